@@ -1,0 +1,1 @@
+"""Runs of many boards: combinations, chunks, sums and their storage."""

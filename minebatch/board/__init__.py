@@ -1,0 +1,1 @@
+"""Sizes, layouts and positions, and the dealer that makes random layouts."""

@@ -1,0 +1,89 @@
+"""A batch of layouts of one size, a bit a cell."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from minebatch.board.size import Cell, Size
+from minebatch.errors import InputError, require_memory
+
+NO_START = -1
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Boards:
+    """Layouts of one size. `numpy.asarray(boards)` gives bool `[board, row, col]`, true on mines.
+
+    An integer, a slice, a mask or a list of positions selects boards, and the result is `Boards` again.
+    """
+
+    packed: NDArray[np.uint8]  # as numpy.packbits(layouts, axis=-1, bitorder="little")
+    width: int
+    starts: NDArray[np.int64]  # [board, 2]: each board's start cell, or NO_START twice
+    index: NDArray[np.int64]  # each board's number in the run or file that it came from
+    grade: NDArray[np.str_] | None = None  # the weakest rung that wins each board, where that is known
+    seed: int | None = None  # of the run that dealt the boards
+
+    @classmethod
+    def from_layouts(cls, layouts: ArrayLike, start: ArrayLike | None = None) -> "Boards":
+        """Pack `[row, col]` or `[board, row, col]`. `start` is one cell for all, or a cell for each board."""
+        mines = _checked_layouts(layouts)
+        starts = np.empty((len(mines), 2), np.int64)
+        starts[:] = NO_START if start is None else start
+        return cls(np.packbits(mines, axis=-1, bitorder="little"), mines.shape[2], starts, np.arange(len(mines)))
+
+    @property
+    def height(self) -> int:
+        return int(self.packed.shape[1])
+
+    @property
+    def size(self) -> Size:
+        return Size(self.width, self.height)
+
+    @property
+    def mines(self) -> NDArray[np.int64]:
+        """The number of mines on each board."""
+        return np.bitwise_count(self.packed).sum(axis=(1, 2), dtype=np.int64)
+
+    @property
+    def start(self) -> Cell | None:
+        """The start cell that all the boards share. None if they carry none, or differ: see `starts`."""
+        if not len(self) or self.starts[0, 0] == NO_START or (self.starts != self.starts[0]).any():
+            return None
+        return int(self.starts[0, 0]), int(self.starts[0, 1])
+
+    def __len__(self) -> int:
+        return len(self.packed)
+
+    def __getitem__(self, which: Any) -> "Boards":
+        if isinstance(which, int | np.integer):
+            which = [which]
+        elif isinstance(which, tuple):
+            raise TypeError("Boards select whole boards; use numpy.asarray(boards)[board, row, col] for cells")
+        grade = None if self.grade is None else self.grade[which]
+        return Boards(self.packed[which], self.width, self.starts[which], self.index[which], grade, self.seed)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("Boards are bit-packed, so an array of their cells is always a copy")
+        require_memory(len(self) * self.size.cells, f"unpacking {len(self):,} boards of {self.size}")
+        layouts = np.unpackbits(self.packed, axis=-1, count=self.width, bitorder="little").view(np.bool_)
+        return layouts if dtype is None else layouts.astype(dtype, copy=False)
+
+    def __repr__(self) -> str:
+        return f"<Boards: {len(self):,} of {self.size}" + (f", start {self.start}>" if self.start else ">")
+
+
+def _checked_layouts(layouts: ArrayLike) -> NDArray[np.bool_]:
+    try:
+        array = np.asarray(layouts)
+    except ValueError:
+        raise InputError("the layouts are ragged; every row and every board must have the same size") from None
+    if array.ndim not in (2, 3):
+        raise InputError(f"layouts must be [row, col] or [board, row, col], not an array of shape {array.shape}")
+    Size(array.shape[-1], array.shape[-2])
+    if array.dtype != np.bool_ and (array.dtype.kind not in "iuf" or ((array != 0) & (array != 1)).any()):
+        raise InputError("layouts must hold only true and false, or 1 and 0; a position with clues goes to solve")
+    return array.astype(np.bool_, copy=False).reshape(-1, *array.shape[-2:])

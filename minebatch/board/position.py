@@ -1,0 +1,32 @@
+"""What a player sees."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+HIDDEN = -1
+FLAGGED = -2
+
+
+@dataclass(frozen=True, eq=False)
+class Position:
+    """A view and, where it is known, the mine total. `solve` takes one in place of an array."""
+
+    view: NDArray[np.int8]  # [row, col]: 0 to 8 open, HIDDEN or FLAGGED
+    mines: int | None = None
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.array(self.view, dtype=dtype, copy=copy)
+
+
+def clues_of(layouts: NDArray[np.bool_]) -> NDArray[np.int8]:
+    """The number of mines around each cell, over the last two axes."""
+    height, width = layouts.shape[-2:]
+    padded = np.pad(layouts.astype(np.int8), [(0, 0)] * (layouts.ndim - 2) + [(1, 1), (1, 1)])
+    clues = -layouts.astype(np.int8)
+    for row in range(3):
+        for col in range(3):
+            clues += padded[..., row : row + height, col : col + width]
+    return clues

@@ -1,0 +1,46 @@
+"""Writing files so that a crash or a full disk never leaves half of one."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from minebatch.errors import InputError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path, and move it over `path` in one step once the block has filled it."""
+    path = path.resolve()  # write through a link, not over it
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # The leading dot hides a leftover from pandas.read_parquet(folder).
+    scratch = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        yield scratch
+        with scratch.open("rb+") as written:
+            os.fsync(written.fileno())
+        if path.exists():
+            shutil.copymode(path, scratch)
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def require_writable(path: Path) -> None:
+    """Refuse a file path that `replacing` could not write, and leave nothing behind."""
+    try:
+        target = path.resolve()
+        if target.exists() and not target.is_file():
+            raise InputError(f"cannot write {path}: it is a folder or a device; name a file")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise InputError(f"cannot write {path}: it is read-only; name another file")
+        folder = next(parent for parent in target.parents if parent.exists())
+        if not folder.is_dir():
+            raise InputError(f"cannot write {path}: {folder} is not a folder; choose another path")
+        trial = folder / f".{uuid.uuid4().hex}.tmp"
+        trial.touch()
+        trial.unlink()
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}; choose another path") from None

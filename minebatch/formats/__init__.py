@@ -1,0 +1,1 @@
+"""Reading and writing layouts and positions: one file for each format."""

@@ -1,0 +1,1 @@
+"""The game loop, which alone holds both a layout and a player."""

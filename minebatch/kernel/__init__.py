@@ -1,0 +1,1 @@
+"""All the numba and LLVM lore. Nothing here knows about Minesweeper."""

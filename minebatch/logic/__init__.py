@@ -1,0 +1,1 @@
+"""The local rungs of the ladder, once for each engine."""

@@ -1,0 +1,7 @@
+from hypothesis import HealthCheck, settings
+
+# Seeded, so that a failure repeats; no deadline, because the first example compiles kernels.
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
