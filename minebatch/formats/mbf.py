@@ -1,0 +1,114 @@
+"""MBF, as bytes or as hex: width, height, a big-endian count of two bytes, then the column and row of each mine."""
+
+import re
+import struct
+from collections.abc import Iterator
+
+import numpy as np
+
+from minebatch.board.boards import Boards
+from minebatch.errors import InputError
+from minebatch.formats.request import Layout, Request, gather, size_at
+from minebatch.formats.text import Line, decode, is_remark
+
+MAX_SIDE = 255
+
+_HEADER = struct.Struct(">BBH")
+_HEX = re.compile(r"[0-9a-fA-F\s,]+")
+_CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
+
+
+def recognises(data: bytes) -> bool:
+    """MBF has no signature. It is whatever adds up as MBF, and whatever is not text, so as to explain the fault."""
+    return _is_whole(data) or bool(_CONTROL.search(decode(data[:4096])))
+
+
+def read(data: bytes, request: Request) -> Boards:
+    try:
+        layout = _layout(data, "")
+    except InputError as error:
+        raise InputError(f"not text, Parquet or .npy, and as MBF it fails at {error}") from None
+    request.refuse_layout("the bytes are MBF")
+    return gather([layout])
+
+
+def recognises_hex(lines: list[Line]) -> bool:
+    """Grids can be made of hex digits too, so hex must either add up or be written as no grid is."""
+    found = _hex_lines(lines)
+    words = [word for line in found for word in line.text.split()]
+    digits = "".join(words)
+    if len(digits) == len(words):
+        return False
+    if len(words) > max(2, len(found)) and all(len(word) == 2 for word in words[:-1]):
+        return True
+    if not digits.strip("01"):
+        return False
+    return _adds_up(digits) or _adds_up(found[0].text) or (len(found) == 1 and bool(re.search("[9a-dA-D]", digits)))
+
+
+def read_hex(lines: list[Line], request: Request) -> Boards:
+    found = _hex_lines(lines)
+    request.refuse_layout(f"line {found[0].number} is MBF hex")
+    if not _adds_up(found[0].text):  # one board, wrapped, rather than a board a line
+        found = [Line(found[0].number, "".join(line.text for line in found))]
+    return gather(_layout(_bytes(line), f"line {line.number}, ") for line in found)
+
+
+def is_hex(text: str) -> bool:
+    return bool(_HEX.fullmatch(text))
+
+
+def dump(boards: Boards) -> Iterator[bytes]:
+    rows, cols = np.nonzero(np.asarray(boards)[0])
+    yield _HEADER.pack(boards.width, boards.height, len(rows))
+    yield np.stack([cols, rows], axis=1).astype(np.uint8).tobytes()
+
+
+def _hex_lines(lines: list[Line]) -> list[Line]:
+    """The lines of hex, or none if anything but remarks stands among them."""
+    found = []
+    for line in lines:
+        if is_hex(line.text) and (text := line.text.replace(",", " ").strip()):
+            found.append(Line(line.number, text))
+        elif not is_remark(line.text):
+            return []
+    return found
+
+
+def _bytes(line: Line) -> bytes:
+    digits = "".join(line.text.split())
+    if len(digits) % 2:
+        raise InputError(f"line {line.number}: the MBF hex has an odd number of digits; copy all of it again")
+    return bytes.fromhex(digits)
+
+
+def _adds_up(text: str) -> bool:
+    digits = "".join(text.split())
+    return len(digits) % 2 == 0 and _is_whole(bytes.fromhex(digits))
+
+
+def _is_whole(data: bytes) -> bool:
+    try:
+        _layout(data, "")
+    except InputError:
+        return False
+    return True
+
+
+def _layout(data: bytes, where: str) -> Layout:
+    if len(data) < _HEADER.size:
+        raise InputError(f"{where}byte {len(data)}: the MBF header of 4 bytes is cut off; copy all of it again")
+    width, height, count = _HEADER.unpack_from(data)
+    size = size_at(f"{where}byte 0", width, height)
+    if len(data) != (needed := _HEADER.size + 2 * count):
+        raise InputError(
+            f"{where}byte 2: {count} mines make an MBF of {needed} bytes, not {len(data)}; copy all of it again"
+        )
+    mines = np.zeros((height, width), np.bool_)
+    for offset in range(_HEADER.size, needed, 2):
+        cell = data[offset + 1], data[offset]
+        if not size.holds(cell) or mines[cell]:
+            fault = "listed twice" if size.holds(cell) else f"off the {size} board"
+            raise InputError(f"{where}byte {offset}: the mine at {cell} is {fault}; export the board again")
+        mines[cell] = True
+    return Layout(f"{where}byte 0", mines)

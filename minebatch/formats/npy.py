@@ -1,0 +1,75 @@
+"""NumPy's .npy: bool layouts, or one integer view. Only the header goes through NumPy, so nothing is unpickled."""
+
+import io
+import math
+import tokenize
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.lib import format as npy_format
+from numpy.typing import NDArray
+
+from minebatch.board.boards import Boards
+from minebatch.board.position import FLAGGED, Position
+from minebatch.errors import InputError
+from minebatch.formats.batches import batches
+from minebatch.formats.request import Request, size_at
+from minebatch.formats.source import NPY_MAGIC
+
+
+def recognises(data: bytes) -> bool:
+    return data.startswith(NPY_MAGIC)
+
+
+def read(data: bytes, request: Request) -> Boards | Position:
+    array = _array(data)
+    if array.dtype == np.bool_:
+        request.refuse_layout("the array holds true and false")
+        return Boards.from_layouts(array)
+    beyond_bits = (array != 0) & (array != 1)
+    if request.kind != "position" and not beyond_bits.any():
+        return Boards.from_layouts(array)
+    unknown = ~np.isin(array, np.arange(FLAGGED, 9))
+    if unknown.any():
+        raise InputError(f"{_first(array, unknown)}; a layout holds 0 and 1, and a position 0 to 8, -1 and -2")
+    if beyond_bits.any():
+        request.refuse_position(_first(array, beyond_bits))
+    if array.ndim == 3 and len(array) > 1:
+        raise InputError(f"the array holds {len(array):,} positions; save one, or pass the array to minebatch.solve")
+    return Position(array.reshape(array.shape[-2:]).astype(np.int8, order="C"))
+
+
+def dump(boards: Boards) -> Iterator[bytes]:
+    header = io.BytesIO()
+    shape = (len(boards), boards.height, boards.width)
+    npy_format.write_array_header_1_0(header, {"descr": "|b1", "fortran_order": False, "shape": shape})
+    yield header.getvalue()
+    for _, layouts in batches(boards):
+        yield layouts.tobytes()
+
+
+def _array(data: bytes) -> NDArray[Any]:
+    stream = io.BytesIO(data)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # a damaged header draws warnings from Python's parser
+            old = npy_format.read_magic(stream) == (1, 0)
+            read_header = npy_format.read_array_header_1_0 if old else npy_format.read_array_header_2_0
+            shape, by_columns, dtype = read_header(stream)
+    except (ValueError, TypeError, LookupError, SyntaxError, OverflowError, RecursionError, tokenize.TokenError):
+        raise InputError("the .npy header is damaged; save the array again with numpy.save") from None
+    if dtype.kind not in "biuf":
+        raise InputError(f"the .npy header gives the type {dtype}; save bools or integers (pickles are never loaded)")
+    if len(shape) not in (2, 3) or shape[0] < 1:
+        raise InputError(f"the .npy header gives the shape {shape}; save [row, col] or [board, row, col], not empty")
+    size_at("the .npy header", shape[-1], shape[-2])
+    needed, held = math.prod(shape) * dtype.itemsize, len(data) - stream.tell()
+    if needed != held:
+        raise InputError(f"the .npy header calls for {needed:,} bytes, but {held:,} follow it; save the array again")
+    return np.frombuffer(data, dtype, offset=stream.tell()).reshape(shape, order="F" if by_columns else "C")
+
+
+def _first(array: NDArray[Any], where: NDArray[np.bool_]) -> str:
+    index = np.unravel_index(where.argmax(), where.shape)
+    return f"element {[int(axis) for axis in index]} is {array[index]}"

@@ -1,0 +1,146 @@
+"""The Parquet boards file: a row per board. Every later version must open what this one writes."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebatch.board.boards import NO_START, Boards
+from minebatch.board.size import Size
+from minebatch.errors import InputError, require_memory
+from minebatch.formats.request import Request, size_at
+from minebatch.formats.source import PARQUET_MAGIC
+from minebatch.logic.ladder import RUNGS
+
+FORMAT_VERSION = 1
+
+_INTEGERS = ("board", "width", "height", "mines", "start_row", "start_col")
+_COLUMNS = (*_INTEGERS, "grade", "seed", "layout", "format_version")
+_ROW_BYTES = 200  # the memory that a row takes, apart from its layout
+
+
+def recognises(data: bytes) -> bool:
+    return data.startswith(PARQUET_MAGIC)
+
+
+def read(data: bytes, request: Request) -> Boards:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        file = pq.ParquetFile(pa.BufferReader(data), page_checksum_verification=True)
+        _require_boards_file(file)
+        request.refuse_layout("the Parquet file stores the mines of its boards")
+        return _boards(file)
+    except InputError:
+        raise
+    except (pa.ArrowException, OSError, ValueError):
+        raise InputError("the Parquet file is damaged or cut off; copy it again, or make it anew") from None
+
+
+def dump(boards: Boards) -> Iterator[bytes]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    count = len(boards)
+    integers = (boards.index, boards.width, boards.height, boards.mines, *boards.starts.T)
+    columns = {name: np.full(count, values, np.int64) for name, values in zip(_INTEGERS, integers, strict=True)}
+    packed = np.ascontiguousarray(boards.packed)
+    layouts = pa.FixedSizeBinaryArray.from_buffers(pa.binary(packed[0].size), count, [None, pa.py_buffer(packed)])
+    table = pa.table(
+        {
+            **columns,
+            "grade": pa.nulls(count, pa.string()) if boards.grade is None else pa.array(boards.grade, pa.string()),
+            "seed": pa.repeat(pa.scalar(boards.seed, pa.int64()), count),
+            "layout": layouts,
+            "format_version": np.full(count, FORMAT_VERSION, np.int64),
+        }
+    )
+    sink = pa.BufferOutputStream()
+    pq.write_table(table, sink, write_page_checksum=True)
+    yield sink.getvalue().to_pybytes()
+
+
+def _require_boards_file(file: Any) -> None:
+    names = file.schema_arrow.names
+    if "layout" not in names and {"wins", "won"} & set(names):
+        raise InputError("this Parquet file holds results, not boards; open it with pandas, or use one from generate")
+    require_memory(file.metadata.num_rows * _ROW_BYTES, f"reading {file.metadata.num_rows:,} boards")
+    # The version comes before the columns, which a newer version may have renamed.
+    if "format_version" in names and (version := _integers(file, "format_version").max(initial=0)) > FORMAT_VERSION:
+        raise InputError(f"its format_version is {version}, newer than {FORMAT_VERSION}; upgrade minebatch")
+    for name in _COLUMNS:
+        if name not in names:
+            raise InputError(f"the column {name!r} is missing; a boards file keeps {', '.join(_COLUMNS)}")
+    if file.metadata.num_rows < 1:
+        raise InputError("the Parquet file has no rows; keep at least one board")
+
+
+def _boards(file: Any) -> Boards:
+    index, widths, heights, mines, rows, cols = (_integers(file, name) for name in _INTEGERS)
+    size = size_at("row 0", int(widths[0]), int(heights[0]))
+    _refuse((widths != size.width) | (heights != size.height), f"is not {size} like row 0; keep one size in a file")
+    on_board = (rows >= 0) & (rows < size.height) & (cols >= 0) & (cols < size.width)
+    _refuse(~on_board & ((rows != NO_START) | (cols != NO_START)), "starts off the board; give a cell, or -1 twice")
+    starts = np.stack([rows, cols], axis=1)
+    boards = Boards(_layouts(file, size), size.width, starts, index, _grades(file), _seed(file))
+    _refuse(np.not_equal(boards.mines, mines), "has a layout that disagrees with its mines column; restore the two")
+    return boards
+
+
+def _layouts(file: Any, size: Size) -> NDArray[np.uint8]:
+    import pyarrow as pa
+
+    shape = (size.height, (size.width + 7) // 8)
+    length = shape[0] * shape[1]
+    require_memory(3 * file.metadata.num_rows * length, f"reading {file.metadata.num_rows:,} boards of {size}")
+    column = _column(file, "layout")
+    _refuse(column.is_null().to_numpy(), "has no layout; drop it")
+    try:
+        cells = column.cast(pa.binary(length)).combine_chunks()
+    except pa.ArrowException:
+        raise InputError(f"the column 'layout' must hold {length} bytes a row for {size}; restore it") from None
+    packed = np.frombuffer(cells.buffers()[1], np.uint8, len(cells) * length, cells.offset * length).reshape(-1, *shape)
+    if size.width % 8:
+        _refuse((packed[..., -1] >> size.width % 8).any(axis=1), "has mines beyond its width; restore the layout")
+    return packed.copy()
+
+
+def _grades(file: Any) -> NDArray[np.str_] | None:
+    column = _column(file, "grade")
+    if column.null_count == len(column):
+        return None
+    grades = np.array(column.cast("string").fill_null("").to_pylist(), np.str_)
+    _refuse(~np.isin(grades, ("", *RUNGS)), f"has an unknown grade; use one of {', '.join(RUNGS)}")
+    return grades
+
+
+def _seed(file: Any) -> int | None:
+    """Boards joined from several runs have no one seed."""
+    if _column(file, "seed").null_count:
+        return None
+    seeds = _integers(file, "seed")
+    return int(seeds[0]) if (seeds == seeds[0]).all() else None
+
+
+def _column(file: Any, name: str) -> Any:
+    column = file.read([name]).column(name)
+    if len(column) != file.metadata.num_rows:
+        raise InputError(f"the column {name!r} is cut off; copy the file again, or make it anew")
+    return column
+
+
+def _integers(file: Any, name: str) -> NDArray[np.int64]:
+    """pandas may have saved them narrower, or as floats."""
+    column = _column(file, name)
+    _refuse(column.is_null().to_numpy(), f"has no {name}; fill it in, or drop the row")
+    try:
+        return np.array(column.cast("int64").to_numpy())
+    except (ValueError, NotImplementedError):
+        raise InputError(f"the column {name!r} holds {column.type}; it must hold whole numbers") from None
+
+
+def _refuse(faulty: NDArray[np.bool_], fault: str) -> None:
+    if faulty.any():
+        raise InputError(f"row {faulty.argmax()} {fault}")

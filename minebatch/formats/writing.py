@@ -1,0 +1,134 @@
+"""Writing layouts: the table of formats, and what each can hold."""
+
+import os
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from numpy.typing import ArrayLike
+
+from minebatch.board.boards import NO_START, Boards
+from minebatch.board.size import MAX_SIDE, Size
+from minebatch.errors import InputError, RunError
+from minebatch.files import replacing, require_writable
+from minebatch.formats import grid, mbf, npy, parquet, pttacg, ruled, tatham
+from minebatch.formats.names import EXTENSIONS, FORMATS
+from minebatch.formats.source import MAX_TEXT_BYTES
+
+Destination = str | os.PathLike[str] | None
+
+
+class _Writer(NamedTuple):
+    dump: Callable[[Boards], Iterator[bytes]]
+    text_bytes: Callable[[int, int], int] | None = None  # at most, for a board of this width and height; None if binary
+    keeps_start: bool = False
+    holds_many: bool = True
+    max_side: int = MAX_SIDE
+
+
+_WRITERS = {
+    "parquet": _Writer(parquet.dump, keeps_start=True),
+    "npy": _Writer(npy.dump),
+    "table": _Writer(ruled.dump, ruled.text_bytes),
+    "grid": _Writer(grid.dump, grid.text_bytes),
+    "mbf": _Writer(mbf.dump, holds_many=False, max_side=mbf.MAX_SIDE),
+    "tatham": _Writer(tatham.dump, tatham.text_bytes, keeps_start=True),
+    "pttacg": _Writer(pttacg.dump, pttacg.text_bytes),
+}
+
+
+def write(boards: Boards | ArrayLike, path: Destination, format: str | None = None, force: bool = False) -> None:
+    """Write layouts, given as `Boards` or as a bool array, so that `read` gives them back.
+
+    `format` is parquet, npy, table, grid, mbf, tatham or pttacg. Without it, the extension of `path` decides.
+    A `path` of None or "-" is standard output, where the default is the ruled table. A file appears whole or not at
+    all, and replaces an existing one only with `force`. If the format has no room for the boards' start cell,
+    a warning gives the cell.
+    """
+    if not isinstance(boards, Boards):
+        boards = Boards.from_layouts(boards)
+    check_write(boards.size, len(boards), None, path, format, force)
+    file = _file(path)
+    name = _format(file, format)
+    writer = _WRITERS[name]
+    if file is None:
+        _print(writer, boards)
+    else:
+        try:
+            with replacing(file) as scratch, scratch.open("wb") as stream:
+                stream.writelines(writer.dump(boards))
+        except OSError as error:
+            raise RunError(f"cannot write {file}: {error.strerror}") from None
+    if not writer.keeps_start:
+        _warn_of_lost_starts(boards, name)
+
+
+def check_write(
+    size: Size, count: int, mines: int | None, path: Destination, format: str | None = None, force: bool = False
+) -> None:
+    """Raise what `write` would, before time is spent on making the boards."""
+    file = _file(path)
+    name = _format(file, format)
+    writer = _WRITERS[name]
+    if count < 1:
+        raise InputError("there are no boards to write; give at least one")
+    # No format limits the mines further: MBF counts to 65,535, which is more cells than its largest board has.
+    if mines is not None and mines > size.cells:
+        raise InputError(f"{mines:,} mines do not fit on a {size} board; ask for fewer")
+    if max(size.width, size.height) > writer.max_side:
+        raise InputError(
+            f"{name} cannot hold the size {size}: its sides end at {writer.max_side}; use --format parquet"
+        )
+    if count > 1 and not writer.holds_many:
+        raise InputError(f"{name} holds one board, not {count:,}; use --format parquet or tatham")
+    if file is None:
+        if not writer.text_bytes and (sys.stdout.isatty() or not hasattr(sys.stdout, "buffer")):
+            raise InputError(f"{name} is binary and cannot go to a terminal; name a file with --out, or use a pipe")
+        return
+    if writer.text_bytes and count * writer.text_bytes(size.width, size.height) > MAX_TEXT_BYTES:
+        raise InputError(
+            f"{count:,} boards of {size} as {name} would pass the {MAX_TEXT_BYTES >> 20} MiB of text that can be "
+            "read back; use --format parquet"
+        )
+    require_writable(file)
+    if file.exists() and not force:
+        raise InputError(f"{file} exists already; pass --force to replace it, or name another file")
+
+
+def _file(path: Destination) -> Path | None:
+    return None if path is None or os.fspath(path) == "-" else Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def _format(file: Path | None, format: str | None) -> str:
+    if format is not None:
+        if format not in FORMATS:
+            raise InputError(f"unknown format {format!r}; use one of {', '.join(FORMATS)}")
+        return format
+    if file is None:
+        return "table"
+    if file.suffix.lower() not in EXTENSIONS:
+        raise InputError(f"the extension of {file} names no format; pass --format with one of {', '.join(FORMATS)}")
+    return EXTENSIONS[file.suffix.lower()]
+
+
+def _print(writer: _Writer, boards: Boards) -> None:
+    if writer.text_bytes:
+        sys.stdout.writelines(piece.decode() for piece in writer.dump(boards))
+    else:
+        sys.stdout.flush()
+        sys.stdout.buffer.writelines(writer.dump(boards))
+    sys.stdout.flush()
+
+
+def _warn_of_lost_starts(boards: Boards, name: str) -> None:
+    starts = boards.starts[boards.starts[:, 0] != NO_START]
+    if not len(starts):
+        return
+    cell = f"{starts[0, 0]},{starts[0, 1]}"
+    if boards.start:
+        loss = f"the start cell {cell} (row, column from 0): open it first, or pass --start {cell} to play"
+    else:
+        loss = f"start cells, which differ here: pass each to play, as in --start {cell} for the first"
+    warnings.warn(f"the {name} format cannot hold {loss}; parquet and tatham keep it", stacklevel=3)
