@@ -101,7 +101,8 @@ def _labelled(rows: list[Row]) -> _Labelled | None:
     first, last, begin, end = filled[0], filled[-1] + 1, columns[0], columns[-1] + 1
     top = list(rows[first].cells[begin:end])
     left = [row.cells[begin] for row in rows[first:last]]
-    if counts_up(top[1:]) and counts_up(left[1:]):
+    # A digit in the corner more likely begins the column labels, unless the first column cannot be clues either.
+    if counts_up(top[1:]) and counts_up(left[1:]) and not (top[0].isdigit() and left[-1] in _CORNER_CLUES):
         return _Labelled(top[1:], left[1:], _cut(rows[first + 1 : last], begin + 1, end))
     marked = rows[first].underlined or rows[first].barred != rows[-1].barred
     if counts_up(top) and (len(top) > 1 or marked or not top[0].isdigit()) and rows[first + 1 :]:
@@ -130,8 +131,8 @@ def _are_labels(found: _Labelled, rows: list[Row], request: Request) -> bool:
         if min(len(found.top), len(found.left)) > 2 or not any("" in row.cells for row in rows[1:]):
             return True
         raise InputError(f"line {line} and the first column could be labels or clues; pass --labels both or none")
-    labels = not as_cells or bool(found.top and rows[0].underlined)
-    if labels or len(found.top + found.left) > 2:
+    labels = not as_cells or bool(found.top and rows[0].underlined and not rows[1].underlined)
+    if labels or len(found.top + found.left) > 1:
         edge, side = (f"line {line}", "top") if found.top else ("the first column", "left")
         taken, other = ("labels", "none") if labels else ("cells", side)
         warnings.warn(f"{edge} is read as {taken}; if that is wrong, pass --labels {other}", stacklevel=2)

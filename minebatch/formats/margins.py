@@ -5,7 +5,7 @@ import warnings
 from minebatch.board.position import clues_of
 from minebatch.formats.request import Request
 from minebatch.formats.row import Row
-from minebatch.formats.symbols import LAYOUT_ONLY, MINES, POSITION_ONLY, Symbols
+from minebatch.formats.symbols import CLUES, LAYOUT_ONLY, MINES, POSITION_ONLY, Symbols
 
 
 def without_padding(rows: list[Row], request: Request) -> list[Row]:
@@ -35,8 +35,9 @@ def _spells_out(rows: list[Row], request: Request) -> bool:
         return False
     if grid.any(".-" + LAYOUT_ONLY):
         return True
-    if request.kind == "layout" or (request.kind is None and grid.any(MINES) and not grid.any(POSITION_ONLY)):
-        return grid.any("0")
-    # Beside a symbol for hidden cells, an empty cell would be an open zero, and those seldom touch hidden cells.
-    hidden = grid.where("H?X")
-    return grid.any("H?X") and (grid.any("0") or bool((grid.where(" ") & (clues_of(hidden) > 0)).any()))
+    layout = request.kind == "layout" or (request.kind is None and grid.any(MINES) and not grid.any(POSITION_ONLY))
+    unopened = MINES if layout else "H?X"
+    if not grid.any(CLUES if layout else unopened):
+        return False
+    # An empty cell would be a zero here, so it is out of place where zeros are written, or beside an unopened cell.
+    return grid.any("0") or bool((grid.where(" ") & (clues_of(grid.where(unopened)) > 0)).any())

@@ -37,8 +37,8 @@ def recognises_hex(lines: list[Line]) -> bool:
     found = _hex_lines(lines)
     words = [word for line in found for word in line.text.split()]
     digits = "".join(words)
-    if len(digits) == len(words):
-        return False
+    if not words or len(words[0]) == 1:
+        return len(digits) > 8 and bool(digits.strip("01")) and _adds_up(digits)
     if len(words) > max(2, len(found)) and all(len(word) == 2 for word in words[:-1]):
         return True
     if not digits.strip("01"):

@@ -85,7 +85,7 @@ def _boards(file: Any) -> Boards:
     _refuse(~on_board & ((rows != NO_START) | (cols != NO_START)), "starts off the board; give a cell, or -1 twice")
     starts = np.stack([rows, cols], axis=1)
     boards = Boards(_layouts(file, size), size.width, starts, index, _grades(file), _seed(file))
-    _refuse(np.not_equal(boards.mines, mines), "has a layout that disagrees with its mines column; restore the two")
+    _refuse(boards.mines != mines, "has a layout that disagrees with its mines column; restore the two")
     return boards
 
 
@@ -141,6 +141,6 @@ def _integers(file: Any, name: str) -> NDArray[np.int64]:
         raise InputError(f"the column {name!r} holds {column.type}; it must hold whole numbers") from None
 
 
-def _refuse(faulty: NDArray[np.bool_], fault: str) -> None:
+def _refuse(faulty: NDArray[np.bool_] | np.bool_, fault: str) -> None:
     if faulty.any():
         raise InputError(f"row {faulty.argmax()} {fault}")

@@ -41,7 +41,7 @@ def rows_of(lines: list[Line], hidden: str | None) -> list[Row]:
             title = row
         elif _RULING.fullmatch(row.text) and _is_rule(row, plain, title):
             if rows and rows[-1].barred:
-                rows[-1].underlined = not blank
+                rows[-1].underlined = True
             else:
                 blank = True
         elif title and rows and not blank and not rows[0].after_title:
@@ -70,9 +70,9 @@ def _resembles_row(row: Row, plain: _Plain) -> bool:
     if is_fence(row.text):
         return False
     if not has_word(row.text):
-        return fits and len(cells) > 1
+        return fits and len(cells) > 1 and 2 * sum(cell in "#" + CELL_CHARACTERS for cell in cells) > len(cells)
     if row.joined:
-        return 2 * sum(cell in plain.symbols for cell in cells) > len(cells)
+        return 2 * sum(cell in plain.symbols or cell in ".*" for cell in cells) > len(cells)
     if len(cells) > 2 and (fits or len(cells) + 1 in plain.widths) and (counts_up(cells) or counts_up(cells[1:])):
         return True
     filled = [cell for cell in cells if cell]

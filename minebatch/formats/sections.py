@@ -88,7 +88,10 @@ def _begins_with_header(rows: list[Row], request: Request) -> bool:
     if not fits or len(body) < header.height:
         return header.lines == 1 and header.width == len(body[0].cells) == 2 and header.height > 3
     if len(body) > header.height:
-        return _header(body[header.height :][:2]) is not None and (_is_end(rows[-1]) or not makes_sense(rows, request))
+        followed = header.lines == 1 and _ROWS_COLS.fullmatch(body[header.height].text) is not None
+        return followed and (
+            len(body[header.height].cells) != header.width or _is_end(rows[-1]) or not makes_sense(rows, request)
+        )
     return not makes_sense(rows, request)
 
 
