@@ -36,8 +36,8 @@ def without_labels(rows: list[Row], request: Request) -> list[Row]:
     found = _labelled(rows)
     if found and _are_labels(found, rows, request):
         rows = found.body
-    elif len(rows[0].cells) > 4 and _has_empty_corner(rows[0]) and rows[1:] and not makes_sense(rows, request):
-        _require_row_labels(rows[1:])
+    elif len(rows) > 1 and not rows[0].cells[0]:
+        _refuse_broken_labels(rows, request)
     return without_padding(rows, request)
 
 
@@ -72,16 +72,34 @@ def _lacks_corner(rows: list[Row]) -> bool:
 
 
 def _inside_ruled(rows: list[Row]) -> list[Row]:
+    """The cells of a table whose shape alone shows its row labels."""
     head = None
     if len(rows) > 1 and (not rows[0].begins_outside_bars or _lacks_corner(rows)):
         head, rows = rows[0], rows[1:]
     require_rectangle(rows)
     _require_row_labels(rows)
     if head:
-        labels, width = [cell for cell in head.cells if cell], len(rows[0].cells) - 1
-        if len(labels) != width or not counts_up(labels):
-            raise InputError(f"line {head.line} does not number the {width} columns below it; correct or remove it")
+        _require_column_labels(head, len(rows[0].cells) - 1)
     return [row.with_cells(row.cells[1:]) for row in rows]
+
+
+def _refuse_broken_labels(rows: list[Row], request: Request) -> None:
+    """An empty corner with a run along one edge, too long for clues, calls for a run along the other."""
+    runs = [rows[0].cells[1:], [row.cells[0] for row in rows[1:]]]
+    if any(len(run) > 2 and counts_up(run) for run in runs) and not makes_sense(rows, request):
+        _require_row_labels(rows[1:])
+        _require_column_labels(rows[0], len(rows[0].cells) - 1)
+
+
+def _require_column_labels(head: Row, width: int) -> None:
+    labels = [cell for cell in head.cells if cell]
+    if not counts_up(labels):
+        labels = labels[1:]  # a name in the corner
+    if len(labels) != width or not counts_up(labels):
+        raise InputError(
+            f"line {head.line} does not number the {width} columns below it; "
+            "correct it, or say with --labels which edges are labels"
+        )
 
 
 def _require_row_labels(rows: list[Row]) -> None:

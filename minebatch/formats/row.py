@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from minebatch.board.size import MAX_SIDE
+from minebatch.errors import InputError
 from minebatch.formats.text import Line, has_word
 
 
@@ -38,7 +40,14 @@ def split_lines(lines: list[Line]) -> list[Row]:
     # Where tabs part cells, those at the ends of a line mark empty cells. Elsewhere they are indents.
     tabbed = any("\t" in text.strip() for _, text in lines) and any(_parts_by_tabs(text) for _, text in lines)
     tabbed = tabbed or (all(len(text.strip()) <= 1 or has_word(text) for _, text in lines) and _indents_differ(lines))
-    return [Row(number, text.strip(), _cells(text, tabbed)) for number, text in lines]
+    return [_row(line, tabbed) for line in lines]
+
+
+def _row(line: Line, tabbed: bool) -> Row:
+    cells = _cells(line.text, tabbed)
+    if len(cells) > MAX_SIDE + 1 and not has_word(line.text):  # one more may be a label
+        raise InputError(f"line {line.number} has {len(cells):,} cells; each side must be 1 to {MAX_SIDE}")
+    return Row(line.number, line.text.strip(), cells)
 
 
 def _parts_by_tabs(text: str) -> bool:

@@ -6,6 +6,8 @@ from functools import lru_cache
 from itertools import count, islice, product
 from string import ascii_uppercase
 
+from minebatch.formats.text import undecorated
+
 _FIRST = re.compile(r"([^\W\d]*[ _]?)(0*[01])([.:)]?)")
 
 
@@ -15,10 +17,10 @@ def counts_up(labels: Sequence[str]) -> bool:
 
 def counted(labels: Sequence[str]) -> int:
     """How many of the labels, from the first on, keep to such a run."""
-    run = _run(labels[0].strip("*").upper(), len(labels))
+    run = _run(undecorated(labels[0]), len(labels))
     if tuple(labels) == run:
         return len(run)
-    return next((at for at, label in enumerate(run) if labels[at].strip("*").upper() != label), len(run))
+    return next((at for at, label in enumerate(run) if undecorated(labels[at]) != label), len(run))
 
 
 @lru_cache(maxsize=32)

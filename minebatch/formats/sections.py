@@ -34,7 +34,7 @@ def sections_of(rows: list[Row], request: Request) -> Iterator[Section]:
     if _begins_with_header(rows, request):
         yield from _under_headers(rows, request)
         return
-    if len(rows) > 1 and _is_end(rows[-1]) and (len(rows[0].cells) != 2 or rows[0].joined):
+    if rows[0].joined and _is_end(rows[-1]):  # among parted rows, it may be a row that is whole or cut short
         rows = rows[:-1]
     opens = [at for at in range(1, len(rows)) if rows[at].after_title or _opens_ruled_table(rows, at)]
     for part in _cut(rows, opens):

@@ -1,6 +1,5 @@
 """A rectangle of cells as an array of symbols, one spelling for each."""
 
-import re
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 from minebatch.errors import InputError
 from minebatch.formats.request import size_at
 from minebatch.formats.row import Row
-from minebatch.formats.text import quoted
+from minebatch.formats.text import quoted, undecorated
 
 CLUES = "012345678"
 MINES = "X*M"  # or, in a position, flags
@@ -77,8 +76,8 @@ def _membership(these: str) -> NDArray[np.bool_]:
 
 
 def _spelled(row: Row, hidden: str | None) -> str:
-    joined = "".join(row.cells)
-    one_each = joined is row.cells or (len(joined) == len(row.cells) and "" not in row.cells)
+    joined = str(row.cells) if row.joined else "".join(row.cells)
+    one_each = row.joined or (len(joined) == len(row.cells) and "" not in row.cells)
     if hidden is None and one_each and not joined.strip(_KNOWN):
         return joined
     return "".join([symbol_for(cell, hidden) for cell in row.cells])
@@ -86,11 +85,7 @@ def _spelled(row: Row, hidden: str | None) -> str:
 
 @lru_cache(maxsize=256)
 def symbol_for(cell: str, hidden: str | None) -> str:
-    cell = cell.strip("`'").upper()
-    if bold := re.fullmatch(r"\*\*(.+)\*\*", cell):
-        cell = bold[1]
-    if whole := re.fullmatch(r"(-?[0-9])\.0+(E\+00)?", cell):  # as pandas and numpy.savetxt write floats
-        cell = whole[1]
+    cell = undecorated(cell)
     if cell == hidden:
         return "H"
     cell = _SPELLINGS.get(cell, cell)

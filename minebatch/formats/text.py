@@ -5,6 +5,9 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from minebatch.errors import InputError, require_memory
+
+MAX_LINES = 10_000_000
 NUMBER = "([0-9]{1,30})"  # bounded, because int() refuses very long numbers
 CELL_CHARACTERS = "0123456789XxMmEeHhFf*.-?"
 
@@ -18,6 +21,7 @@ _LOOK_ALIKES = str.maketrans(
     | dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060", "")
     | {"、": ",", "×": "x", "∗": "*"}
 )
+_LINE_BYTES = 400  # the memory that a line takes while it is read, apart from its text
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -41,6 +45,11 @@ def decode(data: bytes) -> str:
 
 
 def lines_of(text: str) -> list[Line]:
+    count = max(text.count("\n"), text.count("\r"))
+    if count > MAX_LINES:
+        raise InputError(f"too large: the limit for text is {MAX_LINES:,} lines; split it, or use Parquet or .npy")
+    if count > 100_000:
+        require_memory(count * _LINE_BYTES, "reading it")
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
     return [Line(number, line) for number, line in enumerate(text.rstrip("\x1a").splitlines(), 1)]
@@ -65,6 +74,13 @@ def has_word(text: str) -> bool:
 def is_remark(text: str) -> bool:
     """A blank line, a fence, a comment or a title."""
     return not text.strip() or is_fence(text) or text.lstrip().startswith("#") or has_word(text)
+
+
+def undecorated(cell: str) -> str:
+    """A cell or a label in upper case, less Markdown's emphasis and the decimals that pandas and NumPy add."""
+    cell = cell.strip("`'").upper()
+    found = re.fullmatch(r"\*\*(.+)\*\*", cell) or re.fullmatch(r"(-?[0-9]+)(?:\.0+)?(?:E\+0+)?", cell)
+    return found[1] if found else cell
 
 
 def quoted(text: str) -> str:

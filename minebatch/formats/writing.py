@@ -16,6 +16,7 @@ from minebatch.files import replacing, require_writable
 from minebatch.formats import grid, mbf, npy, parquet, pttacg, ruled, tatham
 from minebatch.formats.names import EXTENSIONS, FORMATS
 from minebatch.formats.source import MAX_TEXT_BYTES
+from minebatch.formats.text import MAX_LINES
 
 Destination = str | os.PathLike[str] | None
 
@@ -25,14 +26,15 @@ class _Writer(NamedTuple):
     text_bytes: Callable[[int, int], int] | None = None  # at most, for a board of this width and height; None if binary
     keeps_start: bool = False
     holds_many: bool = True
+    line_a_row: bool = False
     max_side: int = MAX_SIDE
 
 
 _WRITERS = {
     "parquet": _Writer(parquet.dump, keeps_start=True),
     "npy": _Writer(npy.dump),
-    "table": _Writer(ruled.dump, ruled.text_bytes),
-    "grid": _Writer(grid.dump, grid.text_bytes),
+    "table": _Writer(ruled.dump, ruled.text_bytes, line_a_row=True),
+    "grid": _Writer(grid.dump, grid.text_bytes, line_a_row=True),
     "mbf": _Writer(mbf.dump, holds_many=False, max_side=mbf.MAX_SIDE),
     "tatham": _Writer(tatham.dump, tatham.text_bytes, keeps_start=True),
     "pttacg": _Writer(pttacg.dump, pttacg.text_bytes),
@@ -87,11 +89,13 @@ def check_write(
         if not writer.text_bytes and (sys.stdout.isatty() or not hasattr(sys.stdout, "buffer")):
             raise InputError(f"{name} is binary and cannot go to a terminal; name a file with --out, or use a pipe")
         return
-    if writer.text_bytes and count * writer.text_bytes(size.width, size.height) > MAX_TEXT_BYTES:
-        raise InputError(
-            f"{count:,} boards of {size} as {name} would pass the {MAX_TEXT_BYTES >> 20} MiB of text that can be "
-            "read back; use --format parquet"
-        )
+    if writer.text_bytes:
+        lines = count * (size.height + 1 if writer.line_a_row else 1)
+        if count * writer.text_bytes(size.width, size.height) > MAX_TEXT_BYTES or lines >= MAX_LINES:
+            raise InputError(
+                f"{count:,} boards of {size} as {name} would pass the {MAX_TEXT_BYTES >> 20} MiB or {MAX_LINES:,} "
+                "lines of text that can be read back; use --format parquet"
+            )
     require_writable(file)
     if file.exists() and not force:
         raise InputError(f"{file} exists already; pass --force to replace it, or name another file")

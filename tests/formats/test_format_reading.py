@@ -94,6 +94,8 @@ def test_files_with_headers():
     "content",
     [",,,,X\n,,,,\n,,X,X,\n", "\t\t\t\t*\n\t\t\t\t\n\t\t*\t*\t\n", ",A,B,C,D,E\n1,,,,,x\n2,,,,,\n3,,,x,x,\n",
      "Board\n=====\n....*\n.....\n..**.", "Board\n-----\n....*\n.....\n..**.", "5x3x3\n....*\n.....\n..**.",
+     pd.DataFrame(MINES * 1, np.arange(3.0), np.arange(5.0)).to_csv(),
+     "row  1   2   3   4   5\n1 |E|E|E|E|X|\n2 |E|E|E|E|E|\n3 |E|E|X|X|E|",
      pd.DataFrame(MINES).to_csv(), pd.DataFrame(MINES * 1.0).to_csv(), npy_bytes(np.asfortranarray(MINES * 1))],
 )  # fmt: skip
 def test_other_layouts(content):
@@ -125,6 +127,7 @@ def test_other_positions(content):
         ("-1\n1\n0", "position", [[-1], [1], [0]]),
         ('1\n""\n', "position", [[1], [-1]]),
         ("1,1\n,\n", "position", [[1, 1], [-1, -1]]),
+        ("0\t0\t0\n\t0\t0", "position", [[0, 0, 0], [-1, 0, 0]]),
         ("01\n10", "position", [[0, 1], [1, 0]]),
         ("1*\n.H", "position", [[1, -2], [0, -1]]),
         ("1*\n..", "position", [[1, -2], [-1, -1]]),
