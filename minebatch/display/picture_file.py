@@ -1,0 +1,36 @@
+"""Picture files: which paths will do, and writing a figure to one. Importing this does not load matplotlib."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from minebatch.errors import InputError, RunError
+from minebatch.files import replacing, require_writable
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+PathName = str | os.PathLike[str]
+
+# Without a date, the same data gives the same bytes, so a rebuilt picture is no change in version control.
+METADATA: dict[str, dict[str, Any]] = {".png": {}, ".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
+
+
+def require_picture_path(path: PathName) -> Path:
+    """Refuse a path with an unknown extension, or one that cannot be written."""
+    if not isinstance(path, str | os.PathLike) or Path(path).suffix.lower() not in METADATA:
+        raise InputError(f"cannot tell the picture format of {str(path)!r}; end the name with .png, .svg or .pdf")
+    require_writable(Path(path))
+    return Path(path)
+
+
+def save_figure(figure: "Figure", path: Path, dpi: int) -> None:
+    from matplotlib import rc_context
+
+    extension = path.suffix.lower()
+    try:
+        # savefig has no keyword for these two. Publishers refuse the default Type 3 fonts.
+        with replacing(path) as scratch, rc_context({"pdf.fonttype": 42, "svg.hashsalt": "minebatch"}):
+            figure.savefig(scratch, format=extension[1:], dpi=dpi, metadata=METADATA[extension])
+    except OSError as error:
+        raise RunError(f"cannot write {path}: {error.strerror or error}") from None

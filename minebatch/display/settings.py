@@ -1,0 +1,95 @@
+"""The settings of a run as a reader thinks of them, and the words for them in legends and titles.
+
+A summary's key has more columns than a run has choices: a start cell may just be each size's centre,
+and mines may just follow a density. `name_settings` boils the key down to the six choices.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from minebatch.board.deal import FIRST_CLICKS
+from minebatch.display.summary_rows import COMBINATION
+from minebatch.logic.ladder import RUNGS
+
+SETTINGS = ("size", "load", "first_click", "start", "rung", "strategy")  # the load is mines or density
+GUESSES = ("none", "random", "safest", "best")
+WORDING = {"first_click": "first click {}", "start": "start {}", "strategy": "guess {}"}
+
+MOST_STARTS_AS_POINTS = 12
+
+
+def size_names(rows: pd.DataFrame) -> "pd.Series[str]":
+    return rows["width"].astype(str) + "x" + rows["height"].astype(str)
+
+
+def cell_names(rows: pd.DataFrame) -> "pd.Series[str]":
+    return rows["start_row"].astype(str) + "," + rows["start_col"].astype(str)
+
+
+def start_names(rows: pd.DataFrame) -> "pd.Series[str]":
+    center = (rows["start_row"] == rows["height"] // 2) & (rows["start_col"] == rows["width"] // 2)
+    return cell_names(rows).replace("0,0", "corner").mask(center, "center")
+
+
+def in_start_map(rows: pd.DataFrame) -> "pd.Series[bool]":
+    """Which rows come from a run over all start cells, even one that was stopped early."""
+    others = [column for column in COMBINATION if not column.startswith("start_")]
+    starts = rows.assign(cell=cell_names(rows)).groupby(others)["cell"].transform("nunique")
+    return (starts > MOST_STARTS_AS_POINTS) | ((starts > 1) & (starts == rows["width"] * rows["height"]))
+
+
+def name_settings(rows: pd.DataFrame) -> pd.DataFrame:
+    """Add a column of names for each of SETTINGS, as categories in the order to show them."""
+
+    def ordered(names: "pd.Series[str]", *ranks: pd.Series) -> pd.Categorical:
+        order = np.lexsort(ranks[::-1])
+        return pd.Categorical(names, categories=names.iloc[order].unique(), ordered=True)
+
+    def rank(column: str, known: Sequence[str]) -> pd.Series:
+        return rows[column].map({name: place for place, name in enumerate(known)}).fillna(len(known))
+
+    def qualified(column: str, detail: str, wording: str) -> "pd.Series[str]":
+        """The column's names, with the detail only on those that come with more than one."""
+        ambiguous = rows.groupby(column)[detail].transform("nunique") > 1
+        return rows[column].mask(ambiguous, rows[column] + rows[detail].map(wording.format))
+
+    # Of two ways to name a setting, the one with fewer values is the one that the user held fixed.
+    if rows["density"].nunique() < rows["mines"].nunique():
+        load = ordered(rows["density"].map("density {:.10g}".format), rows["density"])
+    else:
+        load = ordered(rows["mines"].map("{:,} mines".format).replace("1 mines", "1 mine"), rows["mines"])
+    start = min(start_names(rows), cell_names(rows), key=lambda names: names.nunique())
+    return rows.assign(
+        size=ordered(size_names(rows), rows["width"] * rows["height"], rows["width"]),
+        load=load,
+        first_click=ordered(rows["first_click"], rank("first_click", FIRST_CLICKS)),
+        start=ordered(start, start != "center", rows["start_row"], rows["start_col"]),
+        rung=ordered(qualified("rules", "budget", " (budget {:,})"), rank("rules", RUNGS), rows["budget"]),
+        strategy=ordered(
+            qualified("guess", "guess_version", " v{}"), rank("guess", GUESSES), rows["guess"], rows["guess_version"]
+        ),
+    )
+
+
+def varying(rows: pd.DataFrame, settings: Sequence[str]) -> list[str]:
+    return [setting for setting in settings if rows[setting].nunique() > 1]
+
+
+def followers(rows: pd.DataFrame, leaders: list[str], settings: Sequence[str]) -> list[str]:
+    """Those of `settings` that have just one value wherever the leaders are fixed."""
+    groups = rows.groupby(leaders, observed=True)
+    return [setting for setting in settings if groups[setting].nunique().max() == 1]
+
+
+def describe(rows: pd.DataFrame, settings: Sequence[str]) -> str:
+    """Words for the given settings, which all the rows share."""
+    row = rows.iloc[0]
+    words = {name: WORDING.get(name, "{}").format(row[name]) for name in SETTINGS if name in settings}
+    if "strategy" in words and row["guess"] == "none":
+        words["strategy"] = "" if "rung" in words else "no guess"
+    elif "strategy" in words and row["guess"] != "random" and row["rung"] == "exact":
+        words["rung"] = ""  # a guess that needs chances has no other rung
+    # A dollar sign in the name of a user's strategy would start a formula.
+    return ", ".join(filter(None, words.values())).replace("$", r"\$")

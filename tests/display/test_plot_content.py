@@ -1,0 +1,110 @@
+import numpy as np
+import pandas as pd
+import pytest
+from made_up_summaries import all_starts, summary
+
+from minebatch.api.plot import plot
+from minebatch.batch.intervals import wilson
+from minebatch.logic.ladder import RUNGS
+
+DENSITIES = [0.1, 0.15, 0.2]
+
+
+def legend(axes):
+    return [text.get_text() for text in axes.get_legend().get_texts()]
+
+
+def ticks(axes):
+    return [text.get_text() for text in axes.get_xticklabels()]
+
+
+def points(axes):
+    """The first series' values, and its error bars' ends."""
+    line, _, (bars,) = axes.containers[0]
+    return list(line.get_ydata()), [tuple(bar[:, 1]) for bar in bars.get_segments()]
+
+
+def test_a_sweep_is_a_curve_in_order_with_its_band():
+    table = summary(density=DENSITIES)
+    (axes,) = plot(table[::-1]).axes
+    assert axes.lines[0].get_xydata().tolist() == table[["density", "win_rate"]].to_numpy().tolist()
+    corners = set(map(tuple, axes.collections[0].get_paths()[0].vertices))
+    assert corners == {(row.density, end) for row in table.itertuples() for end in (row.ci_low, row.ci_high)}
+
+
+def test_sizes_get_panels_and_rungs_keep_their_order_and_colours():
+    figure = plot(summary(size=["16x16", "9x9"], density=DENSITIES, rules=list(RUNGS[::-1])))
+    assert [axes.get_title() for axes in figure.axes] == ["9x9", "16x16"]
+    assert legend(figure.axes[1]) == list(RUNGS)
+    colours = {line.get_label(): line.get_color() for line in figure.axes[0].lines}
+    assert len(set(colours.values())) == 5
+    assert plot(summary(density=DENSITIES, rules="overlap")).axes[0].lines[0].get_color() == colours["overlap"]
+
+
+def test_centres_and_mine_counts_do_not_split_a_curve_over_sizes():
+    (axes,) = plot(summary(size=["20x20", "9x9", "12x12"], density=0.15)).axes
+    assert [line.get_xdata().tolist() for line in axes.lines] == [[81, 144, 400]]
+    assert ticks(axes) == ["9x9", "12x12", "20x20"]
+
+
+def test_a_sweep_of_mine_counts_is_drawn_over_mines():
+    assert plot(summary(mines=[50, 70, 99])).axes[0].lines[0].get_xdata().tolist() == [50, 70, 99]
+
+
+def test_a_legend_names_a_version_only_where_there_are_two():
+    best = summary(density=DENSITIES, rules="exact", guess="best", guess_version=[1, 2])
+    table = pd.concat([best, summary(density=DENSITIES, guess=["random", "none"])])
+    expected = ["subtraction", "subtraction, guess random", "guess best v1", "guess best v2"]
+    assert legend(plot(table).axes[0]) == expected
+
+
+def test_categories_are_points_named_with_what_follows_from_them():
+    table = pd.concat([summary(), summary(rules="exact", guess="best")])
+    (axes,) = plot(table).axes
+    assert ticks(axes) == ["none\nsubtraction", "best"]
+    values, bars = points(axes)
+    assert values == table["win_rate"].tolist()
+    assert np.allclose(bars, table[["ci_low", "ci_high"]])
+
+
+def test_seeds_pool_and_a_repeated_seed_counts_once():
+    table = pd.concat([summary(n=100, wins=50), summary(n=40, wins=1), summary(n=300, wins=30, seed=1)])
+    values, bars = points(plot(table).axes[0])
+    assert values == [0.2]
+    assert bars[0] == pytest.approx(wilson(80, 400))
+
+
+def test_a_mean_pools_by_boards_and_has_no_interval():
+    table = pd.concat([summary(n=100, opened_mean=10.0), summary(n=300, opened_mean=30.0, seed=1)])
+    (axes,) = plot(table, y="opened_mean").axes
+    assert list(axes.lines[0].get_ydata()) == [25]
+    assert not axes.collections
+
+
+def test_a_heat_map_has_row_0_on_top_and_gaps_where_a_run_stopped():
+    table = summary(size="5x3", mines=2, start=all_starts(5, 3)[:-1], n=10**6)
+    (axes,) = plot(table.sample(frac=1, random_state=0)).axes
+    expected = np.append(table["win_rate"], np.nan).reshape(3, 5)
+    np.testing.assert_array_equal(axes.images[0].get_array().filled(np.nan), expected)
+    assert (axes.get_ylim(), axes.get_aspect()) == ((2.5, -0.5), 1)
+    assert axes.images[0].colorbar.ax.get_ylabel() == "Win rate"
+
+
+def test_a_mixed_table_gives_each_run_a_chart_and_shares_common_rows():
+    sweep = summary(size="10x10", density=DENSITIES)
+    starts = summary(size="10x10", density=0.15, start=all_starts(10, 10))
+    figure = plot(pd.concat([summary(over_budget=3), sweep, starts]))
+    curve, single, heat = figure.axes
+    assert curve.lines[0].get_ydata().tolist() == sweep["win_rate"].tolist()
+    assert points(single)[0] == summary()["win_rate"].tolist()
+    assert heat.images[0].get_array().count() == 100
+    assert figure.subfigs[1].get_suptitle() == "30x16, 99 mines, first click zero, start center, no guess"
+    assert "passed its budget on 3 of 1,000 boards" in figure.subfigs[1].get_supxlabel().replace("\n", " ")
+
+
+@pytest.mark.parametrize("start", [(0, 0), "0,0", "corner", [(0, 0)]])
+def test_filters_pick_rows(start):
+    table = summary(size=["9x9", "16x16"], density=DENSITIES, rules=list(RUNGS), start=[None, (0, 0)])
+    (axes,) = plot(table, size="9X9", rules="local", start=start, density="0.15", x="rules").axes
+    wanted = summary(size="9x9", density=0.15, rules=list(RUNGS[:4]), start=(0, 0))
+    assert points(axes)[0] == wanted["win_rate"].tolist()
