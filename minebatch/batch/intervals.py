@@ -1,0 +1,23 @@
+"""95% confidence intervals."""
+
+import math
+from statistics import NormalDist
+
+Z = NormalDist().inv_cdf(0.975)
+
+
+def wilson(wins: int, n: int) -> tuple[float, float]:
+    """Wilson's score interval for a rate. Unlike the normal one, it stays honest at 0 and at 1."""
+    centre = (wins + Z * Z / 2) / (n + Z * Z)
+    half = Z * math.sqrt(wins * (n - wins) / n + Z * Z / 4) / (n + Z * Z)
+    return (0.0 if wins == 0 else centre - half), (1.0 if wins == n else centre + half)
+
+
+def paired_difference(only_first: int, only_second: int, n: int) -> tuple[float, float]:
+    """Bonett and Price's (2012) interval for the first rate less the second, measured on the same n games.
+
+    Only games that one side won and the other lost count. Adding one to each keeps it sound when they are few.
+    """
+    first, second = (only_first + 1) / (n + 2), (only_second + 1) / (n + 2)
+    half = Z * math.sqrt((first + second - (first - second) ** 2) / (n + 2))
+    return max(-1.0, first - second - half), min(1.0, first - second + half)

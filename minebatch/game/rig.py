@@ -1,0 +1,101 @@
+"""Putting a game loop together: a layout, an engine and, where one is needed, a player."""
+
+from functools import cached_property
+
+import numpy as np
+
+from minebatch.board.dealer import Dealer
+from minebatch.board.layout import Layout
+from minebatch.board.shelf import Shelf
+from minebatch.board.size import Size
+from minebatch.counting.prover import Prover, prove
+from minebatch.game.clue_game import ClueGame
+from minebatch.game.loop import Engine, Game, Player, play_games
+from minebatch.game.records import Recorder, record_game
+from minebatch.game.style import Style
+from minebatch.kernel.buffer import Int64s
+from minebatch.kernel.calls import Routine
+from minebatch.kernel.probe import Probe
+from minebatch.logic.knowledge import Knowledge
+from minebatch.logic.ladder import EXACT
+from minebatch.logic.showing import Showing, show
+from minebatch.logic.windows import Windows
+from minebatch.strategy.best import Best, guess_best
+from minebatch.strategy.catalog import name_and_version
+from minebatch.strategy.custom import Custom, MoveError
+from minebatch.strategy.sight import Sight
+from minebatch.strategy.simple import guess_random, guess_safest
+
+NOTHING_AFTER = Routine()
+
+
+class Rig:
+    """The memory and routines that one thread needs to play boards of one size in one style."""
+
+    def __init__(self, size: Size, style: Style) -> None:
+        self.size, self.style = size, style
+        self.layout = Layout(size)
+        self.game = Game(self.layout)
+        self.game.top_rung, self.game.guessing = style.rungs[-1], style.guess != "none"
+        self.engine: Engine = (
+            ClueGame(self._known, self.layout) if style.engine == "clue" else Windows(size, self.layout)
+        )
+        if style.needs_player:
+            self.game.player = self._player()
+
+    def play(
+        self,
+        source: Dealer | Shelf,
+        boards: range,
+        seed: int,
+        halt: Int64s,
+        after_each: Routine = NOTHING_AFTER,
+        graded: bool = False,
+        probe: Probe | None = None,
+    ) -> Game:
+        """Play the boards, and give the game with its sums. With `graded`, stop at every rung on the way up."""
+        game = self.game
+        game.rungs = sum(1 << rung for rung in (range(game.top_rung + 1) if graded else self.style.rungs))
+        game.seed, game.halt, game.after_each = seed, halt, after_each
+        if self.style.needs_player:
+            game.player.sight.prover.parts.states.halt = halt
+        try:
+            play_games(game, self.engine, source, boards.start, boards.stop, probe)
+        except MoveError:
+            raise self._custom.explain(name_and_version(self.style.guess)[0], self.layout.index) from None
+        return game
+
+    @cached_property
+    def recorder(self) -> tuple[Recorder, Routine]:
+        recorder = Recorder(self.game, self.size)
+        return recorder, Routine(record_game, recorder)
+
+    @cached_property
+    def _known(self) -> Knowledge:
+        return Knowledge(self.size)
+
+    def _player(self) -> Player:
+        player, exact = Player(), EXACT in self.style.rungs
+        prover = Prover(self._known, self.style.budget if exact else 0)
+        player.sight = Sight(prover)
+        player.show = (
+            Routine(show, Showing(self.engine, self._known)) if isinstance(self.engine, Windows) else Routine()
+        )
+        player.prove = Routine(prove, prover) if exact else Routine()
+        player.guess = self._guesser(player.sight)
+        player.guessed = np.empty(self.size.cells, np.int32)
+        return player
+
+    def _guesser(self, sight: Sight) -> Routine:
+        match self.style.guess:
+            case "random":
+                return Routine(guess_random, sight)
+            case "safest":
+                return Routine(guess_safest, sight)
+            case "best":
+                return Routine(guess_best, Best(sight))
+            case str():
+                return Routine()
+            case strategy:
+                self._custom = Custom(sight, strategy.function)
+                return self._custom.routine()

@@ -1,0 +1,150 @@
+"""A plane of 16 x 32 bits in vector registers, and the way to write rules over it in ordinary Python.
+
+Bit `c` of a row is column `c`. The rows lie in two vectors of eight, in registers and in memory alike:
+
+    even:  rows 0 2 4 6 8 10 12 14
+    odd:   rows 1 3 5 7 9 11 13 15
+
+Moving a plane by one row then renames one vector and shuffles only the other, and shuffles are the slow step.
+LLVM lowers the vectors to whatever the CPU has: SSE2, AVX2, AVX-512 or NEON.
+"""
+
+import inspect
+import operator
+from dataclasses import dataclass
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+from minebatch.kernel.buffer import pointer_to
+from minebatch.kernel.jit import Function, inline
+
+ROWS, COLS = 16, 32
+_LANES = ROWS // 2
+_INT = ir.IntType(32)
+_HALF = ir.VectorType(_INT, _LANES)
+_WHOLE = ir.ArrayType(_HALF, 2)
+
+
+@dataclass(frozen=True)
+class Plane:
+    """While a rule is being compiled: a plane whose every operation emits LLVM instructions."""
+
+    builder: Any
+    halves: tuple[Any, ...]
+
+    def __and__(self, other: "Plane") -> "Plane":
+        return Plane(self.builder, tuple(map(self.builder.and_, self.halves, other.halves)))
+
+    def __or__(self, other: "Plane") -> "Plane":
+        return Plane(self.builder, tuple(map(self.builder.or_, self.halves, other.halves)))
+
+    def __invert__(self) -> "Plane":
+        return Plane(self.builder, tuple(map(self.builder.not_, self.halves)))
+
+    def at(self, drow: int, dcol: int) -> "Plane":
+        """Each cell takes the value of the cell at this offset from it, or false beyond the plane."""
+        halves = []
+        for parity in (0, 1):
+            lanes, source = divmod(parity + drow, 2)
+            half = self.halves[source]
+            if lanes:
+                picks = [lane + lanes if 0 <= lane + lanes < _LANES else _LANES for lane in range(_LANES)]
+                half = self.builder.shuffle_vector(half, _HALF(None), _HALF(picks))
+            if dcol:
+                shift = self.builder.lshr if dcol > 0 else self.builder.shl
+                half = shift(half, _HALF([abs(dcol)] * _LANES))
+            halves.append(half)
+        return Plane(self.builder, tuple(halves))
+
+    def packed(self) -> Any:
+        return cgutils.pack_array(self.builder, self.halves)
+
+
+class _PlaneType(types.Type):
+    pass
+
+
+_PLANE = _PlaneType("Plane")
+
+
+@register_model(_PlaneType)
+class _PlaneModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, plane: Any) -> None:
+        super().__init__(manager, plane, _WHOLE)
+
+
+def plane_rule(rule: Function) -> Function:
+    """Let kernels call a function from planes to a plane.
+
+    The function runs once, at compile time, so its loops and sets cost nothing when the kernel runs.
+    """
+    arity = len(inspect.signature(rule).parameters)
+
+    def typer(*args: Any) -> Any:
+        return _PLANE if args == (_PLANE,) * arity else None
+
+    typer.pysig = inspect.signature(rule)  # type: ignore[attr-defined]
+    type_callable(rule)(lambda _: typer)
+
+    @lower_builtin(rule, *[_PlaneType] * arity)
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return rule(*(Plane(builder, tuple(cgutils.unpack_tuple(builder, arg, 2))) for arg in args)).packed()
+
+    return rule
+
+
+for _operator in (operator.and_, operator.or_, operator.invert):
+    plane_rule(_operator)
+
+
+@inline
+def row_slot(plane: int, row: int) -> int:
+    """Where a uint32 buffer of planes holds one row of one plane."""
+    return plane * ROWS + (row & 1) * _LANES + (row >> 1)
+
+
+def _plane_pointer(context: Any, builder: Any, buffer: Any, plane: Any) -> Any:
+    first = builder.mul(plane, plane.type(ROWS))
+    return builder.bitcast(pointer_to(context, builder, buffer, first, ROWS), _WHOLE.as_pointer())
+
+
+@intrinsic
+def load(_: Any, buffer: Any, plane: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_plane_pointer(context, builder, *args), align=4)
+
+    return _PLANE(buffer, types.int64), build
+
+
+@intrinsic
+def store(_: Any, buffer: Any, plane: Any, value: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        builder.store(args[2], _plane_pointer(context, builder, args[0], args[1]), align=4)
+        return context.get_dummy_value()
+
+    return types.none(buffer, types.int64, _PLANE), build
+
+
+@intrinsic
+def any_cell(_: Any, plane: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        bits = builder.bitcast(builder.or_(*cgutils.unpack_tuple(builder, args[0], 2)), ir.IntType(32 * _LANES))
+        return builder.icmp_unsigned("!=", bits, bits.type(0))
+
+    return types.boolean(_PLANE), build
+
+
+@intrinsic
+def count_cells(_: Any, plane: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        def call(name: str, result: Any, vector: Any) -> Any:
+            function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(result, [_HALF]), name)
+            return builder.call(function, [vector])
+
+        counts = [call("llvm.ctpop.v8i32", _HALF, half) for half in cgutils.unpack_tuple(builder, args[0], 2)]
+        return builder.zext(call("llvm.vector.reduce.add.v8i32", _INT, builder.add(*counts)), ir.IntType(64))
+
+    return types.int64(_PLANE), build

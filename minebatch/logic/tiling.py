@@ -1,0 +1,52 @@
+"""How windows of 16 x 32 cells cover a board of any size.
+
+Two clues that a rule joins span at most 5 cells with their neighbours, so windows that overlap by 4 hold every
+such pair whole. Along one axis, where two windows meet:
+
+    first    … o o o o t .          o  owned: each cell of the board is owned by one window
+    second         . t o o o o …    t  trusted too: its whole neighbourhood lies in the window
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebatch.board.size import Size
+from minebatch.kernel.buffer import UInt32s, aligned_zeros
+from minebatch.kernel.plane import COLS, ROWS
+
+OVERLAP_CELLS = 4
+ROW_STEP, COL_STEP = ROWS - OVERLAP_CELLS, COLS - OVERLAP_CELLS
+
+
+class Tiling(NamedTuple):
+    """The number of windows down and across, and three planes for each window, in reading order."""
+
+    down: int
+    across: int
+    on_board: UInt32s
+    trusted: UInt32s
+    owned: UInt32s
+
+
+@lru_cache(maxsize=4)
+def tile(size: Size) -> Tiling:
+    planes = []
+    for margin in (0, 1, 2):
+        rows, cols = _inside(size.height, ROWS, margin), _inside(size.width, COLS, margin)
+        row_bits = np.packbits(cols, axis=1, bitorder="little").view(np.uint32)
+        even_then_odd = np.hstack([rows[:, 0::2], rows[:, 1::2]])
+        planes.append(aligned_zeros(len(rows) * len(cols) * ROWS, np.uint32))
+        planes[-1][:] = (even_then_odd[:, None, :] * row_bits).ravel()
+    return Tiling(len(rows), len(cols), *planes)
+
+
+def _inside(side: int, span: int, margin: int) -> NDArray[np.bool_]:
+    """`[window, place]` along one axis: on the board, and `margin` away from any end that meets another window."""
+    firsts = np.arange(0, max(1, side - OVERLAP_CELLS), span - OVERLAP_CELLS)
+    inside = firsts[:, None] + np.arange(span) < side
+    inside[1:, :margin] = False
+    inside[:-1, span - margin :] = False
+    return inside

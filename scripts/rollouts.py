@@ -1,0 +1,160 @@
+"""Training data for fit_weights.py: what becomes of a game after each candidate guess.
+
+Games are played by `best`. Wherever it has to look ahead, several candidates are each tried on the real layout,
+and each of those games is finished by `safest`, which is quick. This reads the layout, as no strategy may.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebatch.board.deal import Deal
+from minebatch.board.dealer import Dealer
+from minebatch.board.layout import has_mine
+from minebatch.game.loop import Game, guess_to_the_end
+from minebatch.game.rig import Rig
+from minebatch.game.style import Style
+from minebatch.kernel.buffer import Floats, Int32s
+from minebatch.kernel.calls import Routine
+from minebatch.kernel.halt import new_halt
+from minebatch.kernel.jit import kernel
+from minebatch.kernel.struct import Struct
+from minebatch.kernel.wide import ONE, plain_product
+from minebatch.kernel.worklist import push
+from minebatch.logic.knowledge import NO_CELL
+from minebatch.logic.ladder import EXACT
+from minebatch.logic.windows import Windows
+from minebatch.strategy.best import ENDGAME_LAYOUTS, Best, certain_move
+from minebatch.strategy.features import FEATURES
+from minebatch.strategy.lookahead import NO_SCORE, score_candidates
+from minebatch.strategy.network import Network
+from minebatch.strategy.sight import Sight
+from minebatch.strategy.simple import guess_safest, safest_cell
+
+TOP_TRIED, OTHERS_TRIED = 5, 2  # the others show the fit what poor candidates look like
+_RESULT = 6  # numbers for each candidate: won, four measures of luck, and its chance of being safe
+
+
+class Sample(NamedTuple):
+    """Positions hold runs of candidates, and candidates hold runs of outcomes."""
+
+    candidate_counts: NDArray[np.int32]
+    outcome_counts: NDArray[np.int32]
+    results: NDArray[np.float32]  # [candidate, _RESULT]
+    chances: NDArray[np.float32]
+    features: NDArray[np.float32]  # [outcome, FEATURES]
+
+
+class Rollout(Struct):
+    """A strategy: one given move, and then `safest`. It adds up its luck, whose mean is 0, to take out of the noise."""
+
+    game: Game
+    engine: Windows
+    sight: Sight
+    first_move: int
+    luck: float
+    early_luck: float  # weighted by the share of the board still undecided
+
+
+@kernel
+def _roll(rollout: Rollout) -> int:
+    if rollout.game.guesses == 0:
+        return rollout.first_move
+    cell, known = guess_safest(rollout.sight), rollout.sight.known
+    luck = rollout.sight.chances[cell] - has_mine(rollout.game.layout, cell // known.width, cell % known.width)
+    rollout.luck += luck
+    rollout.early_luck += luck * known.undecided / known.cells
+    return cell
+
+
+class Sampler(Struct):
+    best: Best
+    engine: Windows
+    rollout: Rollout
+    positions: int
+    candidates: int
+    outcomes: int
+    candidate_counts: Int32s
+    outcome_counts: Int32s
+    results: Floats
+    chances: Floats
+    features: Floats
+
+
+@kernel
+def _guess_and_sample(sampler: Sampler) -> int:
+    best, ahead, sight = sampler.best, sampler.best.ahead, sampler.best.sight
+    if not sight.complete or plain_product(sight.prover.join.total[0], ONE) <= ENDGAME_LAYOUTS:
+        return guess_safest(sight)  # nothing to learn from here on
+    cell = certain_move(best)
+    chosen = score_candidates(ahead, sight.chances) if cell == NO_CELL else -1
+    if chosen < 0:
+        return safest_cell(sight) if cell == NO_CELL else cell
+    scored = 0
+    for candidate in range(ahead.candidates.count):
+        scored += ahead.scores[candidate] != NO_SCORE
+    if scored > 1 and sampler.positions < len(sampler.candidate_counts):
+        first, others = sampler.candidates, max(scored - TOP_TRIED, 1)
+        for candidate in range(ahead.candidates.count):
+            rank = 0
+            for other in range(ahead.candidates.count):
+                rank += (ahead.scores[other], -other) > (ahead.scores[candidate], -candidate)
+            if rank < scored and (rank < TOP_TRIED or (rank + int(sight.random * others)) % others < OTHERS_TRIED):
+                _try_candidate(sampler, candidate)
+        sampler.candidate_counts[sampler.positions] = sampler.candidates - first
+        sampler.positions += 1
+    return ahead.candidates.cells[chosen]
+
+
+@kernel
+def _try_candidate(sampler: Sampler, candidate: int) -> None:
+    ahead, rollout, known = sampler.best.ahead, sampler.rollout, sampler.best.sight.known
+    cell, engine, game = ahead.candidates.cells[candidate], rollout.engine, rollout.game
+    engine.begin()
+    for word in range(len(engine.hidden)):
+        engine.hidden[word] = sampler.engine.hidden[word]
+    for window in range(len(engine.opened_in)):
+        push(engine.changed, window)
+    game.won, game.guesses, rollout.first_move, rollout.luck, rollout.early_luck = False, 0, cell, 0.0, 0.0
+    guess_to_the_end(game, engine, None)
+    risk = sampler.best.sight.chances[cell]
+    luck = risk - has_mine(game.layout, cell // known.width, cell % known.width)
+    early = luck * known.undecided / known.cells
+    for place, number in enumerate((float(game.won), luck, early, rollout.luck, rollout.early_luck, 1 - risk)):
+        sampler.results[_RESULT * sampler.candidates + place] = number
+    sampler.outcome_counts[sampler.candidates] = ahead.outcome_counts[candidate]
+    sampler.candidates += 1
+    for outcome in range(9 * candidate, 9 * candidate + ahead.outcome_counts[candidate]):
+        sampler.chances[sampler.outcomes] = ahead.outcome_chances[outcome]
+        for feature in range(FEATURES):
+            sampler.features[FEATURES * sampler.outcomes + feature] = ahead.outcome_features[
+                FEATURES * outcome + feature
+            ]
+        sampler.outcomes += 1
+
+
+def sample_games(deal: Deal, games: range, weights: Floats) -> Sample:
+    main, side = (Rig(deal.size, Style((EXACT,), "safest")) for _ in range(2))
+    assert isinstance(main.engine, Windows) and isinstance(side.engine, Windows)
+    side.game.layout = side.engine.layout = main.layout
+    side.game.halt = new_halt()
+    rollout, sampler = Rollout(), Sampler()
+    rollout.game, rollout.engine, rollout.sight = side.game, side.engine, side.game.player.sight
+    side.game.player.guess = Routine(_roll, rollout)
+    sampler.best = Best(main.game.player.sight, Network(weights))
+    sampler.engine, sampler.rollout = main.engine, rollout
+    positions = 5 * len(games)
+    candidates = positions * (TOP_TRIED + OTHERS_TRIED)
+    sampler.candidate_counts, sampler.outcome_counts = np.empty(positions, np.int32), np.empty(candidates, np.int32)
+    sampler.results, sampler.chances = np.empty(candidates * _RESULT), np.empty(candidates * 9)
+    sampler.features = np.empty(candidates * 9 * FEATURES)
+    main.game.player.guess = Routine(_guess_and_sample, sampler)
+    main.play(Dealer(deal), games, deal.seed, new_halt())
+    return Sample(
+        sampler.candidate_counts[: sampler.positions],
+        sampler.outcome_counts[: sampler.candidates],
+        sampler.results[: sampler.candidates * _RESULT].astype(np.float32).reshape(-1, _RESULT),
+        sampler.chances[: sampler.outcomes].astype(np.float32),
+        sampler.features[: sampler.outcomes * FEATURES].astype(np.float32).reshape(-1, FEATURES),
+    )
