@@ -1,3 +1,74 @@
-"""A fast batch simulator, exact solver and no-guess generator for Minesweeper."""
+"""A fast batch simulator, exact solver and no-guess generator for Minesweeper.
+
+The names in `__all__` are the whole public interface. The modules behind them may change in any release.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 __version__ = "1.0.0"
+
+if TYPE_CHECKING:
+    from minebatch.api.compare import compare
+    from minebatch.api.deal import deal
+    from minebatch.api.generate import generate
+    from minebatch.api.play import end_views, play
+    from minebatch.api.plot import plot
+    from minebatch.api.profile import profile
+    from minebatch.api.simulate import simulate
+    from minebatch.api.solve import solve
+    from minebatch.board.boards import Boards
+    from minebatch.board.position import Position
+    from minebatch.formats.reading import read
+    from minebatch.formats.writing import write
+    from minebatch.solver.advice import Advice
+    from minebatch.solver.solution import Solution
+    from minebatch.solver.steps import Step
+    from minebatch.strategy.catalog import Strategy
+    from minebatch.strategy.custom import Turn
+
+__all__ = [
+    "Advice",
+    "Boards",
+    "Position",
+    "Solution",
+    "Step",
+    "Strategy",
+    "Turn",
+    "compare",
+    "deal",
+    "end_views",
+    "generate",
+    "play",
+    "plot",
+    "profile",
+    "read",
+    "simulate",
+    "solve",
+    "write",
+]
+
+# A name is loaded when it is first used, so that `--help` waits for neither numba nor pandas.
+_HOMES = {
+    "Advice": "solver.advice",
+    "Boards": "board.boards",
+    "Position": "board.position",
+    "Solution": "solver.solution",
+    "Step": "solver.steps",
+    "Strategy": "strategy.catalog",
+    "Turn": "strategy.custom",
+    "end_views": "api.play",
+    "read": "formats.reading",
+    "write": "formats.writing",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'minebatch' has no attribute '{name}'")
+    globals()[name] = getattr(import_module("minebatch." + _HOMES.get(name, f"api.{name}")), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from minebatch.errors import InputError
+from minebatch.errors import InputError, RunError
 
 
 @contextmanager
@@ -26,6 +26,28 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(lock_file: Path) -> Iterator[None]:
+    """Keep other processes out. The system drops the lock when its holder dies, however that happens."""
+    from filelock import FileLock  # slow to import, and needed only by runs that store
+
+    lock_file.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(lock_file):
+        yield
+
+
+@contextmanager
+def storing(path: Path) -> Iterator[None]:
+    """Report a failure to store a run's results in one line."""
+    try:
+        yield
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else error
+        raise RunError(
+            f"cannot write {path}: {cause}; what was stored is whole, and --resume goes on from it"
+        ) from None
 
 
 def require_writable(path: Path) -> None:

@@ -121,7 +121,7 @@ def _try_candidate(sampler: Sampler, candidate: int) -> None:
     risk = sampler.best.sight.chances[cell]
     luck = risk - has_mine(game.layout, cell // known.width, cell % known.width)
     early = luck * known.undecided / known.cells
-    for place, number in enumerate((float(game.won), luck, early, rollout.luck, rollout.early_luck, 1 - risk)):
+    for place, number in enumerate((1.0 * game.won, luck, early, rollout.luck, rollout.early_luck, 1 - risk)):
         sampler.results[_RESULT * sampler.candidates + place] = number
     sampler.outcome_counts[sampler.candidates] = ahead.outcome_counts[candidate]
     sampler.candidates += 1

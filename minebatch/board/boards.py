@@ -87,3 +87,8 @@ def _checked_layouts(layouts: ArrayLike) -> NDArray[np.bool_]:
     if array.dtype != np.bool_ and (array.dtype.kind not in "iuf" or ((array != 0) & (array != 1)).any()):
         raise InputError("layouts must hold only true and false, or 1 and 0; a position with clues goes to solve")
     return array.astype(np.bool_, copy=False).reshape(-1, *array.shape[-2:])
+
+
+def require_room(size: Size, count: int) -> None:
+    """Refuse a batch that could not fit in memory, with room for one copy."""
+    require_memory(2 * count * (size.height * -(-size.width // 8) + 70), f"{count:,} boards of {size}")

@@ -32,6 +32,7 @@ class Prover(Struct):
     proofs: Int32s  # 2 * cell, plus 1 for a mine
     proof_count: int
     culprit: int  # after IMPOSSIBLE: a clue of a component that cannot be met, or NO_CELL if the total is at fault
+    joined: bool  # whether the last `count_all` stayed within the budget
     steps: int  # all the work done so far, for `profile`
 
     def __init__(self, known: Knowledge, budget: int) -> None:
@@ -80,6 +81,7 @@ def count_all(prover: Prover) -> int:
                 weigh_alone(parts, part, True)
         outcome = join_members(join)
     prover.steps += parts.states.work
+    prover.joined = outcome != OVER_BUDGET
     if outcome == OVER_BUDGET:
         return IMPOSSIBLE if count_each(prover, known.active) == IMPOSSIBLE else OVER_BUDGET
     if outcome == COUNTED:

@@ -12,9 +12,9 @@ import pandas as pd
 from minebatch.board.deal import FIRST_CLICKS
 from minebatch.display.summary_rows import COMBINATION
 from minebatch.logic.ladder import RUNGS
+from minebatch.strategy.catalog import GUESSES
 
 SETTINGS = ("size", "load", "first_click", "start", "rung", "strategy")  # the load is mines or density
-GUESSES = ("none", "random", "safest", "best")
 WORDING = {"first_click": "first click {}", "start": "start {}", "strategy": "guess {}"}
 
 MOST_STARTS_AS_POINTS = 12

@@ -9,11 +9,11 @@ import pyarrow
 from pandas.api.types import is_numeric_dtype
 
 from minebatch.batch.intervals import wilson
+from minebatch.batch.rows import FORMAT_VERSION, KEY_COLUMNS
 from minebatch.errors import InputError
 
-FORMAT_VERSION = 1
-NAMES = ["first_click", "rules", "guess"]
-COUNTS = ["width", "height", "mines", "start_row", "start_col", "guess_version", "budget"]
+NAMES = [name for name, kind in KEY_COLUMNS.items() if kind is str]
+COUNTS = [name for name, kind in KEY_COLUMNS.items() if kind is int and name != "seed"]
 COMBINATION = [*COUNTS, *NAMES]  # a row's key, less the seed
 WHOLE_NUMBERS = [*COUNTS, "seed", "n", "wins"]
 FRACTIONS = ["density", "win_rate", "ci_low", "ci_high"]

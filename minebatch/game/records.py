@@ -13,6 +13,7 @@ from minebatch.logic.ladder import RUNGS
 # The rows of a table of results, which has a column for each game. OPENED is the first of one for each rung.
 GRADE, WON, GUESSES, OVER_BUDGET, BBBV, OPENINGS, OPENED = range(7)
 FIELDS = OPENED + len(RUNGS)
+NO_GAMES, WON_GAMES, ALL_GAMES = range(3)  # those whose 3BV is worth the time
 
 
 class Recorder(Struct):
@@ -21,17 +22,16 @@ class Recorder(Struct):
     table: Int32s
     games: int  # that the table has room for
     recorded: int
-    counts_clicks: bool
-    only_of_wins: bool
+    counts_clicks_of: int
 
     def __init__(self, game: Game, size: Size) -> None:
         self.game, self.clicks = game, Clicks(size)
 
-    def start_table(self, games: int, counts_clicks: bool, only_of_wins: bool = False) -> Int32s:
+    def start_table(self, games: int, counts_clicks_of: int) -> Int32s:
         """The table that the next games will fill. BBBV and OPENINGS stay 0 where they are not asked for."""
         table = np.zeros((FIELDS, games), np.int32)
         self.table, self.games, self.recorded = table.ravel(), games, 0
-        self.counts_clicks, self.only_of_wins = counts_clicks, only_of_wins
+        self.counts_clicks_of = counts_clicks_of
         return table
 
 
@@ -43,6 +43,6 @@ def record_game(recorder: Recorder) -> int:
     table[GUESSES * games + place], table[OVER_BUDGET * games + place] = game.guesses, game.over_budget
     for rung in range(game.top_rung + 1):
         table[(OPENED + rung) * games + place] = game.opened[rung]
-    if recorder.counts_clicks and (game.won or not recorder.only_of_wins):
+    if recorder.counts_clicks_of >= (WON_GAMES if game.won else ALL_GAMES):
         table[BBBV * games + place], table[OPENINGS * games + place] = count_clicks(recorder.clicks, game.layout)
     return 0

@@ -1,5 +1,6 @@
 """Putting a game loop together: a layout, an engine and, where one is needed, a player."""
 
+import time
 from functools import cached_property
 
 import numpy as np
@@ -11,10 +12,11 @@ from minebatch.board.size import Size
 from minebatch.counting.prover import Prover, prove
 from minebatch.game.clue_game import ClueGame
 from minebatch.game.loop import Engine, Game, Player, play_games
-from minebatch.game.records import Recorder, record_game
+from minebatch.game.records import ALL_GAMES, Recorder, record_game
 from minebatch.game.style import Style
-from minebatch.kernel.buffer import Int64s
+from minebatch.kernel.buffer import Int32s
 from minebatch.kernel.calls import Routine
+from minebatch.kernel.halt import Halt
 from minebatch.kernel.probe import Probe
 from minebatch.logic.knowledge import Knowledge
 from minebatch.logic.ladder import EXACT
@@ -26,7 +28,7 @@ from minebatch.strategy.custom import Custom, MoveError
 from minebatch.strategy.sight import Sight
 from minebatch.strategy.simple import guess_random, guess_safest
 
-NOTHING_AFTER = Routine()
+_NOTHING = Routine()
 
 
 class Rig:
@@ -40,35 +42,40 @@ class Rig:
         self.engine: Engine = (
             ClueGame(self._known, self.layout) if style.engine == "clue" else Windows(size, self.layout)
         )
+        self.after_each, self._graded = _NOTHING, False  # for the next `play` only
+        self.seconds = 0.0  # that the last `play` took
         if style.needs_player:
             self.game.player = self._player()
 
-    def play(
-        self,
-        source: Dealer | Shelf,
-        boards: range,
-        seed: int,
-        halt: Int64s,
-        after_each: Routine = NOTHING_AFTER,
-        graded: bool = False,
-        probe: Probe | None = None,
-    ) -> Game:
-        """Play the boards, and give the game with its sums. With `graded`, stop at every rung on the way up."""
+    def start_records(self, games: int, clicks: int = ALL_GAMES) -> Int32s:
+        """The table of results that the next `play` will fill. That play stops at every rung, to grade each game."""
+        self.after_each, self._graded = self._record, True
+        return self._recorder.start_table(games, clicks)
+
+    def play(self, source: Dealer | Shelf, boards: range, seed: int, halt: Halt, probe: Probe | None = None) -> Game:
+        """Play the boards, and give the game with its sums."""
         game = self.game
-        game.rungs = sum(1 << rung for rung in (range(game.top_rung + 1) if graded else self.style.rungs))
-        game.seed, game.halt, game.after_each = seed, halt, after_each
+        game.rungs = (2 << self.style.rungs[-1]) - 1 if self._graded else sum(1 << rung for rung in self.style.rungs)
+        game.seed, game.halt, game.after_each = seed, halt, self.after_each
+        self.after_each, self._graded = _NOTHING, False
         if self.style.needs_player:
             game.player.sight.prover.parts.states.halt = halt
+        play_games(game, self.engine, source, 0, 0, probe)  # any compiling falls here, outside the timing
+        began = time.perf_counter()
         try:
             play_games(game, self.engine, source, boards.start, boards.stop, probe)
         except MoveError:
             raise self._custom.explain(name_and_version(self.style.guess)[0], self.layout.index) from None
+        self.seconds = time.perf_counter() - began
         return game
 
     @cached_property
-    def recorder(self) -> tuple[Recorder, Routine]:
-        recorder = Recorder(self.game, self.size)
-        return recorder, Routine(record_game, recorder)
+    def _recorder(self) -> Recorder:
+        return Recorder(self.game, self.size)
+
+    @cached_property
+    def _record(self) -> Routine:
+        return Routine(record_game, self._recorder)
 
     @cached_property
     def _known(self) -> Knowledge:

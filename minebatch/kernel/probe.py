@@ -1,5 +1,6 @@
 """Timing the stages of a kernel from inside, where ordinary profilers cannot see."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -52,6 +53,7 @@ def lap(probe: Probe | None, stage: int, work: int) -> None:
         probe.last_tick = now
 
 
+@cache
 def ticks_per_lap() -> float:
     """What a lap itself costs, so that short stages are not overcharged."""
     probes = [Probe(1) for _ in range(5)]

@@ -11,7 +11,7 @@ VERSIONS = {"none": 0, "random": 1, "safest": 1, "best": 1}
 GUESSES = tuple(VERSIONS)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Strategy:
     """Your own function from a turn to a cell, with the name and version under which its results are stored."""
 

@@ -1,0 +1,28 @@
+"""The boards of a run."""
+
+import numpy as np
+
+from minebatch.api.hints import Number, Start
+from minebatch.board.boards import Boards, require_room
+from minebatch.board.shelf import deal_boards
+from minebatch.options.combinations import one_deal
+from minebatch.options.values import MAX_BOARDS, whole
+
+
+def deal(
+    size: str | None = None,
+    mines: Number | None = None,
+    n: Number = 1,
+    *,
+    density: Number | None = None,
+    preset: str | None = None,
+    first_click: str = "zero",
+    start: Start = "center",
+    seed: Number = 0,
+    first: Number = 0,
+) -> Boards:
+    """Boards `first` to `first + n - 1` of the run that `simulate` plays with the same settings."""
+    settings = one_deal(size, mines, density, preset, first_click, start, seed)
+    count, first = whole(n, "n", 1, MAX_BOARDS), whole(first, "the first board", 0, 2**62)
+    require_room(settings.size, count)
+    return deal_boards(settings, np.arange(first, first + count))

@@ -1,0 +1,61 @@
+"""What `play` and `end_views` were asked for."""
+
+import os
+from typing import Any
+
+from minebatch.api.deal import deal
+from minebatch.api.given import GivenGames, with_starts
+from minebatch.board.boards import Boards
+from minebatch.board.position import Position
+from minebatch.errors import InputError
+from minebatch.formats.reading import read
+from minebatch.options.combinations import one_style, threads_for
+from minebatch.options.values import seed_of, start_of, whole
+
+
+def games_of(
+    boards: Any = None,
+    start: Any = None,
+    rules: Any = None,
+    guess: Any = "none",
+    seed: Any = None,
+    budget: Any = None,
+    engine: Any = "vector",
+    threads: Any = None,
+    labels: str | None = None,
+    board: Any = None,
+    **dealing: Any,
+) -> GivenGames:
+    """`dealing` holds size, mines, density, preset and first_click, which with `board` name a board of a run."""
+    style = one_style(rules, guess, budget, engine)
+    dealing = {name: value for name, value in dealing.items() if value is not None}
+    seed = None if seed is None else seed_of(seed)
+    if boards is None:
+        if not dealing and board is None and seed is None:
+            raise InputError("nothing to play; give a layout, or --size, --mines, --seed and --board of a run")
+        boards = deal(**dealing, start="center" if start is None else start, seed=seed or 0, first=board or 0)
+    elif dealing:
+        flag = "--" + next(iter(dealing)).replace("_", "-")
+        raise InputError(f"{flag} deals a board, but a layout is given too; give one or the other")
+    else:
+        boards = _chosen(_as_boards(boards, labels), board)
+    style.require_fit(boards.size)
+    boards = with_starts(boards, None if start is None else start_of(start, boards.size))
+    return GivenGames(boards, style, (boards.seed or 0) if seed is None else seed, threads_for(threads, [style]))
+
+
+def _as_boards(given: Any, labels: str | None) -> Boards:
+    if isinstance(given, str | os.PathLike):
+        given = read(given, "layout", labels=labels)
+    if isinstance(given, Position):
+        raise InputError("this is a position, and only a layout can be played; give it to solve")
+    return given if isinstance(given, Boards) else Boards.from_layouts(given)
+
+
+def _chosen(boards: Boards, index: Any) -> Boards:
+    if index is None:
+        return boards
+    chosen = boards[boards.index == whole(index, "--board", 0, 2**62)]
+    if not len(chosen):
+        raise InputError(f"no board has the index {index}; the first few are {boards.index[:5].tolist()}")
+    return chosen

@@ -1,0 +1,82 @@
+"""Make boards that need no guess."""
+
+from typing import Any
+
+from minebatch.api.hints import Number, Start
+from minebatch.batch.job import rough_seconds
+from minebatch.batch.progress import Progress
+from minebatch.batch.sieve import Sieve
+from minebatch.board.boards import Boards, require_room
+from minebatch.errors import InputError
+from minebatch.formats.writing import check_write, write
+from minebatch.logic.ladder import RUNGS
+from minebatch.options.combinations import one_deal, one_style
+from minebatch.options.values import MAX_BOARDS, PathName, choice, threads_of, whole
+
+_PATIENCE_SECONDS = 10  # as `rough_seconds` reckons them, which is the same on every machine
+
+
+def generate(
+    size: str | None = None,
+    mines: Number | None = None,
+    n: Number = 1,
+    *,
+    density: Number | None = None,
+    preset: str | None = None,
+    rules: str | None = None,
+    grade: str | None = None,
+    bbbv: tuple[int, int] | range | int | str | None = None,
+    first_click: str = "zero",
+    start: Start = "center",
+    seed: Number = "random",
+    tries: Number | None = None,
+    budget: Number | None = None,
+    engine: str = "vector",
+    threads: int | None = None,
+    out: PathName | None = None,
+    format: str | None = None,
+    force: bool = False,
+    quiet: bool = False,
+) -> Boards:
+    """`n` boards, uniform over those that `rules` (by default "overlap") wins from the start cell without a guess.
+
+    `grade` asks instead for boards that this rung wins and the one below does not. `bbbv` is a range of 3BV with
+    both ends included, as (low, high) or "low:high". After `tries` boards in a row that do not qualify, it raises
+    a ValueError with the rate seen. `out`, `format` and `force` are as for `write`.
+    """
+    deal = one_deal(size, mines, density, preset, first_click, start, seed)
+    grade = None if grade is None else choice(grade, "--grade", RUNGS)
+    rules = None if rules is None else choice(rules, "--rules", RUNGS)
+    if grade and rules and RUNGS.index(grade) > RUNGS.index(rules):
+        raise InputError(f"rules '{rules}' win no board of grade '{grade}'; give only one of --rules and --grade")
+    style = one_style(grade or rules or "overlap", "none", budget, engine)
+    style.require_fit(deal.size)
+    n, threads = whole(n, "--n", 1, MAX_BOARDS), threads_of(threads)
+    require_room(deal.size, n)
+    patience = max(100, int(float(f"{_PATIENCE_SECONDS / rough_seconds(deal.size, style):.1g}")))
+    tries = patience if tries is None else whole(tries, "--tries", 1, MAX_BOARDS)
+    sieve = Sieve(deal, style, RUNGS.index(grade) if grade else 0, _bbbv_range(bbbv), tries)
+    if out is not None:
+        check_write(deal.size, n, deal.mines, out, format, force)
+    with Progress(quiet) as progress:
+        boards = sieve.find(n, threads, progress)
+    if out is not None:
+        write(boards, out, format, force)
+    return boards
+
+
+def _bbbv_range(given: Any) -> range | None:
+    if given is None:
+        return None
+    if isinstance(given, range):
+        given = given.start, given.stop - 1
+    ends = given.replace("-", ":").split(":") if isinstance(given, str) else given
+    ends = list(ends) if isinstance(ends, list | tuple) else [ends]
+    if len(ends) in (1, 2):
+        low, high = (
+            default if end is None or end == "" else whole(end, "--bbbv", 0, 2**30)
+            for end, default in [(ends[0], 0), (ends[-1], 2**30)]
+        )
+        if low <= high:
+            return range(low, high + 1)
+    raise InputError(f"cannot read --bbbv {given!r}; write LOW:HIGH, rising, such as 100:150")

@@ -1,0 +1,56 @@
+"""Play given boards."""
+
+from typing import Any
+
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from minebatch.api.games import games_of
+from minebatch.api.hints import Number, Player, Start
+from minebatch.board.boards import Boards
+from minebatch.kernel.buffer import Int8s
+from minebatch.options.values import PathName
+
+
+def play(
+    boards: Boards | ArrayLike | PathName | None = None,
+    *,
+    start: Start | None = None,
+    rules: str | None = None,
+    guess: Player = "none",
+    seed: Number | None = None,
+    budget: Number | None = None,
+    engine: str = "vector",
+    threads: int | None = None,
+    explain: bool = False,
+    labels: str | None = None,
+    size: str | None = None,
+    mines: Number | None = None,
+    density: Number | None = None,
+    preset: str | None = None,
+    first_click: str | None = None,
+    board: Number | None = None,
+) -> pd.DataFrame:
+    """Play each layout against its mine layer, and give a row for each.
+
+    `boards` is `Boards`, a bool array that is true on mines, or anything that `read` takes. Without it, the
+    keywords from `size` on replay one board of a run. A game begins at `start`, else at the cell that its board
+    carries, else at the first zero in reading order. `seed` drives random guesses, and defaults to the boards' own.
+    With `explain`, the column `steps` holds each game's deductions and guesses.
+    """
+    settings = dict(locals())
+    del settings["explain"]
+    games = games_of(**settings)
+    table: pd.DataFrame = games.records().to_pandas()
+    table["start_row"], table["start_col"] = games.boards.starts.T
+    if explain:
+        table["steps"] = pd.Series(games.steps(), dtype=object)
+    return table
+
+
+def end_views(boards: Boards | ArrayLike | PathName | None = None, *, flags: bool = False, **settings: Any) -> Int8s:
+    """Where each game of `play` ends, as `[board, row, col]` for `solve`: 0 to 8 open, and -1 hidden.
+
+    With `flags`, the mines that were proved are -2. A lost game ends just before its last guess.
+    """
+    return games_of(boards, **settings).end_views(flags)

@@ -1,0 +1,137 @@
+"""What `simulate` and `profile` were asked for: checking all of it, and then running it."""
+
+import os
+import signal
+import threading
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from minebatch.batch.job import Job
+from minebatch.batch.progress import Progress
+from minebatch.batch.workers import TASK_SECONDS, Workers, on_executor, on_threads
+from minebatch.errors import InputError
+from minebatch.options.combinations import deals_of, jobs_of, styles_of, threads_for
+from minebatch.options.values import MAX_BOARDS, number, path_of, whole
+
+if TYPE_CHECKING:
+    from minebatch.batch.run import Run
+
+DEFAULT_BOARDS = 100_000
+_NARROWEST_CI = 1e-6
+
+
+@dataclass
+class Request:
+    """The keywords of `simulate`, unchecked."""
+
+    size: Any = None
+    mines: Any = None
+    density: Any = None
+    preset: Any = None
+    rules: Any = None
+    first_click: Any = "zero"
+    start: Any = "center"
+    guess: Any = "none"
+    seed: Any = 0
+    n: Any = None
+    ci: Any = None
+    budget: Any = None
+    engine: Any = "vector"
+    threads: Any = None
+    out: Any = None
+    records: Any = None
+    resume: bool = False
+    scheduler: str | None = None
+    executor: Executor | None = None
+    quiet: bool = False
+
+    def run(self, with_profile: bool = False) -> "Run":
+        styles = styles_of(self.rules, self.guess, self.budget, self.engine)
+        boards = self.size, self.mines, self.density, self.preset, self.first_click, self.start, self.seed
+        jobs = jobs_of(deals_of(*boards, each=sum(len(style.rungs) for style in styles)), styles)
+        n, ci = self._stopping_point(jobs)
+        threads = threads_for(self.threads, styles)
+        self._check_storing()
+        # Bad input is refused before the seconds that these take to load.
+        from minebatch.batch.records_folder import RecordsFolder
+        from minebatch.batch.run import Run
+        from minebatch.batch.summary_file import SummaryFile
+        from minebatch.batch.tally import Tally
+
+        summary = None if self.out is None else SummaryFile(path_of(self.out, "--out"))
+        records = None if self.records is None else RecordsFolder(path_of(self.records, "--records"))
+        tallies = [Tally(job, n, ci, summary.sums if summary and self.resume else {}) for job in jobs]
+        if records and self.resume:
+            for tally in tallies:
+                stored = zip(tally.keys, tally.sums, strict=True)
+                tally.record_gaps = [gap for key, sums in stored for gap in records.gaps(key, range(sums.n))]
+        run = Run(tallies, summary, records, with_profile)
+        with _unwinding_on_sigterm(), self._workers(threads) as workers, Progress(self.quiet) as progress:
+            run.play(workers, progress)
+        return run
+
+    def _stopping_point(self, jobs: list[Job]) -> tuple[int, float | None]:
+        most = min(MAX_BOARDS, (2**63 - 1) // max(job.deal.size.cells for job in jobs))  # the sums must fit in int64
+        ci = None if self.ci is None else float(number(self.ci, "--ci"))
+        if ci is not None and not _NARROWEST_CI <= ci < 0.5:
+            raise InputError(
+                f"--ci must be a half-width from {_NARROWEST_CI:f} to below 0.5, such as 0.001, not {self.ci}"
+            )
+        if self.n is None:
+            return (DEFAULT_BOARDS if ci is None else most), ci
+        return whole(self.n, "--n", 1, most), ci
+
+    def _check_storing(self) -> None:
+        if self.resume and self.out is None:
+            raise InputError("resume goes on from a summary file; give out too")
+        if self.resume and "random" in _listed(self.seed):
+            raise InputError("--resume cannot go on from --seed random; give the seed that the run reported")
+        if (self.out is not None or self.records is not None) and any(map(callable, _listed(self.guess))):
+            raise InputError('results are stored only under a name that you give: guess=mb.Strategy(function, "name")')
+        if self.out is not None and self.records is not None:
+            out, records = path_of(self.out, "--out").resolve(), path_of(self.records, "--records").resolve()
+            if out.is_relative_to(records) or records.is_relative_to(out):
+                raise InputError("--out lies in the --records folder, where pandas would take it for records; move one")
+
+    def _workers(self, threads: int) -> AbstractContextManager[Workers]:
+        if self.scheduler is None and self.executor is None:
+            return on_threads(threads)
+        from minebatch.batch.cluster import REMOTE_TASK_SECONDS, on_cluster
+
+        if self.executor is None:
+            return on_cluster(str(self.scheduler))
+        if self.scheduler is not None or not isinstance(self.executor, Executor):
+            raise InputError("give either a scheduler's address or a concurrent.futures.Executor, and only one")
+        seconds = TASK_SECONDS if isinstance(self.executor, ThreadPoolExecutor) else REMOTE_TASK_SECONDS
+        return on_executor(self.executor, lambda: threads, seconds)
+
+
+def _listed(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+class _Terminated(BaseException):
+    pass
+
+
+@contextmanager
+def _unwinding_on_sigterm() -> Iterator[None]:
+    """Where SIGTERM would kill the process outright, let the run store its progress first."""
+
+    def unwind(*_: object) -> None:
+        raise _Terminated
+
+    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
+        yield
+        return
+    signal.signal(signal.SIGTERM, unwind)
+    try:
+        yield
+    except _Terminated:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        os.kill(os.getpid(), signal.SIGTERM)
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)

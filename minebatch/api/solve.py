@@ -1,0 +1,68 @@
+"""Decide as many cells of a position as possible."""
+
+import os
+from collections.abc import Callable
+
+from numpy.typing import ArrayLike
+
+from minebatch.board.position import Position
+from minebatch.errors import InputError
+from minebatch.formats.reading import read
+from minebatch.logic.ladder import RUNGS
+from minebatch.options.values import PathName, budget_of, choice, threads_of
+from minebatch.solver.solution import Solution, solve_task
+from minebatch.solver.task import Task, checked_totals, checked_views
+from minebatch.solver.walkthrough import walk_through
+
+
+def solve(
+    view: Position | ArrayLike | PathName,
+    mines: ArrayLike | None = None,
+    *,
+    rules: str = "exact",
+    reveal: Callable[[int, int], int] | None = None,
+    trust_flags: bool = False,
+    explain: bool = False,
+    errors: str = "raise",
+    budget: int | str | None = None,
+    threads: int | None = None,
+    image: PathName | None = None,
+    hidden: str | None = None,
+    labels: str | None = None,
+) -> Solution:
+    """Find the safe cells, the mines and each cell's exact chance of a mine.
+
+    `view` is integers as `[row, col]` or `[board, row, col]`, with 0 to 8 open, -1 hidden and -2 flagged; or a
+    `Position`; or a file, read with `hidden` and `labels`. `mines` is the total, or one for each position.
+    Flags count as hidden unless `trust_flags` is set. An impossible position raises a ValueError, or with
+    `errors="mark"` has `possible` false.
+
+    For one position only: `reveal(row, col)` is asked for the clue of each cell that is proved safe, until nothing
+    more can be; `explain` keeps the deductions in `steps`; and `image` is a PNG or SVG file to draw the answer in.
+    """
+    rung, threads = RUNGS.index(choice(rules, "--rules", RUNGS)), threads_of(threads)
+    mark_errors = choice(errors, "errors", ("raise", "mark")) == "mark"
+    if image is not None:
+        from minebatch.display.board_image import check_image_path, save_board_image
+
+        check_image_path(image)
+    given = read(view, "position", hidden=hidden, labels=labels) if isinstance(view, str | os.PathLike) else view
+    views = checked_views(given)
+    is_batch = views.ndim == 3
+    if is_batch and (reveal is not None or explain or image is not None):
+        raise InputError("reveal, explain and image take one position, [row, col], and this is a batch")
+    if reveal is not None and not callable(reveal):
+        raise InputError(f"reveal must be a function from row and col to a clue, not {reveal!r}")
+    views = views if is_batch else views[None]
+    total = given.mines if mines is None and isinstance(given, Position) else mines
+    task = Task(views, checked_totals(total, len(views)), rung, bool(trust_flags), budget_of(budget))
+
+    found = solve_task(task, is_batch, threads, mark_errors)
+    if found.possible is True and (reveal or explain):
+        steps = walk_through(task, reveal, explain)
+        found = solve_task(task, is_batch, threads, mark_errors) if reveal else found
+        found.steps = steps if explain else None
+    if image is not None:
+        guess = found.guess.cell if found.guess else None
+        save_board_image(image, found.view, found.safe, found.mines, found.probability, guess)
+    return found

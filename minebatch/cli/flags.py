@@ -1,0 +1,37 @@
+"""The flags that commands share. Their values stay text: the functions read and check them."""
+
+from argparse import ArgumentParser
+from typing import Any
+
+from minebatch.counting.budget import DEFAULT_BUDGET
+from minebatch.formats.names import LABELS
+from minebatch.logic.ladder import RUNGS
+
+RUNG_NAMES = ", ".join(RUNGS)
+SWITCH: dict[str, Any] = {"action": "store_true"}
+SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend"}
+
+_FLAGS: dict[str, dict[str, Any]] = {
+    "size": {"metavar": "WxH", "help": "such as 30x16, up to 4096x4096"},
+    "mines": {"metavar": "N", "help": "the number of mines"},
+    "density": {"metavar": "D", "help": "mines as a share of the cells, such as 0.2"},
+    "preset": {"metavar": "NAME", "help": "beginner (9x9/10), intermediate (16x16/40) or expert (30x16/99; default)"},
+    "first-click": {"metavar": "RULE", "help": "zero (default), safe, any or xp"},
+    "start": {"metavar": "ROW,COL", "help": "the first click, counted from 0; or center (default) or corner"},
+    "rules": {"metavar": "RUNG", "help": f"{RUNG_NAMES} (default: subtraction, or exact if the guess needs it)"},
+    "guess": {"metavar": "NAME", "help": "when logic ends: none (default), random, safest or best"},
+    "seed": {"metavar": "S", "help": "0 (default) to 2^63 - 1, or random"},
+    "budget": {"metavar": "STEPS", "help": f"the work of exact counting on one position (default: {DEFAULT_BUDGET:,})"},
+    "engine": {"metavar": "NAME", "help": "vector (default) or clue, which is slower and gives the same results"},
+    "threads": {"metavar": "N", "help": "default: all the cores that this process may use"},
+    "labels": {"metavar": "WHERE", "help": f"where a grid has labels, if in doubt: {', '.join(LABELS)}"},
+    "explain": {**SWITCH, "help": "give the reason for each step"},
+    "json": {**SWITCH, "help": "print JSON"},
+    "quiet": {**SWITCH, "help": "show no progress or notes"},
+}
+BOARD_FLAGS = ("size", "mines", "density", "preset", "first-click")
+
+
+def add(parser: ArgumentParser, *names: str, **changes: Any) -> None:
+    for name in names:
+        parser.add_argument(f"--{name}", **_FLAGS.get(name, {}) | changes)

@@ -1,0 +1,46 @@
+"""Make boards that need no guess.
+
+They are drawn uniformly from all those that the rules win from the start cell.
+"""
+
+import sys
+from argparse import ArgumentParser
+from collections import Counter
+from typing import Any
+
+from minebatch.cli.flags import BOARD_FLAGS, RUNG_NAMES, SWITCH, add
+from minebatch.formats.names import FORMATS
+
+EXAMPLES = """examples:
+  minebatch generate --preset beginner
+  minebatch generate --preset expert --grade exact --bbbv 150:200 --format tatham
+  minebatch generate --n 1000 --seed 1 --out boards.parquet"""
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    add(parser, *BOARD_FLAGS, "start")
+    add(parser, "n", help="the number of boards (default: 1)")
+    add(parser, "rules", help=f"the logic that must win each board: {RUNG_NAMES} (default: overlap)")
+    add(parser, "grade", metavar="RUNG", help="only boards that this rung wins and the one below does not")
+    add(parser, "bbbv", metavar="LOW:HIGH", help="only boards whose 3BV is in this range")
+    add(parser, "seed", help="0 to 2^63 - 1, or random (default)")
+    add(parser, "out", metavar="FILE", help="default: standard output")
+    add(parser, "format", metavar="NAME", help=f"{', '.join(FORMATS)} (default: by the extension, else table)")
+    add(parser, "force", **SWITCH, help="overwrite the file if it exists")
+    add(
+        parser, "tries", metavar="N", help="give up after this many boards in a row fail (default: some seconds' worth)"
+    )
+    add(parser, "budget", "engine", "threads", "quiet")
+
+
+def execute(**settings: Any) -> None:
+    from minebatch.api.generate import generate
+
+    boards = generate(**{"out": "-"} | settings)
+    if not settings.get("quiet"):
+        grades = ", ".join(
+            f"{count:,} of grade {name}" for name, count in Counter(map(str, boards.grade)).most_common()
+        )
+        row, col = boards.starts[0]
+        tried = boards.index[-1] + 1
+        print(f"start {row},{col}, seed {boards.seed}: kept {grades}, of {tried:,} tried", file=sys.stderr)

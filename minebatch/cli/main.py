@@ -1,0 +1,77 @@
+"""Choosing the command, and turning its end into an exit status. No command loads numba until it runs."""
+
+import argparse
+import os
+import re
+import signal
+import sys
+import warnings
+from typing import Any, NoReturn
+
+from minebatch import __version__
+from minebatch.cli import generate, play, plot, profile, simulate, solve
+from minebatch.errors import InputError, RunError
+
+COMMANDS = {"simulate": simulate, "play": play, "solve": solve, "generate": generate, "plot": plot, "profile": profile}
+DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # A flag that is not given is left out, so that the functions' defaults are the only ones.
+        fixed = {"argument_default": argparse.SUPPRESS, "formatter_class": argparse.RawDescriptionHelpFormatter}
+        super().__init__(allow_abbrev=False, **fixed, **options)
+        self._negative_number_matcher = re.compile(r"-\.?\d")  # -1,3 is a bad value, not an unknown flag
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see {self.prog} --help")
+
+
+def _parsers() -> dict[str, _Parser]:
+    listing = "".join(f"\n  {name:10}{_summary(command)}" for name, command in COMMANDS.items())
+    parsers = {"": _Parser(prog="minebatch", usage="minebatch [COMMAND] [FLAG ...]", epilog=simulate.EXAMPLES)}
+    parsers[""].description = f"commands, each with its own --help:{listing}\n\nWith none named, it is simulate:"
+    parsers[""].add_argument("--version", action="version", version=f"minebatch {__version__}")
+    simulate.add_flags(parsers[""])
+    for name, command in COMMANDS.items():
+        parsers[name] = _Parser(prog=f"minebatch {name}", description=command.__doc__, epilog=command.EXAMPLES)
+        command.add_flags(parsers[name])
+    return parsers
+
+
+def _summary(command: Any) -> str:
+    return str(command.__doc__).splitlines()[0]
+
+
+def main(argv: list[str]) -> int:
+    try:
+        name = argv[0] if argv and not argv[0].startswith("-") else ""
+        if name and name not in COMMANDS:
+            raise InputError(f"unknown command {name!r}; choose from {', '.join(COMMANDS)}")
+        settings = vars(_parsers()[name].parse_args(argv[bool(name) :]))
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
+            COMMANDS[name or "simulate"].execute(**settings)
+        sys.stdout.flush()
+    except InputError as error:
+        return _say(error, BAD_INPUT)
+    except BrokenPipeError:  # the reader, such as head, has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (RunError, OSError, MemoryError) as error:
+        return _say(str(error) or "out of memory", FAILED)
+    except KeyboardInterrupt:
+        return _say("interrupted", INTERRUPTED)
+    return DONE
+
+
+def _say(message: object, status: int = DONE) -> int:
+    print("minebatch:", " ".join(str(message).splitlines()), file=sys.stderr, flush=True)
+    return status
+
+
+def run() -> NoReturn:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    status = main(sys.argv[1:])
+    if status == INTERRUPTED:
+        os._exit(status)  # all is stored, and an orderly exit would wait for any thread that is compiling
+    sys.exit(status)

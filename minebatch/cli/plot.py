@@ -1,0 +1,33 @@
+"""Draw a stored table: curves over the setting that varies, or a heat map of the start cell.
+
+The flags from --size on keep only the rows that match.
+"""
+
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from minebatch.cli.flags import SEVERAL, add
+
+EXAMPLES = """examples:
+  minebatch plot results/density.parquet --size 30x16 --out rates.png
+  minebatch plot results/density.parquet --y opened_mean --rules exact --out opened.svg"""
+_FILTERS = ("size", "mines", "density", "rules", "first-click", "start", "guess", "seed", "budget")
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("table", metavar="FILE", help="a summary file")
+    add(parser, "out", metavar="FILE", help="a .png, .svg or .pdf file (default: the table's name, as .png)")
+    add(parser, "x", metavar="SETTING", help="density, mines, size, rules, guess, first_click or start")
+    add(parser, "y", metavar="COLUMN", help="default: win_rate")
+    add(parser, "title", metavar="TEXT")
+    add(parser, *_FILTERS, **SEVERAL, help=None)
+
+
+def execute(table: str, out: str | None = None, **settings: Any) -> None:
+    from minebatch.api.plot import plot
+
+    out = out or str(Path(table).parent / f"{Path(table).stem}.png")
+    plot(table, out, **settings)
+    print(f"drew {out}", file=sys.stderr)

@@ -1,0 +1,56 @@
+"""Play many random boards; print the table of win rates and store it.
+
+The flags from --size to --seed take several values, and the numbers also take ranges FIRST:LAST:STEP.
+"""
+
+import sys
+from argparse import ArgumentParser
+from typing import TYPE_CHECKING, Any
+
+from minebatch.cli.flags import BOARD_FLAGS, RUNG_NAMES, SEVERAL, SWITCH, add
+
+if TYPE_CHECKING:
+    from minebatch.batch.run import Run
+
+DEFAULT_OUT = "results/summary.parquet"
+EXAMPLES = """examples:
+  minebatch --size 30x16 --mines 99 --n 1M
+  minebatch --size 9x9 16x16 --density 0.1:0.3:0.02 --rules local --ci 0.005
+  minebatch --preset expert --guess safest --first-click safe --start corner --n 20k"""
+
+
+def add_flags(parser: ArgumentParser, default_out: str = DEFAULT_OUT) -> None:
+    add(parser, *BOARD_FLAGS, **SEVERAL)
+    add(parser, "start", **SEVERAL, help="the first click, counted from 0; or center (default), corner or all")
+    rules = f"{RUNG_NAMES}; local for the first four; all (default: subtraction, or exact if the guess needs it)"
+    add(parser, "rules", **SEVERAL, help=rules)
+    add(parser, "guess", "seed", **SEVERAL)
+    add(parser, "n", help="boards for each combination, such as 1000000, 1e6 or 1M (default: 100,000)")
+    add(parser, "ci", metavar="HALF_WIDTH", help="stop once the 95%% interval is this narrow; --n is then a cap")
+    add(parser, "out", metavar="FILE", help=f"the Parquet file to add the rows to (default: {default_out})")
+    add(parser, "records", metavar="DIR", help="also keep a row for each board in this folder")
+    add(parser, "resume", **SWITCH, help="go on from the stored rows")
+    add(parser, "scheduler", metavar="ADDRESS", help="play on this Dask cluster")
+    add(parser, "budget", "engine", "threads", "quiet")
+
+
+def execute(**settings: Any) -> None:
+    from minebatch.api.request import Request
+    from minebatch.display.rates_text import rates_text
+
+    request = Request(**{"out": DEFAULT_OUT} | settings)
+    run = request.run()
+    print(rates_text(run.rows()))
+    report(run, request.quiet)
+
+
+def report(run: "Run", quiet: bool) -> None:
+    if run.boards:
+        speed = run.boards / run.seconds
+        print(f"{run.boards:,} boards in {run.seconds:.3g} s: {speed:,.{0 if speed > 100 else 2}f} boards/s")
+    if quiet or not run.summary:
+        return
+    kept = sum(run.summary.sums[row.key].n > row.sums.n for row in run.rows() if row.key in run.summary.sums)
+    note = f"; for {kept:,} of the rows it keeps one that covers more boards" if kept else ""
+    sys.stdout.flush()
+    print(f"{'stored' if run.boards else 'already complete'} in {run.summary.name}{note}", file=sys.stderr)

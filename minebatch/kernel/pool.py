@@ -1,0 +1,25 @@
+"""Reusing kernels' working memory between calls, since a small call costs less than setting it up."""
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any, TypeVar
+
+Made = TypeVar("Made")
+
+
+@lru_cache(maxsize=6)
+def _idle(make: Any, *settings: Hashable) -> list[Any]:
+    return []
+
+
+@contextmanager
+def borrowed(make: Callable[..., Made], *settings: Hashable) -> Iterator[Made]:
+    """`make(*settings)`, or one made earlier that is not in use. After an exception it is not used again."""
+    idle = _idle(make, *settings)
+    try:
+        made = idle.pop()
+    except IndexError:
+        made = make(*settings)
+    yield made
+    idle.append(made)

@@ -1,0 +1,107 @@
+"""From what the user asked for to the checked settings of each combination."""
+
+from decimal import ROUND_HALF_UP
+from itertools import product
+from typing import Any
+
+from minebatch.batch.job import Job
+from minebatch.board.deal import FIRST_CLICKS, Deal
+from minebatch.board.size import Size
+from minebatch.errors import InputError
+from minebatch.game.style import ENGINES, Style
+from minebatch.logic.ladder import EXACT, SUBTRACTION
+from minebatch.options import sweeps
+from minebatch.options.sweeps import PRESETS, require_few
+from minebatch.options.values import budget_of, choice, threads_of
+from minebatch.strategy.catalog import GUESSES, Guess, Strategy, name_and_version, needs_chances
+
+
+def deals_of(
+    size: Any, mines: Any, density: Any, preset: Any, first_click: Any, start: Any, seed: Any, each: int = 1
+) -> dict[Deal, float]:
+    """Every deal asked for, with its density. `each` is the number of combinations that one deal makes."""
+    if mines is not None and density is not None:
+        raise InputError("--mines and --density both set the number of mines; give one of them")
+    if size is not None and preset is not None:
+        raise InputError("--size and --preset both set the size; give one of them")
+    presets = sweeps.names("expert" if preset is None else preset, "--preset", PRESETS)
+    sizes = [PRESETS[name][0] for name in presets] if size is None else sweeps.sizes(size)
+    counts = None if mines is None else sweeps.mine_counts(mines)
+    densities = None if density is None else sweeps.densities(density)
+    first_clicks, seeds = sweeps.names(first_click, "--first-click", FIRST_CLICKS), sweeps.seeds(seed)
+    each *= len(counts or densities or [0]) * len(first_clicks) * len(seeds)
+    starts, combinations = {}, 0
+    for board in sizes:
+        starts[board] = sweeps.starts(start, board)
+        require_few(combinations := combinations + each * len(starts[board]))
+    deals: dict[Deal, float] = {}
+    for board in sizes:
+        if densities:
+            loads = [(int((share * board.cells).to_integral_value(ROUND_HALF_UP)), float(share)) for share in densities]
+        else:
+            loads = [(count, count / board.cells) for count in counts or [_usual_mines(board)]]
+        for (count, share), *rest in product(loads, first_clicks, starts[board], seeds):
+            deals.setdefault(Deal(board, count, *rest), share)
+    return deals
+
+
+def _usual_mines(size: Size) -> int:
+    if size not in (usual := dict(PRESETS.values())):
+        raise InputError(f"{size} is not the size of a preset, so it needs --mines or --density")
+    return usual[size]
+
+
+def styles_of(rules: Any, guess: Any, budget: Any, engine: Any) -> list[Style]:
+    limits = budget_of(budget), choice(engine, "--engine", ENGINES)
+    styles = []
+    for player in _guesses(guess):
+        rungs = [EXACT if needs_chances(player) else SUBTRACTION] if rules is None else sweeps.rungs(rules)
+        passes = [tuple(rungs)] if player == "none" else [(rung,) for rung in rungs]
+        styles += [Style(together, player, *limits) for together in passes]
+    return styles
+
+
+def _guesses(given: Any) -> list[Guess]:
+    """A bare function goes by its own name, numbered if that is taken."""
+    guesses: dict[tuple[str, int], Guess] = {}
+    for item in sweeps.several(
+        given, "--guess", lambda item: [item if is_own(item) else choice(item, "--guess", GUESSES)]
+    ):
+        guess = item
+        if callable(item):
+            name = getattr(item, "__name__", type(item).__name__)
+            taken = name in GUESSES or (name, 0) in guesses
+            guess = Strategy(item, f"{name} {len(guesses) + 1}" if taken else name, 0)
+        if guesses.setdefault(name_and_version(guess), guess) is not guess:
+            raise InputError(f"two strategies are both named '{name_and_version(guess)[0]}'; name them apart")
+    return list(guesses.values())
+
+
+def is_own(guess: Any) -> bool:
+    return callable(guess) or isinstance(guess, Strategy)
+
+
+def jobs_of(deals: dict[Deal, float], styles: list[Style]) -> list[Job]:
+    for size, style in product({deal.size for deal in deals}, styles):
+        style.require_fit(size)
+    return [Job(deal, style, density) for deal, density in deals.items() for style in styles]
+
+
+def one_deal(size: Any, mines: Any, density: Any, preset: Any, first_click: Any, start: Any, seed: Any) -> Deal:
+    deal, *others = deals_of(size, mines, density, preset, first_click, start, seed)
+    if others:
+        raise InputError("this takes one size, mine count, first click, start and seed; simulate takes several")
+    return deal
+
+
+def one_style(rules: Any, guess: Any, budget: Any, engine: Any) -> Style:
+    style, *others = styles_of(rules, guess, budget, engine)
+    if others or len(style.rungs) > 1:
+        raise InputError("this takes one rung and one guess; simulate takes several")
+    return style
+
+
+def threads_for(threads: Any, styles: list[Style]) -> int:
+    """A strategy in plain Python holds the interpreter's lock, so by default it gets one thread."""
+    own = [style.guess.function for style in styles if isinstance(style.guess, Strategy)]
+    return 1 if threads is None and not all(hasattr(function, "py_func") for function in own) else threads_of(threads)

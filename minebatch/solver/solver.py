@@ -1,0 +1,125 @@
+"""The kernel behind `solve`: the clue engine and exact counting, on positions that the caller gives."""
+
+import numpy as np
+
+from minebatch.board.position import FLAGGED, HIDDEN
+from minebatch.board.size import Size
+from minebatch.counting.chances import write_chances, write_proved
+from minebatch.counting.components import COUNTED, IMPOSSIBLE, OVER_BUDGET
+from minebatch.counting.prover import Prover, count_all, count_each
+from minebatch.kernel.buffer import Floats, Int8s, Int64s, read_fresh
+from minebatch.kernel.halt import Halt
+from minebatch.kernel.jit import inline, kernel
+from minebatch.kernel.struct import Struct
+from minebatch.logic.clues import Clues, decide, deduce, learn_clue, restart
+from minebatch.logic.knowledge import MINE, NO_CELL, SAFE, Knowledge
+from minebatch.logic.ladder import EXACT, OVERLAP
+
+NO_TOTAL = -1
+
+
+class Solver(Struct):
+    known: Knowledge
+    clues: Clues
+    prover: Prover
+
+    def __init__(self, size: Size, budget: int) -> None:
+        self.known = Knowledge(size)
+        self.clues, self.prover = Clues(self.known), Prover(self.known, budget)
+
+    def heed(self, halt: Halt) -> "Solver":
+        self.prover.parts.states.halt = halt
+        return self
+
+
+class Puzzles(Struct):
+    """Positions and the room for their answers, each flattened from `[board, row, col]`."""
+
+    rung: int
+    trust_flags: bool
+    views: Int8s
+    totals: Int64s  # or NO_TOTAL
+    safe: Int8s
+    mines: Int8s
+    chances: Floats  # empty where none are wanted
+    outcomes: Int8s  # COUNTED, IMPOSSIBLE or OVER_BUDGET
+
+
+@kernel
+def solve_positions(solver: Solver, puzzles: Puzzles, first: int, end: int) -> None:
+    for board in range(first, end):
+        if read_fresh(solver.prover.parts.states.halt):
+            return
+        load_position(solver, puzzles, board)
+        offset = board * solver.known.cells
+        while deduce(solver.clues, min(puzzles.rung, OVERLAP)):
+            pass
+        if puzzles.rung < EXACT:
+            _write_decided(solver.known, puzzles, offset)
+        # Counting runs at every rung, since only it can tell that a position is possible.
+        outcome = _count_to_the_end(solver, puzzles, offset)
+        if puzzles.rung == EXACT:
+            _write_decided(solver.known, puzzles, offset)
+        puzzles.outcomes[board] = COUNTED if outcome == OVER_BUDGET and puzzles.rung < EXACT else outcome
+
+
+@kernel
+def load_position(solver: Solver, puzzles: Puzzles, board: int) -> None:
+    known, offset = solver.known, board * solver.known.cells
+    restart(solver.clues, puzzles.totals[board])
+    flag, undecided, mines = MINE if puzzles.trust_flags else HIDDEN, 0, 0
+    for cell in range(known.cells):
+        seen = flag if puzzles.views[offset + cell] == FLAGGED else puzzles.views[offset + cell]
+        known.seen[cell] = seen
+        undecided, mines = undecided + (seen == HIDDEN), mines + (seen == MINE)
+    known.undecided, known.mines_left = undecided, known.mines - mines
+    for cell in range(known.cells):
+        if known.seen[cell] >= 0:
+            learn_clue(solver.clues, cell, known.seen[cell])
+
+
+@kernel
+def count(solver: Solver) -> int:
+    """Count with all that is known, and list the proofs. `culprit` is then set as by the prover."""
+    known, prover = solver.known, solver.prover
+    if solver.clues.broken != NO_CELL:
+        prover.culprit = solver.clues.broken
+        return IMPOSSIBLE
+    if known.mines == NO_TOTAL:
+        return count_each(prover, known.active)
+    outcome = count_all(prover)
+    if outcome == OVER_BUDGET and not 0 <= known.mines_left <= known.undecided:
+        prover.culprit = NO_CELL
+        return IMPOSSIBLE
+    return outcome
+
+
+@kernel
+def accept_proofs(solver: Solver) -> int:
+    prover = solver.prover
+    for proof in range(prover.proof_count):
+        decide(solver.clues, prover.proofs[proof] >> 1, prover.proofs[proof] & 1 != 0)
+    return prover.proof_count
+
+
+@inline
+def _count_to_the_end(solver: Solver, puzzles: Puzzles, offset: int) -> int:
+    while True:
+        while deduce(solver.clues, OVERLAP):
+            pass
+        outcome = count(solver)
+        if outcome == IMPOSSIBLE:
+            return outcome
+        if len(puzzles.chances) and outcome == COUNTED:
+            write_chances(solver.prover, puzzles.chances, offset)
+        elif len(puzzles.chances):
+            write_proved(solver.known, puzzles.chances, offset, np.nan)
+        # Past the budget, what is proved may bring the rest within it.
+        if not accept_proofs(solver) or outcome == COUNTED:
+            return outcome
+
+
+@inline
+def _write_decided(known: Knowledge, puzzles: Puzzles, offset: int) -> None:
+    for cell in range(known.cells):
+        puzzles.safe[offset + cell], puzzles.mines[offset + cell] = known.seen[cell] == SAFE, known.seen[cell] == MINE
