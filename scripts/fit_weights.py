@@ -49,10 +49,10 @@ def plain_rule() -> Floats:
     return weights
 
 
-def collect(weights: Floats, seed: int, games: int) -> list[Sample]:
+def collect(weights: Floats, seed: int, games: int, close_calls: bool = False) -> list[Sample]:
     def one_batch(number: int) -> Sample:
         deal = Deal(*SETTINGS[number % len(SETTINGS)], seed)
-        sample = sample_games(deal, range(number * GAMES_IN_BATCH, (number + 1) * GAMES_IN_BATCH), weights)
+        sample = sample_games(deal, range(number * GAMES_IN_BATCH, (number + 1) * GAMES_IN_BATCH), weights, close_calls)
         return sample._replace(features=sample.features.astype(np.float16))  # to halve the memory
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -101,7 +101,7 @@ def loss_and_gradient(weights: Singles, batch: Batch) -> tuple[float, Singles]:
     return float(error @ error), gradient
 
 
-def fit(start: Floats, batches: list[Batch], epochs: int, decay: float = 2e-5, rate: float = 3e-3) -> Floats:
+def fit(start: Floats, batches: list[Batch], epochs: int, decay: float = 3e-6, rate: float = 3e-3) -> Floats:
     """Adam, with a step that falls to nothing, which averages the noise away."""
     random = np.random.default_rng(0)
     weights = start.astype(np.float32)

@@ -29,6 +29,7 @@ from minebatch.strategy.best import ENDGAME_LAYOUTS, Best, certain_move
 from minebatch.strategy.features import FEATURES
 from minebatch.strategy.lookahead import NO_SCORE, score_candidates
 from minebatch.strategy.network import Network
+from minebatch.strategy.review import TERMS, review_close_call
 from minebatch.strategy.sight import Sight
 from minebatch.strategy.simple import guess_safest, safest_cell
 
@@ -44,6 +45,7 @@ class Sample(NamedTuple):
     results: NDArray[np.float32]  # [candidate, _RESULT]
     chances: NDArray[np.float32]
     features: NDArray[np.float32]  # [outcome, FEATURES]
+    terms: Floats  # [candidate, TERMS], in a sample of close calls
 
 
 class Rollout(Struct):
@@ -80,6 +82,8 @@ class Sampler(Struct):
     results: Floats
     chances: Floats
     features: Floats
+    close_calls: bool  # whether to try just the finalists of close calls
+    terms: Floats
 
 
 @kernel
@@ -91,20 +95,41 @@ def _guess_and_sample(sampler: Sampler) -> int:
     chosen = score_candidates(ahead, sight.chances) if cell == NO_CELL else -1
     if chosen < 0:
         return safest_cell(sight) if cell == NO_CELL else cell
-    scored = 0
-    for candidate in range(ahead.candidates.count):
-        scored += ahead.scores[candidate] != NO_SCORE
-    if scored > 1 and sampler.positions < len(sampler.candidate_counts):
-        first, others = sampler.candidates, max(scored - TOP_TRIED, 1)
-        for candidate in range(ahead.candidates.count):
-            rank = 0
-            for other in range(ahead.candidates.count):
-                rank += (ahead.scores[other], -other) > (ahead.scores[candidate], -candidate)
-            if rank < scored and (rank < TOP_TRIED or (rank + int(sight.random * others)) % others < OTHERS_TRIED):
-                _try_candidate(sampler, candidate)
+    first = sampler.candidates
+    if sampler.positions < len(sampler.candidate_counts):
+        if sampler.close_calls:
+            _try_finalists(sampler, chosen)
+        else:
+            _try_by_rank(sampler)
+    if sampler.candidates > first:
         sampler.candidate_counts[sampler.positions] = sampler.candidates - first
         sampler.positions += 1
     return ahead.candidates.cells[chosen]
+
+
+@kernel
+def _try_by_rank(sampler: Sampler) -> None:
+    ahead, scored = sampler.best.ahead, 0
+    for candidate in range(ahead.candidates.count):
+        scored += ahead.scores[candidate] != NO_SCORE
+    others = max(scored - TOP_TRIED, 1)
+    shift = int(sampler.best.sight.random * others)
+    for candidate in range(ahead.candidates.count if scored > 1 else 0):
+        rank = 0
+        for other in range(ahead.candidates.count):
+            rank += (ahead.scores[other], -other) > (ahead.scores[candidate], -candidate)
+        if rank < scored and (rank < TOP_TRIED or (rank + shift) % others < OTHERS_TRIED):
+            _try_candidate(sampler, candidate)
+
+
+@kernel
+def _try_finalists(sampler: Sampler, leader: int) -> None:
+    review = sampler.best.review
+    review_close_call(review, leader, sampler.best.sight.chances)
+    for place in range(review.count if review.count > 1 else 0):
+        for term in range(TERMS):
+            sampler.terms[TERMS * sampler.candidates + term] = review.terms[TERMS * place + term]
+        _try_candidate(sampler, review.finalists[place])
 
 
 @kernel
@@ -134,7 +159,7 @@ def _try_candidate(sampler: Sampler, candidate: int) -> None:
         sampler.outcomes += 1
 
 
-def sample_games(deal: Deal, games: range, weights: Floats) -> Sample:
+def sample_games(deal: Deal, games: range, weights: Floats, close_calls: bool = False) -> Sample:
     main, side = (Rig(deal.size, Style((EXACT,), "safest")) for _ in range(2))
     assert isinstance(main.engine, Windows) and isinstance(side.engine, Windows)
     side.game.layout = side.engine.layout = main.layout
@@ -142,13 +167,14 @@ def sample_games(deal: Deal, games: range, weights: Floats) -> Sample:
     rollout, sampler = Rollout(), Sampler()
     rollout.game, rollout.engine, rollout.sight = side.game, side.engine, side.game.player.sight
     side.game.player.guess = Routine(_roll, rollout)
-    sampler.best = Best(main.game.player.sight, Network(weights))
+    sampler.best = Best(main.game.player.sight, Network(weights), np.zeros(TERMS))
     sampler.engine, sampler.rollout = main.engine, rollout
     positions = 5 * len(games)
     candidates = positions * (TOP_TRIED + OTHERS_TRIED)
     sampler.candidate_counts, sampler.outcome_counts = np.empty(positions, np.int32), np.empty(candidates, np.int32)
     sampler.results, sampler.chances = np.empty(candidates * _RESULT), np.empty(candidates * 9)
     sampler.features = np.empty(candidates * 9 * FEATURES)
+    sampler.close_calls, sampler.terms = close_calls, np.zeros(candidates * TERMS)
     main.game.player.guess = Routine(_guess_and_sample, sampler)
     main.play(Dealer(deal), games, deal.seed, new_halt())
     return Sample(
@@ -157,4 +183,5 @@ def sample_games(deal: Deal, games: range, weights: Floats) -> Sample:
         sampler.results[: sampler.candidates * _RESULT].astype(np.float32).reshape(-1, _RESULT),
         sampler.chances[: sampler.outcomes].astype(np.float32),
         sampler.features[: sampler.outcomes * FEATURES].astype(np.float32).reshape(-1, FEATURES),
+        sampler.terms[: sampler.candidates * TERMS * close_calls].reshape(-1, TERMS).copy(),
     )

@@ -1,7 +1,23 @@
+import shlex
+
+import pytest
 from hypothesis import HealthCheck, settings
+
+from minebatch.cli.main import main
 
 # Seeded, so that a failure repeats; no deadline, because the first example compiles kernels.
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capsys):
+    """Run a command line in an empty folder, and give its status, output and messages."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        return main(shlex.split(line)), *capsys.readouterr()
+
+    return run

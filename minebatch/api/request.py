@@ -1,11 +1,8 @@
 """What `simulate` and `profile` were asked for: checking all of it, and then running it."""
 
-import os
-import signal
-import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -69,7 +66,7 @@ class Request:
                 stored = zip(tally.keys, tally.sums, strict=True)
                 tally.record_gaps = [gap for key, sums in stored for gap in records.gaps(key, range(sums.n))]
         run = Run(tallies, summary, records, with_profile)
-        with _unwinding_on_sigterm(), self._workers(threads) as workers, Progress(self.quiet) as progress:
+        with self._workers(threads) as workers, Progress(self.quiet) as progress:
             run.play(workers, progress)
         return run
 
@@ -111,27 +108,3 @@ class Request:
 
 def _listed(given: Any) -> list[Any]:
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-
-
-class _Terminated(BaseException):
-    pass
-
-
-@contextmanager
-def _unwinding_on_sigterm() -> Iterator[None]:
-    """Where SIGTERM would kill the process outright, let the run store its progress first."""
-
-    def unwind(*_: object) -> None:
-        raise _Terminated
-
-    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
-        yield
-        return
-    signal.signal(signal.SIGTERM, unwind)
-    try:
-        yield
-    except _Terminated:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        os.kill(os.getpid(), signal.SIGTERM)
-    finally:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from minebatch.batch.interrupts import deferred_interrupts
 from minebatch.kernel.halt import Halt, new_halt
 
 Task = TypeVar("Task")
@@ -21,7 +22,8 @@ _TICK_SECONDS = 0.1
 class Workers:
     executor: Executor
     count: Callable[[], int]
-    task_seconds: float = TASK_SECONDS
+    task_seconds: float
+    check_interrupts: Callable[[], None]
     halt: Halt = field(default_factory=new_halt)
 
     def in_order(
@@ -41,7 +43,9 @@ class Workers:
                     return
                 task, future = running[0]
                 while not future.done() and not wait([future], _TICK_SECONDS).done:
+                    self.check_interrupts()
                     tick()
+                self.check_interrupts()
                 running.popleft()
                 yield task, future.result()
         finally:
@@ -61,11 +65,12 @@ def on_threads(threads: int) -> Iterator[Workers]:
 
 @contextmanager
 def on_executor(executor: Executor, count: Callable[[], int], task_seconds: float) -> Iterator[Workers]:
-    workers = Workers(executor, count, task_seconds)
-    try:
-        yield workers
-    finally:
-        workers.halt[0] = 1
+    with deferred_interrupts() as check:
+        workers = Workers(executor, count, task_seconds, check)
+        try:
+            yield workers
+        finally:
+            workers.halt[0] = 1
 
 
 def interruptibly(work: Callable[[Halt], Result]) -> Result:

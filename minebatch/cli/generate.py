@@ -36,7 +36,9 @@ def add_flags(parser: ArgumentParser) -> None:
 def execute(**settings: Any) -> None:
     from minebatch.api.generate import generate
 
-    boards = generate(**{"out": "-"} | settings)
+    settings.setdefault("out", "-")
+    boards = generate(**settings)
+    assert boards.grade is not None
     if not settings.get("quiet"):
         grades = ", ".join(
             f"{count:,} of grade {name}" for name, count in Counter(map(str, boards.grade)).most_common()

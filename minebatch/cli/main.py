@@ -19,8 +19,8 @@ DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         # A flag that is not given is left out, so that the functions' defaults are the only ones.
-        fixed = {"argument_default": argparse.SUPPRESS, "formatter_class": argparse.RawDescriptionHelpFormatter}
-        super().__init__(allow_abbrev=False, **fixed, **options)
+        options.update(argument_default=argparse.SUPPRESS, formatter_class=argparse.RawDescriptionHelpFormatter)
+        super().__init__(allow_abbrev=False, **options)
         self._negative_number_matcher = re.compile(r"-\.?\d")  # -1,3 is a bad value, not an unknown flag
 
     def error(self, message: str) -> NoReturn:
@@ -50,7 +50,7 @@ def main(argv: list[str]) -> int:
             raise InputError(f"unknown command {name!r}; choose from {', '.join(COMMANDS)}")
         settings = vars(_parsers()[name].parse_args(argv[bool(name) :]))
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
+            warnings.showwarning = _show_warning
             COMMANDS[name or "simulate"].execute(**settings)
         sys.stdout.flush()
     except InputError as error:
@@ -64,7 +64,11 @@ def main(argv: list[str]) -> int:
     return DONE
 
 
-def _say(message: object, status: int = DONE) -> int:
+def _show_warning(message: object, *_: object, **__: object) -> None:
+    _say(f"warning: {message}", DONE)
+
+
+def _say(message: object, status: int) -> int:
     print("minebatch:", " ".join(str(message).splitlines()), file=sys.stderr, flush=True)
     return status
 

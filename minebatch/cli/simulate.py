@@ -38,7 +38,8 @@ def execute(**settings: Any) -> None:
     from minebatch.api.request import Request
     from minebatch.display.rates_text import rates_text
 
-    request = Request(**{"out": DEFAULT_OUT} | settings)
+    settings.setdefault("out", DEFAULT_OUT)
+    request = Request(**settings)
     run = request.run()
     print(rates_text(run.rows()))
     report(run, request.quiet)

@@ -70,7 +70,7 @@ def count_all(prover: Prover) -> int:
     _begin_pass(prover)
     outcome, clue = COUNTED, next_member(known.active, 0)
     while clue >= 0 and outcome == COUNTED:
-        if not is_gathered(parts.groups, clue):
+        if known.unknown[clue] and not is_gathered(parts.groups, clue):  # a supposed cell may have emptied it
             join.members[parts.count], prover.culprit = parts.count, clue
             outcome = add_component(parts, clue, True)
         clue = next_member(known.active, clue + 1)
@@ -101,7 +101,7 @@ def count_each(prover: Prover, clues: Int64s) -> int:
     _begin_pass(prover)
     worst, clue = COUNTED, next_member(clues, 0)
     while clue >= 0 and worst != IMPOSSIBLE:
-        if not is_gathered(parts.groups, clue):
+        if prover.known.unknown[clue] and not is_gathered(parts.groups, clue):
             keep_only(parts, 0)
             states.work_limit = max(prover.budget, states.work + min(prover.budget, _SPARE_WORK))
             outcome = add_component(parts, clue, False)

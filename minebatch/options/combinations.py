@@ -40,8 +40,8 @@ def deals_of(
             loads = [(int((share * board.cells).to_integral_value(ROUND_HALF_UP)), float(share)) for share in densities]
         else:
             loads = [(count, count / board.cells) for count in counts or [_usual_mines(board)]]
-        for (count, share), *rest in product(loads, first_clicks, starts[board], seeds):
-            deals.setdefault(Deal(board, count, *rest), share)
+        for (count, share), click, cell, one_seed in product(loads, first_clicks, starts[board], seeds):
+            deals.setdefault(Deal(board, count, click, cell, one_seed), share)
     return deals
 
 

@@ -4,6 +4,7 @@ from minebatch.board.position import HIDDEN
 from minebatch.counting.join import is_fixed
 from minebatch.counting.what_if import WhatIf, note_position
 from minebatch.kernel.bits import count_bits
+from minebatch.kernel.buffer import Floats
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import ONE, plain_product
@@ -13,6 +14,7 @@ from minebatch.strategy.features import describe_position
 from minebatch.strategy.lookahead import Lookahead, score_candidates
 from minebatch.strategy.network import Network
 from minebatch.strategy.region import Region, holds, list_layouts, mask_around
+from minebatch.strategy.review import Review, review_close_call
 from minebatch.strategy.sight import Sight, find_chances
 from minebatch.strategy.simple import guess_safest, safest_cell
 from minebatch.strategy.traps import weigh_traps
@@ -27,14 +29,16 @@ class Best(Struct):
     region: Region
     endgame: Endgame
     ahead: Lookahead
+    review: Review
     endgame_layouts: int  # search in full from this many down
     endgame_work: int
     win_chance: float  # after `solve_endgame` gave a cell
 
-    def __init__(self, sight: Sight, network: Network | None = None) -> None:
+    def __init__(self, sight: Sight, network: Network | None = None, review_weights: Floats | None = None) -> None:
         self.sight, self.what_if = sight, WhatIf(sight.prover)
         self.region = Region(self.what_if)
         self.endgame, self.ahead = Endgame(self.region), Lookahead(self.what_if, network or Network())
+        self.review = Review(self.ahead, review_weights)
         self.endgame_layouts, self.endgame_work = ENDGAME_LAYOUTS, ENDGAME_WORK
 
 
@@ -46,7 +50,9 @@ def guess_best(best: Best) -> int:
     if cell != NO_CELL:
         return cell
     chosen = score_candidates(best.ahead, best.sight.chances)
-    return best.ahead.candidates.cells[chosen] if chosen >= 0 else safest_cell(best.sight)
+    if chosen < 0:
+        return safest_cell(best.sight)
+    return best.ahead.candidates.cells[review_close_call(best.review, chosen, best.sight.chances)]
 
 
 @kernel

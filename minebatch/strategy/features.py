@@ -69,19 +69,24 @@ def describe_candidate(features: Features, traps: Traps, cell: int, risk: float)
 
 @kernel
 def describe_outcome(features: Features, chance_if_safe: float) -> None:
-    values = features.values
-    _scan(features)
+    values, live = features.values, scan_outcome(features)
     values[SURPRISE], values[CERTAIN] = min(-math.log(chance_if_safe), 4.0) - 1, chance_if_safe > 1 - 1e-9
     values[SAFE_CELLS], values[MINES_FOUND] = min(features.safe_count, 8) / 3, min(features.mine_count, 4) / 2
     values[HALVES] = min(max(features.halves - features.halves_now, -6), 6) / 2
     values[SPREAD] = min(max(features.spread - features.spread_now, -3.0), 3.0)
-    live = _describe_next(features, features.safe_cells, 0, min(features.safe_count, _MAX_SAFE), NEXT_MOVES)
     values[LIVE_SAFE_CELLS], values[STUCK] = live / 2, live == 0
     for rank in range(_LOWEST):
         values[RISKS + rank] = 10 * features.risks[rank] - 1.5
         values[STUCK_RISKS + rank] = 10 * features.risks[rank] if live == 0 else 0.0
     for rank in range(2):
         _describe_next(features, features.risk_cells, rank, rank + 1, NEXT_MOVES + 3 + 3 * rank)
+
+
+@inline
+def scan_outcome(features: Features) -> int:
+    """Sum up the last join, and give the number of safe cells that could teach something."""
+    _scan(features)
+    return _describe_next(features, features.safe_cells, 0, min(features.safe_count, _MAX_SAFE), NEXT_MOVES)
 
 
 @kernel

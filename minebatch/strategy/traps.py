@@ -37,7 +37,7 @@ class Traps(Struct):
 
     def __init__(self, what_if: WhatIf) -> None:
         self.what_if = what_if
-        self.inside, self.outside, self.chances_if = (np.empty(what_if.known.cells) for _ in range(3))
+        self.inside, self.outside, self.chances_if = (np.zeros(what_if.known.cells) for _ in range(3))
         self.cells = np.empty(8, np.int32)
 
 

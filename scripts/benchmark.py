@@ -1,0 +1,127 @@
+"""Time named, seeded workloads on one thread, beside the C++ yardstick and, if it is installed, ms-toollib.
+
+Speeds are per CPU second. Y is the yardstick's speed in the same run: on the same boards where it can play them,
+per cell on 100x100 for `huge`, and otherwise on expert boards with subtraction. The yardstick needs g++ or clang++.
+"""
+
+import argparse
+import json
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import cache, partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from tabulate import tabulate
+
+import minebatch as mb
+from minebatch.board.position import clues_of
+
+Work = Callable[[int], float]  # from a seed to the number of things done
+EXPERT = "30 16 99 30000 subtraction zero 8 15"
+LARGE = "100 100 1500 1500 subtraction zero 50 50"
+CLASSIC = {"first_click": "safe", "start": "corner"}
+
+
+class Workload(NamedTuple):
+    unit: str
+    ours: Work
+    yardstick: str = EXPERT
+    peer: Work | None = None
+    size_in_yardsticks: int = 1
+
+
+def simulate(seed: int, **settings: Any) -> float:
+    return float(mb.simulate(**settings, seed=seed, threads=1, quiet=True)["n"][0])
+
+
+@cache
+def guess_points() -> NDArray[np.int8]:
+    """Expert positions in which logic has run out."""
+    boards = mb.deal(n=12_000, start=(3, 3))
+    return mb.end_views(boards[~mb.play(boards, rules="exact")["won"].to_numpy()], rules="exact")
+
+
+def peer_solves(seed: int) -> float:
+    """`is_solvable` ignores the mine total, so it does a little less than `exact`."""
+    import ms_toollib
+
+    layouts = np.asarray(mb.deal(n=500, start=(3, 3), seed=seed))
+    return len([ms_toollib.is_solvable(board, 3, 3) for board in np.where(layouts, -1, clues_of(layouts)).tolist()])
+
+
+def peer_chances(_: int) -> float:
+    import ms_toollib
+
+    views = guess_points()[:300]
+    return len([ms_toollib.cal_probability_onboard(view, 99) for view in np.where(views < 0, 10, views).tolist()])
+
+
+def peer_generates(_: int) -> float:
+    import ms_toollib
+
+    return sum(ms_toollib.laymine_solvable(16, 30, 99, 8, 15, 100_000)[1] for _ in range(60))
+
+
+WORKLOADS = {
+    "expert": Workload("boards", partial(simulate, n=1_000_000)),
+    "beginner": Workload("boards", partial(simulate, preset="beginner", n=3e6), "9 9 10 200000 subtraction zero 4 4"),
+    "large": Workload("boards", partial(simulate, size="100x100", mines=1500, n=30_000), LARGE),
+    "huge": Workload("boards", partial(simulate, size="1000x1000", mines=150_000, n=300), LARGE, None, 100),
+    "clue": Workload("boards", partial(simulate, engine="clue", n=30_000)),
+    "exact": Workload("boards", partial(simulate, rules="exact", start=(3, 3), n=100_000), peer=peer_solves),
+    "probability": Workload("positions", lambda _: len(mb.solve(guess_points(), 99, threads=1).view), peer=peer_chances),
+    "safest": Workload("games", partial(simulate, guess="safest", n=30_000, **CLASSIC)),
+    "best": Workload("games", partial(simulate, guess="best", n=3000, **CLASSIC)),
+    "generate": Workload("boards", lambda seed: len(mb.generate(n=5e4, seed=seed, threads=1, quiet=True)), peer=peer_generates),
+}
+
+
+def speed(work: Work, seed: int) -> float:
+    began = time.process_time()
+    return work(seed) / (time.process_time() - began)
+
+
+def measure(name: str, yardstick: Path, rounds: int) -> list[str]:
+    workload = WORKLOADS[name]
+    peer = workload.peer if find_spec("ms_toollib") else None
+    workload.ours(0)  # compiles
+    speeds, in_yardsticks, in_peers = [], [], []
+    for seed in range(1, rounds + 1):  # by turns, so that a noisy moment hits all alike
+        speeds.append(speed(workload.ours, seed))
+        theirs = json.loads(subprocess.check_output([yardstick, *workload.yardstick.split()]))["boards_per_s"]
+        in_yardsticks.append(speeds[-1] * workload.size_in_yardsticks / theirs)
+        in_peers += [speeds[-1] / speed(peer, seed)] if peer else []
+    return [
+        name,
+        f"{statistics.median(speeds):,.0f} {workload.unit}",
+        f"{statistics.median(in_yardsticks):.3g}",
+        f"{statistics.median(in_peers):,.0f}" if peer else "",
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(WORKLOADS)} (default: all)")
+    parser.add_argument("--rounds", type=int, default=3, help="the median of this many is given")
+    args = parser.parse_args()
+    if unknown := set(args.names) - set(WORKLOADS):
+        parser.error(f"unknown workload {unknown.pop()}; choose from {', '.join(WORKLOADS)}")
+    compiler = shutil.which("g++") or shutil.which("clang++") or sys.exit("the yardstick needs g++ or clang++")
+    with tempfile.TemporaryDirectory() as folder:
+        yardstick, source = Path(folder, "yardstick"), Path(__file__).with_name("yardstick.cpp")
+        subprocess.run([compiler, "-std=c++17", "-O3", "-march=native", "-o", yardstick, source], check=True)
+        rows = [measure(name, yardstick, args.rounds) for name in args.names or WORKLOADS]
+    print(tabulate(rows, ["workload", "a second", "Y", "times ms-toollib"], "github", disable_numparse=True))
+
+
+if __name__ == "__main__":
+    main()

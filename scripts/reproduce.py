@@ -1,0 +1,86 @@
+"""Rebuild the tables and pictures in results/. Every run is seeded, so only the `seconds` columns change."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+import minebatch as mb
+
+RESULTS = Path(__file__).parents[1] / "results"
+STANDARD = {"8x8": 10, "9x9": 10, "16x16": 40, "30x16": 99}
+# Per cent, classic and modern: MineSweeperProb (b1f6c1c4) on the first three, and David Hill's solver on expert.
+PUBLISHED = {"8x8": (81.77, 90.34), "9x9": (91.69, 97.17), "16x16": (78.23, 89.08), "30x16": (41.13, 54.3)}
+Runs = list[dict[str, Any]]
+
+
+def games(guess: list[str]) -> Runs:
+    """Classic and modern games on each standard board."""
+    return [
+        {"size": size, "mines": mines, "first_click": click, "start": start, "guess": guess, "rules": "exact", "n": 1e6}
+        for size, mines in STANDARD.items()
+        for click, start in [("safe", (0, 0)), ("zero", (3, 3) if size == "30x16" else (2, 2))]
+    ]
+
+
+STEPS: dict[str, Runs] = {
+    "standard": [
+        {"size": size, "mines": mines, "first_click": ["zero", "safe", "any", "xp"], "rules": rules, "n": n}
+        for size, mines in STANDARD.items()
+        for rules, n in [("local", 1e8), ("exact", 2e6)]
+    ],
+    "density": [
+        {"size": size, "density": "0.01:0.30:0.01", "rules": "all", "n": n}
+        for size, n in [("9x9", 1e5), ("16x16", 1e5), ("30x16", 1e5), ("100x100", 1e4)]
+    ],
+    "start": [
+        {"preset": "expert", "start": "all", "first_click": ["zero", "safe"], "rules": "overlap", "n": 1e5},
+    ],
+    "guessing": games(["random", "safest"]),
+    "best": games(["best"]),
+}
+
+
+def build(step: str) -> None:
+    """A step that is stopped goes on from where it was, and replaces the table only once it is whole."""
+    partial, table = RESULTS / f".{step}.partial", RESULTS / f"{step}.parquet"
+    for settings in STEPS[step]:
+        print(step, settings, flush=True)
+        mb.simulate(**settings, out=partial, resume=True)
+    partial.replace(table)
+
+
+def draw_guessing() -> None:
+    table = pd.concat([pd.read_parquet(RESULTS / f"{step}.parquet") for step in ("guessing", "best")])
+    figure = Figure(figsize=(11, 5), layout="constrained")
+    panels = figure.subplots(2, len(STANDARD), sharex=True)
+    for column, (size, mines) in enumerate(STANDARD.items()):
+        for row, (click, name) in enumerate([("safe", "classic"), ("zero", "modern")]):
+            axes, published = panels[row, column], PUBLISHED[size][row]
+            rows = table[(table["width"] == int(size.split("x")[0])) & (table["first_click"] == click)]
+            bars = axes.bar(rows["guess"], 100 * rows["win_rate"], color=["#b8cde0", "#6f9fc8", "#2b6ca3"])
+            axes.bar_label(bars, fmt="%.2f", padding=2, fontsize=9)
+            axes.bar_label(axes.bar("published", published, color="#999999"), fmt="%g", padding=2, fontsize=9)
+            axes.set(title=f"{size}/{mines}, {name}", ylim=(0, 108), ylabel="games won (%)" if column == 0 else "")
+            axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(RESULTS / "guessing.png", dpi=120)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("steps", nargs="*", metavar="STEP", help=f"of {', '.join(STEPS)}, pictures (default: all but best)")
+    steps = parser.parse_args().steps or [step for step in STEPS if step != "best"]
+    if unknown := set(steps) - {*STEPS, "pictures"}:
+        parser.error(f"unknown step {unknown.pop()}")
+    for step in steps:
+        if step in STEPS:
+            build(step)
+    for step in ("standard", "density", "start"):
+        mb.plot(RESULTS / f"{step}.parquet", RESULTS / f"{step}.png")
+    draw_guessing()
+
+
+if __name__ == "__main__":
+    main()
