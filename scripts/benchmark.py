@@ -28,7 +28,7 @@ from minebatch.board.position import clues_of
 Work = Callable[[int], float]  # from a seed to the number of things done
 EXPERT = "30 16 99 30000 subtraction zero 8 15"
 LARGE = "100 100 1500 1500 subtraction zero 50 50"
-CLASSIC = {"first_click": "safe", "start": "corner"}
+CLASSIC: dict[str, Any] = {"first_click": "safe", "start": "corner"}
 
 
 class Workload(NamedTuple):
@@ -48,6 +48,14 @@ def guess_points() -> NDArray[np.int8]:
     """Expert positions in which logic has run out."""
     boards = mb.deal(n=12_000, start=(3, 3))
     return mb.end_views(boards[~mb.play(boards, rules="exact")["won"].to_numpy()], rules="exact")
+
+
+def chances(_: int) -> float:
+    return len(mb.solve(guess_points(), 99, threads=1).view)
+
+
+def generate(seed: int) -> float:
+    return len(mb.generate(n=50_000, seed=seed, threads=1, quiet=True))
 
 
 def peer_solves(seed: int) -> float:
@@ -78,10 +86,10 @@ WORKLOADS = {
     "huge": Workload("boards", partial(simulate, size="1000x1000", mines=150_000, n=300), LARGE, None, 100),
     "clue": Workload("boards", partial(simulate, engine="clue", n=30_000)),
     "exact": Workload("boards", partial(simulate, rules="exact", start=(3, 3), n=100_000), peer=peer_solves),
-    "probability": Workload("positions", lambda _: len(mb.solve(guess_points(), 99, threads=1).view), peer=peer_chances),
+    "probability": Workload("positions", chances, peer=peer_chances),
     "safest": Workload("games", partial(simulate, guess="safest", n=30_000, **CLASSIC)),
     "best": Workload("games", partial(simulate, guess="best", n=3000, **CLASSIC)),
-    "generate": Workload("boards", lambda seed: len(mb.generate(n=5e4, seed=seed, threads=1, quiet=True)), peer=peer_generates),
+    "generate": Workload("boards", generate, peer=peer_generates),
 }
 
 

@@ -2,7 +2,7 @@
 
 Within one position, the fit makes the differences between the candidates' scores match the differences between
 their rollouts (rollouts.py). All that the candidates share, luck included, drops out. Each round plays with the
-weights of the one before; the first starts from a plain rule. If the result replaces minebatch/strategy/weights.csv,
+weights of the one before; the first starts from a plain rule. If the result replaces the files in minebatch/strategy/,
 raise the version of `best` in minebatch/strategy/catalog.py.
 """
 
@@ -10,7 +10,7 @@ import argparse
 import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,11 +19,12 @@ from rollouts import Sample, sample_games
 from minebatch.board.deal import Deal
 from minebatch.board.size import Size
 from minebatch.kernel.buffer import Floats
-from minebatch.strategy import features
+from minebatch.strategy import features, network, review
 from minebatch.strategy.network import UNITS
 
 TUNING_SEED = 1_000_001  # and one more for each round. No published figure uses these
 GAMES_IN_BATCH = 1000
+HEADER = "Written by scripts/fit_weights.py"
 # Each as often as it is listed. The smaller boards have few positions a game, so they weigh little.
 SETTINGS = [
     *[(Size(30, 16), 99, "safe", (0, 0))] * 3,
@@ -63,7 +64,7 @@ def starts(counts: NDArray[np.int32]) -> NDArray[np.int64]:
     return np.cumsum(counts) - counts
 
 
-def centred(sample: Sample, values: Singles) -> Singles:
+def centred(sample: Sample, values: NDArray[Any]) -> NDArray[Any]:
     counts = sample.candidate_counts
     means = (np.add.reduceat(values, starts(counts)).T / counts.astype(np.float32)).T
     return values - np.repeat(means, counts, axis=0)
@@ -101,14 +102,12 @@ def loss_and_gradient(weights: Singles, batch: Batch) -> tuple[float, Singles]:
     return float(error @ error), gradient
 
 
-def fit(start: Floats, batches: list[Batch], epochs: int, decay: float = 3e-6, rate: float = 3e-3) -> Floats:
+def fit(batches: list[Batch], epochs: int = 3, decay: float = 1.5e-6, rate: float = 3e-3) -> Floats:
     """Adam, with a step that falls to nothing, which averages the noise away."""
     random = np.random.default_rng(0)
-    weights = start.astype(np.float32)
-    if not weights[-1, 1:].any():
-        weights[:-1, 1:] = random.normal(0, 0.03, weights[:-1, 1:].shape)
-        weights[-1, 1:] = random.normal(0, 0.03, UNITS - 1)
-    weights[-1, 0], weights[:-1, 0] = 0.1, weights[:-1, 0] * weights[-1, 0] / 0.1  # small steps for the linear part
+    weights = plain_rule().astype(np.float32)
+    weights[:, 1:] = random.normal(0, 0.03, weights[:, 1:].shape)
+    weights[-1, 0], weights[:-1, 0] = 0.1, weights[:-1, 0] / 0.1  # small steps for the linear part
     mean, square = np.zeros_like(weights), np.zeros_like(weights)
     order = np.concatenate([random.permutation(len(batches)) for _ in range(epochs)])
     for step, number in enumerate(order, 1):
@@ -121,18 +120,31 @@ def fit(start: Floats, batches: list[Batch], epochs: int, decay: float = 3e-6, r
     return weights.astype(np.float64)
 
 
+def fit_review(batches: list[Batch], ridge: float = 1e-7) -> Floats:
+    """Least squares, drawn slightly towards the verdict that is just the first score."""
+    terms = np.vstack([centred(batch.sample, batch.scale[:, None] * batch.sample.terms) for batch in batches])
+    misses = np.concatenate([batch.target for batch in batches]) - terms[:, review.SCORE]
+    weights = np.linalg.solve(terms.T @ terms + ridge * len(terms) * np.eye(review.TERMS), terms.T @ misses)
+    weights[review.SCORE] += 1
+    return weights
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("out", type=Path, help="the CSV file to write")
-    parser.add_argument("--games", type=int, nargs="+", default=[600_000, 1_400_000], help="in each round")
-    parser.add_argument("--epochs", type=int, default=6)
+    parser.add_argument("out", type=Path, help="the folder to write the two files of weights to")
+    parser.add_argument("--games", type=int, nargs="+", default=[800_000, 800_000], help="in each round")
+    parser.add_argument("--review-games", type=int, default=640_000, help="for the review of close calls")
     args = parser.parse_args()
+    args.out.mkdir(parents=True, exist_ok=True)
     weights, samples = plain_rule(), []
     for number, games in enumerate(args.games):
         samples += collect(weights, TUNING_SEED + number, games)
-        weights = fit(plain_rule(), prepare(samples), args.epochs)
-        np.savetxt(args.out, weights, "%.5f", ",", header="Written by scripts/fit_weights.py; see network.py.")
-        print(f"round {number + 1}: fitted to {sum(len(s.candidate_counts) for s in samples):,} positions")
+        weights = fit(prepare(samples)).round(5)
+        print(f"round {number + 1}: {sum(len(s.candidate_counts) for s in samples):,} positions", flush=True)
+    np.savetxt(args.out / network.WEIGHTS_FILE.name, weights, "%.5f", ",", header=HEADER)
+    close_calls = collect(weights, TUNING_SEED + len(args.games), args.review_games, close_calls=True)
+    np.savetxt(args.out / review.WEIGHTS_FILE.name, fit_review(prepare(close_calls)), "%.5f", header=HEADER)
+    print(f"review: {sum(len(s.candidate_counts) for s in close_calls):,} positions")
 
 
 if __name__ == "__main__":

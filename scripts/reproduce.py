@@ -1,4 +1,7 @@
-"""Rebuild the tables and pictures in results/. Every run is seeded, so only the `seconds` columns change."""
+"""Rebuild the tables and pictures in results/. Every run is seeded, so only the `seconds` columns change.
+
+With no step named, it runs all but `best`.
+"""
 
 import argparse
 from pathlib import Path
@@ -70,7 +73,7 @@ def draw_guessing() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("steps", nargs="*", metavar="STEP", help=f"of {', '.join(STEPS)}, pictures (default: all but best)")
+    parser.add_argument("steps", nargs="*", metavar="STEP", help=f"{', '.join(STEPS)} or pictures")
     steps = parser.parse_args().steps or [step for step in STEPS if step != "best"]
     if unknown := set(steps) - {*STEPS, "pictures"}:
         parser.error(f"unknown step {unknown.pop()}")

@@ -14,7 +14,7 @@ from minebatch.board.deal import Deal
 from minebatch.board.layout import Layout, flip, has_mine, words_in_row
 from minebatch.kernel.bits import count_bits, lowest_bit, shift_right
 from minebatch.kernel.buffer import UInt32s
-from minebatch.kernel.jit import inline, kernel
+from minebatch.kernel.jit import inline
 from minebatch.kernel.random import Stream, next_word, open_stream
 from minebatch.kernel.struct import Struct
 
@@ -52,7 +52,7 @@ class Dealer(Struct):
         self.uneven_draws = 2**32 % size.cells
         self.moves_start_mine = deal.first_click == "xp"
 
-    @kernel
+    @inline
     def lay(self, layout: Layout, index: int) -> None:
         """Deal board `index` of the run."""
         stream = open_stream(self.seed, self.fingerprint, index)
@@ -72,10 +72,10 @@ def _scatter(dealer: Dealer, layout: Layout, stream: Stream) -> tuple[int, Strea
     words, allowed, chance = layout.words, dealer.allowed, dealer.scatter_chance
     marks = 0
     if not chance:
-        for word in range(len(words)):
+        for word in range(len(allowed)):
             words[word] = 0
         return marks, stream
-    for word in range(0, len(words) - 1, 2):
+    for word in range(0, len(allowed) - 1, 2):
         # From the chance's last binary digit to its first: OR with fair bits makes p into (1 + p) / 2, AND p / 2.
         bits, stream = next_word(stream)
         for digit in range(lowest_bit(chance) + 1, _CHANCE_BITS):

@@ -14,7 +14,7 @@ class Layout(Struct):
     width: int
     height: int
     stride: int
-    words: UInt32s  # with a spare word at the end, so that two can always be read at once
+    words: UInt32s  # with 16 spare words at the end, so that several can always be read at once
     mines: int
     start_row: int
     start_col: int
@@ -22,7 +22,7 @@ class Layout(Struct):
 
     def __init__(self, size: Size) -> None:
         self.width, self.height, self.stride = size.width, size.height, words_in_row(size)
-        self.words = aligned_zeros(size.height * self.stride + 1, np.uint32)
+        self.words = aligned_zeros(size.height * self.stride + 16, np.uint32)
 
 
 def words_in_row(size: Size) -> int:

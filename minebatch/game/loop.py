@@ -7,6 +7,7 @@ from minebatch.board.layout import Layout, has_mine
 from minebatch.board.shelf import Shelf
 from minebatch.counting.components import COUNTED
 from minebatch.game.clue_game import ClueGame
+from minebatch.kernel.bits import lowest_bit, without_lowest
 from minebatch.kernel.buffer import Int32s, Int64s, aligned_zeros, read_fresh
 from minebatch.kernel.calls import Routine, call
 from minebatch.kernel.jit import inline, kernel
@@ -71,7 +72,9 @@ def play_games(game: Game, engine: Engine, source: Dealer | Shelf, first: int, e
         source.lay(game.layout, board)
         lap(probe, DEALING, 1)
         _play(game, engine, probe)
-        for rung in range(len(RUNGS)):
+        rungs = game.rungs
+        while rungs:
+            rung, rungs = lowest_bit(rungs), without_lowest(rungs)
             game.wins_sum[rung] += game.won if rung == game.top_rung else game.grade <= rung
             game.opened_sum[rung] += game.opened[rung]
         game.guesses_sum += game.guesses
@@ -89,8 +92,10 @@ def _play(game: Game, engine: Engine, probe: Probe | None) -> None:
     if alive:
         engine.decide(layout.start_row, layout.start_col, False)
     lap(probe, SETTING_UP, 1)
-    for rung in range(game.top_rung + 1):
-        if game.rungs >> rung & 1 and alive and not game.won:
+    rungs = game.rungs
+    while rungs:
+        rung, rungs = lowest_bit(rungs), without_lowest(rungs)
+        if alive and not game.won:
             _reach_fixpoint(game, engine, rung, probe)
             game.grade = rung if game.won else NO_GRADE
         game.opened[rung] = engine.opened

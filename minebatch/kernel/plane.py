@@ -51,8 +51,7 @@ class Plane:
             lanes, source = divmod(parity + drow, 2)
             half = self.halves[source]
             if lanes:
-                picks = [lane + lanes if 0 <= lane + lanes < _LANES else _LANES for lane in range(_LANES)]
-                half = self.builder.shuffle_vector(half, _HALF(None), _HALF(picks))
+                half = _shift_lanes(self.builder, half, lanes)
             if dcol:
                 shift = self.builder.lshr if dcol > 0 else self.builder.shl
                 half = shift(half, _HALF([abs(dcol)] * _LANES))
@@ -61,6 +60,27 @@ class Plane:
 
     def packed(self) -> Any:
         return cgutils.pack_array(self.builder, self.halves)
+
+
+def _shift_lanes(builder: Any, half: Any, lanes: int) -> Any:
+    """Shift by 128 bits, then pick from that and the original within each 128 bits.
+
+    The fence stops LLVM from merging the two steps into one permute across the vector, which is twice as slow on
+    AMD's processors.
+    """
+    side, places = 4 if lanes > 0 else -4, range(_LANES)
+    moved = builder.shuffle_vector(
+        half, _HALF(None), _HALF([p + side if p + side in places else _LANES for p in places])
+    )
+    if abs(lanes) >= 4:
+        return moved if lanes == side else _shift_lanes(builder, moved, lanes - side)
+    floats = ir.VectorType(ir.FloatType(), _LANES)
+    fence = cgutils.get_or_insert_function(
+        builder.module, ir.FunctionType(floats, [floats]), "llvm.arithmetic.fence.v8f32"
+    )
+    moved = builder.bitcast(builder.call(fence, [builder.bitcast(moved, floats)]), _HALF)
+    picks = [p + lanes if (p + lanes) // 4 == p // 4 else _LANES + p + lanes - side for p in places]
+    return builder.shuffle_vector(half, moved, _HALF(picks))
 
 
 class _PlaneType(types.Type):
@@ -115,6 +135,19 @@ def _plane_pointer(context: Any, builder: Any, buffer: Any, plane: Any) -> Any:
 def load(_: Any, buffer: Any, plane: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load(_plane_pointer(context, builder, *args), align=4)
+
+    return _PLANE(buffer, types.int64), build
+
+
+@intrinsic
+def load_rows(_: Any, buffer: Any, first: Any) -> Any:
+    """A plane from 16 words that are its rows in order."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        pointer = builder.bitcast(pointer_to(context, builder, *args, ROWS), _WHOLE.as_pointer())
+        top, bottom = cgutils.unpack_tuple(builder, builder.load(pointer, align=4), 2)
+        halves = [builder.shuffle_vector(top, bottom, _HALF([*range(parity, ROWS, 2)])) for parity in (0, 1)]
+        return cgutils.pack_array(builder, halves)
 
     return _PLANE(buffer, types.int64), build
 

@@ -116,7 +116,7 @@ class _Attributes(AttributeTemplate):
     def generic_resolve(self, struct: StructType, name: str) -> Any:
         if name in struct.cls._fields:
             return struct.cls._fields[name].numba_type
-        method = vars(struct.cls).get(name)
+        method: Any = vars(struct.cls).get(name)
         if not isinstance(method, Kernel):
             return None
 

@@ -10,6 +10,7 @@ Throughout, `clues` are the open cells, `mines` the undecided mines and `safe` t
 import operator
 from collections.abc import Callable, Iterable
 from functools import cache, reduce
+from itertools import product
 
 from minebatch.board.size import Cell
 from minebatch.kernel.jit import inline
@@ -27,28 +28,33 @@ _Test = Callable[[Plane, Plane], Plane]
 @inline
 def sweep_until_stuck(trusted: Plane, mines: Plane, hidden: Plane, rung: int, probe: Probe | None) -> Plane:
     """The cells of one window that are still undecided at the fixpoint of a local rung."""
-    clue_sites = trusted & ~mines
-    while True:
-        sweeps, stuck = 0, False
-        while not stuck:
-            if rung == ZERO:
-                found = zero_sweep(clue_sites & ~hidden, mines)
-            else:
-                found = saturation_sweep(clue_sites & ~hidden, hidden & mines, hidden & ~mines)
-            hidden, stuck, sweeps = hidden & ~found, not any_cell(hidden & found), sweeps + 1
-        lap(probe, ZERO_SWEEPS if rung == ZERO else SATURATION_SWEEPS, sweeps)
-        # With no safe cell left, saturation has already found each mine that touches a clue.
-        if rung <= SATURATION or not any_cell(hidden & ~mines):
-            return hidden
-        # A pair sweep costs as much as ten of the others, so it runs only when they are stuck.
-        if rung == SUBTRACTION:
-            found = subtraction_sweep(clue_sites & ~hidden, hidden & mines, hidden & ~mines)
-        else:
-            found = overlap_sweep(clue_sites & ~hidden, hidden & mines, hidden & ~mines)
-        lap(probe, PAIR_SWEEPS, 1)
-        if not any_cell(hidden & found):
-            return hidden
-        hidden = hidden & ~found
+    clue_sites, sweeps = trusted & ~mines, 1
+    if rung == ZERO:
+        while any_cell(hidden & zero_sweep(clue_sites & ~hidden, mines)):
+            hidden, sweeps = hidden & ~zero_sweep(clue_sites & ~hidden, mines), sweeps + 1
+        lap(probe, ZERO_SWEEPS, sweeps)
+        return hidden
+    while any_cell(hidden & ~mines):
+        clues, undecided_mines, safe = clue_sites & ~hidden, hidden & mines, hidden & ~mines
+        found = hidden & saturation_sweep(clues, undecided_mines, safe)
+        if not any_cell(found):
+            # Each sweep here costs several of the one before, so it runs only when that one is stuck.
+            lap(probe, SATURATION_SWEEPS, sweeps)
+            if rung == SATURATION:
+                return hidden
+            found, sweeps = hidden & side_by_side_sweep(clues, undecided_mines, safe), 0
+            if not any_cell(found):
+                lap(probe, PAIR_SWEEPS, 1)
+                if rung == SUBTRACTION:
+                    found = hidden & subtraction_sweep(clues, undecided_mines, safe)
+                else:
+                    found = hidden & overlap_sweep(clues, undecided_mines, safe)
+            lap(probe, PAIR_SWEEPS, 1)
+            if not any_cell(found):
+                return hidden
+        hidden, sweeps = hidden & ~found, sweeps + 1
+    lap(probe, SATURATION_SWEEPS, sweeps)
+    return hidden & ~near(clue_sites)  # with no safe cell left, saturation finds each mine that touches a clue
 
 
 @plane_rule
@@ -71,13 +77,19 @@ def saturation_sweep(clues: Plane, mines: Plane, safe: Plane) -> Plane:
 @plane_rule
 def subtraction_sweep(clues: Plane, mines: Plane, safe: Plane) -> Plane:
     """P's own cells are all of one kind, and Q has none."""
-    return _pair_sweep(clues, mines, safe, [(_one_kind, _empty)])
+    return _pair_sweep(clues, mines, safe, [(_one_kind, _empty)], _OFFSETS)
+
+
+@plane_rule
+def side_by_side_sweep(clues: Plane, mines: Plane, safe: Plane) -> Plane:
+    """Subtraction between clues that share a side: a sixth of the work, and most of the finds."""
+    return _pair_sweep(clues, mines, safe, [(_one_kind, _empty)], [(0, 1), (0, -1), (1, 0), (-1, 0)])
 
 
 @plane_rule
 def overlap_sweep(clues: Plane, mines: Plane, safe: Plane) -> Plane:
     """P's own cells hold no mine and Q's no safe cell, or the reverse. With one side empty, this is subtraction."""
-    return _pair_sweep(clues, mines, safe, [(_no_mine, _no_safe), (_no_safe, _no_mine)])
+    return _pair_sweep(clues, mines, safe, [(_no_mine, _no_safe), (_no_safe, _no_mine)], _OFFSETS)
 
 
 def _empty(has_mine: Plane, has_safe: Plane) -> Plane:
@@ -96,7 +108,9 @@ def _no_safe(has_mine: Plane, has_safe: Plane) -> Plane:
     return ~has_safe
 
 
-def _pair_sweep(clues: Plane, mines: Plane, safe: Plane, cases: list[tuple[_Test, _Test]]) -> Plane:
+def _pair_sweep(
+    clues: Plane, mines: Plane, safe: Plane, cases: list[tuple[_Test, _Test]], offsets: list[Cell]
+) -> Plane:
     """Decide P's own cells wherever they, and those of a Q nearby, pass the two tests of some case."""
 
     any_in = cache(_any_in)  # LLVM would merge the repeats too, but slowly
@@ -113,7 +127,7 @@ def _pair_sweep(clues: Plane, mines: Plane, safe: Plane, cases: list[tuple[_Test
     def fires(drow: int, dcol: int) -> Plane:
         return _union(passes(p, (drow, dcol)) & passes(q, (-drow, -dcol)).at(drow, dcol) for p, q in cases)
 
-    return _own_cells([(offset, fires(*offset)) for offset in _OFFSETS])
+    return _own_cells([(offset, fires(*offset)) for offset in offsets])
 
 
 def _own_lines(distance: int) -> tuple[int, ...]:
@@ -123,10 +137,10 @@ def _own_lines(distance: int) -> tuple[int, ...]:
 
 def _own_cells(decided: list[tuple[Cell, Plane]]) -> Plane:
     strips = []
-    for distance in (-2, -1, 1, 2):
-        lines = [-line for line in _own_lines(distance)]
-        strips.append(_any_in(_union(at_p for offset, at_p in decided if offset[0] == distance), lines, _SPAN))
-        strips.append(_any_in(_union(at_p for offset, at_p in decided if offset[1] == distance), _SPAN, lines))
+    for axis, distance in product((0, 1), (-2, -1, 1, 2)):
+        if at_p := [fired for offset, fired in decided if offset[axis] == distance]:
+            lines = [-line for line in _own_lines(distance)]
+            strips.append(_any_in(_union(at_p), *((_SPAN, lines) if axis else (lines, _SPAN))))
     return _union(strips)
 
 

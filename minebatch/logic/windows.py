@@ -6,7 +6,7 @@ from minebatch.board.layout import Layout
 from minebatch.board.size import Size
 from minebatch.kernel.buffer import Int32s, UInt32s, aligned_zeros
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.plane import ROWS, Plane, any_cell, count_cells, load, plane_rule, row_slot, store
+from minebatch.kernel.plane import ROWS, Plane, any_cell, count_cells, load, load_rows, plane_rule, row_slot, store
 from minebatch.kernel.probe import Probe, lap
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.worklist import WorkList, clear, pop, push, waiting
@@ -44,14 +44,14 @@ class Windows(Struct):
     @inline
     def begin(self) -> None:
         """Start a game on the layout."""
-        words, stride, last_row = self.layout.words, self.layout.stride, self.layout.height - 1
         for down in range(self.down):
             for across in range(self.across):
-                window, left = down * self.across + across, across * COL_STEP
-                for row in range(ROWS):
-                    word = min(down * ROW_STEP + row, last_row) * stride + (left >> 5)
-                    self.mines[row_slot(window, row)] = (words[word] | words[word + 1] << 32) >> (left & 31)
-                store(self.mines, window, load(self.mines, window) & load(self.on_board, window))
+                window = down * self.across + across
+                store(
+                    self.mines,
+                    window,
+                    _cut(self, window, down * ROW_STEP, across * COL_STEP) & load(self.on_board, window),
+                )
                 store(self.hidden, window, load(self.on_board, window))
                 self.opened_in[window] = 0
         clear(self.visited)
@@ -88,6 +88,18 @@ class Windows(Struct):
             if len(self.opened_in) > 1:
                 _tell_neighbours(self, window, ~hidden)
             lap(probe, WINDOW_UPKEEP, 1)
+
+
+@inline
+def _cut(windows: Windows, window: int, top: int, left: int) -> Plane:
+    """The layout's mines under a window. Off the board they may be anything."""
+    words, stride, last_row = windows.layout.words, windows.layout.stride, windows.layout.height - 1
+    if stride == 1:
+        return load_rows(words, top)
+    for row in range(ROWS):
+        word = min(top + row, last_row) * stride + (left >> 5)
+        windows.mines[row_slot(window, row)] = (words[word] | words[word + 1] << 32) >> (left & 31)
+    return load(windows.mines, window)
 
 
 @inline

@@ -68,7 +68,8 @@ class Custom(Struct):
 
     def _ask(self) -> int:
         sight, known = self.sight, self.sight.known
-        view, probability = (a[: known.cells].reshape(-1, known.width).copy() for a in (known.seen, sight.chances))
+        view = known.seen[: known.cells].reshape(-1, known.width).copy()
+        probability = sight.chances.reshape(view.shape).copy()
         view.flags.writeable = probability.flags.writeable = False
         try:
             move = self._function(Turn(view, probability, known.mines, sight.random, sight.complete))
