@@ -9,6 +9,13 @@ from pathlib import Path
 
 from minebatch.errors import InputError, RunError
 
+PathName = str | os.PathLike[str]
+
+
+def expanded(path: PathName) -> Path:
+    """With a leading ~ replaced. Where `Path.expanduser` would raise for an unknown user, this leaves it be."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
@@ -64,5 +71,5 @@ def require_writable(path: Path) -> None:
         trial = folder / f".{uuid.uuid4().hex}.tmp"
         trial.touch()
         trial.unlink()
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}; choose another path") from None
+    except (OSError, RuntimeError) as error:  # the latter for a loop of links
+        raise InputError(f"cannot write {path}: {getattr(error, 'strerror', error)}; choose another path") from None

@@ -31,5 +31,5 @@ def test_every_public_name_loads_and_is_documented():
 
 @pytest.mark.parametrize("command", ["simulate", "play", "solve", "generate", "plot"])
 def test_every_flag_is_a_keyword(command):
-    flags = {action.dest for action in _parsers()[command]._actions} - {"help", "json", "quiet"}  # about printing alone
+    flags = {action.dest for action in _parsers()[command]._actions} - {"help", "json"}
     assert flags <= inspect.signature(getattr(mb, command)).parameters.keys()

@@ -83,6 +83,8 @@ def _row(pair: tuple[Job, Job], n: int, found: Counter[str]) -> dict[str, Any]:
     low, high = paired_difference(only_a, only_b, n)
     return {name: getattr(key_a, name) for name in _DEAL_COLUMNS} | {
         "density": pair[0].density,
+        "rules_a": key_a.rules,
+        "rules_b": key_b.rules,
         "guess_a": key_a.guess,
         "guess_b": key_b.guess,
         "n": n,

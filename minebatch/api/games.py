@@ -23,11 +23,17 @@ def games_of(
     engine: Any = "vector",
     threads: Any = None,
     labels: str | None = None,
+    quiet: bool = False,
     board: Any = None,
-    **dealing: Any,
+    size: Any = None,
+    mines: Any = None,
+    density: Any = None,
+    preset: Any = None,
+    first_click: Any = None,
 ) -> GivenGames:
-    """`dealing` holds size, mines, density, preset and first_click, which with `board` name a board of a run."""
+    """The keywords are those of `play`."""
     style = one_style(rules, guess, budget, engine)
+    dealing = {"size": size, "mines": mines, "density": density, "preset": preset, "first_click": first_click}
     dealing = {name: value for name, value in dealing.items() if value is not None}
     seed = None if seed is None else seed_of(seed)
     if boards is None:
@@ -41,7 +47,7 @@ def games_of(
         boards = _chosen(_as_boards(boards, labels), board)
     style.require_fit(boards.size)
     boards = with_starts(boards, None if start is None else start_of(start, boards.size))
-    return GivenGames(boards, style, (boards.seed or 0) if seed is None else seed, threads_for(threads, [style]))
+    return GivenGames(boards, style, (boards.seed or 0) if seed is None else seed, threads_for(threads, [style]), quiet)
 
 
 def _as_boards(given: Any, labels: str | None) -> Boards:

@@ -2,16 +2,19 @@
 
 from typing import Any
 
+import numpy as np
+
 from minebatch.api.hints import Number, Start
 from minebatch.batch.job import rough_seconds
 from minebatch.batch.progress import Progress
 from minebatch.batch.sieve import Sieve
 from minebatch.board.boards import Boards, require_room
 from minebatch.errors import InputError
+from minebatch.files import PathName
 from minebatch.formats.writing import check_write, write
 from minebatch.logic.ladder import RUNGS
 from minebatch.options.combinations import one_deal, one_style
-from minebatch.options.values import MAX_BOARDS, PathName, choice, threads_of, whole
+from minebatch.options.values import MAX_BOARDS, choice, threads_of, whole
 
 _PATIENCE_SECONDS = 10  # as `rough_seconds` reckons them, which is the same on every machine
 
@@ -56,6 +59,8 @@ def generate(
     patience = max(100, int(float(f"{_PATIENCE_SECONDS / rough_seconds(deal.size, style):.1g}")))
     tries = patience if tries is None else whole(tries, "--tries", 1, MAX_BOARDS)
     sieve = Sieve(deal, style, RUNGS.index(grade) if grade else 0, _bbbv_range(bbbv), tries)
+    if out is None and format is not None:
+        raise InputError("format says how to write the boards, so it needs out")
     if out is not None:
         check_write(deal.size, n, deal.mines, out, format, force)
     with Progress(quiet) as progress:
@@ -71,7 +76,7 @@ def _bbbv_range(given: Any) -> range | None:
     if isinstance(given, range):
         given = given.start, given.stop - 1
     ends = given.replace("-", ":").split(":") if isinstance(given, str) else given
-    ends = list(ends) if isinstance(ends, list | tuple) else [ends]
+    ends = list(ends) if isinstance(ends, list | tuple | np.ndarray) else [ends]
     if len(ends) in (1, 2):
         low, high = (
             default if end is None or end == "" else whole(end, "--bbbv", 0, 2**30)

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from minebatch.batch.job import rough_seconds
+from minebatch.batch.progress import Progress
 from minebatch.batch.record_columns import record_columns
 from minebatch.batch.run import warn_of_budget
 from minebatch.batch.workers import on_threads, spans
@@ -33,6 +34,7 @@ class GivenGames:
     style: Style
     seed: int
     threads: int
+    quiet: bool
 
     @property
     def rules(self) -> str:
@@ -85,8 +87,12 @@ class GivenGames:
                 return rig.game.over_budget_sum
 
         tasks = spans(len(self.boards), rough_seconds(self.boards.size, self.style), self.threads)
-        with on_threads(self.threads) as workers:
-            warn_of_budget(sum(over_budget for _, over_budget in workers.in_order(work, tasks)))
+        over_budget = 0
+        with on_threads(self.threads) as workers, Progress(self.quiet) as progress:
+            for span, over in workers.in_order(work, tasks):
+                over_budget += over
+                progress.show(span.stop, len(self.boards) - span.stop, f"{span.stop:,} boards")
+        warn_of_budget(over_budget)
 
 
 def with_starts(boards: Boards, start: Cell | None) -> Boards:

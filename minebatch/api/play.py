@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from minebatch.api.games import games_of
 from minebatch.api.hints import Number, Player, Start
 from minebatch.board.boards import Boards
+from minebatch.files import PathName
 from minebatch.kernel.buffer import Int8s
-from minebatch.options.values import PathName
 
 
 def play(
@@ -23,6 +23,7 @@ def play(
     engine: str = "vector",
     threads: int | None = None,
     explain: bool = False,
+    quiet: bool = False,
     labels: str | None = None,
     size: str | None = None,
     mines: Number | None = None,

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from minebatch.board.size import Cell
-from minebatch.display.picture_file import PathName, require_picture_path, save_figure
+from minebatch.display.picture_file import require_picture_path, save_figure
+from minebatch.files import PathName
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,17 +1,21 @@
 """What `simulate` and `profile` were asked for: checking all of it, and then running it."""
 
-from collections.abc import Iterable
+import os
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from minebatch.batch.job import Job
 from minebatch.batch.progress import Progress
 from minebatch.batch.workers import TASK_SECONDS, Workers, on_executor, on_threads
 from minebatch.errors import InputError
+from minebatch.game.style import Style
 from minebatch.options.combinations import deals_of, jobs_of, styles_of, threads_for
+from minebatch.options.sweeps import listed
 from minebatch.options.values import MAX_BOARDS, number, path_of, whole
+from minebatch.strategy.catalog import Unnamed
 
 if TYPE_CHECKING:
     from minebatch.batch.run import Run
@@ -51,7 +55,7 @@ class Request:
         jobs = jobs_of(deals_of(*boards, each=sum(len(style.rungs) for style in styles)), styles)
         n, ci = self._stopping_point(jobs)
         threads = threads_for(self.threads, styles)
-        self._check_storing()
+        self._check_storing(styles)
         # Bad input is refused before the seconds that these take to load.
         from minebatch.batch.records_folder import RecordsFolder
         from minebatch.batch.run import Run
@@ -67,6 +71,8 @@ class Request:
                 tally.record_gaps = [gap for key, sums in stored for gap in records.gaps(key, range(sums.n))]
         run = Run(tallies, summary, records, with_profile)
         with self._workers(threads) as workers, Progress(self.quiet) as progress:
+            if records:
+                records.path.mkdir(parents=True, exist_ok=True)  # so that it can be read from the start
             run.play(workers, progress)
         return run
 
@@ -81,15 +87,17 @@ class Request:
             return (DEFAULT_BOARDS if ci is None else most), ci
         return whole(self.n, "--n", 1, most), ci
 
-    def _check_storing(self) -> None:
+    def _check_storing(self, styles: list[Style]) -> None:
         if self.resume and self.out is None:
             raise InputError("resume goes on from a summary file; give out too")
-        if self.resume and "random" in _listed(self.seed):
+        if self.resume and any(str(seed).lower() == "random" for seed in listed(self.seed)):
             raise InputError("--resume cannot go on from --seed random; give the seed that the run reported")
-        if (self.out is not None or self.records is not None) and any(map(callable, _listed(self.guess))):
+        if (self.out is not None or self.records is not None) and any(isinstance(s.guess, Unnamed) for s in styles):
             raise InputError('results are stored only under a name that you give: guess=mb.Strategy(function, "name")')
         if self.out is not None and self.records is not None:
-            out, records = path_of(self.out, "--out").resolve(), path_of(self.records, "--records").resolve()
+            out, records = (
+                Path(os.path.realpath(path_of(path, "--out or --records"))) for path in (self.out, self.records)
+            )
             if out.is_relative_to(records) or records.is_relative_to(out):
                 raise InputError("--out lies in the --records folder, where pandas would take it for records; move one")
 
@@ -104,7 +112,3 @@ class Request:
             raise InputError("give either a scheduler's address or a concurrent.futures.Executor, and only one")
         seconds = TASK_SECONDS if isinstance(self.executor, ThreadPoolExecutor) else REMOTE_TASK_SECONDS
         return on_executor(self.executor, lambda: threads, seconds)
-
-
-def _listed(given: Any) -> list[Any]:
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]

@@ -7,7 +7,7 @@ import pandas as pd
 from minebatch.api.hints import Number, Player, Several, Start
 from minebatch.api.request import Request
 from minebatch.batch.rows import columns_of
-from minebatch.options.values import PathName
+from minebatch.files import PathName
 
 
 def simulate(

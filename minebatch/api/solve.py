@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Callable
+from typing import Any
 
 from numpy.typing import ArrayLike
 
 from minebatch.board.position import Position
 from minebatch.errors import InputError
+from minebatch.files import PathName
 from minebatch.formats.reading import read
 from minebatch.logic.ladder import RUNGS
-from minebatch.options.values import PathName, budget_of, choice, threads_of
+from minebatch.options.values import budget_of, choice, threads_of
 from minebatch.solver.solution import Solution, solve_task
 from minebatch.solver.task import Task, checked_totals, checked_views
 from minebatch.solver.walkthrough import walk_through
@@ -54,7 +56,7 @@ def solve(
     if reveal is not None and not callable(reveal):
         raise InputError(f"reveal must be a function from row and col to a clue, not {reveal!r}")
     views = views if is_batch else views[None]
-    total = given.mines if mines is None and isinstance(given, Position) else mines
+    total = _own_totals(given) if mines is None else mines
     task = Task(views, checked_totals(total, len(views)), rung, bool(trust_flags), budget_of(budget))
 
     found = solve_task(task, is_batch, threads, mark_errors)
@@ -66,3 +68,13 @@ def solve(
         guess = found.guess.cell if found.guess else None
         save_board_image(image, found.view, found.safe, found.mines, found.probability, guess)
     return found
+
+
+def _own_totals(given: Any) -> Any:
+    """The mine total of a `Position`, or those of a list of them."""
+    if not isinstance(given, list | tuple):
+        return given.mines if isinstance(given, Position) else None
+    totals = [item.mines if isinstance(item, Position) else None for item in given]
+    if None in totals and set(totals) != {None}:
+        raise InputError("only some of these positions carry a mine total; give mines, one for each")
+    return None if None in totals else totals

@@ -36,7 +36,7 @@ class Progress:
         if sys.stderr.isatty() or "ipykernel" in sys.modules:
             self._draw(share, text)
             self._show_at = now + 0.1
-        elif done:
+        elif done and left:
             print(f"{share:4.0%}  {text}", file=sys.stderr, flush=True)
             self._show_at = now + min(60.0, max(5.0, now - self._began))
 

@@ -2,7 +2,7 @@
 
 import time
 import warnings
-from collections import deque
+from collections import OrderedDict, deque
 from collections.abc import Iterator
 
 from minebatch.batch.chunks import Bundle, Chunk, Played, play_bundle, this_build
@@ -16,6 +16,7 @@ from minebatch.batch.workers import Workers
 from minebatch.kernel.buffer import Floats
 
 _STORE_SECONDS = 3.0
+_CHUNK_SECONDS = 1e-4  # to set one up
 _MOST_RECORDS = 65_536  # in a bundle, which keeps memory flat
 
 
@@ -28,6 +29,7 @@ class Run:
         self.seconds = 0.0
         self.profiles: dict[Job, tuple[int, Floats]] = {}  # the boards played, and their figures by stage
         self._unstored: dict[Tally, None] = {}
+        self._ready = OrderedDict.fromkeys(tallies)  # those that may have boards to play
         self._owners: deque[Tally] = deque()  # of the chunks in flight
         self._store_at = time.monotonic() + _STORE_SECONDS
 
@@ -59,23 +61,27 @@ class Run:
             self._store()
         warn_of_budget(sum(row.sums.over_budget for row in self.rows()))
 
-    def _bundles(self, task_seconds: float) -> Iterator[Bundle]:
-        chunks: list[Chunk] = []
-        seconds, boards, most = 0.0, 0, _MOST_RECORDS if self.records else 2**40
-        for tally in self.tallies:
-            while chunk := tally.next_chunk(min(int(task_seconds / tally.seconds_each) + 1, most)):
-                chunks.append(chunk)
-                self._owners.append(tally)
-                seconds, boards = seconds + len(chunk.boards) * tally.seconds_each + 1e-4, boards + len(chunk.boards)
-                if seconds >= task_seconds or boards >= most:
-                    yield Bundle(chunks, self.records is not None, self.with_profile, this_build())
-                    chunks, seconds, boards = [], 0.0, 0
-        if chunks:
-            yield Bundle(chunks, self.records is not None, self.with_profile, this_build())
+    def _bundles(self, task_seconds: float) -> Iterator[Bundle | None]:
+        most = _MOST_RECORDS if self.records else 2**40
+        while self._ready or self._owners:
+            chunks, seconds, boards = [], 0.0, 0
+            while self._ready and seconds < task_seconds and boards < most:
+                tally = next(iter(self._ready))
+                if chunk := tally.next_chunk(min(int(task_seconds / tally.seconds_each) + 1, most)):
+                    chunks.append(chunk)
+                    self._owners.append(tally)
+                    seconds += len(chunk.boards) * tally.seconds_each + _CHUNK_SECONDS
+                    boards += len(chunk.boards)
+                else:
+                    del self._ready[tally]
+            yield Bundle(chunks, self.records is not None, self.with_profile, this_build()) if chunks else None
 
     def _add(self, tally: Tally, chunk: Chunk, played: Played, seconds: float) -> None:
         self._unstored[tally] = None
         tally.add(chunk.boards, played, seconds)
+        if tally.ci is not None:  # the result may show that it needs more boards
+            self._ready[tally] = None
+            self._ready.move_to_end(tally, last=False)
         self.boards, self.seconds = self.boards + len(chunk.boards), self.seconds + seconds
         if self.records and played.results is not None:
             for key, sums in zip(tally.keys, tally.sums, strict=True):

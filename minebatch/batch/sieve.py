@@ -3,6 +3,7 @@
 Boards are tried in order and kept or dropped whole, so those kept are uniform over all that qualify.
 """
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -16,9 +17,10 @@ from minebatch.board.deal import Deal
 from minebatch.board.dealer import Dealer
 from minebatch.board.shelf import deal_boards
 from minebatch.errors import InputError
-from minebatch.game.records import BBBV, GRADE, NO_GAMES, WON_GAMES
+from minebatch.game.records import BBBV, GRADE, NO_GAMES, OVER_BUDGET, WON_GAMES
 from minebatch.game.rig import Rig
 from minebatch.game.style import Style
+from minebatch.kernel.buffer import Int64s
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
 from minebatch.logic.ladder import RUNGS
@@ -34,10 +36,11 @@ class Sieve:
 
     def find(self, n: int, threads: int, progress: Progress) -> Boards:
         batches: list[Boards] = []
-        found, last = 0, -1
+        found, last, unknown = 0, -1, 0
         with on_threads(threads) as workers:
-            for span, kept in workers.in_order(self._sift, self._spans()):
+            for span, (kept, over_budget) in workers.in_order(self._sift, self._spans()):
                 kept = kept[: n - found]
+                unknown += int((over_budget < (kept.index[-1] if found + len(kept) == n else span.stop)).sum())
                 marks = np.append(last, kept.index if found + len(kept) == n else np.append(kept.index, span.stop))
                 if (too_far := np.flatnonzero(np.diff(marks) > self.tries)).size:
                     raise self._too_rare(found + int(too_far[0]), int(marks[too_far[0]]) + 1 + self.tries, n)
@@ -47,6 +50,9 @@ class Sieve:
                 if found == n:
                     break
                 progress.show(found, n - found, f"{found:,} of {span.stop:,} boards kept")
+        if unknown:
+            message = f"exact counting passed its budget on {unknown:,} boards, which were left out; raise --budget"
+            warnings.warn(message, stacklevel=3)
         packed, starts, index, grade = (
             np.concatenate([getattr(batch, name) for batch in batches])
             for name in ("packed", "starts", "index", "grade")
@@ -61,7 +67,8 @@ class Sieve:
             yield range(first, first + length)
             first += length
 
-    def _sift(self, span: range, halt: Halt) -> Boards:
+    def _sift(self, span: range, halt: Halt) -> tuple[Boards, Int64s]:
+        """The boards that qualify, and the indices of those that counting could not judge."""
         with borrowed(Rig, self.deal.size, self.style) as rig:
             results = rig.start_records(len(span), NO_GAMES if self.bbbv is None else WON_GAMES)
             rig.play(Dealer(self.deal), span, self.deal.seed, halt)
@@ -69,7 +76,8 @@ class Sieve:
         if self.bbbv is not None:
             keep &= (results[BBBV] >= self.bbbv.start) & (results[BBBV] < self.bbbv.stop)
         places = np.flatnonzero(keep & (halt[0] == 0))
-        return replace(deal_boards(self.deal, places + span.start), grade=np.array(RUNGS)[results[GRADE, places]])
+        kept = replace(deal_boards(self.deal, places + span.start), grade=np.array(RUNGS)[results[GRADE, places]])
+        return kept, np.flatnonzero(results[OVER_BUDGET]) + span.start
 
     def _too_rare(self, found: int, tried: int, n: int) -> InputError:
         rate = f"a rate of {found / tried:.2g}" if found else f"a rate below about {3 / tried:.1g}"

@@ -23,7 +23,7 @@ class SummaryFile:
 
     def store(self, rows: list[Row]) -> None:
         """Add these rows. One replaces a stored row only if it covers at least as many boards."""
-        with storing(self.name), locked(self.path.with_name(f".{self.path.name}.lock")):
+        with storing(self.name), locked(self.path.with_name(f".{self.path.name[:50]}.lock")):
             table = self._read()  # again, for what other runs have stored meanwhile
             self.sums = _sums_by_key(table)
             rows = [row for row in rows if row.sums.n >= self.sums.get(row.key, Sums()).n]

@@ -22,19 +22,22 @@ class Tally:
         return [Row(key, self.job.density, sums) for key, sums in zip(self.keys, self.sums, strict=True) if sums.n]
 
     def next_chunk(self, most: int) -> Chunk | None:
-        """The next boards that are needed. No chunk straddles a board at which a row may start or stop."""
-        unfinished = [sums.n for sums in self.sums if not self._is_finished(sums)]
-        needed = [range(min(unfinished), self.n)] if unfinished else []
+        """The next boards to play, or None if there are none until more results are in.
+
+        No chunk straddles a board at which a row may start or stop.
+        """
+        unfinished = [place for place, sums in enumerate(self.sums) if not self._is_finished(sums)]
+        needed = [range(self.sums[place].n, self._horizon(self.sums[place])) for place in unfinished]
         covered = min(self.n, max(sums.n for sums in self.sums))
         needed += [range(gap.start, min(gap.stop, covered)) for gap in self.record_gaps]
         ahead = [(max(span.start, self._next), span.stop) for span in needed]
         first, end = min(((first, end) for first, end in ahead if first < end), default=(0, 0))
-        if first == end:
+        # Boards may be skipped only once no row could come to want them.
+        if first == end or any(self._resumed_at[place] <= self._next < first for place in unfinished):
             return None
-        end = min(end, first + most, *(n for n in self._resumed_at if n > first), end)
+        end = min(end, first + most, *(n for n in self._resumed_at if n > first))
         if self.ci is not None:
-            step = _look_step(first)
-            end = min(end, first - first % step + step)
+            end = min(end, _next_look(first))
         self._next = end
         return Chunk(self.job, range(first, end))
 
@@ -49,6 +52,12 @@ class Tally:
         """With `ci`, an estimate from the rate so far."""
         return max(0 if self._is_finished(sums) else max(1, self._likely_n(sums) - sums.n) for sums in self.sums)
 
+    def _horizon(self, sums: Sums) -> int:
+        """How far to play ahead of a row's results. With `ci`, boards past its stop would be wasted."""
+        if self.ci is None:
+            return self.n
+        return min(self.n, _next_look(max(sums.n, min(self._likely_n(sums), 8 * sums.n + 200))))
+
     def _likely_n(self, sums: Sums) -> int:
         rate = (sums.wins + 2) / (sums.n + 4)
         return self.n if self.ci is None else min(self.n, int(rate * (1 - rate) * (Z / self.ci) ** 2))
@@ -60,6 +69,10 @@ class Tally:
             return False
         low, high = wilson(sums.wins, sums.n)
         return high - low <= 2 * self.ci
+
+
+def _next_look(n: int) -> int:
+    return n - n % _look_step(n) + _look_step(n)
 
 
 def _look_step(n: int) -> int:

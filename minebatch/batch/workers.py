@@ -27,10 +27,14 @@ class Workers:
     halt: Halt = field(default_factory=new_halt)
 
     def in_order(
-        self, work: Callable[[Task, Halt], Result], tasks: Iterable[Task], tick: Callable[[], None] = lambda: None
+        self,
+        work: Callable[[Task, Halt], Result],
+        tasks: Iterable[Task | None],
+        tick: Callable[[], None] = lambda: None,
     ) -> Iterator[tuple[Task, Result]]:
         """Tasks are drawn only as results are taken, so a later task may depend on earlier results.
 
+        A None among them means that there is no task until another result has been taken.
         `tick` is called about ten times a second while nothing is ready.
         """
         waiting = iter(tasks)
@@ -38,6 +42,8 @@ class Workers:
         try:
             while True:
                 for _, task in zip(range(_TASKS_A_WORKER * self.count() - len(running)), waiting, strict=False):
+                    if task is None:
+                        break
                     running.append((task, self.executor.submit(work, task, self.halt)))
                 if not running:
                     return

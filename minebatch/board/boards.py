@@ -26,12 +26,24 @@ class Boards:
     grade: NDArray[np.str_] | None = None  # the weakest rung that wins each board, where that is known
     seed: int | None = None  # of the run that dealt the boards
 
+    def __post_init__(self) -> None:
+        # Kernels trust these, and check no index.
+        count, height, row_bytes = self.packed.shape
+        if row_bytes != -(-self.width // 8) or self.starts.shape != (count, 2) or self.index.shape != (count,):
+            raise InputError("the arrays of these Boards do not agree in shape; make them with Boards.from_layouts")
+        outside = (self.starts < 0) | (self.starts >= (height, self.width))
+        if outside.any():
+            for row, col in self.starts[outside.any(axis=1) & (self.starts != NO_START).any(axis=1)][:1].tolist():
+                self.size.require_start((row, col))
+
     @classmethod
     def from_layouts(cls, layouts: ArrayLike, start: ArrayLike | None = None) -> "Boards":
         """Pack `[row, col]` or `[board, row, col]`. `start` is one cell for all, or a cell for each board."""
         mines = _checked_layouts(layouts)
-        starts = np.empty((len(mines), 2), np.int64)
-        starts[:] = NO_START if start is None else start
+        cells = np.asarray((NO_START, NO_START) if start is None else start)
+        if cells.dtype.kind not in "iu" or cells.shape not in [(2,), (len(mines), 2)]:
+            raise InputError("start must be two integers, (row, col), or two for each board")
+        starts = np.broadcast_to(cells, (len(mines), 2)).astype(np.int64)
         return cls(np.packbits(mines, axis=-1, bitorder="little"), mines.shape[2], starts, np.arange(len(mines)))
 
     @property

@@ -65,7 +65,7 @@ def main(argv: list[str]) -> int:
 
 
 def _show_warning(message: object, *_: object, **__: object) -> None:
-    _say(f"warning: {message}", DONE)
+    print(f"minebatch: warning: {message}", file=sys.stderr, flush=True)
 
 
 def _say(message: object, status: int) -> int:

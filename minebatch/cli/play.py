@@ -28,7 +28,7 @@ def add_flags(parser: ArgumentParser) -> None:
     add(parser, "labels", "budget", "engine", "threads", "quiet")
 
 
-def execute(explain: bool = False, json: bool = False, quiet: bool = False, **settings: Any) -> None:
+def execute(explain: bool = False, json: bool = False, **settings: Any) -> None:
     from minebatch.api.games import games_of
     from minebatch.errors import InputError
 
@@ -44,7 +44,7 @@ def execute(explain: bool = False, json: bool = False, quiet: bool = False, **se
     elif len(results) > 1:
         _print_batch(results)
     else:
-        _print_game(games, results[0], steps, quiet)
+        _print_game(games, results[0], steps)
 
 
 def _results(games: "GivenGames") -> list[dict[str, Any]]:
@@ -56,7 +56,7 @@ def _results(games: "GivenGames") -> list[dict[str, Any]]:
     ]
 
 
-def _print_game(games: "GivenGames", result: dict[str, Any], steps: list[Any], quiet: bool) -> None:
+def _print_game(games: "GivenGames", result: dict[str, Any], steps: list[Any]) -> None:
     import numpy as np
 
     from minebatch.formats.ruled import ruled_table
@@ -64,7 +64,7 @@ def _print_game(games: "GivenGames", result: dict[str, Any], steps: list[Any], q
     for number, step in enumerate(steps, 1):
         print(f"# {number}. {step}")  # as comments, so that solve still reads the output
     print(ruled_table(np.array([*"012345678XH"])[games.end_views(flags=True)[0]]), end="", flush=True)
-    if not quiet:
+    if not games.quiet:
         safe_cells = result["width"] * result["height"] - result["mines"]
         ending = "won" if result["won"] else "lost" if result["guesses"] or not result["opened"] else "stuck"
         guesses = f" and {result['guesses']} guess{'es' * (result['guesses'] != 1)}" if result["guesses"] else ""

@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 from minebatch.board.position import FLAGGED
 from minebatch.board.size import Cell
 from minebatch.display.marks import marks_of
-from minebatch.display.picture_file import PathName, require_picture_path, save_figure
+from minebatch.display.picture_file import require_picture_path, save_figure
+from minebatch.files import PathName
 
 
 def check_image_path(path: PathName) -> None:

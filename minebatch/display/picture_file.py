@@ -5,12 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from minebatch.errors import InputError, RunError
-from minebatch.files import replacing, require_writable
+from minebatch.files import PathName, replacing, require_writable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-PathName = str | os.PathLike[str]
 
 # Without a date, the same data gives the same bytes, so a rebuilt picture is no change in version control.
 METADATA: dict[str, dict[str, Any]] = {".png": {}, ".svg": {"Date": None}, ".pdf": {"CreationDate": None}}

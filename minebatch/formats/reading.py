@@ -6,6 +6,7 @@ from pathlib import Path
 from minebatch.board.boards import Boards
 from minebatch.board.position import Position
 from minebatch.errors import InputError
+from minebatch.files import expanded
 from minebatch.formats import grid, links, mbf, mine, npy, parquet, rawvf
 from minebatch.formats.request import Request
 from minebatch.formats.source import load_file, load_standard_input
@@ -48,7 +49,7 @@ def read(
             name = "standard input"
             return _read_bytes(load_standard_input(), request)
         # os.path, unlike pathlib, bears with a string too long to be a file's name, and with an unknown ~user.
-        path = os.path.expanduser(name)  # noqa: PTH111
+        path = str(expanded(name)) if name else name
         if isinstance(source, str) and not os.path.lexists(path):
             lines = lines_of(source)
             if links.recognises(lines):

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from minebatch.board.boards import NO_START, Boards
 from minebatch.board.size import MAX_SIDE, Size
 from minebatch.errors import InputError, RunError
-from minebatch.files import replacing, require_writable
+from minebatch.files import expanded, replacing, require_writable
 from minebatch.formats import grid, mbf, npy, parquet, pttacg, ruled, tatham
 from minebatch.formats.names import EXTENSIONS, FORMATS
 from minebatch.formats.source import MAX_TEXT_BYTES
@@ -102,7 +102,7 @@ def check_write(
 
 
 def _file(path: Destination) -> Path | None:
-    return None if path is None or os.fspath(path) == "-" else Path(os.path.expanduser(path))  # noqa: PTH111
+    return None if path is None or os.fspath(path) == "-" else expanded(path)
 
 
 def _format(file: Path | None, format: str | None) -> str:

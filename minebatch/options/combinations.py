@@ -13,7 +13,7 @@ from minebatch.logic.ladder import EXACT, SUBTRACTION
 from minebatch.options import sweeps
 from minebatch.options.sweeps import PRESETS, require_few
 from minebatch.options.values import budget_of, choice, threads_of
-from minebatch.strategy.catalog import GUESSES, Guess, Strategy, name_and_version, needs_chances
+from minebatch.strategy.catalog import GUESSES, Guess, Strategy, Unnamed, name_and_version, needs_chances
 
 
 def deals_of(
@@ -64,21 +64,17 @@ def styles_of(rules: Any, guess: Any, budget: Any, engine: Any) -> list[Style]:
 def _guesses(given: Any) -> list[Guess]:
     """A bare function goes by its own name, numbered if that is taken."""
     guesses: dict[tuple[str, int], Guess] = {}
-    for item in sweeps.several(
-        given, "--guess", lambda item: [item if is_own(item) else choice(item, "--guess", GUESSES)]
-    ):
-        guess = item
+    for item in sweeps.listed(given):
+        guess = item if callable(item) or isinstance(item, Strategy) else choice(item, "--guess", GUESSES)
         if callable(item):
             name = getattr(item, "__name__", type(item).__name__)
             taken = name in GUESSES or (name, 0) in guesses
-            guess = Strategy(item, f"{name} {len(guesses) + 1}" if taken else name, 0)
-        if guesses.setdefault(name_and_version(guess), guess) is not guess:
+            guess = Unnamed(item, f"{name} {len(guesses) + 1}" if taken else name, 0)
+        if guesses.setdefault(name_and_version(guess), guess) != guess:
             raise InputError(f"two strategies are both named '{name_and_version(guess)[0]}'; name them apart")
+    if not guesses:
+        raise InputError("--guess is an empty list; give at least one value")
     return list(guesses.values())
-
-
-def is_own(guess: Any) -> bool:
-    return callable(guess) or isinstance(guess, Strategy)
 
 
 def jobs_of(deals: dict[Deal, float], styles: list[Style]) -> list[Job]:

@@ -22,10 +22,13 @@ def require_few(combinations: int) -> None:
         raise InputError(f"the sweep has more than {MAX_COMBINATIONS:,} combinations; use fewer values or split it")
 
 
+def listed(given: Any) -> Iterable[Any]:
+    return given if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given]
+
+
 def several(given: Any, flag: str, read: Callable[[Any], Iterable[Value]]) -> list[Value]:
     """All the values that one item or a list of items stands for, each once."""
-    items = given if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given]
-    values = list(islice((value for item in items for value in read(item)), MAX_COMBINATIONS + 1))
+    values = list(islice((value for item in listed(given) for value in read(item)), MAX_COMBINATIONS + 1))
     require_few(len(values))
     if not values:
         raise InputError(f"{flag} is an empty list; give at least one value")

@@ -12,13 +12,12 @@ from typing import Any
 from minebatch.board.size import Cell, Size
 from minebatch.counting.budget import DEFAULT_BUDGET, MAX_BUDGET
 from minebatch.errors import InputError
+from minebatch.files import expanded
 
 MAX_BOARDS = 10**15
 MAX_SEED = 2**63 - 1
 MAX_THREADS = 1024
 _SUFFIXES = {"k": 10**3, "m": 10**6, "g": 10**9, "b": 10**9}
-
-PathName = str | os.PathLike[str]
 
 
 def number(value: Any, flag: str) -> Decimal:
@@ -54,7 +53,7 @@ def choice(value: Any, flag: str, names: Sequence[str]) -> str:
 def path_of(value: Any, flag: str) -> Path:
     if not isinstance(value, str | os.PathLike) or not os.fspath(value) or "\0" in os.fspath(value):
         raise InputError(f"{flag} must be a path, not {value!r}")
-    return Path(value).expanduser()
+    return expanded(value)
 
 
 def seed_of(value: Any) -> int:
@@ -90,6 +89,8 @@ def start_of(value: Any, size: Size) -> Cell:
     elif parts := re.fullmatch(r"\(?\s*(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})\s*\)?", text):
         row, col = int(parts[1]), int(parts[2])
     else:
-        raise InputError(f"cannot read --start {value!r}; write ROW,COL counted from 0, center or corner")
+        raise InputError(
+            f"cannot read --start {' '.join(repr(value).split())[:40]}; write ROW,COL counted from 0, center or corner"
+        )
     size.require_start((row, col))
     return row, col

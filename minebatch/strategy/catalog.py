@@ -28,6 +28,10 @@ class Strategy:
             raise InputError(f"a strategy's version must be a whole number from 0, not {self.version!r}")
 
 
+class Unnamed(Strategy):
+    """A bare function, under a name that is good for printing but not for storing."""
+
+
 Guess = str | Strategy
 
 
