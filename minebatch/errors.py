@@ -1,7 +1,5 @@
 """The errors that a user can mend, and the check that refuses oversized results."""
 
-import psutil
-
 
 class InputError(ValueError):
     """Bad input. The message is one line that names the cause and what would work."""
@@ -13,6 +11,8 @@ class RunError(RuntimeError):
 
 def require_memory(size: int, what: str) -> None:
     """Refuse at once what would otherwise end in swapping or a killed process."""
+    import psutil  # slow to load, and most runs never ask
+
     available = psutil.virtual_memory().available
     if size > available:
         raise InputError(

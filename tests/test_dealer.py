@@ -124,3 +124,9 @@ def test_boards_take_slices_and_masks():
 def test_a_batch_past_memory_is_refused():
     with pytest.raises(ValueError, match="GB of memory"):
         mb.deal(n=10**13)
+
+
+@pytest.mark.parametrize("start", [(1, 3), (-1, 2), (2**40, 0), (1.5, 1), (1,)])
+def test_boards_refuse_a_start_that_is_not_a_cell_of_theirs(start):
+    with pytest.raises(ValueError, match="start"):
+        mb.Boards.from_layouts(np.zeros((3, 3), bool), start)

@@ -54,3 +54,8 @@ def test_the_seed_is_random_unless_given():
     first, second = mb.generate(), mb.generate()
     assert first.seed != second.seed
     assert np.array_equal(mb.generate(seed=first.seed).packed, first.packed)
+
+
+def test_boards_that_counting_could_not_judge_are_warned_of():
+    with pytest.warns(UserWarning, match="left out"):
+        mb.generate(n=20, rules="exact", budget=5, seed=1)

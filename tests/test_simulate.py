@@ -7,6 +7,7 @@ import pytest
 from samples import sums
 
 import minebatch as mb
+from minebatch.api.request import Request
 from minebatch.batch.intervals import wilson
 
 
@@ -86,3 +87,8 @@ def test_a_profile_accounts_for_the_time_and_the_work(engine):
         assert 30 < stages["work_per_board"]["saturation sweeps"] < 45
     else:
         assert stages["work"]["opening cells"] == mb.simulate(n=2000)["opened_sum"][0]
+
+
+def test_a_ci_sweep_plays_few_boards_past_its_stops():
+    run = Request(size="9x9", mines="5:24", ci=0.02, threads=4).run()
+    assert run.boards < 1.3 * sum(row.sums.n for row in run.rows())

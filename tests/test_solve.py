@@ -116,3 +116,8 @@ def test_an_explained_game_is_the_game_that_was_played(guess):
         assert all(0 < move.risk < 1 for move in moves[1:])
         assert sum(len(step.safe) for step in record.steps) + sum("shows" in m.reason for m in moves) == record.opened
         assert all(layout[cell] for step in record.steps for cell in step.mines)
+
+
+def test_a_list_of_positions_keeps_their_totals():
+    found = mb.solve([mb.Position(parse(".1.."), 1), mb.Position(parse(".1.."), 2)])
+    assert found.probability[:, 0, 3].tolist() == [0, 1]

@@ -153,3 +153,11 @@ def test_the_paired_interval_covers_95_percent():
     draws = np.random.default_rng(0).multinomial(500, [0.06, 0.04, 0.9], 4000)
     intervals = np.array([paired_difference(a, b, 500) for a, b, _ in draws])
     assert ((intervals[:, 0] < 0.02) & (intervals[:, 1] > 0.02)).mean() == pytest.approx(0.95, abs=0.012)
+
+
+@pytest.mark.parametrize(
+    ("guess", "version", "wins", "guesses"), [("random", 1, 180, 5819), ("safest", 1, 587, 5272), ("best", 1, 657, 4702)]
+)
+def test_a_version_of_a_strategy_plays_the_games_that_it_always_has(guess, version, wins, guesses):
+    row = mb.simulate(n=1500, guess=guess, **CLASSIC).iloc[0]
+    assert (row.guess_version, row.wins, row.guesses_sum) == (version, wins, guesses)

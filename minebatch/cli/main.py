@@ -1,6 +1,7 @@
 """Choosing the command, and turning its end into an exit status. No command loads numba until it runs."""
 
 import argparse
+import gc
 import os
 import re
 import signal
@@ -75,7 +76,9 @@ def _say(message: object, status: int) -> int:
 
 def run() -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    gc.set_threshold(200_000)  # loading numba makes many objects and no garbage
     status = main(sys.argv[1:])
+    gc.freeze()  # nor is there any point in collecting them on the way out
     if status == INTERRUPTED:
         os._exit(status)  # all is stored, and an orderly exit would wait for any thread that is compiling
     sys.exit(status)

@@ -62,9 +62,7 @@ class Game(Struct):
 
 @kernel
 def play_games(game: Game, engine: Engine, source: Dealer | Shelf, first: int, end: int, probe: Probe | None) -> None:
-    for rung in range(len(RUNGS)):
-        game.wins_sum[rung] = game.opened_sum[rung] = 0
-    game.guesses_sum = game.over_budget_sum = 0
+    clear_sums(game)
     start_clock(probe)
     for board in range(first, end):
         if read_fresh(game.halt):
@@ -81,6 +79,13 @@ def play_games(game: Game, engine: Engine, source: Dealer | Shelf, first: int, e
         game.over_budget_sum += game.over_budget
         call(game.after_each)
         lap(probe, SUMS, 1)
+
+
+@inline
+def clear_sums(game: Game) -> None:
+    for rung in range(len(RUNGS)):
+        game.wins_sum[rung] = game.opened_sum[rung] = 0
+    game.guesses_sum = game.over_budget_sum = 0
 
 
 @inline

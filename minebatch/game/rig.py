@@ -1,7 +1,8 @@
 """Putting a game loop together: a layout, an engine and, where one is needed, a player."""
 
 import time
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from minebatch.board.layout import Layout
 from minebatch.board.shelf import Shelf
 from minebatch.board.size import Size
 from minebatch.counting.prover import Prover, prove
+from minebatch.game.abreast import Abreast, fits_one_window, play_abreast
 from minebatch.game.clue_game import ClueGame
 from minebatch.game.loop import Engine, Game, Player, play_games
 from minebatch.game.records import ALL_GAMES, Recorder, record_game
@@ -46,6 +48,8 @@ class Rig:
         self.seconds = 0.0  # that the last `play` took
         if style.needs_player:
             self.game.player = self._player()
+        plain = style.engine == "vector" and not style.needs_player
+        self._abreast = Abreast(size) if plain and fits_one_window(size) else None
 
     def start_records(self, games: int, clicks: int = ALL_GAMES) -> Int32s:
         """The table of results that the next `play` will fill. That play stops at every rung, to grade each game."""
@@ -57,13 +61,16 @@ class Rig:
         game = self.game
         game.rungs = (2 << self.style.rungs[-1]) - 1 if self._graded else sum(1 << rung for rung in self.style.rungs)
         game.seed, game.halt, game.after_each = seed, halt, self.after_each
+        play: Any = partial(play_games, game, self.engine, source)
+        if self._abreast and self.after_each is _NOTHING and isinstance(source, Dealer):
+            play = partial(play_abreast, game, self._abreast, source)
         self.after_each, self._graded = _NOTHING, False
         if self.style.needs_player:
             game.player.sight.prover.parts.states.halt = halt
-        play_games(game, self.engine, source, 0, 0, probe)  # any compiling falls here, outside the timing
+        play(0, 0, probe)  # any compiling falls here, outside the timing
         began = time.perf_counter()
         try:
-            play_games(game, self.engine, source, boards.start, boards.stop, probe)
+            play(boards.start, boards.stop, probe)
         except MoveError:
             raise self._custom.explain(name_and_version(self.style.guess)[0], self.layout.index) from None
         self.seconds = time.perf_counter() - began

@@ -12,7 +12,7 @@ from functools import cached_property, partial, update_wrapper
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import cgutils, codegen, compiler, config, types
+from numba.core import caching, cgutils, codegen, compiler, config, types
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate
 from numba.extending import lower_builtin
@@ -53,7 +53,7 @@ class Kernel:
         self._function.__qualname__ += f"_{self._stamp}{'_checked' if config.BOUNDSCHECK else ''}"
         dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(self._function)
         with contextlib.suppress(RuntimeError):  # no writable folder anywhere: compile in each process instead
-            dispatcher.enable_caching()
+            dispatcher._cache = _Cache(self._function)
         return dispatcher
 
     @cached_property
@@ -100,6 +100,13 @@ def call_function(context: Any, builder: Any, function: Any, arg_types: Any, arg
     with cgutils.if_unlikely(builder, status.is_error):
         context.call_conv.return_status_propagate(builder, status)
     return result
+
+
+class _Cache(caching.FunctionCache):
+    def load_overload(self, signature: Any, target_context: Any) -> Any:
+        """As numba's, but without first loading its whole compiler, which takes longer than a short run."""
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, target_context)
 
 
 class _LinkOnly(codegen.JITCodeLibrary):

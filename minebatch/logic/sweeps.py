@@ -13,48 +13,13 @@ from functools import cache, reduce
 from itertools import product
 
 from minebatch.board.size import Cell
-from minebatch.kernel.jit import inline
-from minebatch.kernel.plane import Plane, any_cell, plane_rule
-from minebatch.kernel.probe import Probe, lap
-from minebatch.logic.ladder import SATURATION, SUBTRACTION, ZERO
-from minebatch.logic.stages import PAIR_SWEEPS, SATURATION_SWEEPS, ZERO_SWEEPS
+from minebatch.kernel.plane import Plane, plane_rule
 
 _SPAN = (-1, 0, 1)
 _OFFSETS = [(drow, dcol) for drow in range(-2, 3) for dcol in range(-2, 3) if drow or dcol]
 
+_SIDE_BY_SIDE = [(0, 1), (0, -1), (1, 0), (-1, 0)]
 _Test = Callable[[Plane, Plane], Plane]
-
-
-@inline
-def sweep_until_stuck(trusted: Plane, mines: Plane, hidden: Plane, rung: int, probe: Probe | None) -> Plane:
-    """The cells of one window that are still undecided at the fixpoint of a local rung."""
-    clue_sites, sweeps = trusted & ~mines, 1
-    if rung == ZERO:
-        while any_cell(hidden & zero_sweep(clue_sites & ~hidden, mines)):
-            hidden, sweeps = hidden & ~zero_sweep(clue_sites & ~hidden, mines), sweeps + 1
-        lap(probe, ZERO_SWEEPS, sweeps)
-        return hidden
-    while any_cell(hidden & ~mines):
-        clues, undecided_mines, safe = clue_sites & ~hidden, hidden & mines, hidden & ~mines
-        found = hidden & saturation_sweep(clues, undecided_mines, safe)
-        if not any_cell(found):
-            # Each sweep here costs several of the one before, so it runs only when that one is stuck.
-            lap(probe, SATURATION_SWEEPS, sweeps)
-            if rung == SATURATION:
-                return hidden
-            found, sweeps = hidden & side_by_side_sweep(clues, undecided_mines, safe), 0
-            if not any_cell(found):
-                lap(probe, PAIR_SWEEPS, 1)
-                if rung == SUBTRACTION:
-                    found = hidden & subtraction_sweep(clues, undecided_mines, safe)
-                else:
-                    found = hidden & overlap_sweep(clues, undecided_mines, safe)
-            lap(probe, PAIR_SWEEPS, 1)
-            if not any_cell(found):
-                return hidden
-        hidden, sweeps = hidden & ~found, sweeps + 1
-    lap(probe, SATURATION_SWEEPS, sweeps)
-    return hidden & ~near(clue_sites)  # with no safe cell left, saturation finds each mine that touches a clue
 
 
 @plane_rule
@@ -75,15 +40,14 @@ def saturation_sweep(clues: Plane, mines: Plane, safe: Plane) -> Plane:
 
 
 @plane_rule
-def subtraction_sweep(clues: Plane, mines: Plane, safe: Plane) -> Plane:
+def side_by_side_subtraction_sweep(clues: Plane, mines: Plane, safe: Plane) -> Plane:
     """P's own cells are all of one kind, and Q has none."""
-    return _pair_sweep(clues, mines, safe, [(_one_kind, _empty)], _OFFSETS)
+    return _pair_sweep(clues, mines, safe, [(_one_kind, _empty)], _SIDE_BY_SIDE)
 
 
 @plane_rule
-def side_by_side_sweep(clues: Plane, mines: Plane, safe: Plane) -> Plane:
-    """Subtraction between clues that share a side: a sixth of the work, and most of the finds."""
-    return _pair_sweep(clues, mines, safe, [(_one_kind, _empty)], [(0, 1), (0, -1), (1, 0), (-1, 0)])
+def farther_subtraction_sweep(clues: Plane, mines: Plane, safe: Plane) -> Plane:
+    return _pair_sweep(clues, mines, safe, [(_one_kind, _empty)], [q for q in _OFFSETS if q not in _SIDE_BY_SIDE])
 
 
 @plane_rule

@@ -10,9 +10,9 @@ from minebatch.kernel.plane import ROWS, Plane, any_cell, count_cells, load, loa
 from minebatch.kernel.probe import Probe, lap
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.worklist import WorkList, clear, pop, push, waiting
+from minebatch.logic.fixpoint import sweep_until_stuck
 from minebatch.logic.ladder import ZERO
 from minebatch.logic.stages import WINDOW_UPKEEP
-from minebatch.logic.sweeps import sweep_until_stuck
 from minebatch.logic.tiling import COL_STEP, OVERLAP_CELLS, ROW_STEP, tile
 
 

@@ -13,7 +13,7 @@ from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.struct import Struct
 from minebatch.logic.clues import Clues, decide, deduce, learn_clue, restart
 from minebatch.logic.knowledge import MINE, NO_CELL, SAFE, Knowledge
-from minebatch.logic.ladder import EXACT, OVERLAP
+from minebatch.logic.ladder import EXACT, OVERLAP, SATURATION
 
 NO_TOTAL = -1
 
@@ -52,9 +52,8 @@ def solve_positions(solver: Solver, puzzles: Puzzles, first: int, end: int) -> N
             return
         load_position(solver, puzzles, board)
         offset = board * solver.known.cells
-        while deduce(solver.clues, min(puzzles.rung, OVERLAP)):
-            pass
         if puzzles.rung < EXACT:
+            _deduce_all(solver, puzzles.rung)
             _write_decided(solver.known, puzzles, offset)
         # Counting runs at every rung, since only it can tell that a position is possible.
         outcome = _count_to_the_end(solver, puzzles, offset)
@@ -104,9 +103,8 @@ def accept_proofs(solver: Solver) -> int:
 
 @inline
 def _count_to_the_end(solver: Solver, puzzles: Puzzles, offset: int) -> int:
+    _deduce_all(solver, SATURATION)  # counting finds what the pair rules would, and as a rule sooner
     while True:
-        while deduce(solver.clues, OVERLAP):
-            pass
         outcome = count(solver)
         if outcome == IMPOSSIBLE:
             return outcome
@@ -115,8 +113,17 @@ def _count_to_the_end(solver: Solver, puzzles: Puzzles, offset: int) -> int:
         elif len(puzzles.chances):
             write_proved(solver.known, puzzles.chances, offset, np.nan)
         # Past the budget, what is proved may bring the rest within it.
-        if not accept_proofs(solver) or outcome == COUNTED:
+        proved = accept_proofs(solver)
+        if outcome == COUNTED or not proved + _deduce_all(solver, OVERLAP):
             return outcome
+
+
+@kernel
+def _deduce_all(solver: Solver, rung: int) -> int:
+    deductions = 0
+    while deduce(solver.clues, rung):
+        deductions += 1
+    return deductions
 
 
 @inline

@@ -1,0 +1,53 @@
+"""Sweeping one window until it is stuck. A dearer sweep runs only when the cheaper ones find nothing."""
+
+from minebatch.kernel.jit import inline
+from minebatch.kernel.plane import Plane, any_cell
+from minebatch.kernel.probe import Probe, lap
+from minebatch.logic.ladder import SATURATION, SUBTRACTION, ZERO
+from minebatch.logic.stages import PAIR_SWEEPS, SATURATION_SWEEPS, ZERO_SWEEPS
+from minebatch.logic.sweeps import (
+    farther_subtraction_sweep,
+    near,
+    overlap_sweep,
+    saturation_sweep,
+    side_by_side_subtraction_sweep,
+    zero_sweep,
+)
+
+
+@inline
+def sweep_until_stuck(trusted: Plane, mines: Plane, hidden: Plane, rung: int, probe: Probe | None) -> Plane:
+    """The cells of one window that are still undecided at the fixpoint of a local rung."""
+    clue_sites, sweeps = trusted & ~mines, 1
+    if rung == ZERO:
+        while any_cell(hidden & zero_sweep(clue_sites & ~hidden, mines)):
+            hidden, sweeps = hidden & ~zero_sweep(clue_sites & ~hidden, mines), sweeps + 1
+        lap(probe, ZERO_SWEEPS, sweeps)
+        return hidden
+    mines, safe = hidden & mines, hidden & ~mines
+    while any_cell(safe):
+        clues, hidden = clue_sites & ~safe, mines | safe
+        found = saturation_sweep(clues, mines, safe)
+        if not any_cell(hidden & found):
+            lap(probe, SATURATION_SWEEPS, sweeps)
+            if rung == SATURATION:
+                return hidden
+            found, sweeps = _find_by_pairs(clues, mines, safe, rung, probe), 0
+            if not any_cell(hidden & found):
+                return hidden
+        mines, safe, sweeps = mines & ~found, safe & ~found, sweeps + 1
+    lap(probe, SATURATION_SWEEPS, sweeps)
+    return mines & ~near(clue_sites)  # with no safe cell left, saturation finds each mine that touches a clue
+
+
+@inline
+def _find_by_pairs(clues: Plane, mines: Plane, safe: Plane, rung: int, probe: Probe | None) -> Plane:
+    """Clues side by side take a sixth of the work and make most of the finds, so they go first."""
+    found = side_by_side_subtraction_sweep(clues, mines, safe)
+    lap(probe, PAIR_SWEEPS, 1)
+    if not any_cell(found & (mines | safe)):
+        found = (
+            farther_subtraction_sweep(clues, mines, safe) if rung == SUBTRACTION else overlap_sweep(clues, mines, safe)
+        )
+        lap(probe, PAIR_SWEEPS, 1)
+    return found
