@@ -41,7 +41,7 @@ class WhatIf(Struct):
 
     def __init__(self, prover: Prover) -> None:
         self.prover, self.known = prover, prover.known
-        self.part_of = np.empty(prover.known.cells, np.int32)
+        self.part_of = np.empty(prover.known.cells + 1, np.int32)
         self.share_of_one = np.empty(1, np.complex128)
         self.supposed = np.empty(16, np.int32)
         self.replaced = np.zeros(prover.known.cells, np.int8)

@@ -144,7 +144,7 @@ def load_rows(_: Any, buffer: Any, first: Any) -> Any:
     """A plane from 16 words that are its rows in order."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        pointer = builder.bitcast(pointer_to(context, builder, *args, ROWS), _WHOLE.as_pointer())
+        pointer = builder.bitcast(pointer_to(context, builder, args[0], args[1], ROWS), _WHOLE.as_pointer())
         top, bottom = cgutils.unpack_tuple(builder, builder.load(pointer, align=4), 2)
         halves = [builder.shuffle_vector(top, bottom, _HALF([*range(parity, ROWS, 2)])) for parity in (0, 1)]
         return cgutils.pack_array(builder, halves)

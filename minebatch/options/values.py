@@ -30,7 +30,7 @@ def number(value: Any, flag: str) -> Decimal:
     if re.fullmatch(r"[1-9][0-9]{0,2}(,[0-9]{3})+", text):
         text = text.replace(",", "")
     try:
-        if (result := Decimal(text)).is_finite() and abs(result.adjusted()) < 100:
+        if (result := Decimal(text)).is_finite() and abs(result.adjusted()) < 400:
             return result * scale
     except InvalidOperation:
         pass

@@ -4,11 +4,12 @@ from minebatch.board.position import HIDDEN
 from minebatch.counting.join import is_fixed
 from minebatch.counting.what_if import WhatIf, note_position
 from minebatch.kernel.bits import count_bits
-from minebatch.kernel.buffer import Floats
+from minebatch.kernel.buffer import Floats, read_fresh
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import ONE, plain_product
 from minebatch.logic.knowledge import NO_CELL
+from minebatch.strategy.book import Book, recall, remember
 from minebatch.strategy.endgame import UNKNOWN, Endgame, search
 from minebatch.strategy.features import describe_position
 from minebatch.strategy.lookahead import Lookahead, score_candidates
@@ -30,6 +31,7 @@ class Best(Struct):
     endgame: Endgame
     ahead: Lookahead
     review: Review
+    book: Book
     endgame_layouts: int  # search in full from this many down
     endgame_work: int
     win_chance: float  # after `solve_endgame` gave a cell
@@ -38,6 +40,7 @@ class Best(Struct):
         self.sight, self.what_if = sight, WhatIf(sight.prover)
         self.region = Region(self.what_if)
         self.endgame, self.ahead = Endgame(self.region), Lookahead(self.what_if, network or Network())
+        self.book = Book(sight.known)
         self.review = Review(self.ahead, review_weights)
         self.endgame_layouts, self.endgame_work = ENDGAME_LAYOUTS, ENDGAME_WORK
 
@@ -46,6 +49,16 @@ class Best(Struct):
 def guess_best(best: Best) -> int:
     if not best.sight.complete:
         return guess_safest(best.sight)
+    cell = recall(best.book)
+    if cell == NO_CELL:
+        cell = _think(best)
+        if not read_fresh(best.sight.prover.parts.states.halt):  # or the move may be void
+            remember(best.book, cell)
+    return cell
+
+
+@inline
+def _think(best: Best) -> int:
     cell = certain_move(best)
     if cell != NO_CELL:
         return cell

@@ -4,11 +4,9 @@ import numpy as np
 
 from minebatch.board.position import HIDDEN
 from minebatch.counting.what_if import INTERIOR, WhatIf
-from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
 from minebatch.kernel.buffer import Floats, Int32s
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.struct import Struct
-from minebatch.logic.knowledge import look_around
 from minebatch.strategy.traps import Traps
 
 MAX_CANDIDATES = 20
@@ -37,12 +35,12 @@ def safety(traps: Traps, chances: Floats, cell: int) -> float:
 @inline
 def count_neighbours(what_if: WhatIf, cell: int) -> tuple[int, int]:
     """A cell's undecided neighbours, and those of them that are fresh: that touch no clue."""
-    known, fresh = what_if.known, 0
-    rest = unknown = look_around(known, cell)[1]
-    while rest:
-        fresh += what_if.part_of[known.neighbours[8 * cell + lowest_bit(rest)]] == INTERIOR
-        rest = without_lowest(rest)
-    return count_bits(unknown), fresh
+    known, undecided, fresh = what_if.known, 0, 0
+    for direction in range(8):
+        neighbour = known.neighbours[8 * cell + direction]
+        hidden = int(known.seen[neighbour] == HIDDEN)
+        undecided, fresh = undecided + hidden, fresh + (hidden & (what_if.part_of[neighbour] == INTERIOR))
+    return undecided, fresh
 
 
 @kernel
