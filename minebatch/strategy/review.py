@@ -25,7 +25,6 @@ from minebatch.strategy.traps import Traps
 
 WEIGHTS_FILE = Path(__file__).with_name("review_weights.csv")
 MAX_FINALISTS = 3
-_CLOSE = 0.012  # in score
 _REPLIES = 3
 _PLENTY = 4  # safe cells, from which on a reply is not worth trying
 _BUDGET = 100_000
@@ -40,6 +39,7 @@ TERMS = 18
 class Review(Struct):
     ahead: Lookahead
     weights: Floats
+    close: float  # how far below the leader's score a finalist's may be
     count: int
     finalists: Int32s  # candidates' numbers, best first
     terms: Floats  # for each finalist
@@ -53,6 +53,7 @@ class Review(Struct):
     def __init__(self, ahead: Lookahead, weights: Floats | None = None) -> None:
         known = ahead.what_if.known
         self.ahead, self.weights = ahead, np.loadtxt(WEIGHTS_FILE) if weights is None else weights
+        self.close = 0.012
         self.finalists, self.terms = np.empty(MAX_FINALISTS, np.int32), np.empty(MAX_FINALISTS * TERMS)
         self.prover = Prover(known, min(_BUDGET, ahead.what_if.prover.budget))
         self.what_if = WhatIf(self.prover)
@@ -88,7 +89,7 @@ def _choose_finalists(review: Review, leader: int) -> None:
     review.finalists[0], review.count = leader, 1
     while review.count < MAX_FINALISTS:
         # Two cells with the very same score are mirror images, or as good as: one of them is enough.
-        ceiling, floor, following = scores[review.finalists[review.count - 1]] - 1e-9, scores[leader] - _CLOSE, -1
+        ceiling, floor, following = scores[review.finalists[review.count - 1]] - 1e-9, scores[leader] - review.close, -1
         for candidate in range(review.ahead.candidates.count):
             if scores[candidate] != NO_SCORE and floor < scores[candidate] < ceiling:
                 following, floor = candidate, scores[candidate] + 1e-9
