@@ -24,6 +24,7 @@ from tabulate import tabulate
 
 import minebatch as mb
 from minebatch.board.position import clues_of
+from minebatch.options.values import threads_of
 
 Work = Callable[[int], float]  # from a seed to the number of things done
 EXPERT = "30 16 99 30000 subtraction zero 8 15"
@@ -116,11 +117,34 @@ def measure(name: str, yardstick: Path, rounds: int) -> list[str]:
     ]
 
 
+def print_growth() -> None:
+    def nanoseconds(per: str, threads: int = 1, **settings: Any) -> str:
+        began = time.perf_counter()
+        row = mb.simulate(**settings, threads=threads, quiet=True).iloc[0]
+        return f"{1e9 * (time.perf_counter() - began) / row[per]:,.4g}"
+
+    mb.simulate(["9x9", "99x99"], 10, 1, rules="exact")  # compiles
+    mb.simulate(["9x9", "99x99"], 10, 1)
+    for n in (10**3, 10**5, 10**7):
+        print(f"{n:,} expert boards: {nanoseconds('n', n=n)} ns a board")
+    for threads in range(1, threads_of(None) + 1):
+        print(f"{threads} threads: {nanoseconds('n', threads, n=3e6)} ns an expert board")
+    for rules, density, sides in [("subtraction", 0.15, (30, 100, 1000, 4096)), ("exact", 0.2, (30, 100, 300, 1000))]:
+        for side in sides:
+            n = (2e8 if rules == "subtraction" else 3e7) // side**2
+            cost = nanoseconds("opened_sum", size=f"{side}x{side}", density=density, rules=rules, n=n)
+            print(f"{rules} on {side}x{side} at density {density}: {cost} ns an opened cell")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(WORKLOADS)} (default: all)")
     parser.add_argument("--rounds", type=int, default=3, help="the median of this many is given")
+    parser.add_argument("--growth", action="store_true", help="instead, how cost grows with boards, threads and cells")
     args = parser.parse_args()
+    if args.growth:
+        print_growth()
+        return
     if unknown := set(args.names) - set(WORKLOADS):
         parser.error(f"unknown workload {unknown.pop()}; choose from {', '.join(WORKLOADS)}")
     compiler = shutil.which("g++") or shutil.which("clang++") or sys.exit("the yardstick needs g++ or clang++")

@@ -10,6 +10,7 @@ from argparse import ArgumentParser
 from typing import TYPE_CHECKING, Any
 
 from minebatch.cli.flags import BOARD_FLAGS, add
+from minebatch.errors import InputError
 
 if TYPE_CHECKING:
     from minebatch.api.given import GivenGames
@@ -30,7 +31,6 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def execute(explain: bool = False, json: bool = False, **settings: Any) -> None:
     from minebatch.api.games import games_of
-    from minebatch.errors import InputError
 
     games = games_of(**settings)
     if explain and len(games.boards) > 1:

@@ -12,7 +12,8 @@ from minebatch.game.loop import Game, clear_sums
 from minebatch.kernel.bits import lowest_bit, without_lowest
 from minebatch.kernel.buffer import UInt32s, aligned_zeros, read_fresh
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.plane import COLS, ROWS, Plane, count_cells, load, load_rows, moved_right, row_slot
+from minebatch.kernel.plane import COLS, ROWS, Plane
+from minebatch.kernel.plane_tools import count_cells, load, load_rows, moved_right, row_slot
 from minebatch.kernel.probe import Probe, lap, start_clock
 from minebatch.kernel.struct import Struct
 from minebatch.logic.fixpoint import sweep_until_stuck

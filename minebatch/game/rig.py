@@ -74,6 +74,7 @@ class Rig:
         except MoveError:
             raise self._custom.explain(name_and_version(self.style.guess)[0], self.layout.index) from None
         self.seconds = time.perf_counter() - began
+        game.after_each = _NOTHING  # or an idle rig would keep the caller's arrays alive
         return game
 
     @cached_property

@@ -17,7 +17,6 @@ from numpy.typing import NDArray
 
 Int8s = NDArray[np.int8]
 UInt8s = NDArray[np.uint8]
-Int16s = NDArray[np.int16]
 Int32s = NDArray[np.int32]
 UInt32s = NDArray[np.uint32]
 Int64s = NDArray[np.int64]

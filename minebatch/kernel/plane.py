@@ -16,16 +16,15 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
-from minebatch.kernel.buffer import pointer_to
-from minebatch.kernel.jit import Function, inline
+from minebatch.kernel.jit import Function
 
 ROWS, COLS = 16, 32
-_LANES = ROWS // 2
-_INT = ir.IntType(32)
-_HALF = ir.VectorType(_INT, _LANES)
-_WHOLE = ir.ArrayType(_HALF, 2)
+LANES = ROWS // 2
+INT = ir.IntType(32)
+HALF = ir.VectorType(INT, LANES)
+WHOLE = ir.ArrayType(HALF, 2)
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ class Plane:
                 half = _shift_lanes(self.builder, half, lanes)
             if dcol:
                 shift = self.builder.lshr if dcol > 0 else self.builder.shl
-                half = shift(half, _HALF([abs(dcol)] * _LANES))
+                half = shift(half, HALF([abs(dcol)] * LANES))
             halves.append(half)
         return Plane(self.builder, tuple(halves))
 
@@ -68,32 +67,30 @@ def _shift_lanes(builder: Any, half: Any, lanes: int) -> Any:
     The fence stops LLVM from merging the two steps into one permute across the vector, which is twice as slow on
     AMD's processors.
     """
-    side, places = 4 if lanes > 0 else -4, range(_LANES)
-    moved = builder.shuffle_vector(
-        half, _HALF(None), _HALF([p + side if p + side in places else _LANES for p in places])
-    )
+    side, places = 4 if lanes > 0 else -4, range(LANES)
+    moved = builder.shuffle_vector(half, HALF(None), HALF([p + side if p + side in places else LANES for p in places]))
     if abs(lanes) >= 4:
         return moved if lanes == side else _shift_lanes(builder, moved, lanes - side)
-    floats = ir.VectorType(ir.FloatType(), _LANES)
+    floats = ir.VectorType(ir.FloatType(), LANES)
     fence = cgutils.get_or_insert_function(
         builder.module, ir.FunctionType(floats, [floats]), "llvm.arithmetic.fence.v8f32"
     )
-    moved = builder.bitcast(builder.call(fence, [builder.bitcast(moved, floats)]), _HALF)
-    picks = [p + lanes if (p + lanes) // 4 == p // 4 else _LANES + p + lanes - side for p in places]
-    return builder.shuffle_vector(half, moved, _HALF(picks))
+    moved = builder.bitcast(builder.call(fence, [builder.bitcast(moved, floats)]), HALF)
+    picks = [p + lanes if (p + lanes) // 4 == p // 4 else LANES + p + lanes - side for p in places]
+    return builder.shuffle_vector(half, moved, HALF(picks))
 
 
 class _PlaneType(types.Type):
     pass
 
 
-_PLANE = _PlaneType("Plane")
+PLANE = _PlaneType("Plane")
 
 
 @register_model(_PlaneType)
 class _PlaneModel(models.PrimitiveModel):
     def __init__(self, manager: Any, plane: Any) -> None:
-        super().__init__(manager, plane, _WHOLE)
+        super().__init__(manager, plane, WHOLE)
 
 
 def plane_rule(rule: Function) -> Function:
@@ -104,7 +101,7 @@ def plane_rule(rule: Function) -> Function:
     arity = len(inspect.signature(rule).parameters)
 
     def typer(*args: Any) -> Any:
-        return _PLANE if args == (_PLANE,) * arity else None
+        return PLANE if args == (PLANE,) * arity else None
 
     typer.pysig = inspect.signature(rule)  # type: ignore[attr-defined]
     type_callable(rule)(lambda _: typer)
@@ -118,79 +115,3 @@ def plane_rule(rule: Function) -> Function:
 
 for _operator in (operator.and_, operator.or_, operator.invert):
     plane_rule(_operator)
-
-
-@inline
-def row_slot(plane: int, row: int) -> int:
-    """Where a uint32 buffer of planes holds one row of one plane."""
-    return plane * ROWS + (row & 1) * _LANES + (row >> 1)
-
-
-def _plane_pointer(context: Any, builder: Any, buffer: Any, plane: Any) -> Any:
-    first = builder.mul(plane, plane.type(ROWS))
-    return builder.bitcast(pointer_to(context, builder, buffer, first, ROWS), _WHOLE.as_pointer())
-
-
-@intrinsic
-def load(_: Any, buffer: Any, plane: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_plane_pointer(context, builder, *args), align=4)
-
-    return _PLANE(buffer, types.int64), build
-
-
-@intrinsic
-def load_rows(_: Any, buffer: Any, first: Any) -> Any:
-    """A plane from 16 words that are its rows in order."""
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        pointer = builder.bitcast(pointer_to(context, builder, args[0], args[1], ROWS), _WHOLE.as_pointer())
-        top, bottom = cgutils.unpack_tuple(builder, builder.load(pointer, align=4), 2)
-        halves = [builder.shuffle_vector(top, bottom, _HALF([*range(parity, ROWS, 2)])) for parity in (0, 1)]
-        return cgutils.pack_array(builder, halves)
-
-    return _PLANE(buffer, types.int64), build
-
-
-@intrinsic
-def store(_: Any, buffer: Any, plane: Any, value: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        builder.store(args[2], _plane_pointer(context, builder, args[0], args[1]), align=4)
-        return context.get_dummy_value()
-
-    return types.none(buffer, types.int64, _PLANE), build
-
-
-@intrinsic
-def moved_right(_: Any, plane: Any, cols: Any) -> Any:
-    """For a distance that is known only when the kernel runs, from 0 to 31."""
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        one = builder.insert_element(_HALF(None), builder.trunc(args[1], _INT), _INT(0))
-        all_lanes = builder.shuffle_vector(one, one, _HALF(None))
-        halves = cgutils.unpack_tuple(builder, args[0], 2)
-        return cgutils.pack_array(builder, [builder.shl(half, all_lanes) for half in halves])
-
-    return _PLANE(_PLANE, types.int64), build
-
-
-@intrinsic
-def any_cell(_: Any, plane: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        bits = builder.bitcast(builder.or_(*cgutils.unpack_tuple(builder, args[0], 2)), ir.IntType(32 * _LANES))
-        return builder.icmp_unsigned("!=", bits, bits.type(0))
-
-    return types.boolean(_PLANE), build
-
-
-@intrinsic
-def count_cells(_: Any, plane: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        def call(name: str, result: Any, vector: Any) -> Any:
-            function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(result, [_HALF]), name)
-            return builder.call(function, [vector])
-
-        counts = [call("llvm.ctpop.v8i32", _HALF, half) for half in cgutils.unpack_tuple(builder, args[0], 2)]
-        return builder.zext(call("llvm.vector.reduce.add.v8i32", _INT, builder.add(*counts)), ir.IntType(64))
-
-    return types.int64(_PLANE), build

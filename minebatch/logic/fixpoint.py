@@ -1,7 +1,8 @@
 """Sweeping one window until it is stuck. A dearer sweep runs only when the cheaper ones find nothing."""
 
 from minebatch.kernel.jit import inline
-from minebatch.kernel.plane import Plane, any_cell
+from minebatch.kernel.plane import Plane
+from minebatch.kernel.plane_tools import any_cell
 from minebatch.kernel.probe import Probe, lap
 from minebatch.logic.ladder import SATURATION, SUBTRACTION, ZERO
 from minebatch.logic.stages import PAIR_SWEEPS, SATURATION_SWEEPS, ZERO_SWEEPS

@@ -5,7 +5,8 @@ import numpy as np
 from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
 from minebatch.kernel.buffer import Int64s, UInt32s, aligned_zeros
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.plane import ROWS, any_cell, count_cells, load, row_slot, store
+from minebatch.kernel.plane import ROWS
+from minebatch.kernel.plane_tools import any_cell, count_cells, load, row_slot, store
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.worklist import pop, waiting
 from minebatch.logic.knowledge import MINE, Knowledge, forget, set_clue

@@ -6,7 +6,8 @@ from minebatch.board.layout import Layout
 from minebatch.board.size import Size
 from minebatch.kernel.buffer import Int32s, UInt32s, aligned_zeros
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.plane import ROWS, Plane, any_cell, count_cells, load, load_rows, plane_rule, row_slot, store
+from minebatch.kernel.plane import ROWS, Plane, plane_rule
+from minebatch.kernel.plane_tools import any_cell, count_cells, load, load_rows, row_slot, store
 from minebatch.kernel.probe import Probe, lap
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.worklist import WorkList, clear, pop, push, waiting

@@ -30,9 +30,9 @@ _PLENTY = 4  # safe cells, from which on a reply is not worth trying
 _BUDGET = 100_000
 
 # A finalist's terms: its score, its chance of being safe, and then two blocks, for the clues that leave no safe
-# cell and for those that leave a few. Each term in a block is summed over those clues, weighted by their chances.
+# cell and for those that leave a few. Each term in a block is summed over those clues, weighted by their chances:
+# 1, the safe cells, the two lowest risks, and the four figures of `_try_reply`.
 SCORE, SAFETY, IF_STUCK, IF_FEW = 0, 1, 2, 10
-CHANCE, SAFE_CELLS, LOWEST_RISK, SECOND_RISK, REPLY_RISK, THEN_STUCK, THEN_RISK, THEN_SAFE_CELLS = range(8)
 TERMS = 18
 
 
@@ -148,7 +148,10 @@ def _survival(fared: tuple[float, float, float, float]) -> float:
 
 @inline
 def _try_reply(review: Review, cell: int) -> tuple[bool, tuple[float, float, float, float]]:
-    """Whether the cell can show two clues; and its terms from REPLY_RISK on."""
+    """Whether it can show two clues; and four figures.
+
+    They are its risk, the chance of being stuck after it, the risk that this brings, and the safe cells to expect.
+    """
     what_if, features, risk = review.what_if, review.features, review.chances[cell]
     suppose_opened(what_if, cell)
     clues, stuck, next_risk, safe_cells = 0, 0.0, 0.0, 0.0
