@@ -82,7 +82,7 @@ def on_executor(executor: Executor, count: Callable[[], int], task_seconds: floa
 def interruptibly(work: Callable[[Halt], Result]) -> Result:
     """Run one kernel that may take long, in such a way that Ctrl-C stops it."""
     with on_threads(1) as workers:
-        return next(workers.in_order(lambda _, halt: work(halt), [None]))[1]
+        return next(workers.in_order(lambda task, halt: task(halt), [work]))[1]
 
 
 def spans(count: int, seconds_each: float, threads: int) -> Iterator[range]:
