@@ -61,6 +61,8 @@ def _print_game(games: "GivenGames", result: dict[str, Any], steps: list[Any]) -
 
     from minebatch.formats.ruled import ruled_table
 
+    if steps:
+        print("# The steps give cells as (row,col) from 0. The table below them labels from 1.")
     for number, step in enumerate(steps, 1):
         print(f"# {number}. {step}")  # as comments, so that solve still reads the output
     print(ruled_table(np.array([*"012345678XH"])[games.end_views(flags=True)[0]]), end="", flush=True)

@@ -32,7 +32,7 @@ _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
 class _Field(NamedTuple):
     word: int  # its place in the block, in 8-byte words
     numba_type: Any
-    dtype: Any  # of a scalar, or of an array's items
+    kind: Any  # int, float, bool, Struct, or the dtype of an array
 
 
 class Struct:
@@ -46,12 +46,12 @@ class Struct:
         cls._fields, cls._words, cls._numba_type_ = {}, 0, StructType(cls)
         for name, hint in inspect.get_annotations(cls).items():
             if hint in _SCALARS:
-                field = _Field(cls._words, _SCALARS[hint], np.dtype(hint))
+                field = _Field(cls._words, _SCALARS[hint], hint)
             elif typing.get_args(hint):
                 dtype = _dtype_of(hint)
                 field = _Field(cls._words, BufferType(numba.from_dtype(dtype)), dtype)
             else:
-                field = _Field(cls._words, hint._numba_type_, None)
+                field = _Field(cls._words, hint._numba_type_, Struct)
             cls._fields[name] = field
             cls._words += 2 if isinstance(field.numba_type, BufferType) else 1
 
@@ -64,26 +64,29 @@ class Struct:
     if not typing.TYPE_CHECKING:  # hidden, so that mypy still reports a misspelt field
 
         def __setattr__(self, name: str, value: Any) -> None:
-            if name.startswith("_"):
-                vars(self)[name] = value
-                return
-            word, numba_type, dtype = self._fields[name]
-            if isinstance(numba_type, BufferType):
-                if value.dtype != dtype or value.ndim != 1 or not value.flags.c_contiguous:
-                    raise TypeError(f"{name} must be a flat contiguous array of {dtype}")
-                self._block[word], self._block[word + 1] = value.ctypes.data, len(value)
-            elif dtype is None:
-                self._block[word] = value._address
-            else:
-                self._block[word : word + 1].view(dtype)[0] = value
-                return
-            vars(self)[name] = value  # keeps it alive, and answers reads
+            if name[0] != "_":
+                word, _, kind = self._fields[name]
+                if kind is int or kind is bool:
+                    self._block[word] = value
+                    return
+                if kind is float:
+                    self._block.view(np.float64)[word] = value
+                    return
+                if kind is Struct:
+                    self._block[word] = value._address
+                elif value.dtype == kind and value.ndim == 1 and value.flags.c_contiguous:
+                    self._block[word], self._block[word + 1] = value.ctypes.data, len(value)
+                else:
+                    raise TypeError(f"{name} must be a flat contiguous array of {kind}")
+            self.__dict__[name] = value  # keeps it alive, and answers reads
 
         def __getattr__(self, name: str) -> Any:
-            field = self._fields.get(name)
-            if field is None or field.numba_type not in _SCALARS.values():
-                raise AttributeError(name)
-            return self._block[field.word : field.word + 1].view(field.dtype)[0].item()
+            word, _, kind = self._fields.get(name, (0, None, None))
+            if kind is float:
+                return self._block.view(np.float64).item(word)
+            if kind is int or kind is bool:
+                return kind(self._block.item(word))
+            raise AttributeError(name)
 
 
 def _dtype_of(hint: Any) -> np.dtype[Any]:
