@@ -55,6 +55,13 @@ def build(step: str) -> None:
     partial.replace(table)
 
 
+def draw_density() -> None:
+    """At each board's true density: the one asked for is rounded to whole mines, which would kink the curves."""
+    table = pd.read_parquet(RESULTS / "density.parquet")
+    table["density"] = table["mines"] / (table["width"] * table["height"])
+    mb.plot(table, RESULTS / "density.png", x="density")
+
+
 def draw_guessing() -> None:
     table = pd.concat([pd.read_parquet(RESULTS / f"{step}.parquet") for step in ("guessing", "best")])
     figure = Figure(figsize=(11, 5), layout="constrained")
@@ -67,6 +74,7 @@ def draw_guessing() -> None:
             axes.bar_label(bars, fmt="%.2f", padding=2, fontsize=9)
             axes.bar_label(axes.bar("published", published, color="#999999"), fmt="%g", padding=2, fontsize=9)
             axes.set(title=f"{size}/{mines}, {name}", ylim=(0, 108), ylabel="games won (%)" if column == 0 else "")
+            axes.tick_params(labelsize=8.5)
             axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(RESULTS / "guessing.png", dpi=120)
 
@@ -80,8 +88,9 @@ def main() -> None:
     for step in steps:
         if step in STEPS:
             build(step)
-    for step in ("standard", "density", "start"):
+    for step in ("standard", "start"):
         mb.plot(RESULTS / f"{step}.parquet", RESULTS / f"{step}.png")
+    draw_density()
     draw_guessing()
 
 

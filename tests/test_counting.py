@@ -88,7 +88,7 @@ def test_keys_of_several_words_give_the_same_chances():
     layout[::2, ::2] = False
     view = naive.view_of(layout, [(r, c) for r in range(0, 61, 2) for c in range(0, 61, 2)])
     solver = Solver(Size(61, 61), 10**7)
-    load_position(solver, Task(view[None], np.array([layout.sum()]), 4, False, 10**7).puzzles(), 0)
+    load_position(solver, Task(view[None], np.array([layout.sum()]), 4, False, 10**7).puzzles(), 0, False)
     assert count(solver) == 0
     assert solver.prover.parts.forward.words > 1
     chances = np.empty(view.size)

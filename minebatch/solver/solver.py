@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from minebatch.board.position import FLAGGED, HIDDEN
 from minebatch.board.size import Size
 from minebatch.counting.chances import write_chances, write_proved
 from minebatch.counting.components import COUNTED, IMPOSSIBLE, OVER_BUDGET
@@ -11,9 +10,10 @@ from minebatch.kernel.buffer import Floats, Int8s, Int64s, read_fresh
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.struct import Struct
-from minebatch.logic.clues import Clues, decide, deduce, learn_clue, restart
+from minebatch.logic.clues import Clues, decide, deduce
 from minebatch.logic.knowledge import MINE, NO_CELL, SAFE, Knowledge
 from minebatch.logic.ladder import EXACT, OVERLAP, SATURATION
+from minebatch.solver.loading import Loader, load
 
 NO_TOTAL = -1
 
@@ -22,10 +22,12 @@ class Solver(Struct):
     known: Knowledge
     clues: Clues
     prover: Prover
+    loader: Loader
 
     def __init__(self, size: Size, budget: int) -> None:
         self.known = Knowledge(size)
         self.clues, self.prover = Clues(self.known), Prover(self.known, budget)
+        self.loader = Loader(self.clues)
 
     def heed(self, halt: Halt) -> "Solver":
         self.prover.parts.states.halt = halt
@@ -50,7 +52,7 @@ def solve_positions(solver: Solver, puzzles: Puzzles, first: int, end: int) -> N
     for board in range(first, end):
         if read_fresh(solver.prover.parts.states.halt):
             return
-        load_position(solver, puzzles, board)
+        load_position(solver, puzzles, board, puzzles.rung >= SATURATION)
         offset = board * solver.known.cells
         if puzzles.rung < EXACT:
             _deduce_all(solver, puzzles.rung)
@@ -63,18 +65,9 @@ def solve_positions(solver: Solver, puzzles: Puzzles, first: int, end: int) -> N
 
 
 @kernel
-def load_position(solver: Solver, puzzles: Puzzles, board: int) -> None:
-    known, offset = solver.known, board * solver.known.cells
-    restart(solver.clues, puzzles.totals[board])
-    flag, undecided, mines = MINE if puzzles.trust_flags else HIDDEN, 0, 0
-    for cell in range(known.cells):
-        seen = flag if puzzles.views[offset + cell] == FLAGGED else puzzles.views[offset + cell]
-        known.seen[cell] = seen
-        undecided, mines = undecided + (seen == HIDDEN), mines + (seen == MINE)
-    known.undecided, known.mines_left = undecided, known.mines - mines
-    for cell in range(known.cells):
-        if known.seen[cell] >= 0:
-            learn_clue(solver.clues, cell, known.seen[cell])
+def load_position(solver: Solver, puzzles: Puzzles, board: int, find_mines: bool) -> None:
+    offset = board * solver.known.cells
+    load(solver.loader, puzzles.views, offset, puzzles.totals[board], puzzles.trust_flags, find_mines)
 
 
 @kernel

@@ -33,7 +33,7 @@ class Walkthrough:
     def __init__(self, solver: Solver, task: Task, reveal: Reveal | None, explain: bool) -> None:
         self.solver, self.task, self.reveal, self.explain = solver, task, reveal, explain
         self.steps: list[Step] = []
-        load_position(solver, task.puzzles(), 0)
+        load_position(solver, task.puzzles(), 0, False)
 
     def go_until_stuck(self, is_over: Callable[[], bool] = lambda: False) -> None:
         """It also stops where the clues contradict each other, since nothing can be proved from them."""
