@@ -70,6 +70,6 @@ def require_writable(path: Path) -> None:
             raise InputError(f"cannot write {path}: {folder} is not a folder; choose another path")
         trial = folder / f".{uuid.uuid4().hex}.tmp"
         trial.touch()
-        trial.unlink()
+        trial.unlink(missing_ok=True)  # another run may have swept it up as a leftover
     except (OSError, RuntimeError) as error:  # the latter for a loop of links
         raise InputError(f"cannot write {path}: {getattr(error, 'strerror', error)}; choose another path") from None

@@ -29,6 +29,14 @@ main(sys.argv[2:])
 """
 
 
+@pytest.fixture(autouse=True)
+def children_heed_ctrl_c():
+    """Tests that are started in the background inherit an ignored SIGINT, and would pass that on."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 def assert_resumes_as_if_unbroken(folder):
     n = int(max(pd.read_parquet(folder / "s.parquet")["n"][0], len(pd.read_parquet(folder / "r")))) + 5000
     resumed = mb.simulate(n=n, out=folder / "s.parquet", records=folder / "r", resume=True)

@@ -131,3 +131,9 @@ def test_files_of_format_1_still_open_and_resume(tmp_path, out, folder):
     boards, fresh = mb.read(tmp_path / "boards.parquet"), mb.generate(n=5, seed=7)
     for field in ("packed", "starts", "index", "grade"):
         assert getattr(boards, field).tolist() == getattr(fresh, field).tolist()
+
+
+def test_a_run_starts_while_another_sweeps_up_leftovers(folder, monkeypatch):
+    folder.mkdir()
+    monkeypatch.setattr(type(folder), "touch", lambda _: None)  # as if the trial file were deleted at once
+    assert mb.simulate(n=5, records=folder)["n"][0] == len(pd.read_parquet(folder)) == 5
