@@ -1,7 +1,6 @@
 """Picking the rows of a summary table that a user asked to see."""
 
-from collections.abc import Iterable, Mapping
-from numbers import Integral
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,9 +10,9 @@ from minebatch.board.size import Size
 from minebatch.display.settings import in_start_map, size_names, start_names
 from minebatch.display.summary_rows import NAMES
 from minebatch.errors import InputError
-from minebatch.logic.ladder import EXACT, RUNGS
-
-RUNG_SETS = {"local": RUNGS[:EXACT], "all": RUNGS}
+from minebatch.logic.ladder import RUNGS
+from minebatch.options.sweeps import RUNG_SETS, listed
+from minebatch.options.values import is_cell
 
 
 def select_rows(rows: pd.DataFrame, wanted: Mapping[str, object]) -> pd.DataFrame:
@@ -37,9 +36,8 @@ def select_rows(rows: pd.DataFrame, wanted: Mapping[str, object]) -> pd.DataFram
 
 
 def _values(setting: str, given: object) -> list[Any]:
-    values = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    one_cell = setting == "start" and len(values) == 2 and all(isinstance(value, Integral) for value in values)
-    return [tuple(values)] if one_cell else values
+    values = list(listed(given))
+    return [tuple(values)] if setting == "start" and is_cell(values) else values
 
 
 def _matches(rows: pd.DataFrame, setting: str, value: Any) -> "pd.Series[bool]":
@@ -48,7 +46,7 @@ def _matches(rows: pd.DataFrame, setting: str, value: Any) -> "pd.Series[bool]":
     if setting == "start":
         return _starts_at(rows, value)
     if setting == "rules":
-        return rows["rules"].isin(RUNG_SETS.get(str(value), [str(value)]))
+        return rows["rules"].isin([RUNGS[rung] for rung in RUNG_SETS.get(str(value), [])])
     if setting in NAMES:
         return rows[setting] == str(value)
     try:

@@ -12,7 +12,7 @@ from minebatch.options.values import choice, is_cell, number, seed_of, start_of,
 
 MAX_COMBINATIONS = 100_000
 PRESETS = {"beginner": (Size(9, 9), 10), "intermediate": (Size(16, 16), 40), "expert": (Size(30, 16), 99)}
-_RUNG_SETS = {name: [rung] for rung, name in enumerate(RUNGS)} | {"local": [*range(EXACT)], "all": [*range(len(RUNGS))]}
+RUNG_SETS = {name: [rung] for rung, name in enumerate(RUNGS)} | {"local": [*range(EXACT)], "all": [*range(len(RUNGS))]}
 
 Value = TypeVar("Value")
 
@@ -93,7 +93,7 @@ def names(given: Any, flag: str, known: Iterable[str]) -> list[str]:
 
 
 def rungs(given: Any) -> list[int]:
-    return sorted({rung for name in names(given, "--rules", _RUNG_SETS) for rung in _RUNG_SETS[name]})
+    return sorted({rung for name in names(given, "--rules", RUNG_SETS) for rung in RUNG_SETS[name]})
 
 
 def starts(given: Any, size: Size) -> list[Cell]:
