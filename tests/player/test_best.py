@@ -16,7 +16,7 @@ from minebatch.player.counting.what_if import note_position
 from minebatch.player.guessing.best import find_traps, guess_best
 from minebatch.player.guessing.catalog import REASONS
 from minebatch.player.guessing.view import find_chances
-from minebatch.player.solving.advice import _adviser, judge
+from minebatch.player.solving.advice import WHY, _adviser, judge
 from minebatch.player.solving.solver import count, solve_positions
 
 CLASSIC = {"first_click": "safe", "start": "corner"}
@@ -121,6 +121,7 @@ def test_a_cell_that_is_a_mine_only_in_a_50_50_is_not_always_the_best_move():
     best = fresh_player(found)
     best.endgame_layouts = 0
     assert (divmod(guess_best(best), 6), REASONS[best.player.reason]) == ((4, 1), "fifty_fifty")
+    assert found.probability[4, 1] < 0.5 and "may simply be safe" in WHY["fifty_fifty"]
     assert (judge(found._task, (4, 1)).win_chance, found.guess.win_chance) == (6 / 12, 7 / 12)
 
 
@@ -133,22 +134,59 @@ def test_a_cell_that_is_a_mine_only_in_a_50_50_is_not_always_the_best_move():
         ({"n": 40, "size": "4x20", "mines": 16, "topology": "torus", "first_click": "safe"}, 50),
     ],
 )
-def test_the_advice_is_the_move_that_best_makes(deal, at_least):
-    boards, advised = mb.deal(seed=7, **deal), []
-
-    def follow_advice(turn):
-        # With the proved mines trusted, only marked or not shown, `solve` takes three ways to the position.
-        way = len(advised) % 3
-        view = np.maximum(turn.view, -1) if way == 2 else turn.view
-        advised.append(mb.solve(view, turn.mines, trust_flags=way == 0, topology=boards.topology).guess)
-        return advised[-1].cell
-
-    mb.play(boards, guess=follow_advice, threads=1)
+def test_the_advice_is_the_move_that_best_makes_unless_a_search_beats_it(deal, at_least, monkeypatch):
+    monkeypatch.setattr("minebatch.player.solving.advice._MOVE_WORK", 5_000_000)
+    monkeypatch.setattr("minebatch.player.solving.advice._RIVALS_WORK", 500_000)
+    boards = mb.deal(seed=7, **deal)
     log = guess_log(boards)
-    made = [(divmod(cell, boards.width), REASONS[reason]) for cell, reason in log[["cell", "reason"]].tolist()]
-    assert [(advice.cell, advice.reason) for advice in advised] == made
-    np.testing.assert_allclose([advice.risk for advice in advised], log["risk"], atol=1e-12)
-    assert len(made) >= at_least
+    moves = enumerate(log[["cell", "reason", "risk"]].tolist())
+
+    def follow_best(turn):
+        number, (index, reason, risk) = next(moves)
+        # With the proved mines trusted, only marked or not shown, `solve` takes three ways to the position.
+        way, cell = number % 3, divmod(index, boards.width)
+        view = np.maximum(turn.view, -1) if way == 2 else turn.view
+        found = mb.solve(view, turn.mines, trust_flags=way == 0, topology=boards.topology)
+        advice = found.guess
+        if advice.cell == cell:
+            assert (advice.reason, advice.risk) == (REASONS[reason], pytest.approx(risk, abs=1e-12))
+        else:
+            assert advice.reason == "endgame" and advice.win_chance > (judge(found._task, cell).win_chance or 0)
+        wins = [move.win_chance for move in (advice, *advice.runners_up)]
+        assert set(wins) == {None} or wins == sorted(wins, reverse=True)
+        return cell
+
+    mb.play(boards, guess=follow_best, threads=1)
+    assert next(moves, None) is None and len(log) >= at_least
+
+
+def stuck_expert_game(board):
+    return mb.solve(mb.end_views(mb.deal(preset="expert", n=board + 1)[board:], rules="exact")[0], 99)
+
+
+def test_a_finished_search_overrules_best_and_equal_moves_share_a_rank():
+    found = stuck_expert_game(920)
+    advice, played = found.guess, judge(found._task, divmod(guess_best(fresh_player(found)), 30))
+    assert (advice.reason, round(advice.win_chance, 4), round(played.win_chance, 4)) == ("endgame", 0.4405, 0.3964)
+    assert [move.rank for move in advice.runners_up] == [1, 3, 4] and played.rank > 4
+    assert advice.runners_up[0].win_chance == advice.win_chance
+    assert judge(found._task, advice.runners_up[0].cell) == advice.runners_up[0]
+
+
+@pytest.mark.parametrize("work", [3_000, 300_000])
+def test_a_search_of_rivals_that_is_cut_short_spoils_no_figure(work, monkeypatch):
+    found = stuck_expert_game(920)
+    cells = sorted(naive.cells_of((found.view < 0) & ~found.mines))[::5]
+    wins = [judge(found._task, cell).win_chance for cell in cells]
+    monkeypatch.setattr("minebatch.player.solving.advice._RIVALS_WORK", work)
+    assert [judge(found._task, cell).win_chance for cell in cells] == wins and None not in wins
+
+
+def test_without_a_finished_search_the_advice_is_the_move_of_best(monkeypatch):
+    monkeypatch.setattr("minebatch.player.solving.advice._MOVE_WORK", 1000)
+    found = stuck_expert_game(920)
+    assert found.guess.cell == divmod(guess_best(fresh_player(found)), 30)
+    assert {move.win_chance for move in (found.guess, *found.guess.runners_up)} == {None}
 
 
 def test_a_move_depends_on_the_position_alone():

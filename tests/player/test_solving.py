@@ -114,6 +114,15 @@ def test_the_words_of_a_step():
 
 
 @pytest.mark.parametrize(
+    ("total", "words"),
+    [(1, "need 1; no mine is left for the 2 other cells"), (3, "the rest must fill the 2 other cells")],
+)
+def test_a_proof_from_the_total_says_what_is_left_for_the_other_cells(total, words):
+    (step,) = mb.solve(parse(".1..."), total, explain=True).steps
+    assert words in step.reason and (step.safe if total == 1 else step.mines) == [(0, 3), (0, 4)]
+
+
+@pytest.mark.parametrize(
     ("guess", "model", "use_total"),
     [("none", {}, True), ("random", {}, True), ("safest", {}, True), ("safest", {"topology": "torus"}, False),
      ("safest", {"placement": "independent"}, False)],

@@ -13,7 +13,7 @@ from minebatch.player.counting.components import COUNTED
 from minebatch.player.counting.what_if import note_position
 from minebatch.player.guessing.best import Best, find_traps, guess_best, list_endgame
 from minebatch.player.guessing.catalog import REASONS
-from minebatch.player.guessing.endgame import UNKNOWN, take_region, wins_after
+from minebatch.player.guessing.endgame import UNKNOWN, search, take_region, wins_after
 from minebatch.player.guessing.lookahead import MAX_CANDIDATES, chance_of_progress, choose_candidates, score_cell
 from minebatch.player.guessing.region import MAX_LAYOUTS
 from minebatch.player.guessing.simple import guess_safest
@@ -23,16 +23,16 @@ from minebatch.player.solving.solver import Solver, count, solve_positions
 from minebatch.player.solving.task import Task
 
 Answer = TypeVar("Answer")
-# One position can afford a deeper search than a million games can: this much for a move that is asked about,
-# and this much for all its rivals together.
-_MOVE_WORK, _RIVALS_WORK = 50_000_000, 10_000_000
+# One position can afford a deeper search than a million games can: the first figure for the perfect move and for each
+# move that is asked about, and the second for all their rivals together.
+_MOVE_WORK, _RIVALS_WORK = 100_000_000, 50_000_000
 _RUNNERS_UP = 3
 WHY = {
-    "sealed": "As in a 50/50, nothing elsewhere can resolve this part of the board, so a safer guess would only put "
-    "off its risk. This is the best way in, and its clue may help with the rest.",
+    "sealed": "No clue from elsewhere can ever resolve this part of the board, as in a true 50/50, so a safer guess "
+    "would only put off its risk. This is the best way in, and its clue may help with the rest.",
     "endgame": "Every way to play on was searched, and no move wins more layouts.",
-    "fifty_fifty": "This cell is a mine only as half of a 50/50 that nothing can resolve, so the risk must be run "
-    "some time; taken now, its clue may help with the rest.",
+    "fifty_fifty": "This cell may simply be safe. But if it is a mine, it is part of a 50/50 that nothing could "
+    "resolve, so opening it now risks no more than that 50/50 would, and its clue may help with the rest.",
     "lookahead": "Looking ahead at each clue that the most promising cells could show, this one best combines a low "
     "risk with a position that can be won.",
     "safest": "No cell is safer, and looking ahead needs the mine total and a cell whose clue can tell something.",
@@ -46,7 +46,7 @@ class Move(NamedTuple):
     risk: float
     progress: float | None  # the exact chance that it is safe and its clue proves another so; None without a total
     win_chance: float | None  # with perfect play after it, where the endgame search reaches the end
-    rank: int  # 1 plus the guesses that are better, of those compared. The recommended one has 1
+    rank: int  # 1 plus the guesses that are better, of those compared. Equal moves share a rank
 
 
 class _Fields(NamedTuple):
@@ -58,8 +58,9 @@ class _Fields(NamedTuple):
 
 
 class Advice(_Fields):
-    """The guess that `best` makes, beside the safest one. The risks are exact chances of a mine.
+    """The guess to make, beside the safest one. The risks are exact chances of a mine.
 
+    The guess is the one that `best` makes, unless a search to the end finds one that wins more.
     It is a tuple of five. `reason` names the step that chose, `why` says so in a sentence, `progress` is as in
     a `Move`, and `runners_up` holds the next best moves.
     """
@@ -77,7 +78,9 @@ def advise(task: Task) -> Advice | None:
     """For a task of one position that has chances and no safe cell."""
 
     def answer(best: Best, cell: int, reason: str, safest: int) -> Advice:
-        chosen, *others = _ranked(best, cell, cell)
+        chosen, *others = _ranked(best, cell)
+        if chosen.cell != divmod(cell, task.geometry.width):
+            reason = "endgame"
         safest_cell, safest_risk = divmod(safest, task.geometry.width), float(best.player.chances[safest])
         advice = Advice(chosen.cell, chosen.risk, safest_cell, safest_risk, chosen.win_chance)
         advice.reason, advice.progress, advice.runners_up = reason, chosen.progress, tuple(others[:_RUNNERS_UP])
@@ -120,44 +123,59 @@ def _adviser(geometry: Geometry, budget: int) -> tuple[Solver, Best]:
     return solver, best
 
 
-def _ranked(best: Best, chosen: int, asked: int) -> list[Move]:
-    """The chosen move and its rivals, best first: by the layouts won if all could be searched, else by their scores."""
+def _ranked(best: Best, played: int, asked: int | None = None) -> list[Move]:
+    """The advised move, then its rivals, best first. `played` is the move of `best`.
+
+    Where the search finishes, the layouts won decide. Elsewhere `played` leads, and the rest follow by their scores.
+    """
     known, chances = best.player.known, best.player.chances
     undecided = np.flatnonzero(known.seen[:-1] == HIDDEN)
+    safest_first = undecided[np.argsort(chances[undecided].round(12), kind="stable")].tolist()
+    wanted = [played] if asked is None else [played, asked]
     progress: dict[int, float] = {}
     wins: dict[int, float] = {}
     if known.mines == NO_TOTAL:
-        safest_first = undecided[np.argsort(chances[undecided].round(12), kind="stable")]
-        merits = {cell: -chances[cell] for cell in [chosen, asked, *safest_first[:MAX_CANDIDATES].tolist()]}
+        merits = {cell: -chances[cell] for cell in [*wanted, *safest_first[:MAX_CANDIDATES]]}
     else:
         note_position(best.what_if)
-        is_endgame = list_endgame(best, MAX_LAYOUTS - 1)
+        if list_endgame(best, MAX_LAYOUTS - 1):
+            wins = _win_chances(best, played, safest_first, asked)
         find_traps(best, False)
         choose_candidates(best.ahead)
-        rivals = undecided if is_endgame else best.ahead.cells[: best.ahead.count]
         merits = {}
-        for cell in dict.fromkeys([chosen, asked, *rivals.tolist()]):
-            merits[cell] = score_cell(best.ahead, cell)
+        for cell in dict.fromkeys([*wanted, *(wins or best.ahead.cells[: best.ahead.count].tolist())]):
+            merits[cell] = wins.get(cell, 0.0) if wins else score_cell(best.ahead, cell)
             progress[cell] = chance_of_progress(best.ahead, cell)
-        if is_endgame:
-            wins = _win_chances(best, {chosen, asked}, sorted(merits, key=lambda cell: -merits[cell]))
-            merits = wins if len(wins) == len(merits) else merits
     merits = {cell: round(float(merit), 9) for cell, merit in merits.items()}
-    # Just above the limit of a game's search, this deeper one may find a rival that wins a little more.
-    merits[chosen] = max(merits.values()) + (merits[chosen] < max(merits.values()))
+    if not wins and merits[played] < max(merits.values()):  # a forced move leads, whatever its score
+        merits[played] = np.inf
     ranks = {cell: 1 + sum(other > merit for other in merits.values()) for cell, merit in merits.items()}
     return [
         Move(divmod(cell, known.width), float(chances[cell]), progress.get(cell), wins.get(cell), ranks[cell])
-        for cell in sorted(ranks, key=lambda cell: (cell != chosen, ranks[cell], chances[cell].round(12), cell))
+        for cell in sorted(ranks, key=lambda cell: (ranks[cell], cell != played, chances[cell].round(12), cell))
     ]
 
 
-def _win_chances(best: Best, wanted: set[int], cells: list[int]) -> dict[int, float]:
-    """Of as many of the cells as the search can afford."""
-    endgame, work = best.endgame, _RIVALS_WORK
+def _win_chances(best: Best, played: int, rivals: list[int], asked: int | None) -> dict[int, float]:
+    """Those of a perfect move and of as many others as the search can afford; or none, if it finds no perfect move."""
+    endgame = best.endgame
     take_region(endgame)
-    wins = {cell: wins_after(endgame, cell, _MOVE_WORK) for cell in sorted(wanted)}
-    for cell in cells:
-        if cell not in wins and work > 0:
-            wins[cell], work = wins_after(endgame, cell, work), endgame.work_left
-    return {cell: won / best.region.layout_count for cell, won in wins.items() if won != UNKNOWN}
+    most = search(endgame, _MOVE_WORK)
+    if most == UNKNOWN:
+        return {}
+    wins = {int(best.region.cells[endgame.best_bit]): most}
+
+    def search_each(cells: list[int], work: int) -> None:
+        for cell in cells:
+            if cell not in wins:
+                won = wins_after(endgame, cell, work)
+                if won == UNKNOWN:
+                    take_region(endgame)  # A search that was cut short has left false entries in its memory.
+                    return
+                wins[cell], work = won, endgame.work_left
+
+    search_each([played], _MOVE_WORK)
+    search_each(rivals, _RIVALS_WORK)
+    if asked is not None:  # It comes last, so that asking about a move cannot change the others' figures.
+        search_each([asked], _MOVE_WORK)
+    return {cell: won / best.region.layout_count for cell, won in wins.items()}

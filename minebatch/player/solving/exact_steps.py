@@ -119,7 +119,14 @@ class ClueSets:
             reason += f"; the undecided cells beside {name_cells(cells_at(known, clues))} need {span}"
         if join.interior:
             others = counted(join.interior, "other cell" if clues else "undecided cell")
-            reason += f"; {others} can take the rest" if clues else f" in {others}"
+            if not clues:
+                reason += f" in {others}"
+            elif join.interior_chance == 0:
+                reason += f"; no mine is left for the {others}"
+            elif join.interior_chance == 1:
+                reason += f"; the rest must fill the {others}"
+            else:
+                reason += f"; {others} can take the rest"
         return f"{reason}. {_agree(join.total[0], 'layout')} with that total"
 
 
