@@ -7,7 +7,11 @@ Python's own. The modules behind them may change in any release.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from minebatch.kernel.imported import watch as _watch
+
 __version__ = "1.1.0"
+
+_watch()  # the compile cache must know what code each module really ran
 
 if TYPE_CHECKING:
     from minebatch.api.compare import compare

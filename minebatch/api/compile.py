@@ -7,7 +7,7 @@ from pathlib import Path
 
 from minebatch.api.first_uses import FIRST_USES
 from minebatch.errors import RunError
-from minebatch.kernel.cache import folders
+from minebatch.kernel.cache import chosen_folder, folders
 from minebatch.kernel.halt import Halt
 from minebatch.run.driver import Workers, driving
 from minebatch.run.settings.values import threads_of
@@ -43,7 +43,9 @@ def compile(threads: int | None = None, quiet: bool = False) -> Path:
 
 
 def _start(part: int) -> subprocess.Popen[bytes]:
-    """It must find the same minebatch as this process did."""
+    """It must find the same minebatch and the same cache as this process did."""
     command = [sys.executable, "-P", "-m", "minebatch.api.first_uses", str(part)]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+    if environment.get("NUMBA_CACHE_DIR"):
+        environment["NUMBA_CACHE_DIR"] = str(chosen_folder())
     return subprocess.Popen(command, env=environment, stderr=subprocess.PIPE)

@@ -7,10 +7,7 @@ whichever writes last writes the same code. It is moved into place whole, and it
 import contextlib
 import hashlib
 import logging
-import os
 import pickle
-import re
-import sys
 import time
 import uuid
 from functools import cache
@@ -20,6 +17,8 @@ from typing import Any
 from numba.core import config
 from numba.misc.appdirs import user_cache_dir
 
+from minebatch.kernel import imported
+
 _SUFFIX = ".nbc"
 _DAY = 24 * 3600
 _UNUSED_DAYS = 30  # after which an entry is taken to be of an older source, and deleted
@@ -28,25 +27,36 @@ CANNOT_SAVE = (
 )
 
 unsaved: list[str] = []  # the names that this process could not write
-_ROOT = Path(__file__).parents[2]
-_OWN_IMPORT = re.compile(rb"^from (minebatch[\w.]+) import ", re.MULTILINE)
-# No compiled code comes of these, so an edit to one need not compile everything again.
-_NO_PART = {f"minebatch.{name}" for name in ("errors", "files", "kernel.cache", "kernel.halt", "kernel.loader")}
 
 
 @cache
 def folders() -> list[Path]:
     """Where entries are looked for: the choices of place, down to the first that can be written."""
     # Not "minebatch", which Python would import as the package if the chosen folder were the current one.
-    choices = [Path(config.CACHE_DIR, "minebatch-compiled")] if config.CACHE_DIR else []
+    choices = [chosen_folder() / "minebatch-compiled"] if config.CACHE_DIR else []
     choices += [Path(__file__).with_name("__pycache__") / "compiled", Path(user_cache_dir("minebatch", False))]
     for place, folder in enumerate(choices):
-        with contextlib.suppress(OSError):
-            if folder.is_absolute() or place == 0:  # without a home, "~" stays as it is
-                folder.mkdir(parents=True, exist_ok=True)
-                if os.access(folder, os.W_OK | os.X_OK):
-                    return choices[: place + 1]
-    return choices
+        if folder.is_absolute() and _can_write(folder):  # without a home, "~" stays as it is
+            return choices[: place + 1]
+    return [folder for folder in choices if folder.is_absolute()]
+
+
+def chosen_folder() -> Path:
+    """NUMBA_CACHE_DIR. A relative one stays where it was at the import, wherever the program has gone since."""
+    return Path(imported.first_folder, config.CACHE_DIR)
+
+
+def _can_write(folder: Path) -> bool:
+    """Only a trial can tell: on Windows, `os.access` calls every folder writable."""
+    trial = folder / f"{uuid.uuid4().hex}.tmp"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        trial.touch()
+    except OSError:
+        return False
+    with contextlib.suppress(OSError):  # a virus scanner may hold it
+        trial.unlink()
+    return True
 
 
 def read_entry(name: str) -> Any:
@@ -94,23 +104,3 @@ def _delete_unused(folder: Path) -> None:
         with contextlib.suppress(OSError):
             if path.suffix in (_SUFFIX, ".tmp") and _days_old(path) > _UNUSED_DAYS:
                 path.unlink()
-
-
-@cache
-def stamp(module: str) -> str:
-    """A hash of a module and of all that it reaches through `from minebatch.… import` at its top level."""
-    digest = hashlib.sha256()
-    reached = [module]
-    for name in reached:
-        source, imports = _source(name)
-        digest.update(source)
-        reached.extend(imported for imported in imports if imported not in reached)
-    return digest.hexdigest()[:12]
-
-
-@cache
-def _source(module: str) -> tuple[bytes, list[str]]:
-    own = _ROOT / (module.replace(".", "/") + ".py")
-    source = (own if module.startswith("minebatch.") else Path(str(sys.modules[module].__file__))).read_bytes()
-    imports = dict.fromkeys(name.decode() for name in _OWN_IMPORT.findall(source))
-    return source, [name for name in imports if name not in _NO_PART]

@@ -19,9 +19,9 @@ from numba.core.typing.templates import AbstractTemplate, Signature
 from numba.extending import lower_builtin
 
 from minebatch.errors import InputError
-from minebatch.kernel.cache import stamp
 from minebatch.kernel.compiler import ENVIRONMENT, Code, Linkable, compile_function, compile_wrapper
 from minebatch.kernel.loader import address_of, obtain, symbol_for
+from minebatch.kernel.stamps import code_hash, stamp
 
 if config.DISABLE_JIT:
     raise InputError("NUMBA_DISABLE_JIT is set, but the kernels cannot run as plain Python; unset it")
@@ -52,8 +52,8 @@ class Kernel:
         self._function, self._always_inline = function, always_inline
         self._callable: dict[tuple[Any, ...], Code | None] = {}  # by argument types; None while it is being compiled
         self._name = f"{function.__module__.rpartition('.')[2]}.{function.__name__}"
-        # The stamp is taken now, since the files may change while the program runs.
-        self._source = function.__module__, function.__code__.co_firstlineno, variant, stamp(function.__module__)
+        held = _sources_of([cell.cell_contents for cell in function.__closure__ or ()])
+        self._source = function.__module__, stamp(function.__module__), code_hash(function.__code__), variant, held
         lower_builtin(self, types.VarArg(types.Any))(self._lower_call)
 
     def __call__(self, *args: Any) -> Any:
@@ -111,6 +111,13 @@ class Kernel:
     @cached_property
     def _dispatcher(self) -> Any:
         return _Dispatcher(self)
+
+
+def _sources_of(value: Any) -> Any:
+    """The sources of the kernels that a closure holds, since its own module need not import theirs."""
+    if isinstance(value, tuple | list):
+        return [source for source in map(_sources_of, value) if source]
+    return value._source if isinstance(value, Kernel) else None
 
 
 def call_function(context: Any, builder: Any, function: Any, signature: Any, args: Any) -> Any:

@@ -17,6 +17,7 @@ from numba.core.registry import cpu_target
 
 from minebatch.kernel.cache import read_entry, write_entry
 from minebatch.kernel.compiler import PREFIX, Code
+from minebatch.kernel.imported import reloads
 
 _MOMENT = 1.0  # seconds of compiling that need no excuse
 
@@ -26,7 +27,8 @@ built: list[str] = []  # the symbols that this process had to compile
 
 def symbol_for(name: str, *inputs: Any) -> str:
     """A name for the code that comes of these inputs on this machine, whatever the process or the path."""
-    return f"{PREFIX}{name}.{hashlib.sha256(repr((inputs, _toolchain())).encode()).hexdigest()[:20]}"
+    described = repr((inputs, _toolchain(), reloads)).encode()
+    return f"{PREFIX}{name}.{hashlib.sha256(described).hexdigest()[:20]}"
 
 
 @cache

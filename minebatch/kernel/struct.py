@@ -24,8 +24,8 @@ from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, inf
 from numba.extending import NativeValue, models, register_model, unbox
 
 from minebatch.kernel.buffer import BufferType, Int64s, aligned_zeros
-from minebatch.kernel.cache import stamp
 from minebatch.kernel.jit import Kernel
+from minebatch.kernel.stamps import stamp
 
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 from numba.core import config
-from samples import ROOT
+from samples import ROOT, run_python
 
 from minebatch.kernel import cache, loader
 from minebatch.kernel.compiler import Code
@@ -80,9 +80,31 @@ def test_a_full_disk_costs_one_line_and_leaves_nothing(folder, monkeypatch, capl
 
 def test_a_warm_cache_that_is_read_only_is_used_and_another_takes_what_is_new(folder, tmp_path, monkeypatch, caplog):
     assert compiles("a")
-    monkeypatch.setattr(os, "access", lambda path, mode: path == tmp_path / "home")  # permissions do not bind root
+    touch = Path.touch
+
+    def refuse(path):
+        """Permissions do not bind root. As on Windows, `os.access` sees nothing amiss."""
+        if path.parent != tmp_path / "home":
+            raise PermissionError
+        touch(path)
+
+    monkeypatch.setattr(Path, "touch", refuse)
     assert [compiles("a"), compiles("b"), compiles("b")] == [False, True, False]
     assert [path.name for path in (tmp_path / "home").iterdir()] == ["b.nbc"] and not caplog.messages
+
+
+def test_a_relative_folder_stays_where_it_was_at_the_import(tmp_path):
+    code = """
+import os, minebatch
+os.mkdir("elsewhere")
+os.chdir("elsewhere")
+from minebatch.kernel import cache
+cache.write_entry("a", 1)
+os.chdir(os.path.dirname(minebatch.__file__))
+print(cache.read_entry("a"))
+"""
+    assert run_python(code, tmp_path, NUMBA_CACHE_DIR="near").strip() == "1"
+    assert [*tmp_path.rglob("*.nbc")] == [tmp_path / "near/minebatch-compiled/a.nbc"]
 
 
 def test_with_nowhere_to_write_one_line_says_what_to_set(folder, tmp_path, caplog):
