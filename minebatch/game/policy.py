@@ -57,7 +57,7 @@ def _log_rows(live: LiveGames, places: Int64s, turns: Turns, cells: Int64s) -> N
     rows["turn"], rows["opened"] = live.counts[places, GUESSED], live.opened[places]
     rows["fatal"] = live.outcomes(places)[1]
     rows["risk"] = chances[np.arange(len(places)), cells]
-    rows["lowest_risk"] = chances.min(axis=1, initial=1, where=turns.views.reshape(chances.shape) == HIDDEN)
+    rows["lowest_risk"] = chances.min(axis=1, initial=1, where=turns._positions.views.reshape(chances.shape) == HIDDEN)
     rows["risk"][~turns.complete] = rows["lowest_risk"][~turns.complete] = np.nan
     return rows
 

@@ -31,6 +31,11 @@ class PlaySettings:
         return self.guess if isinstance(self.guess, Policy) else None
 
     @property
+    def calls_python(self) -> bool:
+        """Whether the games call a function of the user's that numba has not compiled."""
+        return bool(self.policy) or not (isinstance(self.guess, str) or hasattr(self.guess.function, "py_func"))
+
+    @property
     def needs_player(self) -> bool:
         """A policy is shown the games' states instead."""
         return EXACT in self.rungs or not (self.guess == "none" or self.policy)

@@ -41,9 +41,9 @@ _NOTHING = Routine()
 class Workspace:
     """For boards of one geometry, played with one set of settings. `one_by_one` suits games that come singly."""
 
-    def __init__(self, geometry: Geometry, settings: PlaySettings, one_by_one: bool = False) -> None:
+    def __init__(self, geometry: Geometry, settings: PlaySettings, one_by_one: bool = False, most: int = 2**62) -> None:
         self.geometry, self.settings = geometry, settings
-        self.room = settings.least_boards(geometry) if settings.policy else block_room(geometry)
+        self.room = min(settings.least_boards(geometry) if settings.policy else block_room(geometry), most)
         self._live = LiveGames(geometry, settings, self.room) if settings.policy else None
         self.block = self._live.states if self._live else GameStates(geometry, self.room)
         self._custom: Custom | None = None

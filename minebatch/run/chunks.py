@@ -1,8 +1,9 @@
 """A pass over the boards of a run, and the stretches of it that workers play. Playing one twice does no harm."""
 
 import warnings
+from contextlib import nullcontext
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from minebatch.board.boards import Boards
 from minebatch.board.deal import Deal
@@ -47,8 +48,14 @@ def play_chunks(chunks: list[Chunk], halt: Halt) -> list[Played]:
 
     played: list[Played] = []
     for kind, alike in groupby(chunks, lambda chunk: (chunk.source.geometry, chunk.settings)):
-        with borrowed(Workspace, *kind) as workspace:
-            played += [workspace.play(source, boards, seed, halt, wanted) for source, _, boards, seed, wanted in alike]
+        same, (geometry, settings) = list(alike), kind
+        # A workspace that waited in the pool would keep the user's function alive, and any model behind it.
+        if settings.calls_python:
+            lent: Any = nullcontext(Workspace(geometry, settings, most=max(len(chunk.boards) for chunk in same)))
+        else:
+            lent = borrowed(Workspace, geometry, settings)
+        with lent as workspace:
+            played += [workspace.play(source, boards, seed, halt, wanted) for source, _, boards, seed, wanted in same]
     return played
 
 

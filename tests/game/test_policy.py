@@ -1,3 +1,7 @@
+import gc
+import tracemalloc
+import weakref
+
 import numba
 import numpy as np
 import pandas as pd
@@ -194,3 +198,32 @@ def test_compare_takes_two_rungs():
     assert (row.rules_a, row.only_a, row.only_b) == ("overlap", wins[1] - wins[0], 0)
     with pytest.raises(ValueError, match="both sides are rungs"):
         mb.compare("overlap", "zero", rules="exact")
+
+
+class Model:
+    def __call__(self, turns):
+        return (turns.views == -1).reshape(len(turns), -1).argmax(axis=1)
+
+
+def test_a_short_run_of_a_policy_takes_little_memory_and_does_not_keep_the_model():
+    mb.simulate(guess=mb.Policy(Model()), n=20)
+    model = Model()
+    alive = weakref.ref(model)
+    tracemalloc.start()
+    mb.simulate(guess=mb.Policy(model), n=20)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    del model
+    gc.collect()
+    assert alive() is None
+    assert peak < 5e6
+
+
+def test_a_policy_that_writes_to_its_views_is_still_refused_an_open_cell():
+    def scribble(turns):
+        turns.views.flags.writeable = True
+        turns.views[:] = -1
+        return np.full(len(turns), 4 * 9 + 4)
+
+    with pytest.raises(ValueError, match="already open"):
+        mb.simulate(preset="beginner", guess=mb.Policy(scribble), n=5)

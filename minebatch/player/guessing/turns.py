@@ -60,7 +60,9 @@ class Turns:
     """
 
     def __init__(self, positions: Positions, random: Floats, halt: Halt) -> None:
-        self.views, self.mines, self.random = read_only(positions.views), read_only(positions.totals), read_only(random)
+        # These are copies, since compiled code and torch can write even to a read-only array.
+        self.views, self.mines = read_only(positions.views.copy()), read_only(positions.totals.copy())
+        self.random = read_only(random)
         self._positions, self._halt = positions, halt
 
     def __len__(self) -> int:
@@ -90,7 +92,7 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
 
 def ask(policy: Policy, turns: Turns, boards: Int64s) -> Int64s:
     """The policy's cell in each game, or NO_CELL. `boards` names the games in errors."""
-    views, who = turns.views, f"policy '{policy.name}'"
+    views, who = turns._positions.views, f"policy '{policy.name}'"
     count, height, width = views.shape
     try:
         cells = np.asarray(policy.function(turns))
