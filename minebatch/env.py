@@ -38,6 +38,13 @@ class _CellSpace(gymnasium.spaces.Discrete):
         return super().sample(None if mask is None else np.asarray(mask, np.int8), probability)
 
 
+class _CellsSpace(gymnasium.spaces.MultiDiscrete):
+    """It samples under `info["action_mask"]` as that comes, with a row of bools for each game."""
+
+    def sample(self, mask: Any = None, probability: Any = None) -> Any:
+        return super().sample(None if mask is None else tuple(np.asarray(mask, np.int8)), probability)
+
+
 class _Core:
     """What the two environments share. Its arrays have a place for each game."""
 
@@ -50,14 +57,13 @@ class _Core:
         self._views = None if copy else np.empty((count, geometry.height, geometry.width), np.int8)
         self._masks = None if copy else np.empty((count, geometry.cells), np.bool_)
 
-    def reset(self, seed: int | None, random: np.random.Generator, which: Bools | slice = slice(None)) -> None:
+    def seed(self, seed: int | None, random: np.random.Generator) -> None:
         if seed is None and not self.is_seeded:
             own_seed = self.episodes.own_seed
             seed = int(random.integers(MAX_SEED)) if own_seed is None else own_seed
         if seed is not None:
             self.episodes.reseed(seed)
         self.is_seeded = True
-        self.episodes.restart(self.episodes.places[which].copy())
 
     def require_reset(self) -> Episodes:
         if not self.is_seeded:
@@ -92,7 +98,8 @@ class MinesweeperEnv(gymnasium.Env):
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Int8s, Info]:
         super().reset(seed=(seed := None if seed is None else seed_of(seed)))
-        self._core.reset(seed, self.np_random)
+        self._core.seed(seed, self.np_random)
+        self._core.episodes.restart(self._core.episodes.places)
         return self._observe()
 
     def step(self, action: Any) -> tuple[Int8s, float, bool, bool, Info]:
@@ -133,18 +140,28 @@ class MinesweeperVectorEnv(VectorEnv):
         self.metadata, self.render_mode = _METADATA | {"autoreset_mode": self.autoreset_mode}, core.render_mode
         self.single_observation_space, self.single_action_space = core.observation_space, core.action_space
         self.observation_space = batch_space(core.observation_space, self.num_envs)
-        self.action_space = batch_space(core.action_space, self.num_envs)
+        self.action_space = _CellsSpace(np.full(self.num_envs, core.action_space.n))
 
-    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Int8s, Info]:
-        """With `options={"reset_mask": bools}`, only those games."""
+    def reset(self, *, seed: Any = None, options: Info | None = None) -> tuple[Int8s, Info]:
+        """`seed` is one for all the games, or a list with one for each. `options={"reset_mask": bools}` picks games."""
         which = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, np.bool_)))
         if which.dtype != np.bool_ or which.shape != (self.num_envs,):
             raise InputError(f"reset_mask must be {self.num_envs:,} bools, not {which.dtype} of shape {which.shape}")
         if not which.all():
             self._core.require_reset()
+        own_seeds: dict[int, int] = {}
+        if np.ndim(seed):
+            if len(seed) != self.num_envs:
+                raise InputError(f"seed must be one number or a list of {self.num_envs:,}, not of {len(seed):,}")
+            own_seeds = {game: seed_of(one) for game, one in enumerate(seed) if one is not None and which[game]}
+            seed = None
         super().reset(seed=(seed := None if seed is None else seed_of(seed)))
-        self._core.reset(seed, self.np_random, which)
-        return self._observe()
+        self._core.seed(seed, self.np_random)
+        for game, one in own_seeds.items():
+            self._core.episodes.reseed(one, game)
+        self._core.episodes.restart(np.flatnonzero(which))
+        views, info = self._core.observe()
+        return views, _held_by(info, which)
 
     def step(self, actions: Any) -> tuple[Int8s, Floats, Bools, Bools, Info]:
         episodes, mode = self._core.require_reset(), self.autoreset_mode
@@ -153,8 +170,8 @@ class MinesweeperVectorEnv(VectorEnv):
         if mode == AutoresetMode.SAME_STEP and (ended := terminated | truncated).any():
             final = self._final(ended)
             episodes.restart(np.flatnonzero(ended))
-        views, info = self._observe()
-        return views, rewards, terminated, truncated, info | final
+        views, info = self._core.observe()
+        return views, rewards, terminated, truncated, _held_by(info, np.ones(self.num_envs, np.bool_)) | final
 
     def action_masks(self) -> Bools:
         """`[game, cell]`, true for each undecided cell."""
@@ -162,10 +179,6 @@ class MinesweeperVectorEnv(VectorEnv):
 
     def render(self) -> Any:
         return self._core.render() if self.render_mode else None
-
-    def _observe(self) -> tuple[Int8s, Info]:
-        views, info = self._core.observe()
-        return views, _held_by(info, np.ones(self.num_envs, np.bool_))
 
     def _final(self, ended: Bools) -> Info:
         """As from Gymnasium's own vector environments: None or zero for the games that go on."""

@@ -1,7 +1,12 @@
-"""The ways in which a run ends early: errors that a user can mend, and Ctrl-C."""
+"""The ways in which a run ends early: errors that a user can mend, and Ctrl-C.
+
+Messages are written with the command's flags, such as --first-click. A caller in Python reads the keywords instead.
+"""
 
 import contextlib
 import os
+import re
+from collections.abc import Iterator
 from types import FrameType
 from typing import NoReturn
 
@@ -9,12 +14,56 @@ DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130  # the command's exit status
 
 _TRIFLE = 10_000_000  # bytes; asking the system what is free takes longer than most calls that need less
 
+_FLAG = (
+    r"(?<![^\s(])--(?P<name>[a-z]+(?:-[a-z]+)*)"
+    r"(?: (?:(?P<word>walk|none|top|left|both|parquet|independent|random|exists|torus)|(?P<cell>\d+,\d+))\b)?"
+)
+_QUOTED = r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
+_SWITCHES = {"no-total": "use_total=False", "force": "force=True", "resume": "resume=True"}
 
-class InputError(ValueError):
+_names_like_flags: set[str] = set()
+_in_command = False
+
+
+@contextlib.contextmanager
+def naming_flags() -> Iterator[None]:
+    """Leave the messages of every thread as they are written, for a reader at the command line."""
+    global _in_command
+    before, _in_command = _in_command, True
+    try:
+        yield
+    finally:
+        _in_command = before
+
+
+def keep_as_written(names: tuple[str, ...]) -> None:
+    """Note the names of a user's files and folders, so that one such as "run --seed 3" is never reworded."""
+    _names_like_flags.update(name for name in names if re.search(_FLAG, name))
+
+
+def worded(message: str) -> str:
+    """The message with keywords in place of flags, outside a command. Quoted text is the user's own, and stays."""
+
+    def keyword(found: re.Match[str]) -> str:
+        if not found["name"]:
+            return found[0]
+        value = f"='{found['word']}'" if found["word"] else f"=({found['cell']})" if found["cell"] else ""
+        return _SWITCHES.get(found["name"], found["name"].replace("-", "_")) + value
+
+    names = map(re.escape, sorted(_names_like_flags, key=len, reverse=True))
+    return message if _in_command else re.sub("|".join([*names, _QUOTED, _FLAG]), keyword, message)
+
+
+class _Worded(Exception):
+    def __str__(self) -> str:
+        return worded(super().__str__())
+
+
+class InputError(_Worded, ValueError):
     """Bad input. The message is one line that names the cause and what would work."""
 
 
-class RunError(RuntimeError):
+class RunError(_Worded, RuntimeError):
     """A run failed for a reason outside its input, such as a full disk or a lost cluster."""
 
 

@@ -1,22 +1,26 @@
 """Writing files so that a crash or a full disk never leaves half of one."""
 
+import errno
 import os
 import shutil
 import sys
 import time
 import uuid
+import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from minebatch.errors import InputError, RunError
+from minebatch.errors import InputError, RunError, keep_as_written
 
 PathName = str | os.PathLike[str]
 
 
 def expanded(path: PathName) -> Path:
     """With a leading ~ replaced. Where `Path.expanduser` would raise for an unknown user, this leaves it be."""
-    return Path(os.path.expanduser(path))  # noqa: PTH111
+    full = Path(os.path.expanduser(path))  # noqa: PTH111
+    keep_as_written(full.parts)
+    return full
 
 
 @contextmanager
@@ -54,7 +58,13 @@ def locked(lock_file: Path) -> Iterator[None]:
     from filelock import FileLock  # slow to import, and needed only by runs that store
 
     lock_file.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(lock_file):
+    with ExitStack() as held:
+        try:
+            held.enter_context(FileLock(lock_file, fallback_to_soft=False))  # a soft lock would outlive a killed run
+        except OSError as error:
+            if error.errno not in (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP):
+                raise
+            warnings.warn(f"{lock_file.parent} has no file locks, so store one run at a time there", stacklevel=1)
         yield
 
 

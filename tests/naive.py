@@ -87,7 +87,7 @@ def play(layout, start, rung, wraps=False, use_total=True):
         if new_safe <= safe and new_mines <= mines:
             break
         safe, mines = safe | new_safe, mines | new_mines
-    for cell in cells_of(layout) if safe and len(safe) == (~layout).sum() else mines:
+    for cell in mines:
         view[cell] = -2
     return view
 

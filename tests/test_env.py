@@ -80,10 +80,38 @@ def test_the_vector_steps_as_gymnasiums_own_vector_of_single_environments(mode, 
         results.append((step := ours.step(cells), theirs.step(cells)))
         ends += (ended := step[2] | step[3]).sum()
         if mode == AutoresetMode.DISABLED and ended.any():
-            results.append(tuple(env.reset(options={"reset_mask": ended.copy()})[:1] for env in (ours, theirs)))
+            resets = [env.reset(options={"reset_mask": ended.copy()}) for env in (ours, theirs)]
+            results.append(tuple((views, info["_board"], info["board"][ended]) for views, info in resets))
     assert ends > 10
     for found, expected in results:  # only now, so that an array that a later step changed would show
         assert data_equivalence(found, expected, exact=True)
+
+
+@pytest.mark.parametrize("more", [{}, {"start": "agent"}])
+def test_with_a_list_of_seeds_each_game_plays_as_a_single_environment(more):
+    ours, theirs = (gymnasium.make_vec(NAME, 3, mode, **SMALL, **more) for mode in ("vector_entry_point", "sync"))
+    for seeds in [7, 7, 2], [None, 4, None]:
+        assert data_equivalence(ours.reset(seed=seeds), theirs.reset(seed=seeds))
+        for cells in np.random.default_rng(0).integers(20, size=(15, 3)):
+            assert data_equivalence(step := ours.step(cells), theirs.step(cells))
+    assert step[4]["board"].min() > 0
+    assert ours.reset(seed=1)[1]["board"].tolist() == [0, 1, 2]
+    with pytest.raises(ValueError, match="a list of 3, not of 2"):
+        ours.reset(seed=[1, 2])
+
+
+def test_actions_are_sampled_under_the_mask_as_it_comes():
+    env = gymnasium.make_vec(NAME, num_envs=50, preset="intermediate")
+    mask = env.reset(seed=0)[1]["action_mask"]
+    for form in mask, tuple(mask), tuple(mask.astype(np.int8)):
+        assert mask[np.arange(50), env.action_space.sample(mask=form)].all()
+
+
+def test_in_same_step_mode_wins_are_in_final_info():
+    env = gymnasium.make_vec(NAME, num_envs=2, size="5x5", mines=0, autoreset_mode="SameStep")
+    env.reset(seed=0)
+    info = env.step([0, 0])[4]
+    assert info["final_info"]["won"].all() and not info["won"].any()
 
 
 def test_each_reward_is_paid_for_its_event():

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from minebatch.errors import InputError
-from minebatch.game.results import WON, Wanted
+from minebatch.game.results import OVER_BUDGET, WON, Wanted
 from minebatch.kernel.halt import Halt
 from minebatch.player.ladder import RUNGS
 from minebatch.run.chunks import Chunk, Job, play_chunks, rough_seconds, warn_of_budget
@@ -49,6 +49,7 @@ def compare(
     A rung, such as "overlap", plays without guessing. `rules` is the rung under a strategy.
     `difference` is `win_rate_a - win_rate_b`, and `ci_low` to `ci_high` its paired 95% interval. That depends only on
     `only_a` and `only_b`, the games that just one of them won, so it is narrower than two separate runs would give.
+    `over_budget` counts the boards on which either side's counting passed its budget.
     """
     ways = [
         one_play_settings(rung, guess, budget, engine, use_total)
@@ -84,9 +85,9 @@ def _play_both(task: tuple[tuple[Job, Job], range], halt: Halt) -> dict[str, int
     pair, span = task
     sides = play_chunks([Chunk(deal, settings, span, deal.seed, Wanted.RECORDS) for deal, settings, _ in pair], halt)
     a, b = (played.records[0][WON] != 0 for played in sides)
-    games = {"both": a & b, "only_a": a & ~b, "only_b": b & ~a}
-    over_budget = sum(played.totals[0].over_budget for played in sides)
-    return {name: int(which.sum()) for name, which in games.items()} | {"over_budget": over_budget}
+    over_budget = (sides[0].records[0][OVER_BUDGET] | sides[1].records[0][OVER_BUDGET]) != 0
+    games = {"both": a & b, "only_a": a & ~b, "only_b": b & ~a, "over_budget": over_budget}
+    return {name: int(which.sum()) for name, which in games.items()}
 
 
 def _row(pair: tuple[Job, Job], n: int, found: Counter[str]) -> dict[str, Any]:
@@ -111,4 +112,5 @@ def _row(pair: tuple[Job, Job], n: int, found: Counter[str]) -> dict[str, Any]:
         "placement": pair[0].deal.placement,
         "use_total": pair[0].settings.use_total,
         "mine_chance": pair[0].deal.mine_chance or 0.0,
+        "over_budget": found["over_budget"],
     }

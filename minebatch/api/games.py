@@ -20,7 +20,7 @@ from minebatch.game.replay import explain_games
 from minebatch.game.results import Wanted
 from minebatch.player.solving.steps import Step
 from minebatch.run.driver import Workers
-from minebatch.run.given import GivenGames, Outcomes, with_starts
+from minebatch.run.given import GivenGames, Outcomes
 from minebatch.run.settings.combinations import for_placement, one_play_settings, threads_for
 from minebatch.run.settings.values import choice, seed_of, start_of, whole
 
@@ -70,9 +70,9 @@ def games_of(
         boards = replace(boards, topology=topology) if topology else boards
     settings = for_placement(settings, boards.mine_chance is None, use_total)
     settings.require_fit(boards.size)
-    boards = with_starts(boards, None if start is None else start_of(start, boards.size))
+    start = None if start is None else start_of(start, boards.size)
     workers = Workers(threads_for(threads, [settings]), quiet=quiet)
-    return GivenGames(boards, settings, (boards.seed or 0) if seed is None else seed, workers)
+    return GivenGames(boards, start, settings, (boards.seed or 0) if seed is None else seed, workers)
 
 
 def play_and_show(
@@ -82,7 +82,7 @@ def play_and_show(
     image_path = None if image is None else require_picture_path(image)
     page_path = None if html is None else require_page_path(html)
     if image_path or page_path:
-        if (count := len(games.boards)) != 1:
+        if (count := len(games.given)) != 1:
             raise InputError(f"--image and --html take one board and there are {count:,}; choose one with --board")
         wanted |= GameEnd.WANTED
     if page_path:

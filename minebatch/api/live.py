@@ -23,8 +23,11 @@ from minebatch.run.settings.keywords import Number, Start
 class Games:
     """Many live games, each begun at its start cell as in `play`. After each move `rules` runs to its fixpoint.
 
-    An array that it gives never changes. `copy.deepcopy` gives games that go on apart from these.
+    An array that it gives never changes. `copy.deepcopy` gives games that go on apart, with the same real mines.
     """
+
+    _views: Int8s | None  # kept from one move to the next
+    _is_settled: bool
 
     def __init__(
         self,
@@ -41,14 +44,21 @@ class Games:
     ) -> None:
         how: dict[str, Any] = {"budget": budget, "engine": engine, "threads": threads, "quiet": quiet}
         given = games_of(boards, start, rules, topology=topology, use_total=use_total, **how)
-        count, geometry = len(given.boards), given.boards.geometry
+        count, geometry = len(given.given), given.given.geometry
         require_memory(count * (bytes_a_game(geometry) + 2 * geometry.cells), f"{count:,} games of {geometry}")
-        self._live, self._workers = LiveGames(geometry, given.settings, count), given.workers
+        self._state, self._workers = LiveGames(geometry, given.settings, count), given.workers
         self._places, self._over_budget = np.arange(count), 0
         if count:
-            put_boards(self._live.states.layouts, given.boards)
-        self._live.begin(self._places)
+            put_boards(self._state.states.layouts, given.boards)
+        self._state.begin(self._places)
         self._run_rules()
+
+    @property
+    def _live(self) -> LiveGames:
+        """The games at their fixpoint. Where Ctrl-C has cut the rules short, they first go on from there."""
+        if not self._is_settled:
+            self._run_rules()
+        return self._state
 
     def __len__(self) -> int:
         return len(self._places)
@@ -60,7 +70,7 @@ class Games:
     def views(self) -> Int8s:
         """Read-only, `[board, row, col]`: 0 to 8 open, -1 undecided, -2 a proved mine. A fatal cell stays -1."""
         if self._views is None:
-            self._views: Int8s | None = self._live.views(self._places)
+            self._views = self._live.views(self._places)
         return read_only(self._views)
 
     @property
@@ -105,15 +115,16 @@ class Games:
         return chances
 
     def _move(self, given: ArrayLike, is_flag: bool) -> None:
-        geometry, cells = self._live.geometry, np.asarray(given)
+        live, geometry, cells = self._live, self._live.geometry, np.asarray(given)
         shape = len(self), geometry.height, geometry.width
+        self._is_settled, self._views = False, None
         if cells.dtype == np.bool_ and cells.shape == shape:
-            self._live.move_masks(np.require(cells, requirements=["C", "W"]), is_flag)
+            live.move_masks(np.require(cells, requirements=["C", "W"]), is_flag)
         elif cells.dtype.kind in "iu" and cells.shape == shape[:1]:
             for at in np.flatnonzero((cells < -1) | (cells >= geometry.cells))[:1]:
                 choices = f"choose 0 to {geometry.cells - 1}, or -1 to pass"
                 raise InputError(f"cell {cells[at]} in game {at} is off the {geometry} board; {choices}")
-            self._live.move(self._places, cells.astype(np.int64), is_flag)
+            live.move(self._places, cells.astype(np.int64), is_flag)
         else:
             raise InputError(
                 f"cells must be integers of shape {shape[:1]}, each row * width + col, or bools of shape {shape}; "
@@ -122,7 +133,7 @@ class Games:
         self._run_rules()
 
     def _run_rules(self) -> None:
-        self._views = None
-        run_rules(self._live, self._workers)
-        before, self._over_budget = self._over_budget, int(self._live.counts[:, PAST_BUDGET].sum())
+        run_rules(self._state, self._workers)
+        self._is_settled, self._views = True, None
+        before, self._over_budget = self._over_budget, int(self._state.counts[:, PAST_BUDGET].sum())
         warn_of_budget(self._over_budget - before, "which may have more cells to prove")

@@ -50,9 +50,11 @@ def play(
 
     `boards` is `Boards`, a bool array that is true on mines, or anything that `read` takes. Without it, the
     keywords from `size` on replay one board of a run. A game begins at `start`, else at the cell that its board
-    carries, else at the first zero in reading order. `seed` drives random guesses; it and `topology` default to
-    the boards' own. With `explain`, the column `steps` holds each game's deductions and guesses. For one board,
-    `image` is a PNG or SVG file to draw the end in, and `html` a file for a page that steps through the game.
+    carries, else at the first zero in reading order; a replay's own clicks are ignored. `seed` drives random guesses;
+    it and `topology` default to the boards' own.
+
+    With `explain`, the column `steps` holds each game's deductions and guesses. For one board, `image` is a PNG or
+    SVG file to draw the end in, and `html` a file for a page that steps through the game.
     """
     games = games_of(
         boards, start, rules, guess, seed, budget, engine, threads, labels, quiet,
@@ -70,7 +72,8 @@ def play(
 def end_views(boards: Boards | ArrayLike | PathName | None = None, *, flags: bool = False, **settings: Any) -> Int8s:
     """Where each game of `play` ends, as `[board, row, col]` for `solve`: 0 to 8 open, and -1 hidden.
 
-    With `flags`, the mines that were proved are -2. A lost game ends just before its last guess.
+    With `flags`, the mines that were proved are -2; a win leaves the others hidden. A lost game ends just before its
+    last guess.
     """
     views = games_of(boards, **settings).play(Wanted.END_VIEWS).end_views
     return views if flags else np.maximum(views, HIDDEN, out=views)

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from minebatch import __version__
 from minebatch.cli import compile, estimate, generate, play, plot, profile, simulate, solve
-from minebatch.errors import BAD_INPUT, DONE, FAILED, INTERRUPTED, InputError, RunError
+from minebatch.errors import BAD_INPUT, DONE, FAILED, INTERRUPTED, InputError, RunError, naming_flags
 
 COMMANDS = {
     "simulate": simulate,
@@ -50,6 +50,7 @@ def _summary(command: Any) -> str:
     return str(command.__doc__).splitlines()[0]
 
 
+@naming_flags()
 def main(argv: list[str]) -> int:
     try:
         name = argv[0] if argv and not argv[0].startswith("-") else ""

@@ -40,9 +40,9 @@ def execute(
 
     recover_file(settings, "boards")
     games = games_of(**settings)
-    is_one = len(games.boards) == 1
+    is_one = len(games.given) == 1
     if explain and not is_one:
-        raise InputError(f"--explain takes one board and there are {len(games.boards):,}; choose one with --board")
+        raise InputError(f"--explain takes one board and there are {len(games.given):,}; choose one with --board")
     wanted = Wanted.FULL_RECORDS | GameEnd.WANTED if is_one else Wanted.FULL_RECORDS
     outcomes, steps = play_and_show(games, wanted, explain, image, html, settings.get("boards"))
     results = _results(games, outcomes)
@@ -54,9 +54,10 @@ def execute(
         told = {"steps": [step.as_dict() for step in steps[0]]} if explain else {}
         print(json_module.dumps(results[0] | {"fatal": GameEnd(games, outcomes).fatal} | told))
     else:
-        _print_game(outcomes.end_views[0], steps[0] if explain else [])
+        end = GameEnd(games, outcomes)
+        _print_game(end.view, steps[0] if explain else [])
         if not games.workers.quiet:
-            print(GameEnd(games, outcomes), file=sys.stderr)
+            print(end, file=sys.stderr)
 
 
 def _results(games: "GivenGames", outcomes: "Outcomes") -> list[dict[str, Any]]:

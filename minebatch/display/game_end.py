@@ -1,21 +1,24 @@
 """One finished game: in a line, as a diagram, and as a page."""
 
+import warnings
 from dataclasses import replace
 
 import numpy as np
 
 from minebatch.board.diagram import FATAL, Diagram
 from minebatch.board.geometry import Cell, clues_of
-from minebatch.board.position import FLAGGED
+from minebatch.board.position import FLAGGED, HIDDEN
 from minebatch.display.board_page import Page, name_board
 from minebatch.game.replay import unopened_task
-from minebatch.game.results import GUESSES, OPENED, WON, Wanted
+from minebatch.game.results import GUESSES, OPENED, OVER_BUDGET, WON, Wanted
 from minebatch.kernel.buffer import Int8s
 from minebatch.player.guessing.catalog import name_and_version
-from minebatch.player.ladder import EXACT
+from minebatch.player.ladder import EXACT, RUNGS
 from minebatch.player.solving.steps import Step, name_cells
 from minebatch.run.given import GivenGames, Outcomes
 from minebatch.run.solution import Solution, solve_task
+
+_QUICKLY_COUNTED_CELLS = 2**14
 
 
 class GameEnd:
@@ -26,19 +29,38 @@ class GameEnd:
     def __init__(self, games: GivenGames, outcomes: Outcomes) -> None:
         self.games, self.view, self.layout = games, outcomes.end_views[0], np.asarray(games.boards)[0]
         self.won, self.opened, self.guesses = outcomes.records[[WON, OPENED, GUESSES], 0].tolist()
+        self.over_budget = bool(outcomes.records[OVER_BUDGET, 0])
         self.start: Cell = tuple(games.boards.starts[0].tolist())
         moves = [self.start, *(divmod(cell, games.boards.width) for cell in outcomes.guess_log["cell"].tolist())]
         self.fatal = moves[-1] if self.layout[moves[-1]] else None
         self.ending = "won" if self.won else "lost" if self.fatal else "stuck"
+        if self.won:  # the player can see that all the cells left are mines
+            self.view = np.where(self.view == HIDDEN, FLAGGED, self.view)
 
     def __str__(self) -> str:
         games, mines = self.games, int(self.games.boards.mines[0])
         guesses = f" and {self.guesses} guess{'es' * (self.guesses != 1)}" if self.guesses else ""
         fatal = f"; the fatal cell was {name_cells([self.fatal])}, counted from 0" if self.fatal else ""
+        way_on = self._way_on() if self.ending == "stuck" else ""
         return (
             f"{self.ending} from {self.start[0]},{self.start[1]} with rules {games.rules}{guesses}: {self.opened:,} of "
-            f"{self.layout.size - mines:,} safe cells open, {mines} mines, seed {games.seed}{fatal}"
+            f"{self.layout.size - mines:,} safe cells open, {mines} mines, seed {games.seed}{fatal}{way_on}"
         )
+
+    def _way_on(self) -> str:
+        """Name the weakest rung that gets further in a stuck game."""
+        games = self.games
+        for rung in range(games.settings.rungs[0] + 1, len(RUNGS)):
+            if rung == EXACT and self.layout.size > _QUICKLY_COUNTED_CELLS:
+                return "; --rules exact may go on"
+            higher = replace(games, settings=replace(games.settings, rungs=(rung,)))
+            with warnings.catch_warnings(action="ignore"):
+                won, opened, over_budget = higher.play(Wanted.RECORDS).records[[WON, OPENED, OVER_BUDGET], 0]
+            if opened > self.opened:
+                return f"; --rules {RUNGS[rung]} would {'win' if won else 'go on'}"
+            if over_budget:
+                return "; --rules exact may go on, with a larger --budget"
+        return "" if self.over_budget else "; no rung would go on without a --guess"
 
     def diagram(self) -> Diagram:
         """A game that is over shows all its mines. One that is stuck gives none away."""

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from minebatch.errors import InputError, RunError
-from minebatch.files import PathName, replacing, require_writable
+from minebatch.files import PathName, expanded, replacing, require_writable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -19,8 +19,8 @@ def require_picture_path(path: PathName) -> Path:
     """Refuse a path with an unknown extension, or one that cannot be written."""
     if not isinstance(path, str | os.PathLike) or Path(path).suffix.lower() not in METADATA:
         raise InputError(f"cannot tell the picture format of {str(path)!r}; end the name with .png, .svg or .pdf")
-    require_writable(Path(path))
-    return Path(path)
+    require_writable(target := expanded(path))
+    return target
 
 
 def save_figure(figure: "Figure", path: Path, dpi: int) -> None:

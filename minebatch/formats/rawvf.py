@@ -1,5 +1,6 @@
 """The board of a RAWVF replay. Its 0 is any safe cell, and its events are not needed."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator
 
@@ -43,6 +44,8 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards:
         raise InputError(
             f"line {keys['mines'].number}: Mines is {keys['mines'].text}, but the board has {mines.sum()}; correct one"
         )
+    if any(re.match(r"\s*-?[0-9]+\.[0-9]+\s", text) for _, text in lines):
+        logging.getLogger("minebatch").info("only the board of this replay is read; its own clicks are ignored")
     return gather([FoundLayout(f"line {top}", mines.reshape(size.height, size.width))], options.board)
 
 

@@ -13,7 +13,7 @@ from typing import IO
 
 from minebatch.board.boards import Boards
 from minebatch.board.position import Position
-from minebatch.errors import InputError, require_memory
+from minebatch.errors import InputError, require_memory, worded
 from minebatch.files import expanded
 from minebatch.formats import grid, links, mbf, mine, npy, parquet, rawvf
 from minebatch.formats.options import ReadOptions, Symbols
@@ -76,7 +76,8 @@ def read(
             links.refuse_unknown(lines[0].text if lines else "")
             found = _read_bytes(_load_file(path), Path(path).suffix.lower(), options)
         for doubt in list(dict.fromkeys(options.doubts))[:_MOST_DOUBTS]:
-            warnings.warn(f"{name}: {doubt}", stacklevel=2)  # without the name, Python would show it for one file only
+            # Without the name, Python would show it for one file only.
+            warnings.warn(f"{name}: {worded(doubt)}", stacklevel=2)
         if isinstance(found, Boards) and topology not in (None, found.topology):
             return replace(found, topology=options.topology, grade=None)  # a grade holds on one topology
         return found

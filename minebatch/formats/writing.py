@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from minebatch.board.boards import NO_START, Boards
 from minebatch.board.geometry import MAX_SIDE, Size
-from minebatch.errors import InputError, RunError
+from minebatch.errors import InputError, RunError, worded
 from minebatch.files import expanded, replacing, require_writable
 from minebatch.formats import mbf, npy, parquet, pttacg, ruled, tatham
 from minebatch.formats.names import EXTENSIONS, FORMATS
@@ -69,7 +69,8 @@ def write(boards: Boards | ArrayLike, path: Destination, format: str | None = No
         (boards.mine_chance is not None, "the independent placement", "--no-total"),
     ]:
         if is_lost and name != "parquet":
-            warnings.warn(f"the {name} format cannot hold {what}: pass {flag} to play; parquet keeps it", stacklevel=2)
+            message = f"the {name} format cannot hold {what}: pass {flag} to play; parquet keeps it"
+            warnings.warn(worded(message), stacklevel=2)
 
 
 def check_write(
@@ -140,4 +141,4 @@ def _warn_of_lost_starts(boards: Boards, name: str) -> None:
         loss = f"the start cell {cell} (row, column from 0): open it first, or pass --start {cell} to play"
     else:
         loss = f"start cells, which differ here: pass each to play, as in --start {cell} for the first"
-    warnings.warn(f"the {name} format cannot hold {loss}; parquet and tatham keep it", stacklevel=3)
+    warnings.warn(f"the {name} format cannot hold {worded(loss)}; parquet and tatham keep it", stacklevel=3)

@@ -69,17 +69,15 @@ class Collector:
                 for table in self.records[:-1]:
                     table[BBBV:, first : first + count] = self.records[-1][BBBV:, first : first + count]
         if self.end_views is not None:
-            _write_end_views(games, self.rungs[-1], Cells(self.end_views[first:]), count)
+            _write_end_views(games, Cells(self.end_views[first:]), count)
         if self.ticks is not None:
             self.ticks[first : first + count] = games.counts[TICKS : count * COUNTS : COUNTS]
 
 
 @kernel
-def _write_end_views(games: GameStates, rung: int, views: Cells, count: int) -> None:
-    """A win shows that all the cells left are mines."""
+def _write_end_views(games: GameStates, views: Cells, count: int) -> None:
     for board in range(count):
-        won = is_cleared(games, board, games.counts[board * COUNTS + OPEN_CELLS + rung])
-        write_view(games, board, views.cells, board * games.layouts.width * games.layouts.height, won)
+        write_view(games, board, views.cells, board * games.layouts.width * games.layouts.height, False)
 
 
 @kernel

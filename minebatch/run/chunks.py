@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from minebatch.board.boards import Boards
 from minebatch.board.deal import Deal
 from minebatch.board.geometry import Size
+from minebatch.errors import worded
 from minebatch.game.results import Played, Wanted
 from minebatch.game.settings import PlaySettings
 from minebatch.kernel.halt import Halt
@@ -68,4 +69,5 @@ def rough_seconds(size: Size, settings: PlaySettings) -> float:
 
 def warn_of_budget(boards: int, outcome: str = "counted in over_budget") -> None:
     if boards:
-        warnings.warn(f"exact counting passed its budget on {boards:,} boards, {outcome}; raise --budget", stacklevel=4)
+        message = f"exact counting passed its budget on {boards:,} boards, {outcome}; raise --budget"
+        warnings.warn(worded(message), stacklevel=4)

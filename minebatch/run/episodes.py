@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from minebatch.board.deal import Deal
 from minebatch.errors import InputError, require_memory
 from minebatch.game.live import LiveGames, bytes_a_game
 from minebatch.kernel.buffer import Floats, Int64s
@@ -15,6 +16,14 @@ from minebatch.run.settings.keywords import Number, Start
 from minebatch.run.settings.values import number, seed_of, threads_of, whole
 
 _ENDLESS = 2**62
+
+
+@dataclass
+class _Supply:
+    """The boards of one seed, from index `next` on."""
+
+    deal: Deal
+    next: int
 
 
 @dataclass(eq=False, kw_only=True)
@@ -51,7 +60,9 @@ class Episodes:
         boards = self.size, self.mines, self.density, self.preset, self.first_click, start
         self._deal = deal = Dealing(*boards, 0, self.topology, self.placement).one()
         self.own_seed = None if self.seed is None else seed_of(self.seed)
-        self._first = self._next = whole(self.first, "the first board", 0, 2**62)
+        self._first = whole(self.first, "the first board", 0, 2**62)
+        self._shared = _Supply(deal, self._first)
+        self._own: dict[int, _Supply] = {}  # by place, for the games that were given a seed of their own
         settings = one_play_settings(self.rules, "none", self.budget, self.engine, self.use_total)
         settings = for_placement(settings, deal.is_fixed, self.use_total)
         settings.require_fit(deal.geometry)
@@ -72,8 +83,19 @@ class Episodes:
     def boards(self) -> Int64s:
         return self.live.states.layouts.index[: self.count].copy()
 
-    def reseed(self, seed: int) -> None:
-        self._deal, self._next = replace(self._deal, seed=seed), self._first
+    def reseed(self, seed: int, place: int | None = None) -> None:
+        """Begin the boards of this seed, for all the games together or for the one in this place."""
+        supply = _Supply(replace(self._deal, seed=seed), self._first)
+        if place is None:
+            self._shared, self._own = supply, {}
+        else:
+            self._own[place] = supply
+
+    def _supplies(self, places: Int64s) -> list[tuple[_Supply, Int64s]]:
+        """Where the boards of these games come from, with the games that each supply serves."""
+        own = [place for place in places.tolist() if place in self._own] if self._own else []
+        others = np.setdiff1d(places, own) if own else places
+        return [(self._shared, others), *((self._own[place], np.array([place], np.int64)) for place in own)]
 
     def restart(self, places: Int64s) -> None:
         """Give these games the next boards."""
@@ -81,14 +103,15 @@ class Episodes:
         run_rules(self.live, self._workers)
 
     def _deal_next(self, places: Int64s) -> None:
-        self.live.states.layouts.index[places] = np.arange(self._next, self._next + len(places))
-        self._next += len(places)
         self._steps[places] = self._wasted[places] = 0
         self.won[places] = self.terminated[places] = self.truncated[places] = False
-        if self._agent_starts:
-            self.live.cover(places)
-        else:
-            self.live.deal(places, self._deal)
+        for supply, served in self._supplies(places):
+            self.live.states.layouts.index[served] = np.arange(supply.next, supply.next + len(served))
+            supply.next += len(served)
+            if self._agent_starts:
+                self.live.cover(served)
+            elif len(served):
+                self.live.deal(served, supply.deal)
 
     def checked(self, actions: Any, shape: tuple[int, ...]) -> Int64s:
         cells, geometry = np.asarray(actions), self.live.geometry
@@ -105,7 +128,8 @@ class Episodes:
         live, rewards, ended = self.live, self._rewards, self.terminated | self.truncated
         going, before = ~ended, live.opened.copy()
         if self._agent_starts:
-            live.deal(fresh := np.flatnonzero(self._steps == 0), self._deal, cells[fresh])
+            for supply, fresh in self._supplies(np.flatnonzero(self._steps == 0)):
+                live.deal(fresh, supply.deal, cells[fresh])
         live.move(self.places, np.where(going, cells, -1))
         if restart_ended:
             self._deal_next(np.flatnonzero(ended))

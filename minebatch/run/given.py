@@ -1,6 +1,7 @@
 """Playing boards that are given rather than dealt."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -27,27 +28,33 @@ class Outcomes(NamedTuple):
 
 @dataclass
 class GivenGames:
-    boards: Boards  # each with a start cell
+    given: Boards
+    start: Cell | None
     settings: PlaySettings
     seed: int
     workers: Workers
+
+    @cached_property
+    def boards(self) -> Boards:
+        """The boards, each with a start cell. Finding those takes time, so check first that the work would fit."""
+        return with_starts(self.given, self.start)
 
     @property
     def rules(self) -> str:
         return RUNGS[self.settings.rungs[0]]
 
     def play(self, wanted: Wanted) -> Outcomes:
-        count, size = len(self.boards), self.boards.size
+        count, size = len(self.given), self.given.size
         with_records, with_views = count * (Wanted.RECORDS in wanted), count * (Wanted.END_VIEWS in wanted)
         require_memory(with_records * 250 + with_views * size.cells, f"the results of {count:,} boards of {size}")
         records, views = (
             np.empty((RECORD_FIELDS, with_records), np.int64),
             np.empty((with_views, size.height, size.width), np.int8),
         )
-        guesses, over_budget = [np.empty(0, GUESS_ROW)], 0
+        boards, guesses, over_budget = self.boards, [np.empty(0, GUESS_ROW)], 0
 
         def work(span: range, halt: Halt) -> Played:
-            return play_chunks([Chunk(self.boards, self.settings, span, self.seed, wanted)], halt)[0]
+            return play_chunks([Chunk(boards, self.settings, span, self.seed, wanted)], halt)[0]
 
         with driving(self.workers) as driver:
             seconds, least = rough_seconds(size, self.settings), self.settings.least_boards(size)
@@ -60,7 +67,7 @@ class GivenGames:
                 if played.guess_log is not None:
                     played.guess_log["board"] += span.start
                     guesses.append(played.guess_log)
-        warn_of_budget(over_budget)
+        warn_of_budget(over_budget, "counted in over_budget" if with_records else "which may have more cells to prove")
         return Outcomes(records, views, np.concatenate(guesses))
 
 

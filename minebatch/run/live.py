@@ -1,6 +1,8 @@
 """The work that live games need between moves: in the caller's thread if it is brief, else through the driver."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -19,11 +21,15 @@ _NEVER = new_halt()
 
 
 def run_rules(live: LiveGames, workers: Workers) -> None:
-    """Ctrl-C drops the tasks that have not begun and halts none, so that no game is left half changed."""
+    """After Ctrl-C, the games that fell short of their fixpoint still count as moved, so the next call goes on."""
 
-    def work(span: range, _: Halt) -> None:
+    def work(span: range, halt: Halt) -> None:
+        counts = live.counts[span.start : span.stop]
+        before = counts if halt is _NEVER else counts.copy()
         with borrowed(Workspace, live.geometry, live.settings) as workspace:
-            workspace.advance(live.states, span, _NEVER)
+            workspace.advance(live.states, span, halt)
+        if halt[0]:
+            counts[:] = before
 
     if moved := np.count_nonzero(live.moved):
         _spread(work, live.room, rough_seconds(live.geometry, live.settings) * moved / live.room, workers)
@@ -45,6 +51,7 @@ def _spread(work: Callable[[range, Halt], None], count: int, seconds_each: float
     if 0 < count * seconds_each < _BRIEF_SECONDS:
         work(range(count), _NEVER)
         return
-    with driving(workers) as driver:
+    # Leaving the pool waits for the halted tasks, so that none writes to the games once the caller has them back.
+    with ThreadPoolExecutor(workers.threads, "minebatch") as pool, driving(replace(workers, executor=pool)) as driver:
         for _ in driver.over(work, count, seconds_each, "games"):
             pass

@@ -83,7 +83,7 @@ def _stopping_point(jobs: list[Job], n: Any, ci: Any) -> tuple[int, float | None
 
 def _check_storing(ways: list[PlaySettings], seed: Any, out: Any, records: Any, resume: bool) -> None:
     if resume and out is None:
-        raise InputError("resume goes on from a summary file; give out too")
+        raise InputError("--resume goes on from a summary file; give --out too")
     if resume and any(str(one).lower() == "random" for one in listed(seed)):
         raise InputError("--resume cannot go on from --seed random; give the seed that the run reported")
     if (out is not None or records is not None) and any(isinstance(settings.guess, Unnamed) for settings in ways):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minebatch.errors import worded
 from minebatch.game.results import Played
 from minebatch.player.stages import STAGES
 
@@ -55,4 +56,4 @@ class Profile:
         if self.cpu_seconds < (1 - _MOST_WAITING) * self.seconds:
             waited = f"the threads were pre-empted or waiting for {1 - self.cpu_seconds / self.seconds:.0%} of the time"
             message = f"{waited}, so these figures are unsafe; profile on an idle machine, or with --threads 1"
-            warnings.warn(message, stacklevel=4)
+            warnings.warn(worded(message), stacklevel=4)

@@ -13,7 +13,7 @@ import numpy as np
 from minebatch.board.boards import Boards
 from minebatch.board.deal import Deal
 from minebatch.board.packed import deal_boards
-from minebatch.errors import InputError
+from minebatch.errors import InputError, worded
 from minebatch.game.results import BBBV, GRADE, OVER_BUDGET, WON, Wanted
 from minebatch.game.settings import PlaySettings
 from minebatch.kernel.buffer import Int64s
@@ -58,7 +58,8 @@ class Sieve:
                 hint_at = hint_at or time.monotonic() + _HINT_SECONDS
                 if time.monotonic() > hint_at and tried > found * _WALK_COST * max(self.deal.mines, 100):
                     hint_at, note = math.inf, f"{found:,} of {tried:,} boards have qualified so far"
-                    logging.getLogger("minebatch").warning(f"{note}; --method walk makes such rare ones far sooner")
+                    advice = worded("--method walk makes such rare ones far sooner")
+                    logging.getLogger("minebatch").warning(f"{note}; {advice}")
 
         with driving(workers) as driver:
             spans = driver.endless_spans(rough_seconds(self.deal.geometry, self.settings))

@@ -97,6 +97,28 @@ def test_solve_reads_what_play_prints(cli, monkeypatch, flags):
     assert (answer["probability"][8][15], answer["complete"]) == (None, True)
 
 
+def test_a_stuck_game_names_the_weakest_rung_that_gets_further(cli):
+    rungs, lines = ["subtraction", "overlap", "exact"], set()
+    games = [mb.play(mb.deal(preset="intermediate", n=60), rules=rung) for rung in rungs]
+    for board in games[0].index[~games[0]["won"]]:
+        ends = {rung: table.loc[board] for rung, table in zip(rungs, games, strict=True)}
+        further = [rung for rung in rungs if ends[rung].opened > ends["subtraction"].opened]
+        line = "no rung would go on without a --guess"
+        if further:
+            line = f"--rules {further[0]} would {'win' if ends[further[0]].won else 'go on'}"
+        assert cli(f"play --preset intermediate --board {board}")[2].endswith(f"; {line}\n")
+        lines.add(line)
+    assert len(lines) >= 4
+
+
+def test_play_says_that_it_ignores_the_clicks_of_a_replay(cli, caplog):
+    board = "Width: 3\nHeight: 1\nBoard:\n00*\nEvents:\n"
+    for events, notes in ("", 0), ("0.000 lc 2 1 (24 8)\n", 1):
+        Path("game.rawvf").write_text(board + events)
+        assert cli("play game.rawvf")[0] == 0
+        assert caplog.text.count("own clicks are ignored") == notes
+
+
 def test_solve_points_out_a_wrong_flag_and_recommends_a_guess(cli):
     Path("flag.mine").write_text("4x2x2\nHHFH\n11HH\n")
     assert "Wrong flags, on cells that are safe: (0,2)" in cli("solve flag.mine")[1]

@@ -1,14 +1,18 @@
 import copy
 import pickle
+import signal
 
 import naive
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from samples import games
+from samples import games, wait_for
 
 import minebatch as mb
+from minebatch import machine
+from minebatch.game.workspace import Workspace
+from minebatch.run import given as given_games
 
 
 def settled(layout, safe, mines, rung, wraps, use_total):
@@ -69,7 +73,8 @@ def test_games_begin_where_play_ends(rules, model):
     live, played = mb.Games(boards, rules, threads=2), mb.play(boards, rules=rules)
     assert np.array_equal(live.won, played["won"]) and np.array_equal(live.opened, played["opened"])
     assert np.array_equal(live.lost, played["opened"] == 0)
-    np.testing.assert_array_equal(live.views[~live.won], mb.end_views(boards, rules=rules, flags=True)[~live.won])
+    np.testing.assert_array_equal(live.views, mb.end_views(boards, rules=rules, flags=True))
+    assert np.array_equal((live.views == -2).sum(axis=(1, 2)), played["flagged"])
 
 
 def test_a_game_that_passes_stays_as_it_is_and_no_array_changes_later():
@@ -164,6 +169,35 @@ def test_bad_settings_are_refused():
     for dtype in ("int8", "no such type"):
         with pytest.raises(ValueError, match="dtype must be"):
             mb.Games(boards).probability(dtype)
+
+
+def test_games_that_ctrl_c_left_short_reach_their_fixpoint_before_they_are_seen(monkeypatch):
+    boards = mb.deal(n=1500)
+    live, whole = (mb.Games(boards, "exact", threads=1, quiet=True) for _ in range(2))
+    cells = ((live.views == -1) & ~np.asarray(boards)).reshape(1500, -1).argmax(axis=1)
+    advance = Workspace.advance
+
+    def interrupted(workspace, states, span, halt):
+        monkeypatch.undo()
+        signal.raise_signal(signal.SIGINT)
+        wait_for(lambda: halt[0])
+        advance(workspace, states, span, halt)
+
+    whole.open(cells)
+    monkeypatch.setattr(Workspace, "advance", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        live.open(cells)
+    for seen in copy.deepcopy(live), live:
+        assert np.array_equal(seen.opened, whole.opened) and np.array_equal(seen.views, whole.views)
+
+
+@pytest.mark.parametrize("use", [mb.Games, mb.play])
+def test_too_many_games_are_refused_before_any_work_on_their_boards(use, monkeypatch):
+    boards = mb.deal(preset="beginner", n=100_000)
+    monkeypatch.setattr(machine, "free_memory", lambda: 0)
+    monkeypatch.setattr(given_games, "with_starts", None)
+    with pytest.raises(ValueError, match="GB is free"):
+        use(boards)
 
 
 def test_there_may_be_no_games():

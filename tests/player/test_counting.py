@@ -238,7 +238,7 @@ def test_tables_that_cannot_grow_are_an_error_and_no_answer(monkeypatch):
     def refuse(*_):
         raise MemoryError
 
-    with pytest.raises(MemoryError, match="lower --budget"):
+    with pytest.raises(MemoryError, match="lower the budget"):
         solved(*lattice(15), lambda _: monkeypatch.setattr(states.States, "grow_to", refuse))
 
 

@@ -92,7 +92,7 @@ def test_the_command_says_why_there_is_no_hint(cli, tmp_path, text, flags, words
 
 @pytest.mark.parametrize(
     ("given", "message"),
-    [({"hint": "all"}, "unknown --hint"), ({"hint": True, "explain": True}, "holds back"),
+    [({"hint": "all"}, "unknown hint"), ({"hint": True, "explain": True}, "holds back"),
      ({"hint": "exists", "html": "page.html"}, "nothing to draw")],
 )  # fmt: skip
 def test_a_hint_with_what_would_spoil_it_is_refused(given, message):

@@ -110,4 +110,4 @@ def test_sifting_names_the_walk_once_while_its_odds_are_poor(monkeypatch, caplog
         assert not caplog.messages
         with pytest.raises(ValueError, match="too rare"):
             mb.generate(mines=200, tries=300_000)
-    assert ["--method walk" in message for message in caplog.messages] == [True]
+    assert ["method='walk'" in message for message in caplog.messages] == [True]

@@ -108,7 +108,7 @@ def _ask_for_room(states: States, entries: int) -> bool:
     states.wanted = entries
     call_python(states.grower)
     if entries > states.room:
-        raise MemoryError("exact counting needs more memory than there is; lower --budget or --threads")
+        raise MemoryError("exact counting needs more memory than there is; lower the budget or the threads")
     return True
 
 
