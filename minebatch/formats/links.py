@@ -52,7 +52,7 @@ def _layouts(lines: Iterator[Line], options: ReadOptions) -> Iterator[FoundLayou
                 # A Markdown link shows the same address twice.
                 matches = {found[0]: found for found in pattern.finditer(unquote(text))}
                 yield from (layout(found, f"line {number}") for found in matches.values())
-        elif not _is_comment(text) and (not is_remark(text) or _TRACES.search(text)):
+        elif not _is_comment(text) and (not is_remark(text.strip(",; \t")) or _TRACES.search(text)):
             raise InputError(
                 f"line {number}: {quoted(text.strip())} is not a whole game ID or a link of a known kind; "
                 "put each on one line, and begin other lines with '# '"

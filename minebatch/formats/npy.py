@@ -44,6 +44,7 @@ def read(data: bytes, options: ReadOptions) -> Boards | Position:
             "name other codes with --symbols"
         )
     if beyond_bits.any():
+        options.refuse_clues(array.reshape(-1, *array.shape[-2:])[0])
         options.refuse_position(_first(array, beyond_bits), ", or name the code of a mine with --symbols")
     if array.ndim == 3 and len(array) > 1:
         raise InputError(f"the array holds {len(array):,} positions; save one, or pass the array to minebatch.solve")

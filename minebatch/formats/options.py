@@ -3,8 +3,12 @@
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
-from minebatch.board.geometry import Geometry
+import numpy as np
+from numpy.typing import NDArray
+
+from minebatch.board.geometry import Geometry, clues_of
 from minebatch.errors import InputError
 from minebatch.formats.names import KINDS, LABELS, MEANINGS
 from minebatch.run.settings.values import whole
@@ -46,6 +50,13 @@ class ReadOptions:
         """Called by a reader that has found a position."""
         if self.kind == "layout":
             raise InputError(f"{evidence}, so this is a position, not a layout; solve takes positions{cure}")
+
+    def refuse_clues(self, cells: NDArray[Any]) -> None:
+        """Called by a reader that has found -1 among numbers, which many programs write for a mine."""
+        if self.kind == "layout" and np.array_equal(
+            cells, np.where(cells == -1, -1, clues_of(cells == -1, self.topology))
+        ):
+            raise InputError("this is an array of clues with -1 for each mine; pass --symbols mine=-1")
 
     def refuse_layout(self, evidence: str, cure: str = "") -> None:
         """Called by a reader that has found a layout."""

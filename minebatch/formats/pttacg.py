@@ -11,7 +11,7 @@ from minebatch.errors import InputError
 from minebatch.formats.batches import FoundLayout, batches, framed, size_at
 from minebatch.formats.text import quoted
 
-PATTERN = re.compile(r"(?:^|(?<=[?&#\s\"'(<`]))(?:b=[0-9]|m=\w+&)[^\s\"'<>)\]`|]*", re.I)
+PATTERN = re.compile(r"(?:^|(?<=[?&#\s\"'(<`|,;]))(?:b=[0-9]|m=\w+&)(?:(?<=&)amp;|[^\s\"'<>)\]`|,;])*", re.I)
 
 _SITE = "https://llamasweeper.com/#/game/board-editor"
 _PRESETS = {"1": Size(9, 9), "2": Size(16, 16), "3": Size(30, 16)}
@@ -19,7 +19,7 @@ _ALPHABET = np.frombuffer(b"0123456789abcdefghijklmnopqrstuv", np.uint8)
 
 
 def layout(found: re.Match[str], place: str) -> FoundLayout:
-    query = found[0].lower().replace("&amp;", "&").partition("#")[0].rstrip(".,;")
+    query = found[0].lower().replace("&amp;", "&").partition("#")[0].rstrip(".")
     fields = {name: value for name, _, value in (field.partition("=") for field in query.split("&"))}
     if "b" not in fields or "m" not in fields:
         raise InputError(

@@ -28,6 +28,13 @@ _REPLAYS = {
     ".avf": rb".*(Minesweeper Arbiter|\[[0-9]\|[0-9]+\.[0-9]+\.[0-9]{4})",
     ".evf": rb"[\x01-\x04].{12,30}[ -~\x80-\xff]{4}[^\0]*\0",  # a version, the counts, and then the program's name
 }
+_NO_BOARDS = {
+    "an image, and no board is read from one; type its cells as a grid": (
+        rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0|RIFF....WEBP|II\*\0|MM\0\*|....ftyp|(<\?xml.*)?<svg"
+    ),
+    "a PDF file; copy its grid into a text file": rb"%PDF-",
+    "a workbook or an archive; save the sheet as CSV, or unpack it": rb"PK\x03\x04|\xd0\xcf\x11\xe0|\x1f\x8b",
+}
 
 
 def read(
@@ -92,6 +99,9 @@ def _read_bytes(data: bytes, suffix: str, options: ReadOptions) -> Boards | Posi
                 return binary.read(data, options)
         return _read_lines(lines_of(decode(data), options.symbols), options)
     except InputError:
+        for kind, mark in _NO_BOARDS.items():
+            if re.match(mark, data[:4096], re.S):
+                raise InputError(f"this is {kind}") from None
         if not data.startswith((npy.MAGIC, parquet.MAGIC)) and re.search(rb"[\0-\x08]", data[:4096]):
             marked = (kind for kind, mark in _REPLAYS.items() if re.match(mark, data[:4096], re.S))
             if replay := suffix if suffix in _REPLAYS else next(marked, None):

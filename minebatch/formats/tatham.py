@@ -12,14 +12,16 @@ from minebatch.formats.batches import FoundLayout, batches, size_at
 from minebatch.formats.text import NUMBER, quoted
 
 # After "#" in place of ":" comes a random seed. It is matched so that it can be refused by name.
-PATTERN = re.compile(rf"(?<![0-9]){NUMBER}x{NUMBER}(?:n{NUMBER})?[a-z0-9]{{0,30}}([:#])([^\s\"'<>)\]`|]+)", re.I)
+PATTERN = re.compile(
+    rf"(?<![0-9]){NUMBER}x{NUMBER}(?:n{NUMBER})?[a-z0-9]{{0,30}}([:#])((?:[0-9]+,[0-9]+,)?[^\s\"'<>)\]`|,;]+)", re.I
+)
 _DESCRIPTION = re.compile(rf"(?:{NUMBER},{NUMBER},)?([um]?)(.*)")
 
 
 def layout(found: re.Match[str], place: str) -> FoundLayout:
     width, height, total, mark, description = found.groups()
     size = size_at(place, int(width), int(height))
-    description = description.lower().rstrip(".,;")
+    description = description.lower().rstrip(".")
     if mark == "#" or description.startswith("r"):
         raise InputError(f"{place}: this game ID holds no layout yet; open a cell in the game, then copy its Game ID")
     parts = _DESCRIPTION.fullmatch(description)

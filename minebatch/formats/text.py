@@ -29,6 +29,7 @@ _LOOK_ALIKES = str.maketrans(
 _PIECE = 1 << 19  # characters. A line takes hundreds of bytes, so only a piece of the text is split at a time
 _LINE_END = re.compile(r"\r\n?|\n|$")
 _FIRST_LABEL = re.compile(r"([^\W\d]*[ _]?)(0*[01])([.:)]?)")
+_MISSING = ("NAN", "NONE", "NULL", "NA")  # how programs print an empty cell
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -85,7 +86,7 @@ def has_word(text: str) -> bool:
     for word in _WORD.findall(text):
         foreign = set(word.upper()) - set(CELL_CHARACTERS)
         spelled_as_word = word.istitle() and len(set(word)) > 2
-        if word.upper() not in ("TRUE", "FALSE") and len(foreign) >= (1 if spelled_as_word else 2):
+        if word.upper() not in ("TRUE", "FALSE", *_MISSING) and len(foreign) >= (1 if spelled_as_word else 2):
             return True
     return False
 
@@ -100,7 +101,7 @@ def undecorated(cell: str) -> str:
     """A cell or a label in upper case, less Markdown's emphasis and the decimals that pandas and NumPy add."""
     cell = cell.strip("`'").upper()
     found = re.fullmatch(r"\*\*(.+)\*\*", cell) or re.fullmatch(r"(-?[0-9]+)(?:\.0+)?(?:E\+0+)?", cell)
-    return found[1] if found else cell
+    return found[1] if found else "" if cell.strip("<>") in _MISSING else cell
 
 
 def counts_up(labels: Sequence[str]) -> bool:

@@ -43,6 +43,11 @@ def _beside_bars(rows):
     return [head, *(f"{at} | {' '.join(row)}" for at, row in enumerate(rows))]
 
 
+def _labelled_all_round(rows):
+    head, *body = _beside_bars(rows)
+    return [head, *(f"{line} | {at}" for at, line in enumerate(body)), head]
+
+
 STYLES = {
     "joined": lambda rows: _parted(rows, ""),
     "spaces": lambda rows: _parted(rows, " "),
@@ -53,6 +58,7 @@ STYLES = {
     "pandas": lambda rows: _parted(_labelled(rows), ","),
     "markdown": _markdown,
     "beside bars": _beside_bars,
+    "all round": _labelled_all_round,
     "size on top": lambda rows: [f"{len(rows)} {len(rows[0])}", *_parted(rows, "")],
     "python": lambda rows: [str(rows)],
     "json": lambda rows: json.dumps(rows, indent=1, ensure_ascii=False).splitlines(),
@@ -61,8 +67,9 @@ STYLES = {
 
 def written(rng, symbols, smallest=3):
     """A layout or a position from a real game, with a symbol for each meaning drawn from `symbols`."""
+    density = rng.choice([0.08, 0.2, 0.2])
     while True:
-        mines = np.array([[rng.random() < 0.2 for _ in range(9)] for _ in range(9)])
+        mines = np.array([[rng.random() < density for _ in range(9)] for _ in range(9)])
         mines = mines[: rng.randint(smallest, 9), : rng.randint(smallest, 9)]
         kind, style = rng.choice(["layout", "position"]), rng.choice(list(STYLES))
         mines[: rng.choice([0, 0, 2])] = False  # rows of one symbol are the ones that get lost
@@ -81,7 +88,7 @@ def written(rng, symbols, smallest=3):
         if style in ("joined", "frame", "size on top") and any(len(mark) > 1 for mark in marks):
             continue
         if len({mark.upper() for mark in marks}) == len(marks) and not (
-            " " in marks and style in ("spaces", "beside bars")
+            " " in marks and style in ("beside bars", "all round")
         ):
             break
     lines = STYLES[style]([[chosen.get(cell, cell) for cell in row] for row in cells.tolist()])

@@ -44,6 +44,9 @@ STYLES = {
     "spreadsheet": lambda rows: parted(labelled(rows, "ABCDE"), "\t"),
     "named corner": lambda rows: parted(labelled(rows, left="ABC", corner="row"), ","),
     "named labels": lambda rows: parted(labelled(rows, [f"col{n}" for n in range(5)], ["row0", "row1", "row2"]), ","),
+    "labels all round": lambda rows: parted([[*row, row[0]] for row in labelled(rows)] + [["", *"12345", ""]], ","),
+    "spaced labels all round": lambda rows: parted([[*row, row[0]] for row in labelled(rows)] + [[" ", *"12345"]], " "),
+    "a bar beside each label": lambda rows: "".join(f"{at} | {' '.join(row)} | {at}\n" for at, row in enumerate(rows)),
     "UVa": lambda rows: "3 5\n" + parted(rows, "") + "0 0\n",
     "puzzle": lambda rows: "# A puzzle\n#\n3\n5\n" + parted(rows, ""),
     "size on top": lambda rows: "5x3\n" + parted(rows, ""),
@@ -105,7 +108,9 @@ def test_other_layouts(content):
 @pytest.mark.parametrize(
     "content",
     ["0,0,0,1,\n0,1,2,3,\n0,1,,,\n", "0 0 0 1 -1\n0 1 2 3 -1\n0 1 -1 -1 -1",
-     pd.DataFrame(VIEW).replace(-1, np.nan).to_csv(), npy_bytes(VIEW)],
+     pd.DataFrame(VIEW).replace(-1, np.nan).to_csv(), str(pd.DataFrame(VIEW).replace(-1, np.nan)),
+     str(pd.DataFrame(VIEW).replace(-1, None)), str(pd.DataFrame(VIEW, dtype="Int8").replace(-1, pd.NA)),
+     npy_bytes(VIEW)],
 )  # fmt: skip
 def test_other_positions(content):
     assert parse(content).view.tolist() == VIEW
@@ -142,6 +147,18 @@ def test_a_list_keeps_each_start():
     boards = parse("# three boards\n5x3:1,0,u080c\nb=53&m=106\n\n5x3:0,2,mb19e\n")
     assert np.array_equal(boards, [MINES] * 3)
     assert boards.starts.tolist() == [[0, 1], [-1, -1], [2, 0]]
+
+
+@pytest.mark.parametrize("mark", ",;\t|")
+def test_a_column_of_links_in_a_table(mark):
+    rows = [
+        ["id", "board", "note"],
+        ["0", "b=53&amp;m=106", "easy"],
+        ["1", "5x3:1,0,u080c", "a"],
+        ["2", "5x3:080c", "3"],
+    ]
+    boards = parse(parted([*rows, ["", "", ""] if mark != "|" else [], ["3", "b=53&m=106", "b=53&m=106"]], mark))
+    assert np.array_equal(boards, [MINES] * 4) and boards.starts[1].tolist() == [0, 1]
 
 
 def test_keywords_settle_doubt():

@@ -72,6 +72,7 @@ def test_a_named_symbol_is_a_cell(text, symbols, expected):
         (" *  *\n* *  ", "layout"),
         ("____\n****", "layout"),
         ("0 1 9\n0 1 1", "layout"),
+        ("0 | - - - -\n1 | - bomb - -", "layout"),
         (npy_bytes([[0, 1, 9], [0, 1, 1]]), "layout"),
     ],
 )
@@ -101,6 +102,46 @@ def test_where_two_readings_make_sense_a_warning_names_the_other(text, warning, 
         assert drawn(parse(text, "layout" if "*" in expected else "position")) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "symbols", "warning", "expected"),
+    [
+        (". 1    \n. 2    ", "hidden=space zero=.", "read as gaps", "01HH/02HH"),
+        ("    1 .\n    1 .", "hidden=. zero=space", "read as gaps", "001H/001H"),
+        ("0 | . 1    \n1 | . 2    ", "hidden=space zero=.", "read as gaps", "01HH/02HH"),
+        ("* *\n   \n* *", "safe=space", "read as cells", "*.*/.../*.*"),
+        ("** \n * ", "safe=space", "the last column is only spaces", "**./.*."),
+    ],
+)
+def test_spaces_that_may_be_cells_or_gaps_are_spoken_of(text, symbols, warning, expected):
+    with pytest.warns(UserWarning, match=warning):
+        assert drawn(parse(text, "position" if "H" in expected else "layout", symbols=symbols)) == expected
+
+
+@pytest.mark.parametrize("text", ["  1.. \n  2.. ", " ..1\n ..2", "    \n.1..", "1,.,\n1,.,", "| 1. |\n| 1. |"])
+def test_padding_never_becomes_zeros_beside_hidden_cells(text):
+    with pytest.raises(InputError, match="is only spaces or empty cells"):
+        parse(text, symbols="hidden=. zero=space")
+
+
+def test_a_size_header_vouches_for_spaces_at_an_edge():
+    assert drawn(parse("3x2x1\n1. \n1. ", symbols="hidden=. zero=space")) == "1H0/1H0"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("+---+\n|*  |\n| * |\n+---+", "*../.*."),
+        ("| *  |\n|    |\n|  * |", ".*../..../..*."),
+        ("0 |*  \n1 |  *", "*../..*"),
+    ],
+)
+def test_spaces_inside_a_frame_are_cells_only_if_named(text, expected):
+    with pytest.raises(InputError, match="--symbols"):
+        parse(text, "layout")
+    if text[0] != "0":
+        assert drawn(parse(text, "layout", symbols="safe=space")) == expected
+
+
 def test_doubts_name_their_file_and_are_few(tmp_path):
     (tmp_path / "boards.txt").write_text("".join(f"Board {at}\n 1*\n 11\n" for at in range(20)))
     with pytest.warns(UserWarning, match="boards.txt: a space on line") as caught:
@@ -128,6 +169,7 @@ def test_a_list_of_boards_and_one_that_numpy_has_cut_short():
 @pytest.mark.parametrize(
     "text",
     ["3\n0001H\n0123H\n01HHH", "3\n\n0 0 0 1 x\n0 1 2 3 x\n0 1 x x x", "0001H\n0123H\n01HHH\n\n3", f"3\n{VIEW}",
+     "3 5 3\n0001H\n0123H\n01HHH", "5 3 3\n0 0 0 1 -\n0 1 2 3 -\n0 1 - - -", "3,5,3,,\n0,0,0,1,H\n0,1,2,3,H\n0,1,H,H,H",
      "3 5\n3\n0001H\n0123H\n01HHH", "3,,,,\n0,0,0,1,H\n0,1,2,3,H\n0,1,H,H,H"],
 )  # fmt: skip
 def test_a_mine_total_alone_on_a_line(text):

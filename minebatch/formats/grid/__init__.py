@@ -4,6 +4,7 @@
 `cells` reads it.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 
@@ -19,9 +20,13 @@ from minebatch.formats.grid.sections import Section, sections_of
 from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import Line, first_lines, quoted
 
+_JSON_OBJECT = re.compile(r"""[\s\[]*\{\s*["']""")
+
 
 def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
     head = first_lines(lines)
+    if _JSON_OBJECT.match("".join(line.text for line in head[:20])):
+        raise InputError("this is a JSON object, whose keys are not read; save only its nested list of cells")
     if lists.recognises(head):
         sections = lists.sections_in(chain(head, lines), options)
     elif row := next(rows := rows_of(chain(head, lines), options), None):

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from minebatch.errors import InputError
 from minebatch.formats.batches import size_at
 from minebatch.formats.grid.splitting import KNOWN, RULING, UNKNOWN, TextRow, require_rectangle, symbol_for
 from minebatch.formats.options import ReadOptions
-from minebatch.formats.text import quoted
+from minebatch.formats.text import quoted, undecorated
 
 CLUES = "012345678"
 MINES = "X*M"  # or, in a position, flags
@@ -20,6 +21,12 @@ BLANKS = ".- "  # safe, hidden or an open zero; the space is an empty cell
 LAYOUT_ONLY = "E"
 POSITION_ONLY = "H?F"
 
+_EDGES: dict[str, tuple[Any, Any]] = {  # each with the line of cells inside it
+    "first row": (np.s_[0], np.s_[1:2]),
+    "last row": (np.s_[-1], np.s_[-2:-1]),
+    "first column": (np.s_[:, 0], np.s_[:, 1:2]),
+    "last column": (np.s_[:, -1], np.s_[:, -2:-1]),
+}
 _NAME_IT = "say what it means with --symbols"
 _NAME_HIDDEN = "name the hidden cells with --hidden or --symbols"
 
@@ -82,6 +89,8 @@ class CellGrid:
 
     def layout(self) -> NDArray[np.bool_]:
         if self.any(POSITION_ONLY):
+            if any(undecorated(cell) == "-1" for row in self.rows for cell in row.cells):
+                self.options.refuse_clues(self._view())
             evidence = f"{self.describe(self.where(POSITION_ONLY))} is hidden or flagged"
             ReadOptions("layout").refuse_position(evidence, f", or {_NAME_IT}")
         clued = self._shows_clues()
@@ -156,6 +165,9 @@ class CellGrid:
 
     def _account_for(self, unwritten: str | None, unopened: NDArray[np.bool_], sensible: bool) -> None:
         """Spaces and passed-over lines may be the cells of a meaning that no symbol in the grid has."""
+        if self.rows[0].sized:
+            return
+        self._check_padding()
         doubt = None
         for line in (row.passed for row in self.rows if row.passed):
             # No title has so few symbols.
@@ -174,6 +186,33 @@ class CellGrid:
             raise InputError(f"{doubt}, and no other cell is {unwritten}; name its symbol with --symbols")
         if doubt:
             self.options.doubts.append(f"{doubt}, but is not read so; --symbols names such cells")
+
+    def _check_padding(self) -> None:
+        """Padding that is taken for cells, or cells that are taken for padding, would change the board's size."""
+        if self.codes.shape[1] == 1 and all(row.barred for row in self.rows):
+            places = {
+                row.spacing.index(row.cells[0]) for row in self.rows if row.cells[0] and row.cells[0] in row.spacing
+            }
+            is_padded = any(len(row.spacing) > 1 and not row.spacing.strip() for row in self.rows)
+            if all(len(row.cells[0]) < 2 for row in self.rows) and (len(places) > 1 or is_padded):
+                raise InputError(f"line {self.rows[0].line}: the spaces between the bars could be cells; {_NAME_IT}")
+        if not (meaning := self.options.symbols.get("")):
+            return
+        blank = np.array([[not cell.strip() for cell in row.cells] for row in self.rows])
+        for name, (edge, inner) in _EDGES.items():
+            if not blank[edge].all():
+                continue
+            # A game opens the neighbours of a zero, so these would call cells safe that nothing has proved so.
+            if meaning == "zero" and self.around(self.where("H?"))[edge].any():
+                raise InputError(
+                    f"the {name} is only spaces or empty cells, which would be zeros beside hidden cells; "
+                    "remove it if it is padding, or write its zeros as 0"
+                )
+            is_thin = "column" in name and blank[inner].size and not blank[inner].all()
+            if meaning != "zero" and is_thin and self.rows[0].spacing and not self.rows[0].barred:
+                self.options.doubts.append(
+                    f"the {name} is only spaces, and is read as cells; remove it if it is padding"
+                )
 
 
 def makes_sense(rows: list[TextRow], options: ReadOptions) -> bool:

@@ -19,6 +19,7 @@ def without_labels(rows: list[TextRow], options: ReadOptions) -> list[TextRow]:
         return body
     if rows[-1].joined and rows[0].joined:
         return rows
+    rows = _without_repeated_labels(rows)
     if rows[-1].labelled or lacks_corner(rows):  # the shape alone shows the row labels
         headed = len(rows) > 1 and (not rows[0].labelled or lacks_corner(rows))
         _require_labels(rows[0] if headed else None, rows[headed:])
@@ -57,6 +58,19 @@ def lacks_corner(rows: list[TextRow]) -> bool:
     if len(rows) < 2 or len(rows[0].cells) + 1 != len(rows[1].cells) or rows[1].joined:
         return False
     return counts_up(rows[0].cells) and counts_up([row.cells[0] for row in rows[1:3]])
+
+
+def _without_repeated_labels(rows: list[TextRow]) -> list[TextRow]:
+    """Labels may stand below and on the right too. They are no cells, as they lack a label of their own."""
+    head, top = rows[0], [cell for cell in rows[0].cells if cell]
+    if len(rows) < 2 or rows[1].joined or len(top) >= len(rows[1].cells) or not counts_up(top):
+        return rows
+    body = rows[1:-1] if len(rows) > 2 and rows[-1].cells == head.cells else rows[1:]
+    if not counts_up([row.cells[0] for row in body]):
+        return rows
+    if len(top) + 2 == len(body[0].cells) and all(row.cells[0] == row.cells[-1] for row in body):
+        head, body = head if head.cells[-1] else head.cut(0, -1), [row.cut(0, -1) for row in body]
+    return [head, *body]
 
 
 def _require_labels(head: TextRow | None, rows: list[TextRow]) -> None:

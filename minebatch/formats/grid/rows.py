@@ -15,6 +15,7 @@ from minebatch.formats.text import CELL_CHARACTERS, Line, counts_up, first_lines
 
 TOTAL = re.compile(r"[#\s\"]*mines\s*[:=,;\t][\s,;]*([0-9]{1,30})[\s,;\"]*", re.I)
 _SIZE = re.compile("[0-9]+ +[0-9]+")  # which has a space, whatever the rows are like
+_SIZE_AND_TOTAL = re.compile("[0-9]+ +[0-9]+ +[0-9]+")
 _ROW_NAME = re.compile(r"ROW[ _]?[0-9]+|[A-Z]{2}")
 
 
@@ -63,6 +64,8 @@ class _GridStyle(RowSplitter):
         likely = self.rows or self.plain
         self.shapes = {(row.joined, len(row.cells)) for row in likely}
         self.lengths = {len(row.spacing) for row in likely}
+        if len(likely) > 1 and likely[1].joined and _SIZE_AND_TOTAL.fullmatch(likely[0].text):
+            likely = likely[1:]
         self.parted = any(row.barred or not (row.joined or _SIZE.fullmatch(row.text)) for row in likely[:3])
         self.parted &= not self.one_column or any(row.barred for row in likely[:3])
         lines = {row.line for row in self.plain}

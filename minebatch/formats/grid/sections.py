@@ -16,6 +16,7 @@ from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import NUMBER, Line
 
 _ROWS_COLS = re.compile(rf"{NUMBER}[\s,;]+{NUMBER}[\s,;]*")
+_SIZE_AND_TOTAL = re.compile(rf"{NUMBER}[\s,;]+{NUMBER}[\s,;]+{NUMBER}[\s,;]*")
 _WIDTH_HEIGHT = re.compile(rf"{NUMBER}\s*x\s*{NUMBER}[\s,;]*", re.I)
 _COUNT = re.compile(r"([1-9][0-9]{0,29})[\s,;]*")
 _AHEAD = 2 * MAX_SIDE + 8  # only this many rows are held at a time: two of the tallest boards
@@ -39,12 +40,12 @@ def sections_of(rows: Iterator[TextRow], options: ReadOptions) -> Iterator[Secti
 
 
 def sized(rows: list[TextRow], size: Size, header_line: int) -> list[TextRow]:
-    """Rows that have the size that a header gives, which proves that no cell was passed over."""
+    """Rows that have the size that a header gives."""
     says = f"the header on line {header_line} gives {size.height} rows of {size.width} cells"
     for row in rows:
         if len(row.cells) != size.width:
             raise InputError(f"line {row.line} has {len(row.cells)} cells, but {says}; correct one or, {UNSEEN_CELLS}")
-        row.passed, row.spacing = None, ""
+        row.sized = True
     if len(rows) != size.height:
         raise InputError(f"{says}, but the grid has {len(rows)} rows; correct one or, {UNSEEN_CELLS}")
     return rows
@@ -56,6 +57,9 @@ def _header(rows: list[TextRow]) -> tuple[int, int, int]:
         return int(found[2]), int(found[1]), 1
     if found := _WIDTH_HEIGHT.fullmatch(rows[0].text):
         return int(found[1]), int(found[2]), 1
+    if len(rows) > 1 and (found := _SIZE_AND_TOTAL.fullmatch(rows[0].text)):
+        sides, across = [int(found[1]), int(found[2])], len(rows[1].cells)  # The row below tells which is the width.
+        return (across, sum(sides) - across, 1) if across in sides and not lacks_corner(rows[:3]) else (0, 0, 0)
     if len(rows) > 1 and (height := _COUNT.fullmatch(rows[0].text)) and (width := _COUNT.fullmatch(rows[1].text)):
         return int(width[1]), int(height[1]), 2
     return 0, 0, 0
@@ -126,12 +130,16 @@ def _begins_with_header(rows: list[TextRow], options: ReadOptions) -> bool:
     if len(body) > height:
         followed = lines == 1 and _ROWS_COLS.fullmatch(body[height].text) is not None
         return followed and (len(body[height].cells) != width or _is_end(rows[-1]) or not makes_sense(rows, options))
-    return not makes_sense(rows, options)
+    if (as_cells := makes_sense(rows, options)) and _SIZE_AND_TOTAL.fullmatch(rows[0].text):
+        options.doubts.append(f"line {rows[0].line} is read as a row; remove it if it is the size and the mine total")
+    return not as_cells
 
 
 def _take_headed(rows: list[TextRow], options: ReadOptions) -> Iterator[Section]:
     """Remove a size header and its board from the front of the rows."""
     first, (width, height, at) = rows[0], _header(rows)
+    if found := _SIZE_AND_TOTAL.fullmatch(first.text):
+        first.total = Line(first.line, found[3])
     if not at:
         raise InputError(f"line {first.line} is a row more than the header above it gives; correct one of them")
     size = size_at(f"line {first.line}", width, height)

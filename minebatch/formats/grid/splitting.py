@@ -16,7 +16,7 @@ RULING = re.compile(r"[|\s]*[-=_+:][-=_+:|\s]*")
 
 _SPELLINGS = {"": " ", "-1": "H", "-2": "F", "TRUE": "*", "FALSE": "E", "\\*": "*"} | {c: c for c in KNOWN}
 _MEANINGS = {"hidden": "H", "flag": "F", "zero": "0", "mine": "*", "safe": "E"}
-_LONG_CELL = re.compile(r"-[12]|true|false|-?[0-9]\.0{18}e\+00", re.I)
+_LONG_CELL = re.compile(r"-[12]|true|false|nan|-?[0-9]\.0{18}e\+00", re.I)
 
 
 @dataclass(slots=True)
@@ -29,6 +29,7 @@ class TextRow:
     after_blank: bool = False
     after_title: bool = False
     underlined: bool = False  # as the head of a Markdown table is
+    sized: bool = False  # a header gives the size, which proves that no cell was passed over
     total: Line | None = None  # the mine total, from a line above
     passed: "TextRow | None" = None
 
@@ -42,9 +43,8 @@ class TextRow:
         return "|" in self.text
 
     def cut(self, begin: int, end: int | None = None) -> "TextRow":
-        return replace(
-            self, cells=self.cells[begin:end], spacing=self.spacing.removeprefix(" ") if self.labelled else ""
-        )
+        spacing = self.spacing.removeprefix(" ") if self.labelled else self.spacing if self.barred else ""
+        return replace(self, cells=self.cells[begin:end], spacing=spacing)
 
     def spelled(self, options: ReadOptions) -> str:
         """A character for each cell."""
@@ -83,6 +83,8 @@ class RowSplitter:
         self.letters = re.compile("|".join(filter(str.isalpha, self.named)) or "$^", re.I)
         bare = [text for _, text in head if not has_word(self.letters.sub(" ", text)) and not is_fence(text)]
         self.spaces = " " in self.named and not any(mark in text for text in bare for mark in [*self.separators, "\t"])
+        if self.spaces and any(len(name) > 1 and name in text.upper() for name in self.named for _, text in head):
+            raise InputError("spaces are cells, so each cell must be one character; or part the cells by commas")
         self.tabbed, self.one_column = "" in self.named or _is_tabbed([text for _, text in head], bare), False
         self.head = [self.split(line) for line in head]
         self.plain = [row for row in self.head if row.cells and not self.is_wordy(row)]
@@ -105,16 +107,22 @@ class RowSplitter:
             row.cells = tuple(cell.strip() for cell in text[::2])  # no frame: the spaces at its ends are cells too
         elif separator == "|":
             *first, rest = bare.removeprefix("|").removesuffix("|").split("|")
+            if " " in self.named and len(first) == 1 and not bare.endswith("|"):
+                rest = text.rpartition("|")[2]  # The spaces that end the line are cells.
             row.labelled = bare.endswith("|") and not bare.startswith("|")
+            if len(first) == 2 and first[0].strip() == rest.strip() and self._holds_several(first[1]):
+                *first, rest = first  # The row's label stands on both sides.
             # Bars may part each cell, or only a label from the cells, as in 0 | 0 1 H, or frame them, as in |01H|.
-            several = len(first) < 2 and len(rest.strip()) > 1 and symbol_for(rest.strip(), self.options) == UNKNOWN
+            several = len(first) < 2 and self._holds_several(rest)
             several = several or (" " in self.named and not first and len(rest.strip()) < 2)
-            if several and not has_word(self.letters.sub(" ", bare)) and not (first and RULING.fullmatch(bare)):
+            is_title = has_word(self.letters.sub(" ", bare)) and not (first and first[0].strip().isdigit())
+            if several and not is_title and not (first and RULING.fullmatch(bare)):
                 cells = rest if " " in self.named else self._unparted(rest.strip())
                 row.cells, row.labelled = ((first[0].strip(), *cells), True) if first else (cells, False)
                 row.spacing = rest
             else:
                 row.cells = tuple("|".join([*first, rest]).replace(" ", "").replace("\t", "").split("|"))
+                row.spacing = rest if len(first) < 2 else ""
         elif separator:
             row.cells = tuple(cell.strip().strip(self.quote).strip() for cell in bare.split(separator))
         elif self.tabbed and "\t" in text and (not re.search(r"\S +\S", bare) or has_word(bare)):
@@ -124,6 +132,9 @@ class RowSplitter:
         if len(row.cells) > MAX_SIDE + 1 and not has_word(text):  # one more may be a label
             raise InputError(f"line {number} has {len(row.cells):,} cells; each side must be 1 to {MAX_SIDE}")
         return row
+
+    def _holds_several(self, text: str) -> bool:
+        return len(text.strip()) > 1 and symbol_for(text.strip(), self.options) == UNKNOWN
 
     def _unparted(self, text: str) -> Sequence[str]:
         if " " in text or "\t" in text:
@@ -164,5 +175,15 @@ def _restore_spaces(rows: list[TextRow], empty: list[TextRow], options: ReadOpti
             options.doubts.append(f"line {short[0].line} is short; every row is filled to {width} cells")
             for row in rows:
                 row.cells = row.spacing.ljust(width)
-    if width > 2 and any(all(not row.spacing[odd::2].strip() for row in rows) for odd in (0, 1)):
-        options.doubts.append("every second column is spaces, and --symbols makes them cells, not gaps")
+    lines = [row.spacing for row in rows if not RULING.fullmatch(row.text) or " " in row.text]
+    gaps = next((first for first in (1, 0) if all(not line[first::2].strip() for line in lines)), None)
+    if lines and width > 2 and gaps is not None:
+        # A few mines may well stand in every second column, but clues, or many mines, hardly do.
+        text = "\n".join(lines)
+        parted = re.search(r"\S \S", text) and (re.search("[1-8]", text) or len(text.split()) >= 8)
+        taken = "gaps between cells" if parted else "cells"
+        options.doubts.append(f"every second column is spaces, read as {taken}; if that is wrong, part cells by commas")
+        for row in rows:
+            if parted and not row.spacing[gaps::2].strip():
+                cells = row.spacing.ljust(max(map(len, lines)))[1 - gaps :: 2]
+                row.cells = (*row.cells[: row.labelled], *(cell.strip() for cell in cells))
