@@ -34,7 +34,16 @@ def test_the_crossing(wins, density):
     ((found_density, low, high),) = found(curve(wins)[::-1])
     assert found_density == pytest.approx(density, nan_ok=True)
     assert not (low > found_density or high < found_density)
-    assert np.isnan([low, high]).all() == np.isnan(density)
+    assert np.isnan([low, high]).all() == (np.isnan(density) or len(wins) < 3)
+
+
+@pytest.mark.parametrize("mines", [[5, 35], [5, 35, 65], [1, 15, 45, 60], [10, 12, 40]], ids=str)
+def test_a_sweep_that_jumps_over_the_slope_does_not_exclude_the_truth(mines):
+    wins = [round(10**6 / (1 + np.exp((count - 16.6) / 2))) for count in mines]
+    table = pd.concat(summary(size="10x10", mines=m, wins=won, n=10**6) for m, won in zip(mines, wins, strict=True))
+    ((density, low, high),) = found(table)
+    assert density > 0.19
+    assert np.isnan([low, high]).all() if len(mines) == 2 else low < 0.166 < high
 
 
 def test_an_end_that_the_sweep_does_not_reach_is_nan():
