@@ -64,11 +64,12 @@ STEPS: dict[str, Runs] = {
     "rare": [
         {"size": size, "mines": mines, "rules": rules, "ci": 0.5}
         for size, rules, mines in [
-            ("9x9", "all", "2:70:4"),
-            ("16x16", "zero", "4:84:8"),
+            ("9x9", "zero", "2:10:4"),
+            ("9x9", [*LOCAL[1:], "exact"], "2:70:4"),
+            ("16x16", "zero", "4:20:8"),
             ("16x16", ["saturation", "subtraction"], "4:156:8"),
             ("16x16", ["overlap", "exact"], "4:180:8"),
-            ("30x16", "zero", "2:78:4"),
+            ("30x16", "zero", "2:26:4"),
             ("30x16", "saturation", "60:190:10"),
             ("30x16", "subtraction", "80:200:10"),
             ("30x16", "overlap", "80:210:10"),

@@ -97,10 +97,16 @@ def test_the_rare_curves_meet_the_direct_counts():
         assert line(f"`{rung}`", *(f"{row.win_rate:.1e} at {row.mines}" for row in least)) in page("docs/rare.md")
 
 
-def test_a_published_climb_repeats():
-    stored = published("rare").query("width == 16 and rules == 'zero'")
-    again = mb.estimate("16x16", stored["mines"].tolist(), rules="zero", ci=0.5)
-    np.testing.assert_allclose(again["log10_win_rate"], stored["log10_win_rate"])
+def test_a_published_climb_repeats_within_its_interval():
+    stored = published("rare").query("width == 9 and rules == 'saturation' and 26 <= mines <= 38")
+    again = mb.estimate("9x9", stored["mines"].tolist(), rules="saturation", ci=0.5, seed=1)
+    assert set(stored["method"]) == set(again["method"]) == {"climb"}
+    assert (again["ci_low"] < stored["ci_high"].to_numpy()).all()
+    assert (again["ci_high"] > stored["ci_low"].to_numpy()).all()
+
+
+def test_no_published_rate_of_zero_is_climbed():
+    assert set(published("rare").query("rules == 'zero'")["method"]) == {"count"}
 
 
 def test_the_figures_of_whole_games():

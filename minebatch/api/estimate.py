@@ -43,9 +43,10 @@ def estimate(
 ) -> "pd.DataFrame":
     """A row for each combination of settings, with the share of boards won without a guess and its 95% interval.
 
-    The settings are those of `simulate`. Common wins are counted, and rare ones estimated by a climb that serves all
-    the mine counts of a curve. `ci` is the half-width relative to the rate, and `n` caps the boards that a curve may
-    play. Where the walk behind the climb does not mix, the rate is NaN, and a warning and the `note` column say why.
+    The settings are those of `simulate`. Common wins are counted, and small boards have every layout played. Other
+    rates are estimated by a climb that serves all the mine counts of a curve. `ci` is the half-width relative to the
+    rate, and `n` caps the boards that a curve may play. Where the walk behind the climb cannot be trusted, as under
+    `zero`, a rate too rare to count is NaN, and a warning and the `note` column say why.
 
     `out` is a file to add the rows to, curve by curve. With `resume`, rates that it knows well enough are not redone.
     """

@@ -58,9 +58,9 @@ def generate(
     both ends included, as (low, high) or "low:high".
 
     `method` "rejection" sifts random boards. "walk" reaches far denser ones, and is close to uniform: it moves each
-    mine `walk_length` times (12 by default). After `tries` boards in a row that do not qualify, or `timeout` seconds,
-    either raises a ValueError. `out`, `format` and `force` are as for `write`, and `scheduler` and `executor` as for
-    `simulate`.
+    mine `walk_length` times (12 by default), and warns where it may be far from uniform, as under "zero". After
+    `tries` boards in a row that do not qualify, or `timeout` seconds, either raises a ValueError. `out`, `format` and
+    `force` are as for `write`, and `scheduler` and `executor` as for `simulate`.
     """
     if timeout is not None and number(timeout, "--timeout") <= 0:
         raise InputError(f"--timeout must be a number of seconds above 0, not {timeout}")

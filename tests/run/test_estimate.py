@@ -17,6 +17,7 @@ RARE = {"size": "9x9", "mines": [28, 30], "rules": "saturation", "ci": 0.3}
 @pytest.fixture
 def always_climb(monkeypatch):
     monkeypatch.setattr(estimation.Estimation, "_count", lambda *_: None)
+    monkeypatch.setattr(estimation.Estimation, "_enumerate", lambda *_: None)
 
 
 @cache
@@ -63,7 +64,6 @@ def test_a_whole_curve_is_right_or_says_that_it_is_unknown(always_climb):
 @pytest.mark.parametrize(
     "settings",
     [
-        {"mines": 4, "rules": "zero"},
         {"mines": 14, "rules": "saturation"},
         {"mines": 16, "rules": "subtraction", "first_click": "safe"},
         {"mines": 16, "rules": "overlap", "first_click": "any", "start": "corner"},
@@ -101,8 +101,8 @@ def test_the_result_is_the_same_on_any_workers():
 
 
 def test_where_the_walk_fails_there_is_no_number():
-    with pytest.warns(UserWarning, match="no rate for 16x16/150 with zero.*does not mix"):
-        table = mb.estimate("16x16", [1, 150], rules="zero", n=3e6)
+    with pytest.warns(UserWarning, match="no rate for 16x16/230 with saturation.*does not mix"):
+        table = mb.estimate("16x16", [1, 230], rules="saturation", n=3e6)
     assert table["method"].tolist() == ["count", "none"]
     assert table.loc[1, ["win_rate", "log10_win_rate", "ci_low", "ci_high"]].isna().all()
 

@@ -26,7 +26,9 @@ def always_walk(monkeypatch):
         {"size": "9x9", "mines": 35, "rules": "saturation", "first_click": "safe"},
         {"size": "9x9", "mines": 35, "rules": "exact"},
         {"size": "9x9", "mines": 38, "rules": "overlap", "topology": "torus"},
-        {"size": "16x16", "mines": 20, "rules": "zero"},
+        pytest.param(
+            {"size": "16x16", "mines": 20, "rules": "zero"}, marks=pytest.mark.filterwarnings("ignore:a walk")
+        ),
         {"size": "9x9", "mines": 0, "rules": "overlap"},
     ],
     ids=str,
@@ -80,8 +82,15 @@ def test_walked_boards_look_like_sifted_ones(always_walk, first_click):
 
 
 def test_a_walk_that_hardly_moves_is_warned_of():
-    with pytest.warns(UserWarning, match="far from uniform"):
-        mb.generate("12x12", 45, method="walk", rules="zero", seed=1, walk_length=1)
+    with pytest.warns(UserWarning, match="kept only.*far from uniform"):
+        mb.generate("40x3", 44, method="walk", rules="saturation", seed=1, walk_length=1)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_walk_that_misses_won_boards_is_warned_of_unless_all_were_sifted():
+    with pytest.warns(UserWarning, match="a walk misses won boards.*far from uniform"):
+        mb.generate("7x5", 9, 3, method="walk", rules="zero", seed=1)
+    assert len(mb.generate("7x5", 1, 3, method="walk", rules="zero", seed=1)) == 3
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from minebatch.kernel.buffer import Floats
 from minebatch.run.driver import Driver
 from minebatch.run.intervals import Z, student
 from minebatch.run.rare.climb import Climb, Replica
-from minebatch.run.rare.rates import Rate
+from minebatch.run.rare.rates import Rate, log_chance, log_choose
 
 UNMIXED = "the walk does not mix or connect"
 TOO_SLOW = "the walk does not mix within --n boards"
@@ -56,8 +56,7 @@ class Curve:
         self._give_up(UNMIXED, lambda rate: _disagree(trial[rate], self._logs(rate)))
         for rate in self.terms:
             logs = self._logs(rate)
-            mean, error = _mean_and_error(logs)
-            rate.method, rate.logs = "climb", (mean, mean - error, min(mean + error, 0.0))
+            rate.settle("climb", *_mean_and_error(logs))
             rate.replicas, rate.spread, rate.boards = len(logs), self._spread(rate), round(self._cost(rate) * len(logs))
             rate.over_budget = sum(replica.over_budget for replica in self.replicas)
 
@@ -129,7 +128,7 @@ class Curve:
     def _logs(self, rate: Rate) -> Floats:
         """What each replica that came so far makes of the rate."""
         terms = self._shares(self.terms[rate]) + np.array([*self.terms[rate].values()])
-        logs: Floats = np.logaddexp.reduce(terms[np.isfinite(terms[:, -1])], axis=1)
+        logs: Floats = np.logaddexp.reduce(terms[np.isfinite(terms[:, -1])], axis=1, initial=rate.log_without_a_zero)
         return logs
 
     def _spread(self, rate: Rate) -> float:
@@ -143,16 +142,12 @@ class Curve:
 
 def _terms(deal: Deal) -> dict[int, float]:
     """For each number of mines: the log of the chance that the deal has so many, and none on or around the start."""
-    free, dealt, chance = free_cells(deal), deal.geometry.cells - len(deal.spared), deal.mine_chance
-    if chance is None:
-        return {deal.mines: _log_choose(free, deal.mines) - _log_choose(dealt, deal.mines)}
-    most = min(free, int(free * chance + 4 * math.sqrt(free * chance * (1 - chance))) + 3)  # more are hardly ever won
-    mine, safe = math.log(chance), math.log1p(-chance)
-    return {mines: _log_choose(free, mines) + mines * mine + (dealt - mines) * safe for mines in range(most + 1)}
-
-
-def _log_choose(cells: int, mines: int) -> float:
-    return math.lgamma(cells + 1) - math.lgamma(mines + 1) - math.lgamma(cells - mines + 1)
+    free, chance, counts = free_cells(deal), deal.mine_chance, range(deal.mines, deal.mines + 1)
+    if chance is not None:
+        # Boards with far more mines than usual add nothing, unless they are so crowded that wins are common again.
+        most = int(free * chance + 4 * math.sqrt(free * chance * (1 - chance))) + 3
+        counts = range((free if chance > 0.5 else min(free, most)) + 1)
+    return {mines: log_choose(free, mines) + log_chance(deal, mines) for mines in counts}
 
 
 def _mean_and_error(logs: Floats) -> tuple[float, float]:

@@ -4,30 +4,37 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+from minebatch.board.deal import Deal
 from minebatch.game.results import Wanted
 from minebatch.run.chunks import Chunk, Job, play_chunks, rough_seconds
 from minebatch.run.driver import Driver
 from minebatch.run.intervals import Z, wilson
 from minebatch.run.store.rows import FORMAT_VERSION, KEY_LABELS, Key
 
+METHOD_VERSION = 2
 _FIRST_CELLS = 2**19  # in the boards that are counted first
 
 
 @dataclass(eq=False)
 class Rate:
     job: Job  # of one rung
-    method: str = "none"  # or count, climb or impossible
+    method: str = "none"  # or count, enumerate, climb or impossible
     logs: tuple[float, float, float] = (math.nan,) * 3  # of the rate, and of the ends of its interval
     boards: int = 0  # played for it, by its method
     replicas: int = 0
     spread: float = math.nan  # of the replicas' logarithms
     over_budget: int = 0
+    log_without_a_zero: float = -math.inf  # of the part of the rate that a climb cannot see
     note: str = ""  # why it is not known, or less well than was asked
 
     @property
     def half_width(self) -> float:
         """Relative to the rate, on the upper side. Not a number while the rate is unknown."""
         return 0.0 if self.method == "impossible" else math.expm1(self.logs[2] - self.logs[0])
+
+    def settle(self, method: str, log: float, error: float) -> None:
+        """Take this logarithm as the rate, within `error` either way. No share is above 1."""
+        self.method, self.logs = method, (min(log, 0.0), min(log, 0.0) - error, min(log + error, 0.0))
 
     @property
     def key(self) -> Key:
@@ -38,7 +45,19 @@ class Rate:
         row |= {name: getattr(self, name) for name in ("over_budget", "boards", "replicas", "spread", "note", "method")}
         for name, log in zip(("win_rate", "ci_low", "ci_high"), self.logs, strict=True):
             row |= {name: math.exp(log), f"log10_{name}": log / math.log(10)}
-        return row | {"density": self.job.density, "format_version": FORMAT_VERSION}
+        return row | {"density": self.job.density, "format_version": FORMAT_VERSION, "method_version": METHOD_VERSION}
+
+
+def log_chance(deal: Deal, mines: int) -> float:
+    """Of the dealer's drawing one given layout with so many mines."""
+    dealt, chance = deal.geometry.cells - len(deal.spared), deal.mine_chance
+    if chance is None:
+        return -log_choose(dealt, mines)
+    return mines * math.log(chance) + (dealt - mines) * math.log1p(-chance)
+
+
+def log_choose(cells: int, mines: int) -> float:
+    return math.lgamma(cells + 1) - math.lgamma(mines + 1) - math.lgamma(cells - mines + 1)
 
 
 def wins_needed(ci: float) -> float:

@@ -20,6 +20,7 @@ from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
 from minebatch.run.chunks import rough_seconds, warn_of_budget
 from minebatch.run.driver import Workers, driving
+from minebatch.run.rare.trust import walk_fault
 from minebatch.run.sieve import Deadline, Sieve, joined
 
 _FIRST_DEALS, _MOST_DEALS, _DEALS_APART = 256, 2**16, 2**30
@@ -48,7 +49,7 @@ class Walk:
             raise InputError(f"--method walk takes boards of up to {MOST_CELLS:,} cells, and {deal.geometry} has more")
 
     def find(self, n: int, workers: Workers, deadline: Deadline) -> Boards:
-        batches, shares, over_budget, found = [], [], 0, 0
+        batches, shares, over_budget, found = [], list[float](), 0, 0
         deal = self.sieve.deal
 
         def tick() -> None:
@@ -57,12 +58,17 @@ class Walk:
 
         seconds = rough_seconds(deal.geometry, self.sieve.settings) * 3 * self.length * (deal.mines + 20)
         with driving(workers) as driver:
-            for span, (boards, kept, unknown) in driver.gather(self._make_span, driver.spans(n, seconds), tick):
+            for span, (boards, each_kept, unknown) in driver.gather(self._make_span, driver.spans(n, seconds), tick):
                 batches.append(boards)
-                shares.append(kept)
+                shares += each_kept
                 found, over_budget = span.stop, over_budget + unknown
         warn_of_budget(over_budget, "which the walk took as lost")
-        if (kept := sum(shares) / n) < _KNOWN_TO_MIX:
+        if min(shares) < 1 and (fault := walk_fault(deal, self.sieve.settings)):
+            warnings.warn(
+                f"{fault}: these boards need no guess, but may be far from uniform; --method rejection is uniform",
+                stacklevel=3,
+            )
+        elif (kept := sum(shares) / n) < _KNOWN_TO_MIX:
             warnings.warn(
                 f"the walk kept only {kept:.2%} of its moves, too few to know that it mixed: these boards need no "
                 "guess, but may be far from uniform; a greater --walk-length helps",
@@ -70,9 +76,9 @@ class Walk:
             )
         return joined(batches)
 
-    def _make_span(self, span: range, halt: Halt) -> tuple[Boards, float, int]:
+    def _make_span(self, span: range, halt: Halt) -> tuple[Boards, tuple[float, ...], int]:
         boards, shares, over_budget = zip(*(self._make(index, halt) for index in span), strict=True)
-        return replace(joined(list(boards)), index=np.array(span)), sum(shares), sum(over_budget)
+        return replace(joined(list(boards)), index=np.array(span)), shares, sum(over_budget)
 
     def _make(self, index: int, halt: Halt) -> _Made:
         """Each attempt first sifts a few boards, since one that is found so is exactly uniform."""

@@ -6,8 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from minebatch.board.deal import Deal
+from minebatch.board.geometry import Geometry
 from minebatch.errors import InputError
 from minebatch.files import locked, replacing, require_writable, storing
+from minebatch.game.settings import PlaySettings
+from minebatch.player.ladder import RUNGS
+from minebatch.run.rare.trust import walk_fault
 from minebatch.run.store.parquet import read_table
 from minebatch.run.store.points import checked_rows
 from minebatch.run.store.rows import KEY_COLUMNS, KEY_LABELS, Key
@@ -15,8 +20,9 @@ from minebatch.run.store.rows import KEY_COLUMNS, KEY_LABELS, Key
 _ADVICE = "it is left as it is, so give another --out"
 _KEY = list(KEY_COLUMNS)
 # A notebook shows only the first ten columns and the last ten.
-_COLUMNS = [*_KEY, *KEY_LABELS, "format_version", "over_budget", "boards", "replicas", "spread", "note", "method"]
-_COLUMNS += ["log10_ci_low", "log10_ci_high", "density", "log10_win_rate", "win_rate", "ci_low", "ci_high"]
+_COLUMNS = [*_KEY, *KEY_LABELS, "format_version", "method_version", "over_budget", "boards", "replicas", "spread"]
+_COLUMNS += ["note", "method", "log10_ci_low", "log10_ci_high", "density", "log10_win_rate"]
+_COLUMNS += ["win_rate", "ci_low", "ci_high"]
 
 
 def estimates_table(rows: list[dict[str, Any]]) -> pd.DataFrame:
@@ -49,6 +55,7 @@ class EstimatesFile:
         if not self.path.exists():
             return {}
         table = read_table(self.path, _ADVICE).to_pandas(ignore_metadata=True, use_threads=False)
+        table["method_version"] = table["method_version"].fillna(1).astype(int) if "method_version" in table else 1
         if missing := [name for name in reversed(_COLUMNS) if name not in table]:
             raise InputError(f"{self.name} is not a table of estimates (no column {missing[0]}); {_ADVICE}")
         rows: list[Any] = checked_rows(table, str(self.name)).to_dict("records") if len(table) else []
@@ -63,4 +70,14 @@ def _key_of(row: dict[str, Any]) -> Key:
 
 def _width(row: dict[str, Any]) -> float:
     width = 0.0 if row["method"] == "impossible" else row["log10_ci_high"] - row["log10_win_rate"]
-    return math.inf if pd.isna(width) else width
+    return math.inf if pd.isna(width) or _may_be_wrong(row) else width
+
+
+def _may_be_wrong(row: dict[str, Any]) -> bool:
+    """Version 1 climbed where no walk can be trusted, and left out the boards that are won without a zero."""
+    if row["method"] != "climb" or row["method_version"] > 1:
+        return False
+    key = _key_of(row)
+    deal = Deal(Geometry(key.width, key.height, key.topology), key.mines, "any", (key.start_row, key.start_col), 0)
+    lacks_wins = key.placement == "independent" and key.first_click != "zero"
+    return lacks_wins or bool(walk_fault(deal, PlaySettings((RUNGS.index(key.rules),))))
