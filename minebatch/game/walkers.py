@@ -6,6 +6,7 @@ rule the mines keep clear of the start and its neighbours; `needs_a_zero` names 
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,7 +26,7 @@ from minebatch.kernel.random import Stream, next_fraction, open_stream
 from minebatch.kernel.struct import Struct
 from minebatch.player.ladder import EXACT
 
-ANY_MISS = 2**40
+_ANY_MISS = 2**40
 MOST_CELLS = 512 * 512  # a walk's cost grows with the square of the cells
 
 
@@ -38,6 +39,16 @@ def needs_a_zero(deal: Deal, settings: PlaySettings) -> bool:
     """Not if the start is the only safe cell, or if the total can show that all the mines touch it."""
     counted_out = EXACT in settings.rungs and settings.use_total and deal.mines <= len(deal.geometry.around(deal.start))
     return deal.first_click == "zero" or not (counted_out or deal.mines >= deal.geometry.cells - 1)
+
+
+class Goal(NamedTuple):
+    """What a lone walker is asked for besides a win. Its `walk` never moves farther from that."""
+
+    needs_top_rung: bool = False  # the rung below must not win
+    bbbv: range | None = None
+
+
+_ANY_WIN = Goal()
 
 
 class Walkers(Struct):
@@ -57,14 +68,15 @@ class Walkers(Struct):
     changed: UInt32s  # the cells that any kept proposal has changed
     played: int
     over_budget: int
-    # A lone walker may be asked for more than a win. It then never moves farther from that.
-    miss: int  # how far it is, or ANY_MISS before that is known
+    miss: int  # how far the walker is from its goal, or _ANY_MISS before that is known
     needs_top_rung: bool
     least_bbbv: int
     bbbv_end: int  # the first that is too high, or 0 for any 3BV
     clicks: Clicks
 
-    def __init__(self, workspace: Workspace, halt: Halt, deal: Deal, count: int, purpose: int, index: int) -> None:
+    def __init__(
+        self, workspace: Workspace, halt: Halt, deal: Deal, count: int, purpose: int, index: int, goal: Goal = _ANY_WIN
+    ) -> None:
         layouts, geometry = workspace.block.layouts, deal.geometry
         self.loop, self.room, self.count, self.clicks = workspace.lend(halt), workspace.room, count, Clicks(layouts)
         self.boards = aligned_zeros(2 * count * layouts.pitch, np.uint32)
@@ -75,15 +87,17 @@ class Walkers(Struct):
         self.cells, self.is_xp = np.flatnonzero(allowed).astype(np.int32), deal.first_click == "xp"
         self.start_row, self.start_col = deal.start
         self.stream = np.array(_first_state(deal.seed, purpose, index), np.int64)
+        self.miss, self.needs_top_rung = 0 if goal == _ANY_WIN else _ANY_MISS, goal.needs_top_rung
+        self.least_bbbv, self.bbbv_end = (goal.bbbv.start, goal.bbbv.stop) if goal.bbbv else (0, 0)
         layouts.mine_chance = FIXED
 
     def walk(self, size: int, rounds: int) -> int:
         """Each proposes to move `size` mines, so many times. Gives the number of proposals kept."""
-        return _propose(self, size, size, rounds, rounds, 0)
+        return _propose(self, size, size, rounds, rounds, 0, True)
 
     def probe(self, more: int, rounds: int, enough: int | None = None) -> Int64s:
         """How often each stays won with `more` mines, or fewer. Its spare takes the last such board."""
-        _propose(self, max(-more, 0), max(more, 0), rounds, enough or rounds, self.count)
+        _propose(self, max(-more, 0), max(more, 0), rounds, enough or rounds, self.count, False)
         return self.wins.copy()
 
     def layouts(self) -> UInt32s:
@@ -112,14 +126,14 @@ def add_mines(walker: Walkers, mines: int, patience: int) -> bool:
     """Take a lone walker up to so many mines, proposing a move after each try. False if it gets stuck."""
     failures = 0
     while walker.mines < mines and failures < patience and not halted(walker.loop.monitor):
-        added = _propose(walker, 0, 1, 1, 1, 0)
+        added = _propose(walker, 0, 1, 1, 1, 0, False)
         walker.mines, failures = walker.mines + added, 0 if added else failures + 1
-        _propose(walker, 1, 1, int(0 < walker.mines < len(walker.cells)), 1, 0)
+        _propose(walker, 1, 1, int(0 < walker.mines < len(walker.cells)), 1, 0, False)
     return walker.mines == mines
 
 
 @kernel
-def _propose(walkers: Walkers, removed: int, added: int, rounds: int, enough: int, shift: int) -> int:
+def _propose(walkers: Walkers, removed: int, added: int, rounds: int, enough: int, shift: int, seeks_goal: bool) -> int:
     """A walker with `enough` wins rests. A won proposal is written `shift` places after the walker's own."""
     loop, wins, all_wins = walkers.loop, walkers.wins, 0
     for walker in range(walkers.count):
@@ -136,7 +150,7 @@ def _propose(walkers: Walkers, removed: int, added: int, rounds: int, enough: in
                         loop.games.counts[place * COUNTS + counter] = 0
             advance(loop, 0, count)
             for place in range(count):
-                if _qualifies(walkers, place):
+                if _qualifies(walkers, place, seeks_goal):
                     _keep(walkers, place, first + place + shift)
                     wins[first + place], all_wins = wins[first + place] + 1, all_wins + 1
     return all_wins
@@ -180,12 +194,14 @@ def _weight(walkers: Walkers, place: int) -> int:
 
 
 @inline
-def _qualifies(walkers: Walkers, place: int) -> bool:
+def _qualifies(walkers: Walkers, place: int, seeks_goal: bool) -> bool:
     games = walkers.loop.games
     top = place * COUNTS + OPEN_CELLS + walkers.loop.top_rung
     walkers.over_budget += games.counts[place * COUNTS + PAST_BUDGET]
     if not is_cleared(games, place, games.counts[top]):
         return False
+    if not seeks_goal:
+        return True
     miss = int(walkers.needs_top_rung and is_cleared(games, place, games.counts[top - 1]))
     if walkers.bbbv_end:
         bbbv = count_clicks(walkers.clicks, games.layouts, place)[0]

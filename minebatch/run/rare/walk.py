@@ -14,7 +14,7 @@ import numpy as np
 
 from minebatch.board.boards import Boards
 from minebatch.errors import InputError
-from minebatch.game.walkers import ANY_MISS, MOST_CELLS, Walkers, add_mines, needs_a_zero
+from minebatch.game.walkers import MOST_CELLS, Goal, Walkers, add_mines, needs_a_zero
 from minebatch.game.workspace import Workspace
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
@@ -83,7 +83,7 @@ class Walk:
     def _make(self, index: int, halt: Halt) -> _Made:
         """Each attempt first sifts a few boards, since one that is found so is exactly uniform."""
         sieve, deal, settings = self.sieve, self.sieve.deal, self.sieve.settings
-        dealt, walked, over_budget = 0, 0, 0
+        goal, dealt, walked, over_budget = Goal(sieve.lowest_grade > 0, sieve.bbbv), 0, 0, 0
         if sieve.lowest_grade:
             settings = replace(settings, rungs=(sieve.lowest_grade - 1, sieve.lowest_grade))
         for attempt in count():
@@ -95,7 +95,7 @@ class Walk:
                 return _Made(found[0], 1.0, over_budget)
             dealt += more
             with borrowed(Workspace, deal.geometry, settings, True) as workspace:
-                walker = Walkers(workspace, halt, deal, 1, deal.fingerprint ^ ~attempt, index)
+                walker = Walkers(workspace, halt, deal, 1, deal.fingerprint ^ ~attempt, index, goal)
                 can_walk = needs_a_zero(deal, settings) and 0 < deal.mines < len(walker.cells)
                 kept = self._walk(walker, halt) if can_walk and self._arrive(walker, halt) else 0.0
             walked, over_budget = walked + walker.played, over_budget + walker.over_budget
@@ -112,9 +112,6 @@ class Walk:
         patience = min(sieve.tries, _PATIENCE * len(walker.cells))
         if not add_mines(walker, mines, patience):
             return False
-        if sieve.lowest_grade or sieve.bbbv:
-            walker.miss, walker.needs_top_rung = ANY_MISS, sieve.lowest_grade > 0
-            walker.least_bbbv, walker.bbbv_end = (sieve.bbbv.start, sieve.bbbv.stop) if sieve.bbbv else (0, 0)
         failures = 0
         while (miss := walker.miss) and failures < patience and not halt[0]:
             walker.walk(1, mines + 20)
