@@ -10,7 +10,7 @@ import minebatch as mb
 from minebatch.cli.main import _parsers
 
 # As in docs/code.md: each part imports only from those before it.
-PARTS = "machine errors files kernel board player game run formats display api cli".split()  # noqa: SIM905
+PARTS = "machine errors files kernel board player game run studies formats display api cli".split()  # noqa: SIM905
 
 
 @pytest.mark.parametrize("part", PARTS)

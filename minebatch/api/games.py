@@ -1,8 +1,10 @@
-"""What `play` and `end_views` were asked for."""
+"""What `play`, `end_views`, `guesses` and `Games` were asked for."""
 
 import os
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
+
+from numpy.typing import ArrayLike
 
 from minebatch.api.deal import deal
 from minebatch.board.boards import Boards
@@ -22,57 +24,71 @@ from minebatch.player.solving.steps import Step
 from minebatch.run.driver import Workers
 from minebatch.run.given import GivenGames, Outcomes
 from minebatch.run.settings.combinations import for_placement, one_play_settings, threads_for
+from minebatch.run.settings.keywords import Number, Player, Start, taking
 from minebatch.run.settings.values import choice, seed_of, start_of, whole
 
+_DEALING = ("size", "mines", "density", "preset", "first_click", "placement")
 
-def games_of(
-    boards: Any = None,
-    start: Any = None,
-    rules: Any = None,
-    guess: Any = "none",
-    seed: Any = None,
-    budget: Any = None,
-    engine: Any = "vector",
-    threads: Any = None,
-    labels: str | None = None,
-    quiet: bool = False,
-    board: Any = None,
-    size: Any = None,
-    mines: Any = None,
-    density: Any = None,
-    preset: Any = None,
-    first_click: Any = None,
-    topology: Any = None,
-    placement: Any = None,
-    use_total: Any = None,
-    symbols: Symbols | None = None,
-) -> GivenGames:
-    """The keywords are those of `play`."""
-    settings = one_play_settings(rules, guess, budget, engine, use_total)
-    dealing = {"size": size, "mines": mines, "density": density, "preset": preset, "first_click": first_click}
-    dealing = {name: value for name, value in (dealing | {"placement": placement}).items() if value is not None}
-    seed = None if seed is None else seed_of(seed)
-    topology = None if topology is None else choice(topology, "--topology", TOPOLOGIES)
-    if not isinstance(boards, str | os.PathLike):
-        require_no_symbols(symbols)
-    if boards is None:
-        if not dealing and board is None and seed is None:
-            raise InputError("nothing to play; give a layout, or --size, --mines, --seed and --board of a run")
-        dealing |= {"start": "center" if start is None else start, "topology": topology or "square"}
-        boards = deal(**dealing, seed=seed or 0, first=board or 0)
-    elif dealing:
-        flag = "--" + next(iter(dealing)).replace("_", "-")
-        raise InputError(f"{flag} deals a board, but a layout is given too; give one or the other")
-    elif isinstance(boards, str | os.PathLike):
-        boards = read(boards, "layout", labels=labels, symbols=symbols, board=board, topology=topology)
-    else:
-        boards = _chosen(_as_boards(boards), board)
-        boards = replace(boards, topology=topology) if topology else boards
-    settings = for_placement(settings, boards.mine_chance is None, use_total)
-    settings.require_fit(boards.size)
-    start = None if start is None else start_of(start, boards.size)
-    workers = Workers(threads_for(threads, [settings]), quiet=quiet)
-    return GivenGames(boards, start, settings, (boards.seed or 0) if seed is None else seed, workers)
+
+@dataclass(eq=False)
+class GamesKeywords:
+    """None leaves a setting to the boards that are given. `guesses` also takes these by position, so add at the end."""
+
+    boards: Boards | ArrayLike | PathName | None = None
+    start: Start | None = None
+    rules: str | None = None
+    guess: Player = "none"
+    seed: Number | None = None
+    budget: Number | None = None
+    engine: str = "vector"
+    threads: int | None = None
+    labels: str | None = None
+    quiet: bool = False
+    board: Number | None = None
+    size: str | None = None
+    mines: Number | None = None
+    density: Number | None = None
+    preset: str | None = None
+    first_click: str | None = None
+    topology: str | None = None
+    placement: str | None = None
+    use_total: bool | None = None
+    symbols: Symbols | None = None
+
+    def games(self) -> GivenGames:
+        settings = one_play_settings(self.rules, self.guess, self.budget, self.engine, self.use_total)
+        seed = None if self.seed is None else seed_of(self.seed)
+        boards = self._boards(seed)
+        settings = for_placement(settings, boards.mine_chance is None, self.use_total)
+        settings.require_fit(boards.size)
+        start = None if self.start is None else start_of(self.start, boards.size)
+        workers = Workers(threads_for(self.threads, [settings]), quiet=self.quiet)
+        return GivenGames(boards, start, settings, (boards.seed or 0) if seed is None else seed, workers)
+
+    def _boards(self, seed: int | None) -> Boards:
+        """The boards that are given, or else the one board of a run that the keywords name."""
+        dealing = {name: getattr(self, name) for name in _DEALING if getattr(self, name) is not None}
+        topology = None if self.topology is None else choice(self.topology, "--topology", TOPOLOGIES)
+        if not isinstance(self.boards, str | os.PathLike):
+            require_no_symbols(self.symbols)
+        if self.boards is None:
+            if not dealing and self.board is None and seed is None:
+                raise InputError("nothing to play; give a layout, or --size, --mines, --seed and --board of a run")
+            dealing |= {"start": "center" if self.start is None else self.start, "topology": topology or "square"}
+            return deal(**dealing, seed=seed or 0, first=self.board or 0)
+        if dealing:
+            flag = "--" + next(iter(dealing)).replace("_", "-")
+            raise InputError(f"{flag} deals a board, but a layout is given too; give one or the other")
+        if isinstance(self.boards, str | os.PathLike):
+            how = {name: getattr(self, name) for name in ("labels", "symbols", "board", "topology")}
+            return _as_boards(read(self.boards, "layout", **how))
+        boards = _as_boards(self.boards)
+        if self.board is not None:
+            boards = boards[rows_with_index(boards.index, whole(self.board, "--board", 0, 2**62))]
+        return replace(boards, topology=topology) if topology else boards
+
+
+games_of = taking(GamesKeywords)(GamesKeywords.games)
 
 
 def play_and_show(
@@ -103,7 +119,3 @@ def _as_boards(given: Any) -> Boards:
     if isinstance(given, Position):
         raise InputError("this is a position, and only a layout can be played; give it to solve")
     return given if isinstance(given, Boards) else Boards.from_layouts(given)
-
-
-def _chosen(boards: Boards, index: Any) -> Boards:
-    return boards if index is None else boards[rows_with_index(boards.index, whole(index, "--board", 0, 2**62))]

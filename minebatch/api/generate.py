@@ -1,6 +1,6 @@
 """Make boards that need no guess."""
 
-from concurrent.futures import Executor
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -11,47 +11,35 @@ from minebatch.files import PathName
 from minebatch.formats.writing import check_write, write
 from minebatch.player.ladder import RUNGS
 from minebatch.run.chunks import rough_seconds
-from minebatch.run.driver import Workers
 from minebatch.run.rare.walk import Walk
-from minebatch.run.settings.combinations import Dealing, for_placement, one_play_settings
-from minebatch.run.settings.keywords import Number, Start
-from minebatch.run.settings.values import MAX_BOARDS, choice, number, threads_of, whole
+from minebatch.run.settings.combinations import OneDealing, PlayingAnywhere
+from minebatch.run.settings.keywords import Number, taking
+from minebatch.run.settings.values import MAX_BOARDS, choice, number, whole
 from minebatch.run.sieve import Deadline, Sieve
 
 _PATIENCE_SECONDS = 10  # as `rough_seconds` reckons them, which is the same on every machine
 _WALK_LENGTH = 12  # a walk forgets its start by a factor of e in 1 to 2; see docs/generating.md
 
 
-def generate(
-    size: str | None = None,
-    mines: Number | None = None,
-    n: Number = 1,
-    *,
-    density: Number | None = None,
-    preset: str | None = None,
-    rules: str | None = None,
-    grade: str | None = None,
-    bbbv: tuple[int, int] | range | int | str | None = None,
-    first_click: str = "zero",
-    start: Start = "center",
-    seed: Number = "random",
-    topology: str = "square",
-    placement: str = "fixed",
-    use_total: bool | None = None,
-    method: str = "rejection",
-    walk_length: Number | None = None,
-    tries: Number | None = None,
-    timeout: Number | None = None,
-    budget: Number | None = None,
-    engine: str = "vector",
-    threads: int | None = None,
-    scheduler: str | None = None,
-    executor: Executor | None = None,
-    out: PathName | None = None,
-    format: str | None = None,
-    force: bool = False,
-    quiet: bool = False,
-) -> Boards:
+@dataclass(eq=False)
+class GenerateKeywords(OneDealing, PlayingAnywhere):
+    n: Number = 1
+    _: KW_ONLY
+    rules: str | None = None
+    grade: str | None = None
+    bbbv: tuple[int, int] | range | int | str | None = None
+    seed: Number = "random"
+    method: str = "rejection"
+    walk_length: Number | None = None
+    tries: Number | None = None
+    timeout: Number | None = None
+    out: PathName | None = None
+    format: str | None = None
+    force: bool = False
+
+
+@taking(GenerateKeywords, last="out format force quiet")
+def generate(asked: GenerateKeywords) -> Boards:
     """`n` boards, uniform over those that `rules` (by default "overlap") wins from the start cell without a guess.
 
     `grade` asks instead for boards that this rung wins and the one below does not. `bbbv` is a range of 3BV with
@@ -62,30 +50,28 @@ def generate(
     `tries` boards in a row that do not qualify, or `timeout` seconds, either raises a ValueError. `out`, `format` and
     `force` are as for `write`, and `scheduler` and `executor` as for `simulate`.
     """
-    if timeout is not None and number(timeout, "--timeout") <= 0:
-        raise InputError(f"--timeout must be a number of seconds above 0, not {timeout}")
-    deadline = Deadline(None if timeout is None else float(number(timeout, "--timeout")))
-    deal = Dealing(size, mines, density, preset, first_click, start, seed, topology, placement).one()
-    grade = None if grade is None else choice(grade, "--grade", RUNGS)
-    rules = None if rules is None else choice(rules, "--rules", RUNGS)
+    timeout = None if asked.timeout is None else float(number(asked.timeout, "--timeout"))
+    if timeout is not None and timeout <= 0:
+        raise InputError(f"--timeout must be a number of seconds above 0, not {asked.timeout}")
+    deadline, deal = Deadline(timeout), asked.deal()
+    grade = None if asked.grade is None else choice(asked.grade, "--grade", RUNGS)
+    rules = None if asked.rules is None else choice(asked.rules, "--rules", RUNGS)
     if grade and rules and RUNGS.index(grade) > RUNGS.index(rules):
         raise InputError(f"rules '{rules}' win no board of grade '{grade}'; give only one of --rules and --grade")
-    settings = one_play_settings(grade or rules or "overlap", "none", budget, engine, use_total)
-    settings = for_placement(settings, deal.is_fixed, use_total)
-    settings.require_fit(deal.geometry)
-    n, workers = whole(n, "--n", 1, MAX_BOARDS), Workers(threads_of(threads), scheduler, executor, quiet)
+    settings = asked.logic_for(deal, grade or rules or "overlap")
+    n, workers = whole(asked.n, "--n", 1, MAX_BOARDS), asked.workers([settings])
     require_room(deal.geometry, n)
     patience = max(100, int(float(f"{_PATIENCE_SECONDS / rough_seconds(deal.geometry, settings):.1g}")))
-    tries = patience if tries is None else whole(tries, "--tries", 1, MAX_BOARDS)
-    sieve = Sieve(deal, settings, RUNGS.index(grade) if grade else 0, _bbbv_range(bbbv), tries)
-    maker = _maker(sieve, method, walk_length)
-    if out is None and format is not None:
-        raise InputError("format says how to write the boards, so it needs out")
-    if out is not None:
-        check_write(deal.geometry, n, deal.mines, out, format, force)
+    tries = patience if asked.tries is None else whole(asked.tries, "--tries", 1, MAX_BOARDS)
+    sieve = Sieve(deal, settings, RUNGS.index(grade) if grade else 0, _bbbv_range(asked.bbbv), tries)
+    maker = _maker(sieve, asked.method, asked.walk_length)
+    if asked.out is not None:
+        check_write(deal.geometry, n, deal.mines, asked.out, asked.format, asked.force)
+    elif asked.format is not None:
+        raise InputError("--format says how to write the boards, so it needs --out")
     boards = maker.find(n, workers, deadline)
-    if out is not None:
-        write(boards, out, format, force)
+    if asked.out is not None:
+        write(boards, asked.out, asked.format, asked.force)
     return boards
 
 

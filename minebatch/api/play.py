@@ -1,5 +1,6 @@
 """Play given boards, for a row for each game, its last position, or a row for each guess."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -7,45 +8,31 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import ArrayLike
 
-from minebatch.api.games import games_of, play_and_show
+from minebatch.api.games import GamesKeywords, games_of, play_and_show
 from minebatch.board.boards import Boards
 from minebatch.board.position import HIDDEN
 from minebatch.files import PathName
-from minebatch.formats.options import Symbols
 from minebatch.game.results import Wanted
 from minebatch.kernel.buffer import Int8s
 from minebatch.player.guessing.catalog import REASONS
 from minebatch.run.given import GivenGames
-from minebatch.run.settings.keywords import Number, Player, Start, taking
+from minebatch.run.settings.keywords import taking
 from minebatch.run.store.columns import LATER_COLUMNS, record_columns
 
 
-def play(
-    boards: Boards | ArrayLike | PathName | None = None,
-    *,
-    start: Start | None = None,
-    rules: str | None = None,
-    guess: Player = "none",
-    seed: Number | None = None,
-    budget: Number | None = None,
-    engine: str = "vector",
-    threads: int | None = None,
-    explain: bool = False,
-    image: PathName | None = None,
-    html: PathName | None = None,
-    quiet: bool = False,
-    labels: str | None = None,
-    symbols: Symbols | None = None,
-    size: str | None = None,
-    mines: Number | None = None,
-    density: Number | None = None,
-    preset: str | None = None,
-    first_click: str | None = None,
-    board: Number | None = None,
-    topology: str | None = None,
-    placement: str | None = None,
-    use_total: bool | None = None,
-) -> pd.DataFrame:
+@dataclass(eq=False, kw_only=True)
+class PlayKeywords(GamesKeywords):
+    explain: bool = False
+    image: PathName | None = None
+    html: PathName | None = None
+
+
+@taking(
+    PlayKeywords,
+    last="start rules guess seed budget engine threads explain image html quiet labels symbols "
+    "size mines density preset first_click board topology placement use_total",
+)
+def play(asked: PlayKeywords) -> pd.DataFrame:
     """Play each layout against its mine layer, and give a row for each.
 
     `boards` is `Boards`, a bool array that is true on mines, or anything that `read` takes. Without it, the
@@ -56,15 +43,12 @@ def play(
     With `explain`, the column `steps` holds each game's deductions and guesses. For one board, `image` is a PNG or
     SVG file to draw the end in, and `html` a file for a page that steps through the game.
     """
-    games = games_of(
-        boards, start, rules, guess, seed, budget, engine, threads, labels, quiet,
-        board, size, mines, density, preset, first_click, topology, placement, use_total, symbols,
-    )  # fmt: skip
-    outcomes, steps = play_and_show(games, Wanted.FULL_RECORDS, explain, image, html, boards)
+    games = asked.games()
+    outcomes, steps = play_and_show(games, Wanted.FULL_RECORDS, asked.explain, asked.image, asked.html, asked.boards)
     table: pd.DataFrame = pa.table(record_columns(games.boards.index, outcomes.records)).to_pandas()
     later = {name: table.pop(name) for name in LATER_COLUMNS}  # last, so that the others lie where they always did
     table["start_row"], table["start_col"] = games.boards.starts.T
-    if explain:
+    if asked.explain:
         table["steps"] = pd.Series(steps, dtype=object)
     return table.assign(**later)
 

@@ -44,6 +44,7 @@ def plot(
     start, topology, placement or use_total; by default, whichever varies. `y` is a numeric column. The
     keywords from `size` on each take a value or a list, and keep only the rows that match.
     """
+    filters = {name: value for name, value in locals().items() if name not in ("table", "out", "x", "y", "title")}
     # pandas and matplotlib take a second to load, which the other functions should not pay for.
     from minebatch.display.plots.charts import find_charts
     from minebatch.display.plots.figure import table_figure
@@ -51,10 +52,7 @@ def plot(
     from minebatch.run.store.points import pooled_points, read_rows
 
     path = None if out is None else require_picture_path(out)
-    boards = {"size": size, "mines": mines, "density": density, "first_click": first_click, "start": start}
-    models = {"topology": topology, "placement": placement, "use_total": use_total}
-    players = {"rules": rules, "guess": guess, "budget": budget}
-    rows = select_rows(read_rows(table), {**boards, **models, **players, "seed": seed})
+    rows = select_rows(read_rows(table), filters)
     figure = table_figure(find_charts(pooled_points(rows, y), x), y, title)
     if path is not None:
         save_figure(figure, path, PRINT_DPI)

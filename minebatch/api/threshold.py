@@ -1,18 +1,12 @@
 """The critical density of each curve in a table."""
 
-import math
-
-import numpy as np
 import pandas as pd
 
 from minebatch.files import PathName
-from minebatch.kernel.buffer import Floats
 from minebatch.run.settings.keywords import Number
 from minebatch.run.settings.values import number
-from minebatch.run.store.points import COMBINATION, OWN, is_estimate, pooled_points, read_rows
-from minebatch.run.store.rows import KEY_LABELS
-
-_STEEPEST = 10  # the ratio of the odds at two points, up to which a parabola shows how a share bends between them
+from minebatch.run.store.points import read_rows
+from minebatch.studies.rates.crossing import crossings
 
 
 def threshold(table: pd.DataFrame | PathName, level: Number = 0.5, y: str = "win_rate") -> pd.DataFrame:
@@ -26,58 +20,4 @@ def threshold(table: pd.DataFrame | PathName, level: Number = 0.5, y: str = "win
     steeply for its bend to be known, the interval takes in both points. An end is NaN if the band does not clear the
     level within the sweep, if the curve has only two points, or if `y` has no intervals.
     """
-    level, rows = float(number(level, "level")), read_rows(table)
-    points = pooled_points(rows, y).sort_values("real_density")
-    heights = points[["y", "low", "high"]] - level
-    if on_log_axis := is_estimate(rows) and y == "win_rate" and level > 0:
-        heights = (points[["y", "low", "high"]] / level).clip(lower=np.finfo(float).tiny).apply(np.log)
-    settings = [name for name in COMBINATION if name not in ("mines", "mine_chance")]
-    settings += [name for name in points.columns if name.startswith(OWN)]
-    found = []
-    for values, curve in points.groupby(settings, observed=True):
-        known = curve[np.isfinite(curve["y"])]
-        x, band = known["real_density"].to_numpy(), heights.loc[known.index].to_numpy().T
-        found.append((*values, *_crossing(x, band, None if on_log_axis else known["y"].to_numpy())))
-    names = [name.removeprefix(OWN) for name in settings]
-    curves = pd.DataFrame(found, columns=[*names, "density", "ci_low", "ci_high"])
-    for name, label in KEY_LABELS.items():
-        curves.insert(len(curves.columns) - 3, name, [*map(label, curves.itertuples())])
-    return curves.sort_values(["width", "height", "rung"], kind="stable", ignore_index=True)
-
-
-def _crossing(x: Floats, band: Floats, shares: Floats | None) -> tuple[float, float, float]:
-    """Where the band's middle first passes through zero, and the ends of its interval."""
-    y, low, high = band
-    steps = np.flatnonzero(np.diff(np.sign(y)))
-    if not len(steps):
-        return math.nan, math.nan, math.nan
-    if y[steps[0]] < y[steps[0] + 1]:
-        y, low, high = -y, -high, -low
-    # Noise may take a curve back and forth before it is clearly past the level. The middle crossing stands for them.
-    unclear = steps[steps < _first(~(high >= 0) & (y < 0))]
-    step = unclear[len(unclear) // 2]
-    if len(x) < 3:  # two points show no bend
-        return _zero(x, y, step), math.nan, math.nan
-    bend = _bend(x, y, step)
-    low, high = low - bend, high + bend
-    first, last = _zero(x, low, _first(low <= 0) - 1), _zero(x, high, _first(high < 0) - 1)
-    if shares is not None:
-        less, more = sorted(shares[step : step + 2])
-        if more * (1 - less) > _STEEPEST * less * (1 - more):
-            first, last = np.minimum(first, x[step]), np.maximum(last, x[step + 1])
-    return _zero(x, y, step), first, last
-
-
-def _first(holds: np.ndarray) -> int:
-    return int(np.append(holds, True).argmax())
-
-
-def _zero(x: Floats, y: Floats, step: int) -> float:
-    """Of the line from point `step` to the next."""
-    return x[step] + (x[step + 1] - x[step]) * y[step] / (y[step] - y[step + 1]) if 0 <= step < len(x) - 1 else math.nan
-
-
-def _bend(x: Floats, y: Floats, step: int) -> float:
-    """How far a parabola through this step's ends, and the point before or after, strays from the straight line."""
-    curvature = np.diff(np.diff(y) / np.diff(x)) / (x[2:] - x[:-2])
-    return np.abs(curvature[max(step - 1, 0) : step + 1]).max() * (x[step + 1] - x[step]) ** 2 / 4
+    return crossings(read_rows(table), float(number(level, "level")), y)

@@ -13,19 +13,6 @@ from minebatch.cli.flags import SEVERAL, add
 EXAMPLES = """examples:
   minebatch plot results/density.parquet --size 30x16 --out rates.png
   minebatch plot results/density.parquet --y opened_mean --rules exact --out opened.svg"""
-_FILTERS = (
-    "size",
-    "mines",
-    "density",
-    "rules",
-    "first-click",
-    "start",
-    "guess",
-    "seed",
-    "budget",
-    "topology",
-    "placement",
-)
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -34,7 +21,8 @@ def add_flags(parser: ArgumentParser) -> None:
     add(parser, "x", metavar="SETTING", help="density, mines, size, rules, or another of the settings below")
     add(parser, "y", metavar="COLUMN", help="win_rate (default), opened_share, flagged_share or another number")
     add(parser, "title", metavar="TEXT")
-    add(parser, *_FILTERS, **SEVERAL, help=None)
+    filters = "size mines density rules first-click start guess seed budget topology placement"
+    add(parser, *filters.split(), **SEVERAL, help=None)
     parser.add_argument("--total", dest="use_total", action="store_true", help="rows played with the mine total")
     parser.add_argument("--no-total", dest="use_total", action="store_false", help="rows played without it")
 

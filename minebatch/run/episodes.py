@@ -11,8 +11,8 @@ from minebatch.game.live import LiveGames, bytes_a_game
 from minebatch.kernel.buffer import Floats, Int64s
 from minebatch.run.driver import Workers
 from minebatch.run.live import run_rules
-from minebatch.run.settings.combinations import Dealing, for_placement, one_play_settings
-from minebatch.run.settings.keywords import Number, Start
+from minebatch.run.settings.combinations import OneDealing, Playing
+from minebatch.run.settings.keywords import Number
 from minebatch.run.settings.values import number, seed_of, threads_of, whole
 
 _ENDLESS = 2**62
@@ -27,25 +27,13 @@ class _Supply:
 
 
 @dataclass(eq=False, kw_only=True)
-class Episodes:
+class Episodes(OneDealing, Playing):
     """`count` games at a time. The other fields are the environments' keywords."""
 
     count: int
-    size: str | None = None
-    mines: Number | None = None
-    density: Number | None = None
-    preset: str | None = None
-    first_click: str = "zero"
-    start: Start = "center"
-    seed: Number | None = None
-    topology: str = "square"
-    placement: str = "fixed"
+    seed: Any = None
     first: Number = 0
     rules: str = "zero"
-    use_total: bool | None = None
-    budget: Number | None = None
-    engine: str = "vector"
-    threads: int | None = None
     quiet: bool = True
     win_reward: float = 1.0
     loss_reward: float = -1.0
@@ -57,15 +45,12 @@ class Episodes:
     def __post_init__(self) -> None:
         self._agent_starts = isinstance(self.start, str) and self.start.strip().lower() == "agent"
         start = "center" if self._agent_starts else self.start  # no other cell leaves less room for the mines
-        boards = self.size, self.mines, self.density, self.preset, self.first_click, start
-        self._deal = deal = Dealing(*boards, 0, self.topology, self.placement).one()
+        self._deal = deal = self.deal(start=start, seed=0)
         self.own_seed = None if self.seed is None else seed_of(self.seed)
         self._first = whole(self.first, "the first board", 0, 2**62)
         self._shared = _Supply(deal, self._first)
         self._own: dict[int, _Supply] = {}  # by place, for the games that were given a seed of their own
-        settings = one_play_settings(self.rules, "none", self.budget, self.engine, self.use_total)
-        settings = for_placement(settings, deal.is_fixed, self.use_total)
-        settings.require_fit(deal.geometry)
+        settings = self.logic_for(deal, self.rules)
         self._workers = Workers(threads_of(self.threads), quiet=self.quiet)
         self._rewards = {
             name: float(number(getattr(self, f"{name}_reward"), f"{name}_reward"))

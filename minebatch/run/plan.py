@@ -1,7 +1,7 @@
 """What `simulate` and `profile` were asked for, all checked before anything is played."""
 
 import os
-from concurrent.futures import Executor
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,10 +10,8 @@ from minebatch.files import PathName
 from minebatch.game.settings import PlaySettings
 from minebatch.player.guessing.catalog import Unnamed
 from minebatch.run.chunks import Job
-from minebatch.run.driver import Workers
-from minebatch.run.settings.combinations import Dealing, jobs_of, play_settings_of, threads_for
-from minebatch.run.settings.keywords import Number, Player, Several, Start
-from minebatch.run.settings.ranges import listed
+from minebatch.run.settings.combinations import StoredSweep, jobs_of, play_settings_of
+from minebatch.run.settings.keywords import Number, Player, Several, taking
 from minebatch.run.settings.values import MAX_BOARDS, number, path_of, whole
 
 if TYPE_CHECKING:
@@ -23,38 +21,24 @@ DEFAULT_BOARDS = 100_000
 _NARROWEST_CI = 1e-6
 
 
-def plan_simulation(
-    size: Several[str] | None = None,
-    mines: Several[Number] | None = None,
-    n: Number | None = None,
-    *,
-    density: Several[Number] | None = None,
-    preset: Several[str] | None = None,
-    rules: Several[str] | None = None,
-    first_click: Several[str] = "zero",
-    start: Several[Start] = "center",
-    guess: Several[Player] = "none",
-    seed: Several[Number] = 0,
-    topology: Several[str] = "square",
-    placement: Several[str] = "fixed",
-    use_total: bool | None = None,
-    ci: float | None = None,
-    budget: Number | None = None,
-    engine: str = "vector",
-    threads: int | None = None,
-    out: PathName | None = None,
-    records: PathName | None = None,
-    resume: bool = False,
-    scheduler: str | None = None,
-    executor: Executor | None = None,
-    quiet: bool = False,
-) -> "Simulation":
-    ways = play_settings_of(rules, guess, budget, engine, use_total)
-    dealing = Dealing(size, mines, density, preset, first_click, start, seed, topology, placement)
-    jobs = jobs_of(dealing.deals(each=sum(len(settings.rungs) for settings in ways)), ways, use_total)
-    boards, half_width = _stopping_point(jobs, n, ci)
-    workers = Workers(threads_for(threads, ways), scheduler, executor, quiet)
-    _check_storing(ways, seed, out, records, resume)
+@dataclass(eq=False)
+class SimulateKeywords(StoredSweep):
+    n: Number | None = None
+    _: KW_ONLY
+    rules: Several[str] | None = None
+    guess: Several[Player] = "none"
+    ci: float | None = None
+    records: PathName | None = None
+
+
+@taking(SimulateKeywords)
+def plan_simulation(asked: SimulateKeywords) -> "Simulation":
+    ways = play_settings_of(asked.rules, asked.guess, asked.budget, asked.engine, asked.use_total)
+    jobs = jobs_of(asked.deals(each=sum(len(settings.rungs) for settings in ways)), ways, asked.use_total)
+    boards, half_width = _stopping_point(jobs, asked.n, asked.ci)
+    workers, out, records, resume = asked.workers(ways), asked.out, asked.records, asked.resume
+    asked.require_resumable()
+    _check_storing(ways, out, records)
     # Bad input is refused before the seconds that these take to load.
     from minebatch.run.simulation import Simulation
     from minebatch.run.store.records_folder import RecordsFolder
@@ -81,11 +65,7 @@ def _stopping_point(jobs: list[Job], n: Any, ci: Any) -> tuple[int, float | None
     return whole(n, "--n", 1, most), half_width
 
 
-def _check_storing(ways: list[PlaySettings], seed: Any, out: Any, records: Any, resume: bool) -> None:
-    if resume and out is None:
-        raise InputError("--resume goes on from a summary file; give --out too")
-    if resume and any(str(one).lower() == "random" for one in listed(seed)):
-        raise InputError("--resume cannot go on from --seed random; give the seed that the run reported")
+def _check_storing(ways: list[PlaySettings], out: Any, records: Any) -> None:
     if (out is not None or records is not None) and any(isinstance(settings.guess, Unnamed) for settings in ways):
         raise InputError(
             'results are stored only under a name that you give: guess=mb.Strategy(function, "name"), or mb.Policy'

@@ -1,8 +1,13 @@
-"""From what the user asked for to the checked settings of each combination."""
+"""From what the user asked for to the checked settings of each combination.
+
+The dataclasses are groups of keywords that the public functions share. A function's own dataclass inherits some of
+them and adds fields, and `taking` makes that its signature.
+"""
 
 import math
 import warnings
-from dataclasses import dataclass, replace
+from concurrent.futures import Executor
+from dataclasses import KW_ONLY, dataclass, fields, replace
 from decimal import ROUND_HALF_UP
 from itertools import product
 from typing import Any
@@ -10,6 +15,7 @@ from typing import Any
 from minebatch.board.deal import FIRST_CLICKS, PLACEMENTS, Deal
 from minebatch.board.geometry import TOPOLOGIES, Geometry, Size
 from minebatch.errors import InputError
+from minebatch.files import PathName
 from minebatch.game.settings import ENGINES, PlaySettings
 from minebatch.player.guessing.catalog import (
     GUESSES,
@@ -23,24 +29,27 @@ from minebatch.player.guessing.catalog import (
 )
 from minebatch.player.ladder import EXACT, RUNGS, SUBTRACTION, ZERO
 from minebatch.run.chunks import Job
+from minebatch.run.driver import Workers
 from minebatch.run.settings import ranges
+from minebatch.run.settings.keywords import Number, Several, Start
 from minebatch.run.settings.ranges import PRESETS, require_few
 from minebatch.run.settings.values import budget_of, choice, threads_of
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Dealing:
-    """The keywords that say how boards are dealt, unchecked."""
+    """The keywords that say how the boards of a sweep are dealt, unchecked."""
 
-    size: Any = None
-    mines: Any = None
-    density: Any = None
-    preset: Any = None
-    first_click: Any = "zero"
-    start: Any = "center"
-    seed: Any = 0
-    topology: Any = "square"
-    placement: Any = "fixed"
+    size: Several[str] | None = None
+    mines: Several[Number] | None = None
+    _: KW_ONLY
+    density: Several[Number] | None = None
+    preset: Several[str] | None = None
+    first_click: Several[str] = "zero"
+    start: Several[Start] = "center"
+    seed: Several[Number] = 0
+    topology: Several[str] = "square"
+    placement: Several[str] = "fixed"
 
     def deals(self, each: int = 1) -> dict[Deal, float]:
         """Every deal asked for, with its density. `each` is the number of combinations that one deal makes."""
@@ -73,12 +82,6 @@ class Dealing:
                     deals[Deal.independent(geometry, share, click, cell, seed)] = share
         return deals
 
-    def one(self) -> Deal:
-        deal, *others = self.deals()
-        if others:
-            raise InputError("this takes one value for each setting of the boards; simulate takes several")
-        return deal
-
     def _sizes(self) -> list[Size]:
         if self.mines is not None and self.density is not None:
             raise InputError("--mines and --density both set the number of mines; give one of them")
@@ -86,6 +89,70 @@ class Dealing:
             raise InputError("--size and --preset both set the size; give one of them")
         presets = ranges.names("expert" if self.preset is None else self.preset, "--preset", PRESETS)
         return [PRESETS[name][0] for name in presets] if self.size is None else ranges.sizes(self.size)
+
+
+@dataclass(eq=False)
+class OneDealing:
+    """The keywords of `Dealing`, for a function that takes one value of each."""
+
+    size: str | None = None
+    mines: Number | None = None
+    _: KW_ONLY
+    density: Number | None = None
+    preset: str | None = None
+    first_click: str = "zero"
+    start: Start = "center"
+    seed: Number = 0
+    topology: str = "square"
+    placement: str = "fixed"
+
+    def deal(self, **changes: Any) -> Deal:
+        deal, *others = Dealing(**{one.name: getattr(self, one.name) for one in fields(Dealing)} | changes).deals()
+        if others:
+            raise InputError("this takes one value for each setting of the boards; simulate takes several")
+        return deal
+
+
+@dataclass(eq=False, kw_only=True)
+class Playing:
+    """The keywords that say how games are played, beside the rules and the guess."""
+
+    use_total: bool | None = None
+    budget: Number | None = None
+    engine: str = "vector"
+    threads: int | None = None
+    quiet: bool = False
+
+    def logic_for(self, deal: Deal, rules: Any) -> PlaySettings:
+        """The settings to play these boards with one rung and no guess."""
+        settings = one_play_settings(rules, "none", self.budget, self.engine, self.use_total)
+        settings.require_fit(deal.geometry)
+        return for_placement(settings, deal.is_fixed, self.use_total)
+
+
+@dataclass(eq=False, kw_only=True)
+class PlayingAnywhere(Playing):
+    """The keywords of games that may also be played in other processes."""
+
+    scheduler: str | None = None
+    executor: Executor | None = None
+
+    def workers(self, ways: list[PlaySettings]) -> Workers:
+        return Workers(threads_for(self.threads, ways), self.scheduler, self.executor, self.quiet)
+
+
+@dataclass(eq=False, kw_only=True)
+class StoredSweep(Dealing, PlayingAnywhere):
+    """The keywords of a sweep whose rows can be stored, and taken up again."""
+
+    out: PathName | None = None
+    resume: bool = False
+
+    def require_resumable(self) -> None:
+        if self.resume and self.out is None:
+            raise InputError("--resume goes on from a stored table; give --out too")
+        if self.resume and any(str(one).lower() == "random" for one in ranges.listed(self.seed)):
+            raise InputError("--resume cannot go on from --seed random; give the seed that the run reported")
 
 
 def _usual_mines(size: Size) -> int:
