@@ -5,6 +5,7 @@ import warnings
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
+from minebatch.errors import worded
 from minebatch.game.walkers import MOST_CELLS, free_cells, needs_a_zero
 from minebatch.run.chunks import Job, warn_of_budget
 from minebatch.run.driver import Workers, driving
@@ -103,4 +104,4 @@ def _warn(rates: list[Rate]) -> None:
         rows = f"{key.width}x{key.height}/{key.mines} with {key.rules}" + f" and {len(others):,} more" * bool(others)
         if note:
             message = f"no rate for {rows}: wins are too rare to count, and {note}" if is_unknown else f"{rows}: {note}"
-            warnings.warn(message, stacklevel=4)
+            warnings.warn(worded(message), stacklevel=4)

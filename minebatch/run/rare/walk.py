@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minebatch.board.boards import Boards
-from minebatch.errors import InputError
+from minebatch.errors import InputError, worded
 from minebatch.game.walkers import MOST_CELLS, Goal, Walkers, add_mines, needs_a_zero
 from minebatch.game.workspace import Workspace
 from minebatch.kernel.halt import Halt
@@ -64,14 +64,12 @@ class Walk:
                 found, over_budget = span.stop, over_budget + unknown
         warn_of_budget(over_budget, "which the walk took as lost")
         if min(shares) < 1 and (fault := walk_fault(deal, self.sieve.settings)):
-            warnings.warn(
-                f"{fault}: these boards need no guess, but may be far from uniform; --method rejection is uniform",
-                stacklevel=3,
-            )
+            doubt = f"{fault}: these boards need no guess, but may be far from uniform; --method rejection is uniform"
+            warnings.warn(worded(doubt), stacklevel=3)
         elif (kept := sum(shares) / n) < _KNOWN_TO_MIX:
             warnings.warn(
                 f"the walk kept only {kept:.2%} of its moves, too few to know that it mixed: these boards need no "
-                "guess, but may be far from uniform; a greater --walk-length helps",
+                + worded("guess, but may be far from uniform; a greater --walk-length helps"),
                 stacklevel=3,
             )
         return joined(batches)
