@@ -16,7 +16,8 @@ from sampling import LEADERS, MOVES, Sample, Sampler
 from minebatch.board.deal import Deal
 from minebatch.board.geometry import Geometry
 from minebatch.kernel.buffer import Floats
-from minebatch.player.guessing.network import CANDIDATE_FEATURES, FEATURES, FIRST_LAYER, UNITS, Singles
+from minebatch.player.guessing.inputs import CANDIDATE_FEATURES, FEATURES
+from minebatch.player.guessing.network import FIRST_LAYER, UNITS, Singles
 
 TUNING_SEED = 1_000_001  # no published figure uses it
 # Each with its games in one batch.

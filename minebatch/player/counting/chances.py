@@ -13,7 +13,7 @@ _NAN = float("nan")
 
 @kernel
 def write_chances(prover: Prover, chances: Floats, first: int) -> None:
-    """After a join: each cell's chance, NaN where it is open, from `chances[first]` on."""
+    """After a join, write each cell's chance from `chances[first]` on. An open cell gets NaN."""
     parts, groups, join = prover.parts, prover.parts.groups, prover.join
     write_proved(prover.known, chances, first, join.interior_chance)
     for member in few(0, join.member_count):
@@ -32,7 +32,7 @@ def write_proved(known: Knowledge, chances: Floats, first: int, otherwise: float
 
 @kernel
 def estimate_chances(known: Knowledge, chances: Floats) -> None:
-    """The fallback for guessing past the budget: a cell's worst clue taken alone, else the density of what is left."""
+    """Estimate chances past the budget: by a cell's worst clue taken alone, or else by the density of what is left."""
     write_proved(known, chances, 0, known.density if known.mines == NO_TOTAL else known.mines_left / known.undecided)
     for cell in range(known.cells):
         if known.seen[cell] == HIDDEN:

@@ -10,7 +10,7 @@ from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import NOTHING, ONE, TINY, add, divide, plain_product, scaled
 from minebatch.player.counting.forward import OUT_OF_BUDGET, Forward, count_forward
 from minebatch.player.counting.groups import Groups, Route, gather, plan
-from minebatch.player.counting.states import States
+from minebatch.player.counting.states import END, FIRST, ONWARD, SPAN, States
 from minebatch.player.knowledge import NO_CELL, Knowledge
 from minebatch.player.stages import COUNTING, GATHERING, PLANNING, WEIGHING
 
@@ -98,7 +98,7 @@ def clear_backward(parts: Components, part: int) -> None:
 
 @kernel
 def weigh_alone(parts: Components, part: int) -> None:
-    """The chances in a component with a single term, which nothing outside it can sway."""
+    """Find the chances in a component with a single term, which nothing outside it can sway."""
     states, end = parts.states, parts.end[part]
     clear_backward(parts, part)
     term = states.base[end] + states.fewest[end]
@@ -127,9 +127,9 @@ def _go_backward(parts: Components, part: int, plain: bool) -> None:
     for step in range(parts.first_group[part + 1] - 1, first_step - 1, -1):
         group, as_mine, as_safe = parts.route.order[step], 0.0, 0.0
         for edge in few(states.layer_start[step], states.layer_start[step + 1]):
-            choice, ahead, share = filling[edge], spans[3 * edge + 2], 0.0
+            choice, ahead, share = filling[edge], spans[SPAN * edge + ONWARD], 0.0
             weight = ways[choice]
-            for term in few(spans[3 * edge], spans[3 * edge + 1]):
+            for term in few(spans[SPAN * edge + FIRST], spans[SPAN * edge + END]):
                 if plain:
                     onward = backward[term + ahead].real * weight
                     backward[term], share = backward[term].real + onward, share + forward[term].real * onward
@@ -143,7 +143,7 @@ def _go_backward(parts: Components, part: int, plain: bool) -> None:
 
 @inline
 def chance_from(as_mine: float, as_safe: float) -> float:
-    """Exactly 0 or 1 only where one of the two weights is an empty sum, never by rounding."""
+    """The chance is exactly 0 or 1 only where one of the two weights is an empty sum, never by rounding."""
     if as_mine == 0 or as_safe == 0:
         return 0.0 if as_mine == 0 else 1.0
     return min(max(as_mine / (as_mine + as_safe), TINY), _ALMOST_ONE)

@@ -14,7 +14,7 @@ from minebatch.kernel.monitor import halted
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import NOTHING, ONE, add, scaled
 from minebatch.player.counting.groups import Route
-from minebatch.player.counting.states import SPARE_BUCKETS, States, make_room
+from minebatch.player.counting.states import END, FIRST, ONWARD, SPAN, SPARE_BUCKETS, States, make_room
 
 OUT_OF_BUDGET = -1
 _SLOTS_IN_WORD = 14
@@ -94,7 +94,7 @@ def _build_layers(forward: Forward, first_group: int, words: int) -> int:
 
 @inline
 def _prepare(forward: Forward, group: int, words: int) -> bool:
-    """Gives whether the group starts a clue."""
+    """Lay out a group's clues as keys are laid out, and give whether the group starts a clue."""
     groups, starts = forward.route.groups, False
     for word in range(words):
         started = ones = cells = 0
@@ -138,7 +138,8 @@ def _branch(forward: Forward, layer: int, size: int, words: int) -> bool:
                     fewest[fresh], most[fresh], fresh = low + step, high + step, fresh + 1
                 else:
                     fewest[target], most[target] = min(fewest[target], low + step), max(most[target], high + step)
-                spans[3 * edge], spans[3 * edge + 1], spans[3 * edge + 2] = base + low, base + high + 1, step - base
+                spans[SPAN * edge + FIRST], spans[SPAN * edge + END] = base + low, base + high + 1
+                spans[SPAN * edge + ONWARD] = step - base
                 states.target[edge], states.filling[edge], edge = target, 16 * size + mines, edge + 1
             key -= ones
         work += (edge - first_edge) * (words + high - low + 1)
@@ -148,7 +149,7 @@ def _branch(forward: Forward, layer: int, size: int, words: int) -> bool:
 
 @inline
 def _place_terms(forward: Forward, state: int) -> int:
-    """Gives the state's base."""
+    """Set aside a term for each of a state's mine counts, and give its base."""
     states = forward.states
     fewest, most, first = states.fewest[state], states.most[state], forward.end_term
     states.base[state], forward.end_term = first - fewest, first + most - fewest + 1
@@ -186,9 +187,9 @@ def _add_up(forward: Forward, last_layer: int, first_edge: int, plain: bool) -> 
         terms[term] = NOTHING
     terms[states.terms], states.terms = ONE, forward.end_term
     for edge in few(first_edge, states.edges):
-        onward = spans[3 * edge + 2] = spans[3 * edge + 2] + base[target[edge]]
+        onward = spans[SPAN * edge + ONWARD] = spans[SPAN * edge + ONWARD] + base[target[edge]]
         weight = states.ways[states.filling[edge]]
-        for term in few(spans[3 * edge], spans[3 * edge + 1]):
+        for term in few(spans[SPAN * edge + FIRST], spans[SPAN * edge + END]):
             if plain:
                 terms[term + onward] = terms[term + onward].real + terms[term].real * weight
             else:

@@ -69,7 +69,7 @@ def is_fixed(parts: Components, part: int) -> bool:
 
 @inline
 def join_apart(join: Join) -> int:
-    """In place of `join_members` where there is no total: components do not sway each other, or the interior."""
+    """Stand in for `join_members` where there is no total, so that no component sways another or the interior."""
     known = join.parts.groups.known
     join.interior, join.interior_chance = known.undecided, known.density
     for part in few(0, join.parts.count):

@@ -29,6 +29,7 @@ from minebatch.player.ladder import MAX_ENTRIES
 
 _BINOMIALS = np.array([[math.comb(size, mines) for mines in range(9)] for size in range(9)], np.float64)
 _LONGEST_ODDS = 2.0**60  # so that the weight of eight cells is a factor that `wide.scaled` takes
+FIRST, END, ONWARD, SPAN = range(4)  # an edge's source's first term, the end of those, and the offset to its target's
 FIRST_ROOM = 2**12
 SPARE_BUCKETS = 256  # so that the keys of a small layer seldom collide
 _MOST_POOLED = 2**18  # entries: about 20 MB
@@ -46,7 +47,7 @@ class States(Struct):
     edges: int
     target: Int32s
     filling: UInt8s  # 16 * the group's size + the mines put into it
-    spans: Int32s  # three for each: its source's first term, the end of those, and the offset to its target's
+    spans: Int32s  # `spans[SPAN * edge + FIRST]`, and so on
     terms: int
     forward: Wides
     backward: Wides
@@ -75,7 +76,7 @@ class States(Struct):
             self._enlarge(name, np.empty(room, np.int32), self.count)
         self._enlarge("target", np.empty(room, np.int32), self.edges)
         self._enlarge("filling", np.empty(room, np.uint8), self.edges)
-        self._enlarge("spans", np.empty(3 * room, np.int32), 3 * self.edges)
+        self._enlarge("spans", np.empty(SPAN * room, np.int32), SPAN * self.edges)
         self._enlarge("forward", np.empty(room, np.complex128), self.terms)
         self._enlarge("keys", np.empty(room, np.int64), self.room)
         self.backward = np.empty(room, np.complex128)
@@ -97,7 +98,7 @@ def _grow(states: States) -> int:
 
 @inline
 def make_room(states: States, entries: int) -> bool:
-    """False past MAX_ENTRIES. The tables may move, so a kernel must not hold one in a variable across this call."""
+    """Grow the tables, or give False past MAX_ENTRIES. They may move, so hold none in a variable across this call."""
     return entries <= states.room or _ask_for_room(states, entries)
 
 
@@ -126,7 +127,8 @@ def weigh_fillings(states: States, density: float) -> None:
     if density == states.density:
         return
     states.density = density
-    odds = min(max(density, 1 - density) / min(density, 1 - density), _LONGEST_ODDS)
+    rarer = min(density, 1 - density)
+    odds = min(max(density, 1 - density) / rarer, _LONGEST_ODDS) if rarer else _LONGEST_ODDS
     states.plain_cells = int(PLAIN_BITS / math.log2(1 + odds))
     for size in range(9):
         weight = 1.0

@@ -92,7 +92,7 @@ def opening_key(known: Knowledge) -> int:
 
 @inline
 def _think(best: Best) -> tuple[int, int]:
-    """The move, and the step that chose it."""
+    """Give the move, and the step that chose it."""
     find_chances(best.player)
     note_position(best.what_if)
     cell = _solve_sealed_part(best)
@@ -111,7 +111,7 @@ def _think(best: Best) -> tuple[int, int]:
 
 @kernel
 def find_traps(best: Best, stop_if_free: bool) -> int:
-    """After `note_position`: as `weigh_traps`."""
+    """After `note_position`, list the traps and weigh them. It gives what `weigh_traps` gives."""
     survey_position(best.traps.survey)
     list_traps(best.traps)
     describe_position(best.ahead.features)
@@ -122,7 +122,7 @@ def find_traps(best: Best, stop_if_free: bool) -> int:
 
 @kernel
 def list_endgame(best: Best, most_layouts: int) -> bool:
-    """After `note_position`: make the whole board the region, if few enough layouts are left."""
+    """After `note_position`, make the whole board the region, if few enough layouts are left."""
     prover = best.player.prover
     if plain_product(prover.join.total[0], ONE) > most_layouts + 0.5:
         return False

@@ -14,7 +14,8 @@ from minebatch.kernel.loops import few
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import logarithm
 from minebatch.player.counting.what_if import INTERIOR
-from minebatch.player.guessing.network import FEATURES, Singles
+from minebatch.player.guessing.inputs import FEATURES, Input
+from minebatch.player.guessing.network import Singles
 from minebatch.player.guessing.terrain import KINDS, SHORE, Terrain
 from minebatch.player.guessing.traps import threat
 from minebatch.player.knowledge import MINE, OFF_BOARD, Knowledge
@@ -25,79 +26,67 @@ SAFE_LIST, RISKY_LIST = 0, SHORTLIST + 1  # where each list begins
 
 class Features(Struct):
     terrain: Terrain
-    values: Singles
-    count: int  # written so far
+    values: Singles  # by `Input`
     # Of the real position:
     doubt: float  # the logarithm of its layouts
     interior: int
     interior_chance: float
     strict_threats: float
     loose_threats: float
-    debts: Floats  # as `sum_debts` gives them
+    sealed: float  # these four are the sums of `sum_coming_guesses`
+    nearly_sealed: float
+    alike: float
+    nearly_alike: float
     cell: int  # the candidate
-    fresh_move: int  # the most promising other cell of its island that no clue will touch, or -1
+    fresh_move: int  # the most promising other cell of its island that no clue will touch, or NO_CELL
     # Of the outcome:
     spreads: Floats  # by kind of cell: the change in the sum of variances
     moves: Int32s  # the two shortlists
-    keys: Floats  # by which they are sorted
-    hopes: Floats
+    keys: Floats  # by place in a shortlist: what it is sorted by
+    prospects: Floats  # by place in a shortlist
 
     def __init__(self, terrain: Terrain) -> None:
         self.terrain, self.values, self.spreads = terrain, np.zeros(FEATURES, np.float32), np.zeros(KINDS)
-        self.debts = np.zeros(4)
         self.moves = np.zeros(2 * RISKY_LIST, np.int32)
-        self.keys, self.hopes = np.zeros((2, 2 * RISKY_LIST))
-
-
-@inline
-def put(features: Features, value: float) -> None:
-    features.values[features.count] = value
-    features.count += 1
+        self.keys, self.prospects = np.zeros((2, 2 * RISKY_LIST))
 
 
 @kernel
 def describe_position(features: Features) -> None:
-    """After `list_traps`."""
+    """Note what all the candidates share. `list_traps` must come first."""
     join = features.terrain.traps.survey.join
     features.doubt = logarithm(join.total[0])
     features.interior, features.interior_chance = join.interior, join.interior_chance
     features.strict_threats, features.loose_threats, _ = sum_threats(features)
-    features.debts[0], features.debts[1], features.debts[2], features.debts[3] = sum_debts(features)
+    features.sealed, features.nearly_sealed, features.alike, features.nearly_alike = sum_coming_guesses(features)
 
 
 @kernel
 def describe_candidate(features: Features, cell: int) -> None:
     terrain, traps = features.terrain, features.terrain.traps
     known, island, risk = traps.survey.known, terrain.island[cell], terrain.chances[cell]
-    features.cell, features.count, cells = cell, 0, terrain.cells[island]
-    for value in (
-        math.log(min(known.undecided, 500)),
-        math.log(min(features.doubt, 250.0)),
-        min(known.mines_left / known.undecided, 0.5),
-        1 / (1 + known.mines_left),
-        1 / (1 + features.interior),
-        math.log(min(cells, 500)),
-        cells / known.undecided,
-        terrain.fresh_cells[island] / cells,
-        1 / (1 + terrain.fresh_cells[island]),
-        min(terrain.mines[island] / cells, 0.6),
-        terrain.lowest_risk[island],
-        min(terrain.best_promise[island], 1.3),
-        risk,
-        1.0 * (traps.what_if.part_of[cell] == INTERIOR),
-        min(traps.inside[cell], 0.5),
-        min(max(traps.outside[cell], -0.2), 0.3),
-        min(traps.exposure[cell], 1.0),
-        terrain.prospects[cell],
-    ):
-        put(features, value)
+    features.cell, values, cells, fresh = cell, features.values, terrain.cells[island], terrain.fresh_cells[island]
+    values[Input.UNDECIDED] = math.log(min(known.undecided, 500))
+    values[Input.DOUBT] = math.log(min(features.doubt, 250.0))
+    values[Input.DENSITY] = min(known.mines_left / known.undecided, 0.5)
+    values[Input.MINES_RUN_OUT] = 1 / (1 + known.mines_left)
+    values[Input.INTERIOR_RUNS_OUT] = 1 / (1 + features.interior)
+    values[Input.ISLAND_CELLS], values[Input.ISLAND_SHARE] = math.log(min(cells, 500)), cells / known.undecided
+    values[Input.ISLAND_FRESH], values[Input.ISLAND_RUNS_OUT] = fresh / cells, 1 / (1 + fresh)
+    values[Input.ISLAND_DENSITY] = min(terrain.mines[island] / cells, 0.6)
+    values[Input.ISLAND_RISK] = terrain.lowest_risk[island]
+    values[Input.ISLAND_PROMISE] = min(terrain.best_promise[island], 1.3)
+    values[Input.RISK], values[Input.IS_INTERIOR] = risk, traps.what_if.part_of[cell] == INTERIOR
+    values[Input.OWN_TRAPS] = min(traps.inside[cell], 0.5)
+    values[Input.OTHER_TRAPS] = min(max(traps.outside[cell], -0.2), 0.3)
+    values[Input.EXPOSURE], values[Input.PROSPECT] = min(traps.exposure[cell], 1.0), terrain.prospects[cell]
     _describe_neighbours(features, cell)
     _describe_district(features, cell)
 
 
 @inline
 def _describe_district(features: Features, cell: int) -> None:
-    """The walls, the cells within three steps, and the component."""
+    """Describe the walls, the cells within three steps, and the component."""
     terrain, what_if, known = features.terrain, features.terrain.traps.what_if, features.terrain.traps.what_if.known
     row, col = divmod(cell, known.width)
     down = 6 if known.wraps else min(row, known.height - 1 - row, 6)
@@ -113,18 +102,19 @@ def _describe_district(features: Features, cell: int) -> None:
                     hidden, fresh = hidden + 1, fresh + (what_if.part_of[near] == INTERIOR)
                     lowest = min(lowest, terrain.chances[near])
     cells, shore = (0, 100) if part == INTERIOR else (terrain.part_cells[part], terrain.part_shore[part])
-    for count in (min(down, across, 4), max(down, across), hidden, fresh, opened):
-        put(features, 1.0 * count)
-    risk = terrain.chances[cell] if part == INTERIOR else min(terrain.part_risk[part], 0.5)
-    for value in (lowest, risk, math.log(1 + min(cells, 60)), 1 / (1 + shore / 3), min(shore / (1 + cells), 4.0)):
-        put(features, value)
+    values = features.values
+    values[Input.NEAR_WALL], values[Input.FAR_WALL] = min(down, across, 4), max(down, across)
+    values[Input.NEAR_HIDDEN], values[Input.NEAR_FRESH], values[Input.NEAR_OPEN] = hidden, fresh, opened
+    values[Input.NEAR_RISK], values[Input.PART_CELLS] = lowest, math.log(1 + min(cells, 60))
+    values[Input.PART_RISK] = terrain.chances[cell] if part == INTERIOR else min(terrain.part_risk[part], 0.5)
+    values[Input.PART_SEALED], values[Input.PART_SHORE] = 1 / (1 + shore / 3), min(shore / (1 + cells), 4.0)
 
 
 @inline
 def _describe_neighbours(features: Features, cell: int) -> None:
-    terrain, survey = features.terrain, features.terrain.traps.survey
+    terrain, survey, values = features.terrain, features.terrain.traps.survey, features.values
     walls = mines = sides = twins = room = fresh = cramped = 0
-    expected = variance = exposure = hope = 0.0
+    expected = variance = exposure = prospect = 0.0
     for direction in few(0, 8):
         neighbour = survey.known.neighbours[8 * cell + direction]
         seen = survey.known.seen[neighbour]
@@ -136,11 +126,14 @@ def _describe_neighbours(features: Features, cell: int) -> None:
             room, fresh = room + survey.room[neighbour], fresh + survey.fresh[neighbour]
             cramped += terrain.kind[neighbour] < SHORE
             expected, variance = expected + chance, variance + chance * (1 - chance)
-            exposure, hope = exposure + terrain.traps.exposure[neighbour], max(hope, terrain.prospects[neighbour])
-    for count in (survey.room[cell], survey.fresh[cell], walls, mines, sides, twins, room, fresh, cramped):
-        put(features, 1.0 * count)
-    for value in (expected, variance, min(exposure, 2.0), hope, 1 / (1 + survey.room[cell])):
-        put(features, value)
+            exposure += terrain.traps.exposure[neighbour]
+            prospect = max(prospect, terrain.prospects[neighbour])
+    values[Input.ROOM], values[Input.FRESH] = survey.room[cell], survey.fresh[cell]
+    values[Input.WALLS], values[Input.MINES], values[Input.SIDES], values[Input.TWINS] = walls, mines, sides, twins
+    values[Input.ROOM_BEYOND], values[Input.FRESH_BEYOND], values[Input.CRAMPED] = room, fresh, cramped
+    values[Input.EXPECTED_MINES], values[Input.VARIANCE] = expected, variance
+    values[Input.EXPOSURE_BESIDE], values[Input.PROSPECT_BESIDE] = min(exposure, 2.0), prospect
+    values[Input.TIGHTNESS] = 1 / (1 + survey.room[cell])
 
 
 @kernel
@@ -153,8 +146,8 @@ def sum_threats(features: Features) -> tuple[float, float, float]:
 
 
 @kernel
-def sum_debts(features: Features) -> tuple[float, float, float, float]:
-    """Guesses that look bound to come: in components with little or no shore, and between cells that are alike."""
+def sum_coming_guesses(features: Features) -> tuple[float, float, float, float]:
+    """Sum the guesses that look bound to come: in components with no shore or little, and between like cells."""
     survey = features.terrain.traps.survey
     join, parts, groups = survey.join, survey.join.parts, survey.join.parts.groups
     sealed = nearly = alike = nearly_alike = 0.0

@@ -52,7 +52,7 @@ class Lookahead(Struct):
 
 @kernel
 def choose_candidates(ahead: Lookahead) -> None:
-    """After `weigh_traps`."""
+    """List the cells that are worth a look ahead, best first. `weigh_traps` must come first."""
     terrain, survey, known, lone_kinds = ahead.terrain, ahead.terrain.traps.survey, ahead.what_if.known, 0
     map_terrain(terrain)
     ahead.count = ahead.fresh_count = 0
@@ -117,7 +117,7 @@ def best_candidate(ahead: Lookahead) -> int:
 
 @kernel
 def score_cell(ahead: Lookahead, cell: int) -> float:
-    """NO_SCORE for a cell that can show only one clue: it teaches nothing, so it can wait."""
+    """Score a cell by its clues. One that can show only one clue teaches nothing, and gets NO_SCORE."""
     features, monitor, safety = ahead.features, ahead.monitor, 1 - ahead.terrain.chances[cell]
     score, judged, clues = 0.0, 0.0, 0
     outcomes = try_cell(ahead, cell)
@@ -137,7 +137,7 @@ def score_cell(ahead: Lookahead, cell: int) -> float:
 
 @kernel
 def chance_of_progress(ahead: Lookahead, cell: int) -> float:
-    """That the cell is safe, and its clue proves another so."""
+    """Give the chance that the cell is safe and that its clue proves another so."""
     join, progress = ahead.what_if.prover.join, 0.0
     parts, groups = join.parts, join.parts.groups
     for outcome in few(0, try_cell(ahead, cell)):

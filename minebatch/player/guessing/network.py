@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.struct import Struct
+from minebatch.player.guessing.inputs import CANDIDATE_FEATURES
 
-CANDIDATE_FEATURES, FEATURES = 42, 108  # an outcome's begin with its candidate's
 UNITS = 32
 # A table of weights has a column for each unit. Its rows: the output's weights; the second layer's biases and then its
 # weights; and the same for the first layer. The first unit of each layer is linear, and the rest are rectified.
@@ -43,7 +43,7 @@ def take_candidate(network: Network, features: Singles) -> None:
 
 @kernel
 def worth(network: Network, features: Singles) -> float:
-    """After `take_candidate`."""
+    """Give the network's output. `take_candidate` must have summed the candidate's features."""
     first, second, weights = network.first, network.second, network.weights
     for unit in range(UNITS):
         first[unit], second[unit] = network.shared[unit], weights[(SECOND_LAYER - 1) * UNITS + unit]
@@ -51,7 +51,7 @@ def worth(network: Network, features: Singles) -> float:
     for unit in range(1, UNITS):
         first[unit] = max(first[unit], np.float32(0))
     _add_rows(network, second, SECOND_LAYER, first, 0, UNITS)
-    result = 1.0 + second[0] * weights[OUTPUT * UNITS]
+    result = np.float64(1) + second[0] * weights[OUTPUT * UNITS]
     for unit in range(1, UNITS):
         result += max(second[unit], np.float32(0)) * weights[OUTPUT * UNITS + unit]
     return result
@@ -59,7 +59,7 @@ def worth(network: Network, features: Singles) -> float:
 
 @kernel
 def _add_rows(network: Network, sums: Singles, first_row: int, inputs: Singles, first: int, end: int) -> None:
-    """Each unit adds in a fixed order, so the result is the same at any vector width."""
+    """Add weighted inputs to the sums. Each unit adds in a fixed order, so any vector width gives the same."""
     weights = network.weights
     for place in range(first, end, 2):
         one, two, row = inputs[place], inputs[place + 1], (first_row + place) * UNITS

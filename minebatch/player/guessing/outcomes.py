@@ -11,41 +11,35 @@ from minebatch.player.guessing.features import (
     SHORTLIST,
     Features,
     is_beside,
-    put,
-    sum_debts,
+    sum_coming_guesses,
     sum_threats,
 )
-from minebatch.player.guessing.network import CANDIDATE_FEATURES
+from minebatch.player.guessing.inputs import GUESS_FEATURES, NEXT_GUESSES, Input
 from minebatch.player.guessing.prospects import DEAD, FRESH, PROSPECT_WORTH, chance_of, prospect
 from minebatch.player.guessing.terrain import KINDS, SHORE
-
-_DESCRIBED = 3  # of the risky next moves
 
 
 @kernel
 def describe_outcome(features: Features, chance_if_safe: float) -> None:
-    """After `weigh`. It leaves the outcome's chances in the survey."""
-    survey = features.terrain.traps.survey
-    features.count = CANDIDATE_FEATURES
+    """Describe the outcome that `weigh` has just counted, and leave its chances in the survey."""
+    survey, values, clue = features.terrain.traps.survey, features.values, 0.0
     _scan(features)
-    clue = 0.0
     for direction in range(8):
         clue += survey.chances[survey.known.neighbours[8 * features.cell + direction]]
-    strict, loose, worst = sum_threats(features)
-    for value in (
-        min(-math.log(chance_if_safe), 5.0),
-        1 / max(features.doubt + math.log(chance_if_safe), 1.0),
-        clue,
-        1.0 * (clue == 0),
-        survey.room[features.cell] - clue,
-        _within(survey.join.interior * (survey.interior_chance - features.interior_chance), 3.0),
-        _within(strict - features.strict_threats, 1.0),
-        _within(loose - features.loose_threats, 1.0),
-        worst,
-    ):
-        put(features, value)
-    for place, debt in enumerate(sum_debts(features)):
-        put(features, _within(debt - features.debts[place], 2.0))
+    values[Input.SURPRISE] = min(-math.log(chance_if_safe), 5.0)
+    values[Input.DOUBT_LEFT] = 1 / max(features.doubt + math.log(chance_if_safe), 1.0)
+    values[Input.CLUE], values[Input.IS_ZERO] = clue, clue == 0
+    values[Input.SAFE_AROUND] = survey.room[features.cell] - clue
+    denser = survey.interior_chance - features.interior_chance
+    values[Input.INTERIOR_MINES] = _within(survey.join.interior * denser, 3.0)
+    strict, loose, values[Input.WORST_THREAT] = sum_threats(features)
+    values[Input.STRICT_THREATS] = _within(strict - features.strict_threats, 1.0)
+    values[Input.LOOSE_THREATS] = _within(loose - features.loose_threats, 1.0)
+    sealed, nearly_sealed, alike, nearly_alike = sum_coming_guesses(features)
+    values[Input.SEALED] = _within(sealed - features.sealed, 2.0)
+    values[Input.NEARLY_SEALED] = _within(nearly_sealed - features.nearly_sealed, 2.0)
+    values[Input.ALIKE] = _within(alike - features.alike, 2.0)
+    values[Input.NEARLY_ALIKE] = _within(nearly_alike - features.nearly_alike, 2.0)
     _describe_guesses(features, _describe_safe_cells(features))
 
 
@@ -59,13 +53,13 @@ def _scan(features: Features) -> None:
     """Sum up the frontier, and make the shortlists."""
     terrain, survey = features.terrain, features.terrain.traps.survey
     join, parts, groups = survey.join, survey.join.parts, survey.join.parts.groups
-    island = terrain.island[features.cell]
+    island, values = terrain.island[features.cell], features.values
     safe = safe_elsewhere = mines = doubtful = inner_halves = outer_halves = 0
     nearly_safe = gained = lost = 0.0
     for kind in range(KINDS):
         features.spreads[kind] = 0.0
     for place in range(2 * RISKY_LIST):
-        features.moves[place], features.keys[place], features.hopes[place] = -1, 2.0, DEAD
+        features.moves[place], features.keys[place], features.prospects[place] = -1, 2.0, DEAD
     survey.chances[features.cell], survey.interior_chance = 0.0, join.interior_chance
     for member in few(0, join.member_count):
         part = join.members[member]
@@ -92,11 +86,13 @@ def _scan(features: Features) -> None:
     if features.fresh_move >= 0 and join.interior_chance < 1:
         _offer(features, features.fresh_move, join.interior_chance)
     for kind in range(KINDS):
-        put(features, _within(features.spreads[kind], 2.0))
-    for count in (min(safe, 8), min(safe_elsewhere, 2), min(mines, 5), inner_halves, outer_halves):
-        put(features, _within(1.0 * count, 8.0))
-    for value in (1 / (1 + doubtful), min(nearly_safe, 0.5), min(gained, 1.0), min(lost, 1.0)):
-        put(features, value)
+        values[Input.SPREAD + kind] = _within(features.spreads[kind], 2.0)
+    values[Input.PROVED_SAFE], values[Input.SAFE_ELSEWHERE] = min(safe, 8), min(safe_elsewhere, 2)
+    values[Input.PROVED_MINES], values[Input.DOUBT_RUNS_OUT] = min(mines, 5), 1 / (1 + doubtful)
+    values[Input.INNER_HALVES] = _within(1.0 * inner_halves, 8.0)
+    values[Input.OUTER_HALVES] = _within(1.0 * outer_halves, 8.0)
+    values[Input.NEARLY_SAFE] = min(nearly_safe, 0.5)
+    values[Input.SAFETY_GAINED], values[Input.SAFETY_LOST] = min(gained, 1.0), min(lost, 1.0)
 
 
 @inline
@@ -113,65 +109,59 @@ def _offer(features: Features, cell: int, chance: float) -> None:
 
 @inline
 def _describe_safe_cells(features: Features) -> bool:
-    """Gives whether any of them could teach something."""
-    survey = features.terrain.traps.survey
+    """Describe the shortlist of safe cells, and give whether any of them could teach something."""
+    survey, values = features.terrain.traps.survey, features.values
     live = fresh_sum = touching = most_fresh = beside = 0
-    outward = 0.0
-    no_luck, best, second, sharpness, inward, inward_sum = 1.0, 0.0, 0.0, 0.0, 0.0, 0.0
+    all_fail, best, second, sharpness, inward, inward_sum, outward = 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0
     for place in few(SAFE_LIST, SAFE_LIST + SHORTLIST):
         cell = features.moves[place]
-        hope = prospect(survey, cell) if cell >= 0 else DEAD
-        if hope != DEAD:
+        chance = prospect(survey, cell) if cell >= 0 else DEAD
+        if chance != DEAD:
             fresh, variance, safe = _look_round(features, cell)
             live, fresh_sum, touching = live + 1, fresh_sum + fresh, touching + safe
-            no_luck, best, second = no_luck * (1 - min(hope, 1.0)), max(best, hope), max(second, min(best, hope))
+            all_fail *= 1 - min(chance, 1.0)
+            best, second = max(best, chance), max(second, min(best, chance))
             whole = variance + fresh * survey.interior_chance * (1 - survey.interior_chance)
             sharpness, inward = max(sharpness, 1 / (0.3 + whole)), max(inward, variance / (0.01 + whole))
-            inward_sum, outward = inward_sum + variance, outward + hope * (fresh > 0)
+            inward_sum, outward = inward_sum + variance, outward + chance * (fresh > 0)
             most_fresh, beside = max(most_fresh, fresh), beside + is_beside(survey.known, cell, features.cell)
-    for count in (
-        live,
-        int(live == 0),
-        int(live == 1),
-        int(live == 2),
-        min(fresh_sum, 12),
-        min(touching, 12),
-        most_fresh,
-        beside,
-    ):
-        put(features, 1.0 * count)
-    for value in (1 - no_luck, best, second, sharpness, inward, inward_sum, outward):
-        put(features, value)
+    values[Input.LIVE], values[Input.NONE_LIVE] = live, live == 0
+    values[Input.ONE_LIVE], values[Input.TWO_LIVE] = live == 1, live == 2
+    values[Input.LIVE_FRESH], values[Input.LIVE_TOUCHING] = min(fresh_sum, 12), min(touching, 12)
+    values[Input.MOST_FRESH], values[Input.LIVE_BESIDE], values[Input.SHARPNESS] = most_fresh, beside, sharpness
+    values[Input.ANY_PROSPECT], values[Input.BEST_PROSPECT], values[Input.SECOND_PROSPECT] = 1 - all_fail, best, second
+    values[Input.INWARD], values[Input.INWARD_SUM], values[Input.OUTWARD] = inward, inward_sum, outward
     return live > 0
 
 
 @inline
 def _describe_guesses(features: Features, has_safe_cell: bool) -> None:
-    """The best few of the risky shortlist, now by their prospects in the outcome."""
+    """Describe the best few of the risky shortlist, now by their prospects in the outcome."""
     traps, survey, keys = features.terrain.traps, features.terrain.traps.survey, features.keys
     for place in few(RISKY_LIST, RISKY_LIST + SHORTLIST):
         cell, keys[place] = features.moves[place], 0.0
         if cell >= 0:
-            features.hopes[place] = prospect(survey, cell)
+            features.prospects[place] = prospect(survey, cell)
             safety = 1 - chance_of(survey, cell) + traps.inside[cell]
-            keys[place] = safety * (1 + PROSPECT_WORTH * features.hopes[place])
-    for _ in few(0, _DESCRIBED):
-        chosen = RISKY_LIST
+            keys[place] = safety * (1 + PROSPECT_WORTH * features.prospects[place])
+    for rank in few(0, NEXT_GUESSES):
+        chosen, values, shift = RISKY_LIST, features.values, rank * GUESS_FEATURES
         for place in range(RISKY_LIST + 1, RISKY_LIST + SHORTLIST):
             chosen = place if keys[place] > keys[chosen] + 1e-9 else chosen
         cell, keys[chosen] = features.moves[chosen], -1.0
         risk = min(chance_of(survey, cell), 0.5) if cell >= 0 else 0.0
         fresh, variance, _ = _look_round(features, cell) if cell >= 0 else (0, 0.0, 0)
-        exposure = min(traps.exposure[cell], 1.0) if cell >= 0 else 0.0
-        for value in (risk, 0.0 if has_safe_cell else risk, features.hopes[chosen], 1.0 * fresh, variance, exposure):
-            put(features, value)
-        put(features, min(features.terrain.chances[cell], 0.5) - risk if cell >= 0 else 0.0)
-        put(features, min(traps.inside[cell], 0.3) if cell >= 0 else 0.0)
+        values[Input.NEXT_RISK + shift], values[Input.NEXT_FORCED_RISK + shift] = risk, 0.0 if has_safe_cell else risk
+        values[Input.NEXT_PROSPECT + shift] = features.prospects[chosen]
+        values[Input.NEXT_FRESH + shift], values[Input.NEXT_VARIANCE + shift] = fresh, variance
+        values[Input.NEXT_EXPOSURE + shift] = min(traps.exposure[cell], 1.0) if cell >= 0 else 0.0
+        values[Input.NEXT_GAIN + shift] = min(features.terrain.chances[cell], 0.5) - risk if cell >= 0 else 0.0
+        values[Input.NEXT_TRAPS + shift] = min(traps.inside[cell], 0.3) if cell >= 0 else 0.0
 
 
 @kernel
 def _look_round(features: Features, cell: int) -> tuple[int, float, int]:
-    """A cell's fresh neighbours, the sum of the others' variances, and those that are proved safe."""
+    """Give a cell's fresh neighbours, the sum of the others' variances, and those that are proved safe."""
     survey, fresh, variance, safe = features.terrain.traps.survey, 0, 0.0, 0
     for direction in range(8):
         neighbour = survey.known.neighbours[8 * cell + direction]

@@ -38,7 +38,7 @@ class Survey(Struct):
 
 @kernel
 def survey_position(survey: Survey) -> None:
-    """After a join."""
+    """Note the chances that the last join found, and each cell's undecided and fresh neighbours."""
     join, parts, groups = survey.join, survey.join.parts, survey.join.parts.groups
     seen, survey.interior_chance = survey.known.seen, join.interior_chance
     for cell in range(survey.known.cells):
@@ -54,7 +54,7 @@ def survey_position(survey: Survey) -> None:
 
 @kernel
 def _count_around(survey: Survey, limit: float, counts: Int8s) -> None:
-    """Each cell's undecided neighbours with an entry below the limit."""
+    """Count each cell's undecided neighbours with an entry below the limit."""
     chances, marks, sums = survey.chances, survey.around.marks, survey.around.sums
     for cell in range(len(counts)):
         marks[cell] = (chances[cell] != 0) & (chances[cell] < limit)

@@ -58,9 +58,10 @@ def list_layouts(region: Region, first_part: int, end_part: int, with_interior: 
             group = parts.route.order[step]
             for place in few(8 * group, 8 * group + groups.size[group]):
                 _add_cell(region, groups.cells[place], fewest, most + end - region.count - 1)
-    for cell in few(0, what_if.known.cells if with_interior else 0):
-        if what_if.known.seen[cell] == HIDDEN and what_if.part_of[cell] == INTERIOR:
-            _add_cell(region, cell, 0, cells - region.count - 1)
+    if with_interior:
+        for cell in few(0, what_if.known.cells):
+            if what_if.known.seen[cell] == HIDDEN and what_if.part_of[cell] == INTERIOR:
+                _add_cell(region, cell, 0, cells - region.count - 1)
     for place in few(0, 8 * cells):
         clue = what_if.known.neighbours[8 * region.cells[place >> 3] + (place & 7)]
         watching = what_if.known.unknown[clue] != 0

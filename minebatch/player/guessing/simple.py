@@ -25,7 +25,7 @@ def guess_random(player: PlayerView) -> int:
 
 @kernel
 def guess_safest(player: PlayerView) -> int:
-    """As `safest_cell`. Going by groups, it has no need to write out a chance for each cell."""
+    """Choose as `safest_cell` does. Going by groups, it has no need to write out a chance for each cell."""
     player.reason = SAFEST
     if not player.complete:
         find_chances(player)
@@ -46,7 +46,7 @@ def guess_safest(player: PlayerView) -> int:
 
 @kernel
 def safest_cell(player: PlayerView) -> int:
-    """After `find_chances`: the most telling of the cells with the lowest."""
+    """After `find_chances`, give the most telling of the cells with the lowest chance."""
     marks, chances, lowest = player.around.marks, player.chances, 1.0
     _mark_undecided(player.around)
     for cell in few(0, len(chances)):
@@ -65,7 +65,7 @@ def _mark_undecided(around: Around) -> None:
 
 @kernel
 def _most_telling(around: Around) -> int:
-    """Of the cells still marked, that with the fewest undecided neighbours but not none, then in reading order.
+    """Give the marked cell with the fewest undecided neighbours, but not none. Reading order breaks a tie.
 
     A clue with few neighbours is the likeliest to decide some of them; one with none says nothing.
     """

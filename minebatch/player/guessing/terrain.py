@@ -52,7 +52,7 @@ class Terrain(Struct):
 
 @kernel
 def map_terrain(terrain: Terrain) -> None:
-    """After `weigh_traps`, with the survey that of the real position."""
+    """Fill in the terrain. `weigh_traps` must come first, and the survey must be that of the real position."""
     known, islands = terrain.traps.survey.known, 0
     for cell in range(known.cells):
         terrain.island[cell] = _NO_ISLAND
@@ -89,13 +89,13 @@ def _walk_island(terrain: Terrain, start: int, island: int) -> None:
 def _note_cell(terrain: Terrain, cell: int, island: int) -> None:
     traps, risk = terrain.traps, terrain.chances[cell]
     room, fresh, part = traps.survey.room[cell], traps.survey.fresh[cell], traps.what_if.part_of[cell]
-    hope = (1 - risk) ** 8 if fresh == 8 and part == INTERIOR else prospect(traps.survey, cell)
-    promise = (1 - risk + traps.inside[cell] + traps.outside[cell]) * (1 + PROSPECT_WORTH * hope)
-    terrain.prospects[cell], terrain.promise[cell] = hope, promise
+    outlook = (1 - risk) ** 8 if fresh == 8 and part == INTERIOR else prospect(traps.survey, cell)
+    promise = (1 - risk + traps.inside[cell] + traps.outside[cell]) * (1 + PROSPECT_WORTH * outlook)
+    terrain.prospects[cell], terrain.promise[cell] = outlook, promise
     if fresh:
         terrain.kind[cell] = SHORE if fresh < 3 else OPEN_SHORE
     else:
-        terrain.kind[cell] = DEAD_END if hope == DEAD else CRAMPED if room < 3 else ENCLOSED
+        terrain.kind[cell] = DEAD_END if outlook == DEAD else CRAMPED if room < 3 else ENCLOSED
     terrain.cells[island] += 1
     terrain.fresh_cells[island] += part == INTERIOR
     if part != INTERIOR:
@@ -104,5 +104,5 @@ def _note_cell(terrain: Terrain, cell: int, island: int) -> None:
         terrain.part_risk[part] = min(terrain.part_risk[part], risk)
     terrain.mines[island] += risk
     terrain.best_promise[island] = max(terrain.best_promise[island], promise)
-    if hope != DEAD:
+    if outlook != DEAD:
         terrain.lowest_risk[island] = min(terrain.lowest_risk[island], risk)

@@ -20,13 +20,13 @@ from minebatch.player.knowledge import MINE, NO_CELL, OFF_BOARD
 
 # The cells after a trap's top left one, each as a step in a direction from an earlier one. The trap's own come
 # first, mine and safe by turns. Then come its witnesses, which could tell.
-_SHAPES = np.array(
-    [
-        [(0, 4), (0, 3), (1, 4), (0, 0), (1, 2), (0, 5), (1, 7)],  # in a row
-        [(0, 6), (0, 1), (1, 6), (0, 0), (1, 5), (0, 2), (1, 7)],  # in a column
-        [(0, 4), (0, 7), (0, 6), (0, 0), (1, 2), (2, 7), (3, 5)],  # a square
-    ]
-)
+_SHAPES = [
+    [(0, 4), (0, 3), (1, 4), (0, 0), (1, 2), (0, 5), (1, 7)],
+    [(0, 6), (0, 1), (1, 6), (0, 0), (1, 5), (0, 2), (1, 7)],
+    [(0, 4), (0, 7), (0, 6), (0, 0), (1, 2), (2, 7), (3, 5)],
+]
+_ROW, _COLUMN, _SQUARE = range(3)
+_FROM, _DIRECTION = np.moveaxis(np.array(_SHAPES), 2, 0).copy()
 _OUT_OF_REACH = 0.3  # the rough chance that a safe witness cannot be opened without a guess
 # A trap is ignored unless its rough chance passes the first, or with witnesses out of reach the second.
 _WORTH_COUNTING, _WORTH_WATCHING = 0.002, 0.02
@@ -55,25 +55,26 @@ class Traps(Struct):
 
 @kernel
 def list_traps(traps: Traps) -> None:
-    """After `survey_position`, and before anything is supposed."""
+    """List the likely traps. This comes after `survey_position`, and before anything is supposed."""
     known = traps.what_if.known
     traps.count = 0
     for cell in range(known.cells):
         traps.inside[cell] = traps.outside[cell] = traps.exposure[cell] = 0.0
     for cell in range(known.cells):
-        for shape in few(0, len(_SHAPES) if known.seen[cell] == HIDDEN and traps.survey.fresh[cell] < 8 else 0):
-            _match(traps, shape, cell)
+        if known.seen[cell] == HIDDEN and traps.survey.fresh[cell] < 8:
+            for shape in few(0, len(_FROM)):
+                _match(traps, shape, cell)
 
 
 @inline
 def _match(traps: Traps, shape: int, corner: int) -> None:
-    known, first, own = traps.what_if.known, 8 * traps.count, 4 if shape == 2 else 2
+    known, first, own = traps.what_if.known, 8 * traps.count, 4 if shape == _SQUARE else 2
     # Round a torus of side 3, each would-be witness touches both ends of the trap.
-    blind = known.wraps and ((shape != 1 and known.width == 3) or (shape != 0 and known.height == 3))
-    traps.cells[first], size = corner, 1
+    blind = known.wraps and ((shape != _COLUMN and known.width == 3) or (shape != _ROW and known.height == 3))
+    traps.cells[first], size, places = corner, 1, own if blind else 8
     strict = loose = chance_of(traps.survey, corner)
-    for place in few(1, own if blind else 8):
-        cell = known.neighbours[8 * traps.cells[first + _SHAPES[shape, place - 1, 0]] + _SHAPES[shape, place - 1, 1]]
+    for place in few(1, places):
+        cell = known.neighbours[8 * traps.cells[first + _FROM[shape, place - 1]] + _DIRECTION[shape, place - 1]]
         if known.seen[cell] == HIDDEN:
             traps.cells[first + size], size = cell, size + 1
             strict, loose = _narrow(strict, loose, chance_of(traps.survey, cell), place, own)
@@ -100,7 +101,7 @@ def _narrow(strict: float, loose: float, chance: float, place: int, own: int) ->
 
 @inline
 def threat(traps: Traps, trap: int) -> tuple[float, float]:
-    """By the survey: the rough chance of one arrangement, and the same if witnesses may be out of reach."""
+    """Give the survey's rough chance of one arrangement, and the same if witnesses may be out of reach."""
     strict = loose = 1.0
     for place in few(0, traps.sizes[trap]):
         chance = chance_of(traps.survey, traps.cells[8 * trap + place])
@@ -134,7 +135,7 @@ def weigh_traps(traps: Traps, chances: Floats, stop_if_free: bool) -> int:
 
 @inline
 def _count_trap(traps: Traps, chances: Floats, first: int, own: int, size: int) -> float:
-    """Add its gains, and give the exact chance of one arrangement of the two."""
+    """Add a trap's gains, and give the exact chance of one arrangement of the two."""
     what_if = traps.what_if
     for place in few(0, size):
         suppose(what_if, traps.cells[first + place], place >= own or place & 1 == 1)
