@@ -7,7 +7,7 @@ Python's own. The modules behind them may change in any release.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from minebatch.kernel.imported import watch as _watch
+from minebatch.kernel.compiler.imported import watch as _watch
 
 __version__ = "1.1.0"
 

@@ -1,23 +1,53 @@
 """Compiling every kernel ahead of need."""
 
+import logging
 import os
 import subprocess
 import sys
+import warnings
 from pathlib import Path
+from typing import overload
 
 from minebatch.api.first_uses import FIRST_USES
-from minebatch.errors import RunError
-from minebatch.kernel.cache import chosen_folder, folders
+from minebatch.errors import InputError, RunError
+from minebatch.kernel.compiler.cache import chosen_folder, folders
+from minebatch.kernel.compiler.inspection import assembly_in
+from minebatch.kernel.compiler.loader import loaded
 from minebatch.kernel.halt import Halt
+from minebatch.kernel.plain import PLAIN
 from minebatch.run.driver import Workers, driving
 from minebatch.run.settings.values import threads_of
 
 
-def compile(threads: int | None = None, quiet: bool = False) -> Path:
+@overload
+def compile(threads: int | None = None, quiet: bool = False, *, assembly: None = None) -> Path: ...
+@overload
+def compile(threads: int | None = None, quiet: bool = False, *, assembly: str) -> str: ...
+def compile(threads: int | None = None, quiet: bool = False, *, assembly: str | None = None) -> Path | str:
     """Compile all that is not yet in the cache, so that no later run waits, and give the cache's folder.
 
     The code is for this kind of CPU and these versions of Python and numba. NUMBA_CACHE_DIR chooses the folder.
+    With `assembly`, a function's name as `profile` prints it, give that function's assembly instead.
     """
+    if PLAIN:
+        raise InputError("nothing can be compiled while NUMBA_DISABLE_JIT is set; unset it")
+    if assembly is None:
+        _compile_all(threads, quiet)
+        return next(folder for folder in folders() if any(folder.glob("*.nbc")))
+    definition = f"def {str(assembly).partition('[')[0].rpartition('.')[2]}(".encode()
+    if any(definition in path.read_bytes() for path in Path(__file__).parents[1].rglob("*.py")):  # or why wait?
+        _compile_all(threads, quiet)
+        with warnings.catch_warnings(action="ignore"):
+            for use in FIRST_USES:  # These load every kernel into this process.
+                use()
+        if listing := assembly_in(list(loaded.values()), assembly):
+            return listing
+    raise InputError(f"no kernel is named {assembly!r}; give a function as `minebatch profile` prints it")
+
+
+def _compile_all(threads: int | None, quiet: bool) -> None:
+    if not quiet:
+        logging.getLogger("minebatch").info("compiling all that is not in the cache")
     done, parts = 0, len(FIRST_USES)
     processes: list[subprocess.Popen[bytes]] = []  # since in one process numba compiles only one thing at a time
 
@@ -39,7 +69,6 @@ def compile(threads: int | None = None, quiet: bool = False) -> Path:
             driver.halt[0] = 1
             for process in processes:
                 process.kill()
-    return next(folder for folder in folders() if any(folder.glob("*.nbc")))
 
 
 def _start(part: int) -> subprocess.Popen[bytes]:

@@ -8,7 +8,7 @@ import warnings
 from typing import Any
 
 import minebatch as mb
-from minebatch.kernel.cache import CANNOT_SAVE, unsaved
+from minebatch.kernel.compiler.cache import CANNOT_SAVE, unsaved
 
 _STUCK = [[-1] * 6, [-1, 1, -1, 2, -1, -1], [-1] * 6]
 _CLEAR = [[-1, -1, -1], [1, 2, 1]]

@@ -3,7 +3,6 @@
 Without this, each is compiled at its first use. NUMBA_CACHE_DIR chooses the folder.
 """
 
-import logging
 import os
 from argparse import ArgumentParser
 from typing import Any
@@ -12,15 +11,19 @@ from minebatch.cli.flags import add
 
 EXAMPLES = """examples:
   minebatch compile
-  minebatch compile --threads 1 --quiet"""
+  minebatch compile --threads 1 --quiet
+  minebatch compile --assembly game.bitboard.lanes.settle_together"""
 
 
 def add_flags(parser: ArgumentParser) -> None:
+    add(parser, "assembly", metavar="NAME", help="print a function's assembly; name it as `profile` does")
     add(parser, "threads", "quiet")
 
 
 def execute(**settings: Any) -> None:
     from minebatch.api.compile import compile
 
-    logging.getLogger("minebatch").info("compiling all that is not in the cache")
+    if "assembly" in settings:
+        print(compile(**settings))
+        return
     print(f"the cache is in {os.fsencode(compile(**settings)).decode(errors='backslashreplace')}")

@@ -9,6 +9,7 @@ from numba.extending import intrinsic
 
 from minebatch.kernel.buffer import Int64s, UInt32s
 from minebatch.kernel.jit import inline
+from minebatch.kernel.plain import in_python, signed, unsigned
 from minebatch.kernel.words import WORDS, in_all_lanes
 
 
@@ -20,34 +21,40 @@ def _instruction(operands: list[Any], emit: Callable[..., Any]) -> tuple[Any, An
     return kinds[0](*kinds), build
 
 
+@in_python(lambda word: unsigned(word).bit_count())
 @intrinsic
 def count_bits(_: Any, word: Any) -> Any:
     return _instruction([word], lambda builder, word: builder.ctpop(word))
 
 
+@in_python(lambda word: unsigned(~word & word - 1).bit_count())
 @intrinsic
 def lowest_bit(_: Any, word: Any) -> Any:
     """The place of the lowest set bit; 64 if there is none."""
     return _instruction([word], lambda builder, word: builder.cttz(word, ir.IntType(1)(0)))
 
 
+@in_python(lambda word: signed(word & word - 1))
 @intrinsic
 def without_lowest(_: Any, word: Any) -> Any:
     return _instruction([word], lambda builder, word: builder.and_(word, builder.sub(word, word.type(1))))
 
 
+@in_python(lambda word, places: signed(unsigned(word) >> int(places)))
 @intrinsic
 def shift_right(_: Any, word: Any, places: Any) -> Any:
     """Shift in zeros, where `>>` would copy the sign."""
     return _instruction([word, places], lambda builder, word, places: builder.lshr(word, places))
 
 
+@in_python(lambda left, right: signed(int(left) + int(right)))
 @intrinsic
 def wrapping_add(_: Any, left: Any, right: Any) -> Any:
     """Add modulo 2**64. With `+`, LLVM may assume that the sum does not overflow."""
     return _instruction([left, right], lambda builder, left, right: builder.add(left, right))
 
 
+@in_python(lambda left, right: signed(int(left) * int(right)))
 @intrinsic
 def wrapping_multiply(_: Any, left: Any, right: Any) -> Any:
     return _instruction([left, right], lambda builder, left, right: builder.mul(left, right))
@@ -63,7 +70,7 @@ def scramble(word: int) -> int:
 
 @inline
 def read_pair(words: UInt32s, first: int) -> int:
-    """Two words as one, which LLVM loads at once."""
+    """Read two words as one, which LLVM loads at once."""
     return words[first] | words[first + 1] << 32
 
 

@@ -15,6 +15,8 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 from numba.np.arrayobj import make_array, populate_array
 from numpy.typing import NDArray
 
+from minebatch.kernel.plain import in_python
+
 Int8s = NDArray[np.int8]
 UInt8s = NDArray[np.uint8]
 Int32s = NDArray[np.int32]
@@ -87,6 +89,7 @@ def _len(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.extract_value(args[0], 1)
 
 
+@in_python(lambda buffer: buffer[0])
 @intrinsic
 def read_fresh(_: Any, buffer: Any) -> Any:
     """The first item of an int64 buffer that another thread writes. A plain read could be hoisted out of a loop."""
@@ -97,6 +100,7 @@ def read_fresh(_: Any, buffer: Any) -> Any:
     return types.int64(buffer), build
 
 
+@in_python(lambda buffer, height, width: buffer[: height * width].reshape(height, width))
 @intrinsic
 def as_grid(_: Any, buffer: Any, height: Any, width: Any) -> Any:
     """The start of a buffer as an ordinary read-only array, `[row, col]`."""

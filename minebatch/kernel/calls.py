@@ -7,8 +7,9 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from minebatch.kernel.jit import Kernel, call_function
-from minebatch.kernel.loader import address_of
+from minebatch.kernel.compiler.kernels import Kernel, call_function
+from minebatch.kernel.compiler.loader import address_of
+from minebatch.kernel.plain import PLAIN, in_python
 from minebatch.kernel.struct import Struct
 
 Callback = ctypes.CFUNCTYPE(ctypes.c_int64)
@@ -24,7 +25,7 @@ class Routine(Struct):
     data: int
 
     def __init__(self, function: Any = None, struct: Struct | None = None, ints: int = 0) -> None:
-        if struct is None:
+        if struct is None or PLAIN:
             return
         args = (struct._numba_type_, *[types.int64] * ints)
         if isinstance(function, Kernel):
@@ -60,6 +61,7 @@ def call(_: Any, routine: Any, *ints: Any) -> Any:
     return types.int64(routine, types.StarArgTuple.from_types([types.int64] * len(ints))), build
 
 
+@in_python(lambda address: Callback(address)())
 @intrinsic
 def call_python(_: Any, address: Any) -> Any:
     """Call a `Callback`. ctypes holds the interpreter's lock for as long as it runs."""

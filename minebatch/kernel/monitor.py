@@ -1,5 +1,6 @@
 """What a long kernel has in common with the outside: the flag that asks it to give up, and a clock for its stages."""
 
+import time
 from functools import cache
 from typing import Any
 
@@ -11,11 +12,12 @@ from numba.extending import intrinsic
 from minebatch.kernel.buffer import Floats, Int64s, read_fresh
 from minebatch.kernel.halt import new_halt
 from minebatch.kernel.jit import inline, kernel
+from minebatch.kernel.plain import in_python
 from minebatch.kernel.struct import Struct
 
 
 class Monitor(Struct):
-    """One thread's. While `timing` is off, a lap costs one well-predicted branch."""
+    """Each thread has its own monitor. While `timing` is off, a lap costs one well-predicted branch."""
 
     halt: Int64s
     timing: bool
@@ -32,7 +34,7 @@ class Monitor(Struct):
         self.timing = True
 
     def net_ticks(self) -> Floats:
-        """By stage, less what the laps themselves cost, so that short stages are not overcharged."""
+        """Give each stage's ticks, less what the laps themselves cost, so that short stages are not overcharged."""
         return np.maximum(self.ticks - self.laps * _ticks_per_lap(), 0)
 
 
@@ -42,6 +44,7 @@ def halted(monitor: Monitor) -> bool:
     return read_fresh(monitor.halt) != 0
 
 
+@in_python(time.perf_counter_ns)
 @intrinsic
 def clock(_: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:

@@ -28,6 +28,6 @@ def next_word(stream: Stream) -> tuple[int, Stream]:
 
 @inline
 def next_fraction(stream: Stream) -> tuple[float, Stream]:
-    """Uniform in [0, 1)."""
+    """Give a number that is uniform in [0, 1), and the stream after it."""
     word, stream = next_word(stream)
     return shift_right(word, 11) * 2.0**-53, stream

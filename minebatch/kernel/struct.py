@@ -24,8 +24,9 @@ from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, inf
 from numba.extending import NativeValue, models, register_model, unbox
 
 from minebatch.kernel.buffer import BufferType, Int64s, aligned_zeros
-from minebatch.kernel.jit import Kernel
-from minebatch.kernel.stamps import stamp
+from minebatch.kernel.compiler.kernels import Kernel
+from minebatch.kernel.compiler.stamps import stamp
+from minebatch.kernel.plain import PLAIN, PlainBuffer
 
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
 
@@ -68,6 +69,9 @@ class Struct:
         def __setattr__(self, name: str, value: Any) -> None:
             if name[0] != "_":
                 word, _, kind = self._fields[name]
+                if PLAIN and kind in _SCALARS:  # No compiled code reads the block, and this is quicker.
+                    self.__dict__[name] = kind(value)
+                    return
                 if kind is int or kind is bool:
                     self._block[word] = value
                     return
@@ -78,6 +82,7 @@ class Struct:
                     self._block[word] = value._address
                 elif value.dtype == kind and value.ndim == 1 and value.flags.c_contiguous:
                     self._block[word], self._block[word + 1] = value.ctypes.data, len(value)
+                    value = value.view(PlainBuffer) if PLAIN else value
                 else:
                     raise TypeError(f"{name} must be a flat contiguous array of {kind}")
             self.__dict__[name] = value  # keeps it alive, and answers reads

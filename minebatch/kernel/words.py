@@ -28,7 +28,7 @@ class _WordsModel(models.PrimitiveModel):
 
 
 def in_all_lanes(builder: Any, value: Any, vector: Any) -> Any:
-    """`value` itself if it is a vector already."""
+    """Copy a value into every lane. A vector is left as it is."""
     if value.type == vector:
         return value
     one = builder.insert_element(vector(None), value, ir.IntType(32)(0))

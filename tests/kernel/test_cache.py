@@ -14,27 +14,27 @@ import pytest
 from numba.core import config
 from samples import ROOT, run_python
 
-from minebatch.kernel import cache, loader
-from minebatch.kernel.compiler import Code
+from minebatch.kernel.compiler import cache, loader
+from minebatch.kernel.compiler.emit import Code
 
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     """An empty cache. Its other two places are `package` and `home`, beside it."""
     monkeypatch.setattr(config, "CACHE_DIR", str(tmp_path / "chosen"))
-    monkeypatch.setattr(cache, "__file__", str(tmp_path / "package/cache.py"))
+    monkeypatch.setattr(cache, "__file__", str(tmp_path / "package/compiler/cache.py"))
     monkeypatch.setattr(cache, "user_cache_dir", lambda *_: tmp_path / "home")
     for state in "folders", "_delete_unused":
         monkeypatch.setattr(cache, state, getattr(cache, state).__wrapped__)
     monkeypatch.setattr(cache, "unsaved", [])
-    monkeypatch.setattr(loader, "_loaded", {})
+    monkeypatch.setattr(loader, "loaded", {})
     monkeypatch.setattr(loader, "built", [])
     return tmp_path / "chosen/minebatch-compiled"
 
 
 def compiles(symbol, needs=()):
     """Whether a new process would have to compile this."""
-    loader._loaded.clear()
+    loader.loaded.clear()
     loader.built.clear()
     code = Code(symbol, None, needs, bitcode=symbol.encode() * 9000)
     assert loader.obtain(symbol, lambda: code) == code
@@ -61,9 +61,9 @@ def test_the_cache_is_never_taken_for_the_package(folder):
     assert compiles("a") and PathFinder.find_spec("minebatch", [str(folder.parent)]) is None
 
 
-def test_code_is_not_loaded_without_all_that_it_calls(folder):
+def test_code_is_notloaded_without_all_that_it_calls(folder):
     assert compiles("c") and compiles("b", ("c",)) and compiles("a", ("b",))
-    assert not compiles("a", ("b",)) and list(loader._loaded) == ["c", "b", "a"]
+    assert not compiles("a", ("b",)) and list(loader.loaded) == ["c", "b", "a"]
     (folder / "c.nbc").unlink()
     assert compiles("a", ("b",))
 
@@ -98,7 +98,7 @@ def test_a_relative_folder_stays_where_it_was_at_the_import(tmp_path):
 import os, minebatch
 os.mkdir("elsewhere")
 os.chdir("elsewhere")
-from minebatch.kernel import cache
+from minebatch.kernel.compiler import cache
 cache.write_entry("a", 1)
 os.chdir(os.path.dirname(minebatch.__file__))
 print(cache.read_entry("a"))
@@ -155,7 +155,7 @@ def test_compiling_is_mentioned_once_and_only_after_a_moment(folder, monkeypatch
 def test_first_runs_at_once_share_a_cache_that_follows_the_sources_and_not_their_path(tmp_path):
     def start(place, *numbers):
         code = (
-            "from minebatch.kernel import loader\nfrom caller import twice\n"
+            "from minebatch.kernel.compiler import loader\nfrom caller import twice\n"
             f"print(*map(twice, {numbers}), 'compiled' if loader.built else 'loaded')"
         )
         settings = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "PYTHONPATH": "", "PYTHONDONTWRITEBYTECODE": "1"}

@@ -53,14 +53,19 @@ def test_compile_leaves_no_kernel_out():
     """A kernel that this names is dead, or needs a line in api/first_uses.py."""
     code = """
 from minebatch.api.first_uses import FIRST_USES
-from minebatch.kernel import loader
+from minebatch.kernel.compiler import loader
 for use in FIRST_USES:
     use()
-print(*(".".join(symbol.split(".")[1:3]) for symbol in loader._loaded))
+print(*loader.loaded)
 """
-    paths = ROOT.glob("minebatch/**/*.py")
-    kernels = {f"{path.stem}.{name}" for path in paths for name in re.findall(r"@kernel\s+def (\w+)", path.read_text())}
-    assert kernels and kernels - set(run_python(code).split()) == set()
+    kernels = {
+        (*path.relative_to(ROOT).with_suffix("").parts, name)
+        for path in ROOT.glob("minebatch/**/*.py")
+        for name in re.findall(r"@kernel\s+def (\w+)", path.read_text())
+    }
+    symbols = [symbol.split(".") for symbol in run_python(code).split()]
+    compiled = {(*parts[:end], parts[-2]) for parts in symbols for end in range(len(parts))}  # less any class's name
+    assert kernels and kernels - compiled == set()
 
 
 def test_compile_says_where_the_cache_is_or_why_it_failed(cli, monkeypatch):

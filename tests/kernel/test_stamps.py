@@ -43,7 +43,7 @@ def test_a_reloaded_kernel_module_leaves_no_new_code_under_the_old_name(package)
 
 def test_a_stamp_follows_the_bytecode_that_ran_and_not_the_file(package):
     """Python keeps its old bytecode after an edit that changes neither the file's size nor its time."""
-    code = "from minebatch import constant\nfrom minebatch.kernel.stamps import stamp\n"
+    code = "from minebatch import constant\nfrom minebatch.kernel.compiler.stamps import stamp\n"
     code += "print(constant.STEP, stamp('minebatch.constant'))"
     before, then = run(package, code, PYTHONDONTWRITEBYTECODE=""), (package / "constant.py").stat()
     (package / "constant.py").write_text("STEP = 2")
@@ -66,12 +66,12 @@ def test_every_form_of_import_is_followed(package):
         "if len(''):\n    from minebatch.kernel.form0 import STEP",
         "'''\nfrom minebatch.constant import STEP\n'''\nA = 1 in {'a', 'b', 'c', 'd'}",
     ]
-    (package / "__init__.py").write_text("from minebatch.kernel.imported import watch\nwatch()")
+    (package / "__init__.py").write_text("from minebatch.kernel.compiler.imported import watch\nwatch()")
     for number, form in enumerate(forms):
         (package / f"kernel/form{number}.py").write_text(form)
     code = f"""
 from importlib import import_module
-from minebatch.kernel.stamps import stamp
+from minebatch.kernel.compiler.stamps import stamp
 print(*(stamp(import_module(f"minebatch.kernel.form{{number}}").__name__) for number in {range(len(forms))}[::-1]))
 """
     before = run(package, code)

@@ -35,7 +35,7 @@ class Pipeline(compiler.CompilerBase):
 
 @cache
 def _typing_context() -> Any:
-    """numba's, but it remembers what each call was found to be. Each `+` is otherwise tried as dozens of things."""
+    """Give numba's typing context, with a memory. Without one, each `+` is tried as dozens of things."""
     usual = cpu_target.typing_context
     context, known = copy.copy(usual), {}
 
@@ -53,7 +53,7 @@ def _typing_context() -> Any:
 
 class _Lower(lowering.Lower):
     def lower_binop(self, resty: Any, expr: Any, op: Any) -> Any:
-        """By the signature that typing found, where numba's types the operation up to four times more."""
+        """Lower an operator by the signature that typing found. numba's method types it up to four times more."""
         context, builder, signature = self.context, self.builder, self.fndesc.calltypes[expr]
         try:
             emit = context.get_function(op, signature)
@@ -64,6 +64,32 @@ class _Lower(lowering.Lower):
         operands = zip((expr.lhs.name, expr.rhs.name), signature.args, strict=True)
         values = [context.cast(builder, self.loadvar(name), self.typeof(name), to) for name, to in operands]
         return context.cast(builder, emit(builder, values), signature.return_type, resty)
+
+    def lower_print(self, call: Any) -> None:
+        """numba's `print` wants an environment, which kernels lack, and would fail holding the interpreter's lock."""
+        if call.vararg:
+            raise TypeError("a kernel cannot print with *; print the tuple itself")
+        python = self.context.get_python_api(self.builder)
+        lock = python.gil_ensure()
+        for place, argument in enumerate(call.args):
+            kind = self.typeof(argument.name)
+            if isinstance(kind, types.Literal):
+                item = python.unserialize(python.serialize_object(kind.literal_value))
+            elif _is_printable(kind):
+                item = python.from_native_value(kind, self.loadvar(argument.name))
+            else:
+                raise TypeError(f"a kernel can print constant strings, numbers and tuples of numbers, but not {kind}")
+            python.print_string(" " if place else "")
+            python.print_object(item)
+            python.decref(item)
+        python.print_string("\n")
+        python.gil_release(lock)
+
+
+def _is_printable(kind: Any) -> bool:
+    if isinstance(kind, types.BaseAnonymousTuple):
+        return all(map(_is_printable, kind))
+    return isinstance(kind, types.Number | types.Boolean)
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)

@@ -15,13 +15,14 @@ from numba.core import config
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 
-from minebatch.kernel.cache import read_entry, write_entry
-from minebatch.kernel.compiler import PREFIX, Code
-from minebatch.kernel.imported import reloads
+from minebatch.kernel.compiler.cache import read_entry, write_entry
+from minebatch.kernel.compiler.emit import PREFIX, Code
+from minebatch.kernel.compiler.imported import reloads
+from minebatch.kernel.compiler.inspection import add_to_perf_map
 
 _MOMENT = 1.0  # seconds of compiling that need no excuse
 
-_loaded: dict[str, Code] = {}
+loaded: dict[str, Code] = {}  # by symbol
 built: list[str] = []  # the symbols that this process had to compile
 
 
@@ -40,14 +41,14 @@ def _toolchain() -> tuple[Any, ...]:
 
 @global_compiler_lock
 def obtain(symbol: str, build: Callable[[], Code]) -> Code:
-    """The code, ready to be called or copied."""
+    """Give the code, ready to be called or copied."""
     if not _load(symbol):
         with _stopwatch:
             code = build()
         built.append(symbol)
         write_entry(symbol, code)
         _install(code)
-    return _loaded[symbol]
+    return loaded[symbol]
 
 
 @global_compiler_lock
@@ -56,7 +57,7 @@ def address_of(code: Code) -> int:
 
 
 def _load(symbol: str) -> bool:
-    if symbol not in _loaded:
+    if symbol not in loaded:
         code = read_entry(symbol)
         if code is None or not all(map(_load, code.needs)):
             return False
@@ -67,11 +68,13 @@ def _load(symbol: str) -> bool:
 def _install(code: Code) -> None:
     if code.machine_code:
         _engine().add_object_file(llvm.ObjectFileRef.from_data(code.machine_code))
-    _loaded[code.symbol] = code
+        if config.ENABLE_PROFILING and sys.platform == "linux":
+            add_to_perf_map(code, address_of(code))
+    loaded[code.symbol] = code
 
 
 def _engine() -> Any:
-    """numba's own, so that a user's compiled strategy can be linked with kernels."""
+    """Give numba's own engine, so that a user's compiled strategy can be linked with kernels."""
     return cpu_target.target_context.codegen()._engine._ee
 
 

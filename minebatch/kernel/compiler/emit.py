@@ -11,7 +11,7 @@ from numba.core import codegen, compiler
 from numba.core.environment import Environment
 from numba.core.registry import cpu_target
 
-from minebatch.kernel.pipeline import Pipeline
+from minebatch.kernel.compiler.pipeline import Pipeline
 
 PREFIX = "minebatch."  # of every symbol
 ENVIRONMENT = ".environment"  # the suffix of a variable that numba's wrappers expect to be set
@@ -25,6 +25,13 @@ class Code(NamedTuple):
     needs: tuple[str, ...]  # the symbols of the machine code that it calls
     bitcode: bytes = b""  # to be copied into its callers, or else
     machine_code: bytes = b""  # an object file
+    optimised: bytes = b""  # the bitcode that the object file came from, which can still be printed as assembly
+    inlined: tuple[str, ...] = ()  # the names of the inline functions that were copied into it
+
+
+def name_in(symbol: str) -> str:
+    """A symbol's function, as `profile` prints it."""
+    return symbol.removeprefix(PREFIX).rpartition(".")[0]
 
 
 def compile_function(function: Any, args: tuple[Any, ...], symbol: str, inline: bool) -> Code:
@@ -36,12 +43,14 @@ def compile_function(function: Any, args: tuple[Any, ...], symbol: str, inline: 
     result = compiler.compile_extra(*contexts, function, args, None, flags, {}, library, Pipeline)
     library.get_function(result.fndesc.llvm_func_name).name = symbol
     module, returns = library.linked(), result.signature.return_type
+    inlined = tuple(sorted({name for one in library._linking_libraries for name in getattr(one, "names", ())}))
     if inline:
         _tidy(module)
         module.get_function(symbol).linkage = "linkonce_odr"
-        return Code(symbol, returns, _needs(module), bitcode=module.as_bitcode())
+        return Code(symbol, returns, _needs(module), bitcode=module.as_bitcode(), inlined=inlined)
     _optimise(module)
-    return Code(symbol, returns, _needs(module), machine_code=_assemble(module))
+    optimised = module.as_bitcode()  # taken now, since assembling changes the module
+    return Code(symbol, returns, _needs(module), machine_code=_assemble(module), optimised=optimised, inlined=inlined)
 
 
 def compile_wrapper(callee: Code, args: tuple[Any, ...], symbol: str) -> Code:
@@ -70,8 +79,8 @@ class Linkable:
 
     _reload_init = ()
 
-    def __init__(self, bitcode: bytes) -> None:
-        self._module = llvm.parse_bitcode(bitcode)
+    def __init__(self, code: Code) -> None:
+        self._module, self.names = llvm.parse_bitcode(code.bitcode), (name_in(code.symbol), *code.inlined)
 
     def _ensure_finalized(self) -> None:
         pass
@@ -87,7 +96,7 @@ class _Library(codegen.JITCodeLibrary):
         module.data_layout = self._codegen._data_layout
 
     def linked(self) -> Any:
-        """With all that it links, and all but its own symbol private: numba's names are unique only in a process."""
+        """Link the module, and make all but its own symbol private: numba's names are unique only in a process."""
         module = self._final_module
         for library in dict.fromkeys(self._linking_libraries):
             module.link_in(library._get_module_for_linking(), preserve=True)

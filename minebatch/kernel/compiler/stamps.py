@@ -13,11 +13,11 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from minebatch.kernel.imported import RecordingLoader, code_of
+from minebatch.kernel.compiler.imported import RecordingLoader, code_of
 
 # No compiled code comes of these, so an edit to one need not compile everything again.
-_NO_PART = {"minebatch.errors", "minebatch.files"} | {
-    f"minebatch.kernel.{name}" for name in ("cache", "halt", "imported", "loader", "stamps")
+_NO_PART = {"minebatch.errors", "minebatch.files", "minebatch.kernel.halt", "minebatch.kernel.plain"} | {
+    f"minebatch.kernel.compiler.{name}" for name in ("cache", "imported", "inspection", "loader", "stamps")
 }
 
 

@@ -17,7 +17,7 @@ from typing import Any
 from numba.core import config
 from numba.misc.appdirs import user_cache_dir
 
-from minebatch.kernel import imported
+from minebatch.kernel.compiler import imported
 
 _SUFFIX = ".nbc"
 _DAY = 24 * 3600
@@ -34,7 +34,7 @@ def folders() -> list[Path]:
     """Where entries are looked for: the choices of place, down to the first that can be written."""
     # Not "minebatch", which Python would import as the package if the chosen folder were the current one.
     choices = [chosen_folder() / "minebatch-compiled"] if config.CACHE_DIR else []
-    choices += [Path(__file__).with_name("__pycache__") / "compiled", Path(user_cache_dir("minebatch", False))]
+    choices += [Path(__file__).parents[1] / "__pycache__/compiled", Path(user_cache_dir("minebatch", False))]
     for place, folder in enumerate(choices):
         if folder.is_absolute() and _can_write(folder):  # without a home, "~" stays as it is
             return choices[: place + 1]

@@ -1,0 +1,65 @@
+"""Looking into kernels: with perf, as assembly, and as plain Python."""
+
+import json
+import re
+import sys
+from itertools import pairwise
+from pathlib import Path
+
+import plain_runs
+import pytest
+from samples import ROOT, run_python
+
+import minebatch as mb
+from minebatch.kernel.compiler import loader
+from minebatch.kernel.compiler.emit import name_in
+from minebatch.player.stages import STAGES
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="perf is Linux's")
+def test_the_perf_map_names_each_kernel_that_comes_from_the_cache():
+    mb.solve([[-1, 1]], 1)
+    code = """
+import json, os, minebatch as mb
+from minebatch.kernel.compiler.loader import address_of, built, loaded
+mb.solve([[-1, 1]], 1)
+symbols = {address_of(code): code.symbol for code in loaded.values() if code.machine_code}
+print(json.dumps([os.getpid(), built, symbols]))
+"""
+    pid, built, symbols = json.loads(run_python(code, NUMBA_ENABLE_PROFILING="1"))
+    path = Path(f"/tmp/perf-{pid}.map")
+    lines = sorted(
+        (int(at, 16), int(size, 16), name) for at, size, name in map(str.split, path.read_text().splitlines())
+    )
+    path.unlink()
+    assert {at: name for at, _, name in lines} == {int(at): name_in(symbol) for at, symbol in symbols.items()}
+    assert all(0 < size <= after[0] - at for (at, size, _), after in pairwise(lines))
+    assert "player.counting.prover.count_all" in [name for *_, name in lines] and not built
+
+
+@pytest.fixture
+def in_this_process(monkeypatch):
+    monkeypatch.setattr("minebatch.api.compile._compile_all", lambda *_: None)
+
+
+def test_every_function_that_profile_names_has_assembly(in_this_process, cli):
+    status, out, _ = cli("compile --assembly prover.count_all")
+    assert status == 0 and out.startswith("# player.counting.prover.count_all\n") and re.search(r"\n\s+ret", out)
+    codes = [code for code in loader.loaded.values() if code.optimised]
+    names = {name for code in codes for name in (name_in(code.symbol), *code.inlined)}
+    assert {stage.function for stage in STAGES} <= {name.partition("[")[0] for name in names}
+
+
+def test_an_inline_function_is_shown_in_its_callers_and_other_names_are_refused(in_this_process, monkeypatch, cli):
+    monkeypatch.setattr("minebatch.api.compile.FIRST_USES", [lambda: mb.solve([[-1, 1]], 1)])
+    heading = "# player.counting.groups.gather, into which player.counting.groups._number_clue is copied\n"
+    assert mb.compile(assembly="_number_clue").startswith(heading)
+    for name in "", "nothing", "roups.gather", "threads_of":
+        status, out, message = cli(f"compile --assembly '{name}'")
+        assert (status, out) == (2, "") and message.startswith("minebatch: no kernel is named")
+
+
+def test_plain_python_gives_the_compiled_answers():
+    code = "import json, plain_runs\nprint(json.dumps(plain_runs.answers()))"
+    setup = f"import sys\nsys.path.append({str(ROOT / 'tests/kernel')!r})\n"
+    assert run_python(setup + code, ROOT / "tests", NUMBA_DISABLE_JIT="1").strip() == json.dumps(plain_runs.answers())
