@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from minebatch.player.guessing.custom import Turn
     from minebatch.player.guessing.turns import Turns
     from minebatch.player.solving.advice import Advice, Move
-    from minebatch.player.solving.steps import Step
+    from minebatch.player.steps import Step
     from minebatch.run.solution import Solution
 
 __all__ = [
@@ -76,7 +76,7 @@ _HOMES = {
     "Policy": "player.guessing.catalog",
     "Position": "board.position",
     "Solution": "run.solution",
-    "Step": "player.solving.steps",
+    "Step": "player.steps",
     "Strategy": "player.guessing.catalog",
     "Turn": "player.guessing.custom",
     "Turns": "player.guessing.turns",

@@ -12,13 +12,14 @@ from tabulate import tabulate
 
 from minebatch.board.deal import Deal
 from minebatch.board.geometry import Geometry
-from minebatch.game.results import WON, Wanted
+from minebatch.game.results import Wanted
 from minebatch.game.settings import PlaySettings
 from minebatch.game.workspace import Workspace
 from minebatch.kernel.calls import Routine
 from minebatch.kernel.halt import new_halt
 from minebatch.player.guessing.best import Best, guess_best
-from minebatch.player.ladder import EXACT
+from minebatch.player.guessing.view import PlayerView
+from minebatch.player.rules.sets import EXACT
 from minebatch.run.intervals import paired_difference
 
 DEAL = Deal(Geometry(30, 16), 99, "safe", (0, 0), seed=2)
@@ -34,12 +35,15 @@ CHANGES: dict[str, Change] = {
 
 def play(change: Change, games: int, deal: Deal = DEAL) -> tuple[NDArray[np.bool_], float]:
     """The games that are won, and the CPU seconds that they take."""
-    workspace = Workspace(deal.geometry, PlaySettings((EXACT,), "safest"))
-    change(best := Best(workspace.loop.player))
-    workspace.guess = Routine(guess_best, best)
+
+    def changed_best(player: PlayerView) -> Routine:
+        change(best := Best(player))
+        return Routine(guess_best, best)
+
+    workspace = Workspace(deal.geometry, PlaySettings((EXACT,), "best"), Wanted.RECORDS, strategy=changed_best)
     began = time.thread_time()
-    played = workspace.play(deal, range(games), deal.seed, new_halt(), Wanted.RECORDS)
-    return played.records[0][WON] != 0, time.thread_time() - began
+    played = workspace.play(deal, range(games), deal.seed, new_halt())
+    return played.records[0]["won"], time.thread_time() - began
 
 
 def main() -> None:

@@ -13,20 +13,21 @@ from minebatch.board.geometry import Geometry
 from minebatch.board.layout import has_mine, word_of
 from minebatch.board.position import HIDDEN
 from minebatch.game.loop import Loop, advance
+from minebatch.game.results import Wanted
 from minebatch.game.settings import PlaySettings
-from minebatch.game.states import COUNTS, OPEN_CELLS, is_cleared, move
+from minebatch.game.states import GameStates, move
 from minebatch.game.workspace import Workspace
 from minebatch.kernel.bits import scramble, shift_right
 from minebatch.kernel.buffer import Floats, Int8s, Int32s, UInt32s
 from minebatch.kernel.calls import Routine
-from minebatch.kernel.halt import new_halt
 from minebatch.kernel.jit import kernel
 from minebatch.kernel.struct import Struct
 from minebatch.player.counting.what_if import INTERIOR, WhatIf
+from minebatch.player.deducing import decide
 from minebatch.player.guessing.prospects import FRESH, PROSPECT_WORTH, Survey, chance_of, prospect, survey_position
+from minebatch.player.guessing.view import PlayerView
 from minebatch.player.knowledge import MINE, NO_CELL
-from minebatch.player.ladder import EXACT
-from minebatch.player.local_rules import decide
+from minebatch.player.rules.sets import EXACT
 from minebatch.player.solving.solver import Solver, accept_proofs, count, load
 
 LAYOUTS = 12
@@ -39,6 +40,7 @@ _NEAR = 3  # steps from the frontier or a move, within which each layout has min
 class Rollouts(Struct):
     what_if: WhatIf  # of the position
     loop: Loop  # that plays the games
+    games: GameStates
     survey: Survey
     solver: Solver  # that draws the layouts
     draws: int
@@ -49,12 +51,15 @@ class Rollouts(Struct):
     first: int  # of the move in hand
 
     def __init__(self, geometry: Geometry, what_if: WhatIf) -> None:
-        self._workspace = workspace = Workspace(geometry, PlaySettings((EXACT,), "safest"))
-        self.what_if, self.loop, self.solver = what_if, workspace.loop, Solver(geometry, what_if.prover.budget)
-        self.survey = Survey(self.loop.player.known, self.loop.player.prover.join)
+        settings = PlaySettings((EXACT,), "safest")
+        workspace = Workspace(geometry, settings, Wanted.ONE_BY_ONE, strategy=self._quick_player)
+        self.loop, self.games = workspace.loop, workspace.games
+        self.what_if, self.solver = what_if, Solver(geometry, what_if.prover.budget)
         self.distance, self.interior = np.zeros(geometry.cells + 1, np.int8), np.zeros(geometry.cells, np.int32)
-        workspace.guess, self.loop.together = Routine(_guess_quickly, self), Routine()
-        workspace.advance(workspace.block, range(0), new_halt())
+
+    def _quick_player(self, player: PlayerView) -> Routine:
+        self.survey = Survey(player.known, player.prover.join)
+        return Routine(_guess_quickly, self)
 
 
 @kernel
@@ -66,7 +71,7 @@ def draw_fraction(rollouts: Rollouts) -> float:
 @kernel
 def try_moves(rollouts: Rollouts, moves: Int32s, move_count: int, first_move: int) -> None:
     """Add to the sums, from those of `first_move` on."""
-    known, games = rollouts.what_if.known, rollouts.loop.games
+    known, games = rollouts.what_if.known, rollouts.games
     interior = _sort_interior(rollouts, moves, move_count)
     games.layouts.mines[0] = known.mines
     for _ in range(LAYOUTS):
@@ -75,18 +80,16 @@ def try_moves(rollouts: Rollouts, moves: Int32s, move_count: int, first_move: in
             row, col = divmod(moves[place], known.width)
             if not has_mine(games.layouts, 0, row, col):
                 _write_cells(rollouts, games.hidden, known.seen, HIDDEN)
-                for number in range(COUNTS):
-                    games.counts[number] = 0
                 rollouts.first = SUMS * (first_move + place)
                 move(games, 0, row, col, False)
-                advance(rollouts.loop, 0, 1)
+                advance(rollouts.loop, games, 0, 1)
                 rollouts.sums[rollouts.first + SAFE_IN] += 1
-                rollouts.sums[rollouts.first + WINS] += is_cleared(games, 0, games.counts[OPEN_CELLS + EXACT])
+                rollouts.sums[rollouts.first + WINS] += games.won[0]
 
 
 @kernel
 def _write_cells(rollouts: Rollouts, words: UInt32s, seen: Int8s, state: int) -> None:
-    layouts = rollouts.loop.games.layouts
+    layouts = rollouts.games.layouts
     for row in range(layouts.height):
         word = 0
         for col in range(layouts.width):
@@ -135,7 +138,7 @@ def _draw_layout(rollouts: Rollouts, interior: int) -> None:
     for place in range(interior if known.undecided else 0):
         if left > (draw_fraction(rollouts) * (interior - place) if place < rollouts.near else 0.0):
             known.seen[rollouts.interior[place]], left = MINE, left - 1
-    _write_cells(rollouts, rollouts.loop.games.layouts.words, known.seen, MINE)
+    _write_cells(rollouts, rollouts.games.layouts.words, known.seen, MINE)
 
 
 @kernel
@@ -149,7 +152,7 @@ def _guess_quickly(rollouts: Rollouts) -> int:
             if score > best + 1e-9:
                 chosen, best = cell, score
     risk, sums, first = chance_of(survey, chosen), rollouts.sums, rollouts.first
-    luck = has_mine(rollouts.loop.games.layouts, 0, chosen // known.width, chosen % known.width) - risk
+    luck = has_mine(rollouts.games.layouts, 0, chosen // known.width, chosen % known.width) - risk
     sums[first + LUCK] += luck
     sums[first + EARLY_LUCK] += luck * known.undecided / known.cells
     sums[first + LATE_LUCK] += luck / math.sqrt(known.undecided)

@@ -22,8 +22,9 @@ from minebatch.player.guessing.inputs import CANDIDATE_FEATURES, FEATURES
 from minebatch.player.guessing.lookahead import MAX_CANDIDATES, NO_SCORE, RARE, score_cell, try_cell, undo_try
 from minebatch.player.guessing.network import Singles
 from minebatch.player.guessing.outcomes import describe_outcome
+from minebatch.player.guessing.view import PlayerView
 from minebatch.player.knowledge import NO_CELL
-from minebatch.player.ladder import EXACT
+from minebatch.player.rules.sets import EXACT
 
 LEADERS, MOVES = 4, 6  # the others are picked at random, and show the fit what poorer moves look like
 _ALWAYS_TRIED = 20  # visits to an opening position; after those its tries grow as the root of its visits
@@ -58,11 +59,14 @@ class Sampler(Struct):
     features: Singles
 
     def __init__(self, deal: Deal) -> None:
-        self._deal, self._workspace = deal, Workspace(deal.geometry, PlaySettings((EXACT,), "safest"))
-        self.best = Best(self._workspace.loop.player)
+        self._deal = deal
+        self._workspace = Workspace(deal.geometry, PlaySettings((EXACT,), "best"), strategy=self._as_strategy)
+
+    def _as_strategy(self, player: PlayerView) -> Routine:
+        deal, self.best = self._deal, Best(player)
         self.rollouts, self.visits = Rollouts(deal.geometry, self.best.what_if), np.zeros_like(self.best.keys)
         self.scores, self.moves = np.empty(MAX_CANDIDATES), np.empty(MOVES, np.int32)
-        self._workspace.guess = Routine(_guess_and_sample, self)
+        return Routine(_guess_and_sample, self)
 
     def sample(self, games: range, glance: Singles, outcome: Singles, glances: bool) -> Sample:
         """From games played with these weights."""

@@ -10,7 +10,7 @@ from minebatch.api.solve import solve
 from minebatch.board.position import Position
 from minebatch.errors import InputError
 from minebatch.files import PathName
-from minebatch.player.solving.steps import Step
+from minebatch.player.steps import Step
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -21,8 +21,7 @@ def _guessing() -> None:
 
 def _playing() -> None:
     mb.simulate(**_SMALL)
-    mb.simulate(size="100x100", density=0.1, n=1, quiet=True)
-    mb.simulate(size=["7x5", "45x33"], density=0.1, topology="torus", rules="all", n=20, quiet=True)
+    mb.simulate(size=["7x5", "45x33"], density=0.1, topology=["square", "torus"], rules="all", n=20, quiet=True)
     mb.generate(seed=0, **_SMALL)
     mb.generate(size="9x9", mines=35, method="walk", seed=0, quiet=True)
     mb.profile(**_SMALL)

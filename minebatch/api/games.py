@@ -20,7 +20,7 @@ from minebatch.formats.options import Symbols, require_no_symbols
 from minebatch.formats.reading import read
 from minebatch.game.replay import explain_games
 from minebatch.game.results import Wanted
-from minebatch.player.solving.steps import Step
+from minebatch.player.steps import Step
 from minebatch.run.driver import Workers
 from minebatch.run.given import GivenGames, Outcomes
 from minebatch.run.settings.combinations import for_placement, one_play_settings, threads_for

@@ -11,7 +11,6 @@ from minebatch.board.packed import put_boards
 from minebatch.errors import InputError, require_memory
 from minebatch.files import PathName
 from minebatch.game.live import Bools, LiveGames, bytes_a_game
-from minebatch.game.states import PAST_BUDGET
 from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.player.guessing.turns import read_only
 from minebatch.player.ladder import require_cell_by_cell
@@ -135,5 +134,5 @@ class Games:
     def _run_rules(self) -> None:
         run_rules(self._state, self._workers)
         self._is_settled, self._views = True, None
-        before, self._over_budget = self._over_budget, int(self._state.counts[:, PAST_BUDGET].sum())
+        before, self._over_budget = self._over_budget, int(self._state.states.over_budget.sum())
         warn_of_budget(self._over_budget - before, "which may have more cells to prove")

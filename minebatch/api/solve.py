@@ -15,6 +15,7 @@ from minebatch.files import PathName
 from minebatch.formats.options import Symbols, require_no_symbols
 from minebatch.formats.reading import read
 from minebatch.player.ladder import RUNGS
+from minebatch.player.rules.sets import Rules
 from minebatch.player.solving.hints import hint_steps
 from minebatch.player.solving.task import Task
 from minebatch.player.solving.walkthrough import walk_through
@@ -60,7 +61,7 @@ def solve(
     to the simplest safe cell, and the image and the page give away no more; with `hint="exists"` it holds a bool.
     `move` is a cell of your own choice, which the field of that name judges beside the recommended guess.
     """
-    rung, workers = RUNGS.index(choice(rules, "--rules", RUNGS)), Workers(threads_of(threads), quiet=quiet)
+    rung, workers = Rules(choice(rules, "--rules", RUNGS)), Workers(threads_of(threads), quiet=quiet)
     mark_errors = choice(errors, "errors", ("raise", "mark")) == "mark"
     hint = _hint_of(hint, reveal is not None or explain or move is not None, image is not None or html is not None)
     image_path = None if image is None else require_picture_path(image)

@@ -37,8 +37,8 @@ from minebatch.errors import InputError, RunError
 from minebatch.files import PathName, replacing, require_writable
 from minebatch.kernel.buffer import Int8s
 from minebatch.player.knowledge import NO_TOTAL
-from minebatch.player.solving.steps import Step, counted, name_cells, percent
 from minebatch.player.solving.task import Task
+from minebatch.player.steps import Step, counted, name_cells, percent
 from minebatch.run.settings.values import path_of
 from minebatch.run.solution import Solution, diagram_of
 

@@ -10,11 +10,11 @@ from minebatch.board.geometry import Cell, clues_of
 from minebatch.board.position import FLAGGED, HIDDEN
 from minebatch.display.board_page import Page, name_board
 from minebatch.game.replay import unopened_task
-from minebatch.game.results import GUESSES, OPENED, OVER_BUDGET, WON, Wanted
+from minebatch.game.results import Wanted
 from minebatch.kernel.buffer import Int8s
 from minebatch.player.guessing.catalog import name_and_version
-from minebatch.player.ladder import EXACT, RUNGS
-from minebatch.player.solving.steps import Step, name_cells
+from minebatch.player.rules.sets import EXACT, LADDER
+from minebatch.player.steps import Step, name_cells
 from minebatch.run.given import GivenGames, Outcomes
 from minebatch.run.solution import Solution, solve_task
 
@@ -28,8 +28,8 @@ class GameEnd:
 
     def __init__(self, games: GivenGames, outcomes: Outcomes) -> None:
         self.games, self.view, self.layout = games, outcomes.end_views[0], np.asarray(games.boards)[0]
-        self.won, self.opened, self.guesses = outcomes.records[[WON, OPENED, GUESSES], 0].tolist()
-        self.over_budget = bool(outcomes.records[OVER_BUDGET, 0])
+        self.won, self.opened, self.guesses = (outcomes.records[name][0] for name in ("won", "opened", "guesses"))
+        self.over_budget = bool(outcomes.records["over_budget"][0])
         self.start: Cell = tuple(games.boards.starts[0].tolist())
         moves = [self.start, *(divmod(cell, games.boards.width) for cell in outcomes.guess_log["cell"].tolist())]
         self.fatal = moves[-1] if self.layout[moves[-1]] else None
@@ -50,15 +50,15 @@ class GameEnd:
     def _way_on(self) -> str:
         """Name the weakest rung that gets further in a stuck game."""
         games = self.games
-        for rung in range(games.settings.rungs[0] + 1, len(RUNGS)):
+        for rung in LADDER[games.settings.rules.level + 1 :]:
             if rung == EXACT and self.layout.size > _QUICKLY_COUNTED_CELLS:
                 return "; --rules exact may go on"
-            higher = replace(games, settings=replace(games.settings, rungs=(rung,)))
+            higher = replace(games, settings=replace(games.settings, rule_sets=(rung,)))
             with warnings.catch_warnings(action="ignore"):
-                won, opened, over_budget = higher.play(Wanted.RECORDS).records[[WON, OPENED, OVER_BUDGET], 0]
-            if opened > self.opened:
-                return f"; --rules {RUNGS[rung]} would {'win' if won else 'go on'}"
-            if over_budget:
+                record = higher.play(Wanted.RECORDS).records
+            if record["opened"][0] > self.opened:
+                return f"; --rules {rung} would {'win' if record['won'][0] else 'go on'}"
+            if record["over_budget"][0]:
                 return "; --rules exact may go on, with a larger --budget"
         return "" if self.over_budget else "; no rung would go on without a --guess"
 
@@ -75,7 +75,7 @@ class GameEnd:
         task, strategy = unopened_task(games.boards, games.settings), name_and_version(games.settings.guess)[0]
 
         def solve(view: Int8s) -> Solution:
-            counted = replace(task, views=view[None], rung=EXACT, trust_flags=True)
+            counted = replace(task, views=view[None], rules=EXACT, trust_flags=True)
             return solve_task(counted, False, replace(games.workers, threads=1, quiet=True), False)
 
         subtitle = f"{name_board(task)} · rules {games.rules}" + f" · guess {strategy}" * (strategy != "none")

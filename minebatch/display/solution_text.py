@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from minebatch.board.geometry import Cell
 from minebatch.board.position import FLAGGED
-from minebatch.player.ladder import EXACT, RUNGS
-from minebatch.player.solving.steps import name_cells, percent
+from minebatch.player.steps import name_cells, percent
 from minebatch.run.solution import Solution
 
 if TYPE_CHECKING:
@@ -36,7 +35,7 @@ def solution_remarks(found: Solution, with_mines: bool = True) -> Iterator[str]:
         yield f"Your move: {_verdict(found, found.move)}"
     if not found.complete:
         yield "Counting passed its budget: these cells are proved, and the rest is unknown. Raise --budget."
-    elif found.probability is None and found._task.rung == EXACT:
+    elif found.probability is None and found._task.rules.is_exact:
         yield "Chances and a recommended guess need the mine total: give --mines, or --density if it is unknown."
 
 
@@ -69,8 +68,8 @@ def _hint_remark(found: Solution) -> str:
         return "No safe cell is left: the game is won."
     if not found.complete:
         return "No safe cell was found before counting passed its budget. Raise --budget."
-    if task.rung < EXACT:
-        return f"No safe cell by the rules up to {RUNGS[task.rung]}; a higher rung may find one."
+    if not task.rules.is_exact:
+        return f"No safe cell by the rules up to {task.rules}; a higher rung may find one."
     if (task.totals < 0).any():
         return "No safe cell by the clues alone; the mine total, given as --mines, may prove one."
     return "No safe cell exists: it takes a guess."

@@ -5,15 +5,15 @@ import numpy as np
 from minebatch.board.layout import word_of
 from minebatch.board.position import FLAGGED, HIDDEN
 from minebatch.game.states import GameStates, write_view
-from minebatch.kernel.buffer import Int8s
+from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.monitor import Monitor, lap
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.worklist import pop, waiting
-from minebatch.player.knowledge import MINE, Knowledge
-from minebatch.player.ladder import SATURATION
-from minebatch.player.local_rules import Clues, decide, deduce, learn_clue, restart
-from minebatch.player.stages import CLUE_PAIRS, OPENING, SINGLE_CLUES
+from minebatch.player.deducing import Clues, accept, decide, find_next, learn_clue, restart
+from minebatch.player.knowledge import Knowledge
+from minebatch.player.rules.rule import BaseRule
+from minebatch.player.stages import OPENING, clues_stage
 
 
 class ClueEngine(Struct):
@@ -21,19 +21,22 @@ class ClueEngine(Struct):
     monitor: Monitor
     answers: Int8s  # the mine layer's, for each cell
     opened: int
+    stages: Int64s  # by rule, in a profile
 
-    def __init__(self, known: Knowledge, monitor: Monitor) -> None:
-        self.clues, self.monitor, self.answers = Clues(known), monitor, np.empty(known.cells, np.int8)
+    def __init__(self, known: Knowledge, rules: list[BaseRule], monitor: Monitor) -> None:
+        self.clues, self.monitor, self.answers = Clues(known, rules), monitor, np.empty(known.cells, np.int8)
+        self.stages = np.array([*map(clues_stage, range(len(rules)))], np.int64)
 
     @kernel
-    def resume(self, games: GameStates, board: int, settled: int, total: int, is_new: bool) -> None:
+    def resume(self, games: GameStates, board: int, is_settled: bool, total: int) -> None:
         layouts = games.layouts
         write_view(games, board, self.answers, 0, True)
         restart(self.clues, total)
         self.opened = 0
-        if is_new:
+        if games.at_start[board]:
             self.decide(layouts.start_row[board], layouts.start_col[board], False)
-        for row in range(0 if is_new else layouts.height):
+            return
+        for row in range(layouts.height):
             for col in range(layouts.width):
                 if not games.hidden[word_of(layouts, board, row, col)] >> (col & 31) & 1:
                     self.decide(row, col, self.answers[row * layouts.width + col] == FLAGGED)
@@ -52,25 +55,20 @@ class ClueEngine(Struct):
 
     @inline
     def count_flagged(self) -> int:
-        flagged = 0
-        for cell in range(len(self.answers)):
-            flagged += self.clues.known.seen[cell] == MINE
-        return flagged
+        return self.clues.known.mines - self.clues.known.mines_left
 
     @kernel
-    def settle(self, rung: int) -> None:
-        clues, monitor, found = self.clues, self.monitor, True
-        while found:
+    def settle(self) -> None:
+        """Open the safe cells after each deduction, since a new clue may let a cheaper rule go on."""
+        clues = self.clues
+        while True:
             cells = waiting(clues.to_open)
             for _ in range(cells):
                 cell = pop(clues.to_open)
                 learn_clue(clues, cell, self.answers[cell])
             self.opened += cells
-            lap(monitor, OPENING, cells)
-            found = False
-            while deduce(clues, min(rung, SATURATION)):
-                found = True
-                lap(monitor, SINGLE_CLUES, 1)
-            if not found and rung > SATURATION:
-                found = deduce(clues, rung)
-                lap(monitor, CLUE_PAIRS, int(found))
+            lap(self.monitor, OPENING, cells)
+            if not find_next(clues, len(self.stages)):
+                return
+            accept(clues)
+            lap(self.monitor, self.stages[clues.rule], 1)

@@ -13,18 +13,7 @@ from minebatch.board.dealer import Dealer, deal_block
 from minebatch.board.geometry import Geometry
 from minebatch.board.layout import FIXED, Layouts, has_mine, word_of
 from minebatch.game.settings import PlaySettings
-from minebatch.game.states import (
-    COUNTS,
-    LOST,
-    MOVED,
-    OPEN_CELLS,
-    Cells,
-    GameStates,
-    begin,
-    is_cleared,
-    move,
-    write_view,
-)
+from minebatch.game.states import BY_BOARD, Cells, GameStates, begin, move, write_view
 from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.kernel.jit import inline, kernel
 from minebatch.player.guessing.turns import Positions
@@ -38,9 +27,8 @@ class LiveGames:
 
     def __init__(self, geometry: Geometry, settings: PlaySettings, room: int) -> None:
         self.geometry, self.settings, self.room = geometry, settings, room
-        self.states = GameStates(geometry, room)
-        self.counts = self.states.counts.reshape(room, COUNTS)
-        self.opened, self.moved = self.counts[:, OPEN_CELLS + settings.rungs[-1]], self.counts[:, MOVED]
+        self.states = GameStates(Layouts(geometry, room))
+        self.opened, self.moved = self.states.opened, self.states.moved
         self._target = Cells(np.empty(0, np.int8))
         self._dealers = lru_cache(maxsize=1)(partial(_dealers_by_start, self.states.layouts))
 
@@ -55,7 +43,9 @@ class LiveGames:
 
     def _arrays(self) -> list[NDArray[Any]]:
         layouts = self.states.layouts
-        return [layouts.words, layouts.mines, layouts.index, self.states.hidden, self.states.counts]
+        by_board = [getattr(self.states, name) for name in BY_BOARD]
+        starts = layouts.start_row, layouts.start_col
+        return [layouts.words, layouts.mines, layouts.index, *starts, self.states.hidden, *by_board]
 
     def begin(self, places: Int64s) -> None:
         """Make the first click."""
@@ -74,21 +64,23 @@ class LiveGames:
         """Show nothing, as before the first click."""
         layouts = self.states.layouts
         self.states.hidden[: self.room * layouts.pitch].reshape(self.room, -1)[places] = layouts.on_board
-        self.counts[places] = 0
+        for name in BY_BOARD:
+            getattr(self.states, name)[places] = 0
 
     def move(self, places: Int64s, cells: Int64s, is_flag: bool = False) -> None:
         """A cell for each place, or -1. A move on a decided cell or in a finished game does nothing."""
-        _move_cells(self.states, self.settings.rungs[-1], places, cells, is_flag)
+        _move_cells(self.states, places, cells, is_flag)
 
     def move_masks(self, masks: Bools, is_flag: bool) -> None:
         """`[place, row, col]`. With one wrong cell, a game is lost and none of its cells is decided."""
-        _move_masks(self.states, self.settings.rungs[-1], masks, is_flag)
+        _move_masks(self.states, masks, is_flag)
 
     def outcomes(self, places: Int64s) -> tuple[Bools, Bools]:
         """Won, and lost."""
-        won, lost = np.empty(len(places), np.bool_), np.empty(len(places), np.bool_)
-        _write_outcomes(self.states, self.settings.rungs[-1], places, won, lost)
-        return won, lost
+        return self.states.won[places].view(np.bool_), self.states.lost[places].view(np.bool_)
+
+    def unfinished(self, places: Int64s) -> Int64s:
+        return places[self.states.won[places] == self.states.lost[places]]
 
     def views(self, places: Int64s, out: Int8s | None = None) -> Int8s:
         views = np.empty((len(places), self.geometry.height, self.geometry.width), np.int8) if out is None else out
@@ -110,7 +102,7 @@ class LiveGames:
 
 def bytes_a_game(geometry: Geometry) -> int:
     """Its state, without a view."""
-    return 8 * geometry.height * -(-geometry.width // 32) + 8 * COUNTS + 100
+    return 8 * geometry.height * -(-geometry.width // 32) + 150
 
 
 def _dealers_by_start(layouts: Layouts, deal: Deal) -> Callable[[int], Dealer]:
@@ -132,17 +124,12 @@ def _deal(dealer: Dealer, places: Int64s, first: int, end: int) -> None:
 @kernel
 def _begin(games: GameStates, places: Int64s) -> None:
     for at in range(len(places)):
-        begin(games, places[at])
+        begin(games, places[at], places[at] + 1)
 
 
 @inline
-def _is_won(games: GameStates, board: int, rung: int) -> bool:
-    return is_cleared(games, board, games.counts[board * COUNTS + OPEN_CELLS + rung])
-
-
-@inline
-def _goes_on(games: GameStates, board: int, rung: int) -> bool:
-    return not (games.counts[board * COUNTS + LOST] or _is_won(games, board, rung))
+def _goes_on(games: GameStates, board: int) -> bool:
+    return not (games.won[board] or games.lost[board])
 
 
 @inline
@@ -151,28 +138,24 @@ def _is_undecided(games: GameStates, board: int, row: int, col: int) -> bool:
 
 
 @kernel
-def _move_cells(games: GameStates, rung: int, places: Int64s, cells: Int64s, is_flag: bool) -> None:
+def _move_cells(games: GameStates, places: Int64s, cells: Int64s, is_flag: bool) -> None:
     for at in range(len(places)):
         row, col = divmod(cells[at], games.layouts.width)
-        if cells[at] >= 0 and _goes_on(games, places[at], rung) and _is_undecided(games, places[at], row, col):
+        if cells[at] >= 0 and _goes_on(games, places[at]) and _is_undecided(games, places[at], row, col):
             move(games, places[at], row, col, is_flag)
 
 
 @kernel
-def _move_masks(games: GameStates, rung: int, masks: Bools, is_flag: bool) -> None:
+def _move_masks(games: GameStates, masks: Bools, is_flag: bool) -> None:
     for board in range(len(masks)):
         for right in (False, True):
-            for row in range(games.layouts.height if _goes_on(games, board, rung) else 0):
+            if not _goes_on(games, board):
+                break
+            for row in range(games.layouts.height):
                 for col in range(games.layouts.width):
                     chosen = masks[board, row, col] and _is_undecided(games, board, row, col)
                     if chosen and (has_mine(games.layouts, board, row, col) == is_flag) == right:
                         move(games, board, row, col, is_flag)
-
-
-@kernel
-def _write_outcomes(games: GameStates, rung: int, places: Int64s, won: Bools, lost: Bools) -> None:
-    for at in range(len(places)):
-        won[at], lost[at] = _is_won(games, places[at], rung), games.counts[places[at] * COUNTS + LOST] != 0
 
 
 @kernel

@@ -10,14 +10,14 @@ from minebatch.board.geometry import clues_of
 from minebatch.board.position import HIDDEN
 from minebatch.game.settings import PlaySettings
 from minebatch.kernel.pool import borrowed
+from minebatch.player.deducing import decide
 from minebatch.player.guessing.catalog import REASONS
 from minebatch.player.knowledge import NO_TOTAL
 from minebatch.player.ladder import require_cell_by_cell
-from minebatch.player.local_rules import decide
 from minebatch.player.solving.solver import Solver
-from minebatch.player.solving.steps import Step, move_step
 from minebatch.player.solving.task import Task
 from minebatch.player.solving.walkthrough import Walkthrough
+from minebatch.player.steps import Step, move_step
 
 
 def explain_games(boards: Boards, settings: PlaySettings, guess_log: NDArray[np.void]) -> list[list[Step]]:
@@ -31,7 +31,7 @@ def unopened_task(board: Boards, settings: PlaySettings) -> Task:
     view = np.full((1, board.height, board.width), HIDDEN, np.int8)
     density = board.mines[0] / board.size.cells if board.mine_chance is None else board.mine_chance
     totals, told = (board.mines, None) if settings.use_total else (np.array([NO_TOTAL]), float(density))
-    return Task(view, totals, settings.rungs[0], False, settings.budget, board.topology, told)
+    return Task(view, totals, settings.rules, False, settings.budget, board.topology, told)
 
 
 def _explain_game(board: Boards, settings: PlaySettings, guess_log: NDArray[np.void]) -> list[Step]:

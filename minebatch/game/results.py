@@ -2,16 +2,41 @@
 
 from collections.abc import Sequence
 from enum import Flag, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-# The rows of a table of records, which has a column for each game. GRADE is the weakest rung that won without a
-# guess, or NO_GRADE. BBBV and OPENINGS stay 0 where they are not asked for.
-RECORD_FIELDS = 10
-GRADE, WON, OPENED, MINES_FLAGGED, MINES, GUESSES, OVER_BUDGET, COUNTING_STEPS, BBBV, OPENINGS = range(RECORD_FIELDS)
+
+class Column(NamedTuple):
+    dtype: type
+    since: int  # the first format of stored files that has it
+
+
+# A game's record, in the order of the stored columns. One that is named like a field of `GameStates` is copied from it.
+RECORD_COLUMNS = {
+    "won": Column(np.bool_, 1),
+    "opened": Column(np.int64, 1),
+    "grade": Column(np.int8, 1),  # the place of the weakest rung that wins without a guess, or NO_GRADE
+    "guesses": Column(np.int64, 1),
+    "bbbv": Column(np.int64, 1),
+    "openings": Column(np.int64, 1),
+    "over_budget": Column(np.bool_, 1),
+    "flagged": Column(np.int64, 2),
+    "counting_steps": Column(np.int64, 2),
+    "board_mines": Column(np.int64, 2),
+}
 NO_GRADE = 99
+Records = dict[str, NDArray[Any]]  # each column, with a place for each game
+
+
+def new_records(count: int) -> Records:
+    return {name: np.empty(count, column.dtype) for name, column in RECORD_COLUMNS.items()}
+
+
+def some_records(records: Records, first: int, end: int) -> Records:
+    return {name: column[first:end] for name, column in records.items()}
+
 
 # A row of the log of guesses. `board` is the game's place among those played, `opened` counts the cells open before
 # the guess, and `reason` is a place in `catalog.REASONS`. The risks are NaN where counting passed its budget.
@@ -26,16 +51,18 @@ class Wanted(Flag):
 
     TOTALS = 0
     RECORDS = auto()
-    GRADES = auto()  # in the records: the game stops at every rung
+    GRADES = auto()  # in the records; without it, `grade` means nothing
     CLICKS = auto()  # in the records: 3BV and openings
     END_VIEWS = auto()
     GUESS_LOG = auto()
     PROFILE = auto()
+    CELLS = auto()  # the games' own cells stay up to date, so that they can go on
+    ONE_BY_ONE = auto()  # games come singly, so the lanes would be nearly empty
     FULL_RECORDS = RECORDS | GRADES | CLICKS
 
 
 class Totals(NamedTuple):
-    """Over some games, as they stood at one rung."""
+    """Over some games, as they stood at one stop."""
 
     n: int
     wins: int
@@ -59,11 +86,11 @@ class Timings(NamedTuple):
 
 
 class Played(NamedTuple):
-    """The sequences have an item for each rung of the settings. What was not wanted is None or empty."""
+    """The sequences have an item for each of the settings' lists of rules. What was not wanted is None or empty."""
 
     totals: list[Totals]
     seconds: float
-    records: Sequence[NDArray[np.int64]] = ()
+    records: Sequence[Records] = ()
     end_views: NDArray[np.int8] | None = None  # [board, row, col], with the proved mines
     guess_log: NDArray[np.void] | None = None
     timings: Timings | None = None

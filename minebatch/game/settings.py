@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from minebatch.board.geometry import Size
 from minebatch.errors import InputError
 from minebatch.player.guessing.catalog import Guess, Policy
-from minebatch.player.ladder import DEFAULT_BUDGET, EXACT, require_cell_by_cell
+from minebatch.player.ladder import DEFAULT_BUDGET, require_cell_by_cell
+from minebatch.player.rules.sets import Rules
 
 ENGINES = ("vector", "clue")
 _MOST_BATCH_CELLS = 2**26
@@ -14,7 +15,7 @@ _BATCHES_A_BLOCK, _MOST_BLOCK_CELLS = 64, 2**28
 
 @dataclass(frozen=True)
 class PlaySettings:
-    rungs: tuple[int, ...]  # rising. Several share a pass only where there is no guessing
+    rule_sets: tuple[Rules, ...]  # Each adds to the one before. Several share a pass only where there is no guessing.
     guess: Guess = "none"
     budget: int = DEFAULT_BUDGET
     engine: str = "vector"
@@ -25,6 +26,11 @@ class PlaySettings:
             raise InputError(
                 "guess 'best' needs the mine total, unknown with --no-total or independent mines; use safest"
             )
+
+    @property
+    def rules(self) -> Rules:
+        """The last of them, or the only one."""
+        return self.rule_sets[-1]
 
     @property
     def policy(self) -> Policy | None:
@@ -38,7 +44,7 @@ class PlaySettings:
     @property
     def needs_player(self) -> bool:
         """A policy is shown the games' states instead."""
-        return EXACT in self.rungs or not (self.guess == "none" or self.policy)
+        return self.rules.is_exact or not (self.guess == "none" or self.policy)
 
     def least_boards(self, size: Size) -> int:
         """To play at a time. A policy's batches run short as the last games end, so that should come seldom."""

@@ -6,43 +6,63 @@ game as a player sees it: 0 to 8 open, -1 undecided and -2 a proved mine.
 
 import numpy as np
 
-from minebatch.board.geometry import Geometry
 from minebatch.board.layout import Layouts, has_mine, with_sides, word_of
 from minebatch.kernel.buffer import Int8s, Int64s, UInt32s, aligned_zeros
 from minebatch.kernel.jit import inline, kernel
+from minebatch.kernel.loops import few
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.transpose import write_bytes
-from minebatch.player.ladder import RUNGS
 
-# A game's counts. MOVED says that the rules have yet to see its last move, and TICKS is its time in a profile. The
-# last two have a place for each rung; at the highest one played, they include what guesses brought.
-MOVED, LOST, GUESSED, PAST_BUDGET, STEPS, TICKS, OPEN_CELLS = range(7)
-PROVED_MINES = OPEN_CELLS + len(RUNGS)
-COUNTS = PROVED_MINES + len(RUNGS)
+_SWITCHES = ("moved", "at_start", "won", "lost", "over_budget")
+_COUNTS = ("opened", "flagged", "guesses", "counting_steps", "work")
+BY_BOARD = _SWITCHES + _COUNTS
 
 
 class GameStates(Struct):
     layouts: Layouts
-    hidden: UInt32s  # laid out as the layouts' words
-    counts: Int64s  # [board, COUNTS]
-    streams: Int64s  # [board, 4]: the random stream of its guesses, once it has made one
+    hidden: UInt32s  # the undecided cells, laid out as the layouts' words
+    seed: int  # of the random numbers that go with guesses
+    streams: Int64s  # [board, 4]: the stream of those numbers, once the game has drawn one
+    # By board, each 0 or 1:
+    moved: Int8s  # the rules have yet to see its last move, so the counts below are out of date
+    at_start: Int8s  # that move was the first click
+    won: Int8s
+    lost: Int8s
+    over_budget: Int8s
+    # By board:
+    opened: Int64s  # cells
+    flagged: Int64s
+    guesses: Int64s
+    counting_steps: Int64s
+    work: Int64s  # only in a profile
 
-    def __init__(self, geometry: Geometry, room: int) -> None:
-        self.layouts = Layouts(geometry, room)
-        self.hidden = self.layouts.new_words()
-        self.counts, self.streams = aligned_zeros(room * COUNTS, np.int64), np.zeros(4 * room, np.int64)
+    def __init__(self, layouts: Layouts) -> None:
+        self.layouts, self.hidden = layouts, layouts.new_words()
+        self.streams = np.zeros(4 * layouts._room, np.int64)
+        for name in BY_BOARD:
+            setattr(self, name, aligned_zeros(layouts._room, np.int8 if name in _SWITCHES else np.int64))
+
+
+@kernel
+def begin(games: GameStates, first: int, end: int) -> None:
+    """Start games on the layouts in these places, each with its first click."""
+    layouts = games.layouts
+    hidden, on_board, pitch = games.hidden, layouts.on_board, layouts.pitch
+    for board in few(first, end):
+        for four in few(0, pitch >> 2):
+            copy_four(hidden, board * pitch + 4 * four, on_board, 4 * four)
+        games.moved[board] = games.won[board] = games.lost[board] = games.over_budget[board] = False
+        games.opened[board] = games.flagged[board] = games.guesses[board] = 0
+        games.counting_steps[board] = games.work[board] = 0
+        move(games, board, layouts.start_row[board], layouts.start_col[board], False)
+        games.at_start[board] = True
 
 
 @inline
-def begin(games: GameStates, board: int) -> None:
-    """Start a game on the layout in this place, with the first click."""
-    layouts = games.layouts
-    for word in range(0, layouts.pitch, 4):
-        for offset in range(4):
-            games.hidden[board * layouts.pitch + word + offset] = layouts.on_board[word + offset]
-    for count in range(COUNTS):
-        games.counts[board * COUNTS + count] = 0
-    move(games, board, layouts.start_row[board], layouts.start_col[board], False)
+def copy_four(target: UInt32s, to: int, source: UInt32s, start: int) -> None:
+    """Read four words and then write them, which LLVM does as one vector."""
+    a, b, c, d = source[start], source[start + 1], source[start + 2], source[start + 3]
+    target[to], target[to + 1], target[to + 2], target[to + 3] = a, b, c, d
 
 
 @inline
@@ -50,15 +70,20 @@ def move(games: GameStates, board: int, row: int, col: int, is_flag: bool) -> No
     """Open or flag an undecided cell. A wrong move loses the game, and leaves the cell undecided."""
     if has_mine(games.layouts, board, row, col) == is_flag:
         games.hidden[word_of(games.layouts, board, row, col)] &= ~(1 << (col & 31))
-        games.counts[board * COUNTS + MOVED] = True
+        games.moved[board], games.at_start[board] = True, False
     else:
-        games.counts[board * COUNTS + LOST] = True
+        games.lost[board] = True
 
 
 @inline
 def is_cleared(games: GameStates, board: int, opened: int) -> bool:
-    """Whether that many open cells win. A board with no safe cell is lost at the first click."""
-    return opened == max(1, games.layouts.width * games.layouts.height - games.layouts.mines[board])
+    """Whether that many open cells win."""
+    return opened == games.layouts.width * games.layouts.height - games.layouts.mines[board]
+
+
+@inline
+def note_cells(games: GameStates, board: int, opened: int, flagged: int) -> None:
+    games.opened[board], games.flagged[board], games.won[board] = opened, flagged, is_cleared(games, board, opened)
 
 
 @inline

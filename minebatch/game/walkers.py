@@ -16,7 +16,7 @@ from minebatch.board.deal import Deal
 from minebatch.board.layout import FIXED, has_mine
 from minebatch.game.loop import Loop, advance
 from minebatch.game.settings import PlaySettings
-from minebatch.game.states import COUNTS, MOVED, OPEN_CELLS, PAST_BUDGET, begin, is_cleared
+from minebatch.game.states import GameStates, begin, copy_four
 from minebatch.game.workspace import Workspace
 from minebatch.kernel.buffer import Int32s, Int64s, UInt32s, aligned_zeros
 from minebatch.kernel.halt import Halt
@@ -24,7 +24,6 @@ from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.monitor import halted
 from minebatch.kernel.random import Stream, next_fraction, open_stream
 from minebatch.kernel.struct import Struct
-from minebatch.player.ladder import EXACT
 
 _ANY_MISS = 2**40
 MOST_CELLS = 512 * 512  # a walk's cost grows with the square of the cells
@@ -37,7 +36,7 @@ def free_cells(deal: Deal) -> int:
 
 def needs_a_zero(deal: Deal, settings: PlaySettings) -> bool:
     """Not if the start is the only safe cell, or if the total can show that all the mines touch it."""
-    counted_out = EXACT in settings.rungs and settings.use_total and deal.mines <= len(deal.geometry.around(deal.start))
+    counted_out = settings.rules.is_exact and settings.use_total and deal.mines <= len(deal.geometry.around(deal.start))
     return deal.first_click == "zero" or not (counted_out or deal.mines >= deal.geometry.cells - 1)
 
 
@@ -55,7 +54,9 @@ class Walkers(Struct):
     """They begin with no mines, which every rung wins, and always have equally many."""
 
     loop: Loop
-    room: int  # of the loop's block
+    lower: Loop  # of the rung below, where the goal needs it
+    games: GameStates
+    room: int  # of those games
     count: int
     mines: int
     boards: UInt32s  # each walker's layout, and after those a spare for each
@@ -77,8 +78,10 @@ class Walkers(Struct):
     def __init__(
         self, workspace: Workspace, halt: Halt, deal: Deal, count: int, purpose: int, index: int, goal: Goal = _ANY_WIN
     ) -> None:
-        layouts, geometry = workspace.block.layouts, deal.geometry
-        self.loop, self.room, self.count, self.clicks = workspace.lend(halt), workspace.room, count, Clicks(layouts)
+        layouts, geometry = workspace.games.layouts, deal.geometry
+        workspace.stop_at(halt)
+        self.loop, self.lower, self.games = workspace.loop, workspace.stops[0].loop, workspace.games
+        self.room, self.count, self.clicks = workspace.room, count, Clicks(layouts)
         self.boards = aligned_zeros(2 * count * layouts.pitch, np.uint32)
         self.wins, self.changed = np.zeros(count, np.int64), np.zeros(layouts.pitch, np.uint32)
         allowed = np.zeros((geometry.height, 32 * layouts.stride), np.bool_)
@@ -135,20 +138,21 @@ def add_mines(walker: Walkers, mines: int, patience: int) -> bool:
 @kernel
 def _propose(walkers: Walkers, removed: int, added: int, rounds: int, enough: int, shift: int, seeks_goal: bool) -> int:
     """A walker with `enough` wins rests. A won proposal is written `shift` places after the walker's own."""
-    loop, wins, all_wins = walkers.loop, walkers.wins, 0
+    loop, games, wins, all_wins = walkers.loop, walkers.games, walkers.wins, 0
     for walker in range(walkers.count):
         wins[walker] = 0
     for _ in range(rounds):
-        for first in range(0, 0 if halted(loop.monitor) else walkers.count, walkers.room):
+        if halted(loop.monitor):
+            break
+        for first in range(0, walkers.count, walkers.room):
             count = min(walkers.room, walkers.count - first)
             for place in range(count):
                 if wins[first + place] < enough and _change(walkers, first + place, place, removed, added):
-                    begin(loop.games, place)
+                    begin(games, place, place + 1)
                     walkers.played += 1
                 else:
-                    for counter in (MOVED, PAST_BUDGET, OPEN_CELLS + loop.top_rung):
-                        loop.games.counts[place * COUNTS + counter] = 0
-            advance(loop, 0, count)
+                    games.won[place] = games.over_budget[place] = False
+            advance(loop, games, 0, count)
             for place in range(count):
                 if _qualifies(walkers, place, seeks_goal):
                     _keep(walkers, place, first + place + shift)
@@ -159,12 +163,11 @@ def _propose(walkers: Walkers, removed: int, added: int, rounds: int, enough: in
 @inline
 def _change(walkers: Walkers, walker: int, place: int, removed: int, added: int) -> bool:
     """Put a proposal in a place of the block. False if it is turned down without a game."""
-    layouts, boards, cells, state = walkers.loop.games.layouts, walkers.boards, walkers.cells, walkers.stream
+    layouts, boards, cells, state = walkers.games.layouts, walkers.boards, walkers.cells, walkers.stream
     words, old, new = layouts.words, walker * layouts.pitch, place * layouts.pitch
     stream = state[0], state[1], state[2], state[3]
     for word in range(0, layouts.pitch, 4):
-        for offset in range(4):
-            words[new + word + offset] = boards[old + word + offset]
+        copy_four(words, new + word, boards, old + word)
     layouts.mines[place] = walkers.mines + added - removed
     layouts.start_row[place], layouts.start_col[place] = walkers.start_row, walkers.start_col
     weight, left = _weight(walkers, place), removed + added
@@ -183,8 +186,10 @@ def _change(walkers: Walkers, walker: int, place: int, removed: int, added: int)
 @inline
 def _weight(walkers: Walkers, place: int) -> int:
     """The deals that give this layout. Under xp, each mine before the first free cell may have come from the start."""
-    layouts, weight = walkers.loop.games.layouts, 1
-    for cell in range(layouts.width * layouts.height if walkers.is_xp else 0):
+    layouts, weight = walkers.games.layouts, 1
+    if not walkers.is_xp:
+        return weight
+    for cell in range(layouts.width * layouts.height):
         row, col = divmod(cell, layouts.width)
         if has_mine(layouts, place, row, col):
             weight += 1
@@ -195,14 +200,17 @@ def _weight(walkers: Walkers, place: int) -> int:
 
 @inline
 def _qualifies(walkers: Walkers, place: int, seeks_goal: bool) -> bool:
-    games = walkers.loop.games
-    top = place * COUNTS + OPEN_CELLS + walkers.loop.top_rung
-    walkers.over_budget += games.counts[place * COUNTS + PAST_BUDGET]
-    if not is_cleared(games, place, games.counts[top]):
+    games = walkers.games
+    walkers.over_budget += games.over_budget[place]
+    if not games.won[place]:
         return False
     if not seeks_goal:
         return True
-    miss = int(walkers.needs_top_rung and is_cleared(games, place, games.counts[top - 1]))
+    miss = 0
+    if walkers.needs_top_rung:
+        begin(games, place, place + 1)
+        advance(walkers.lower, games, place, place + 1)
+        miss = games.won[place]
     if walkers.bbbv_end:
         bbbv = count_clicks(walkers.clicks, games.layouts, place)[0]
         miss += max(walkers.least_bbbv - bbbv, bbbv + 1 - walkers.bbbv_end, 0)
@@ -214,7 +222,7 @@ def _qualifies(walkers: Walkers, place: int, seeks_goal: bool) -> bool:
 
 @inline
 def _keep(walkers: Walkers, place: int, walker: int) -> None:
-    layouts = walkers.loop.games.layouts
+    layouts = walkers.games.layouts
     for word in range(0, layouts.pitch, 4):
         for offset in range(4):
             mines, at = layouts.words[place * layouts.pitch + word + offset], walker * layouts.pitch + word + offset

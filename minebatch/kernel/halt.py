@@ -7,7 +7,7 @@ halfway through storing, and SIGTERM would end the process with nothing stored.
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -27,17 +27,6 @@ _TICK_SECONDS = 0.1
 def new_halt() -> Halt:
     """Set item 0 to raise it. Kernels read it through their `Monitor`."""
     return np.zeros(16, np.int64)[8:9]  # alone on its cache line, since every thread reads it for every board
-
-
-def interruptibly(work: Callable[[Halt], Result]) -> Result:
-    """Run one kernel that may take long, in such a way that Ctrl-C stops it."""
-    halt, thread = new_halt(), ThreadPoolExecutor(1, "minebatch")
-    with deferred_interrupts() as check:
-        try:
-            return wait_for(thread.submit(work, halt), check)
-        finally:
-            halt[0] = 1
-            thread.shutdown(wait=False)
 
 
 def wait_for(future: Future[Result], tick: Callable[[], None]) -> Result:

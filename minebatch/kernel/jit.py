@@ -13,13 +13,13 @@ from minebatch.kernel.plain import PLAIN, uncompiled
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def kernel(function: Function, variant: str = "") -> Function:
+def kernel(function: Function, variant: str = "", name: str = "") -> Function:
     """Compile a function for Python and for other kernels to call. One that calls itself must return an int.
 
     A closure needs a `variant` that tells it from every other closure of that function, in any process. Kernels that
-    it holds, alone or in tuples, are told apart already.
+    it holds, alone or in tuples, are told apart already. `name` is what profilers should call it, if not its own.
     """
-    return cast(Function, uncompiled(function) if PLAIN else Kernel(function, always_inline=False, variant=variant))
+    return cast(Function, uncompiled(function) if PLAIN else Kernel(function, False, variant, name))
 
 
 def inline(function: Function, variant: str = "") -> Function:

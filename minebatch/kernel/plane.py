@@ -1,4 +1,4 @@
-"""A plane of 16 x 32 bits in vector registers, and the way to write rules over it in ordinary Python.
+"""A plane of 16 x 32 bits in vector registers, and the code for a formula over such planes.
 
 Bit `c` of a row is column `c`. The rows lie in two vectors of eight, in registers and in memory alike:
 
@@ -9,9 +9,8 @@ Moving a plane by one row then renames one vector and shuffles only the other, a
 LLVM lowers the vectors to whatever the CPU has: SSE2, AVX2, AVX-512 or NEON.
 """
 
-import inspect
 import operator
-from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from llvmlite import ir
@@ -19,7 +18,8 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from minebatch.kernel.buffer import pointer_to
-from minebatch.kernel.jit import Function, inline
+from minebatch.kernel.formula import Plane, input_plane
+from minebatch.kernel.jit import inline
 
 ROWS, COLS = 16, 32
 LANES = ROWS // 2
@@ -28,38 +28,22 @@ HALF = ir.VectorType(INT, LANES)
 WHOLE = ir.ArrayType(HALF, 2)
 
 
-@dataclass(frozen=True)
-class Plane:
-    """While a rule is being compiled: a plane whose every operation emits LLVM instructions."""
+def _emit(builder: Any, result: Plane, inputs: list[Any]) -> Any:
+    """A shift brings in zeros from beyond the plane."""
 
-    builder: Any
-    halves: tuple[Any, ...]
+    @cache
+    def half_of(formula: Plane, parity: int) -> Any:
+        if formula.kind == "input":
+            return builder.extract_value(inputs[formula.number], parity)
+        lanes, source = divmod(parity + formula.drow, 2)
+        halves = [half_of(each, source) for each in formula.inputs]
+        if formula.kind == "down":
+            return _shift_lanes(builder, halves[0], lanes) if lanes else halves[0]
+        if formula.kind == "across":
+            return (builder.lshr if formula.number > 0 else builder.shl)(halves[0], HALF(abs(formula.number)))
+        return getattr(builder, formula.kind + "_")(*halves)
 
-    def __and__(self, other: "Plane") -> "Plane":
-        return Plane(self.builder, tuple(map(self.builder.and_, self.halves, other.halves)))
-
-    def __or__(self, other: "Plane") -> "Plane":
-        return Plane(self.builder, tuple(map(self.builder.or_, self.halves, other.halves)))
-
-    def __invert__(self) -> "Plane":
-        return Plane(self.builder, tuple(map(self.builder.not_, self.halves)))
-
-    def at(self, drow: int, dcol: int) -> "Plane":
-        """Each cell takes the value of the cell at this offset from it, or false beyond the plane."""
-        halves = []
-        for parity in (0, 1):
-            lanes, source = divmod(parity + drow, 2)
-            half = self.halves[source]
-            if lanes:
-                half = _shift_lanes(self.builder, half, lanes)
-            if dcol:
-                shift = self.builder.lshr if dcol > 0 else self.builder.shl
-                half = shift(half, HALF([abs(dcol)] * LANES))
-            halves.append(half)
-        return Plane(self.builder, tuple(halves))
-
-    def packed(self) -> Any:
-        return cgutils.pack_array(self.builder, self.halves)
+    return cgutils.pack_array(builder, [half_of(result, 0), half_of(result, 1)])
 
 
 def _shift_lanes(builder: Any, half: Any, lanes: int) -> Any:
@@ -94,28 +78,32 @@ class _PlaneModel(models.PrimitiveModel):
         super().__init__(manager, plane, WHOLE)
 
 
-def plane_rule(rule: Function) -> Function:
-    """Let kernels call a function from planes to a plane.
+def window_code(formula: Plane) -> Any:
+    """A function for kernels to call, from the formula's input planes to its value."""
 
-    The function runs once, at compile time, so its loops and sets cost nothing when the kernel runs.
-    """
-    arity = len(inspect.signature(rule).parameters)
+    @intrinsic
+    def compute(_: Any, *planes: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return _emit(builder, formula, cgutils.unpack_tuple(builder, args[0]))
 
-    def typer(*args: Any) -> Any:
-        return PLANE if args == (PLANE,) * arity else None
+        return PLANE(types.StarArgTuple.from_types(planes)), build
 
-    typer.pysig = inspect.signature(rule)  # type: ignore[attr-defined]
-    type_callable(rule)(lambda _: typer)
-
-    @lower_builtin(rule, *[_PlaneType] * arity)
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return rule(*(Plane(builder, tuple(cgutils.unpack_tuple(builder, arg, 2))) for arg in args)).packed()
-
-    return rule
+    return compute
 
 
-for _operator in (operator.and_, operator.or_, operator.invert):
-    plane_rule(_operator)
+def _define(operation: Any, arity: int) -> None:
+    formula = operation(*map(input_plane, range(arity)))
+    type_callable(operation)(lambda _: (lambda a, b: PLANE if a == b == PLANE else None) if arity == 2 else _typed)
+    lower_builtin(operation, *[_PlaneType] * arity)(lambda context, builder, _, args: _emit(builder, formula, args))
+
+
+def _typed(plane: Any) -> Any:
+    return PLANE if plane == PLANE else None
+
+
+_define(operator.and_, 2)
+_define(operator.or_, 2)
+_define(operator.invert, 1)
 
 
 @inline

@@ -7,7 +7,7 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from minebatch.kernel.buffer import pointer_to
-from minebatch.kernel.lanes import ROW_WORDS, VECTOR_LANES
+from minebatch.kernel.passes import ROW_WORDS, VECTOR_LANES
 
 _INT, _LONG = ir.IntType(32), ir.IntType(64)
 _FOUR, _ROWS = ir.VectorType(_INT, 4), ir.VectorType(_INT, VECTOR_LANES)

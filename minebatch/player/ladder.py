@@ -1,11 +1,9 @@
-"""The rungs of the rule ladder, and their limits. Each includes those before it; docs/rules.md has the proofs."""
+"""The rungs of the rule ladder, and their limits. Each adds the rule of its name; docs/rules.md has the proofs."""
 
 from minebatch.board.geometry import Size
 from minebatch.errors import InputError
 
 RUNGS = ("zero", "saturation", "subtraction", "overlap", "exact")
-ZERO, SATURATION, SUBTRACTION, OVERLAP, EXACT = range(len(RUNGS))
-
 
 DEFAULT_BUDGET = 4_000_000  # steps for one position: a step is one table entry made, or added to another
 MAX_BUDGET = 10**12

@@ -2,11 +2,14 @@
 
 from typing import NamedTuple
 
+from minebatch.player.rules.rule import BaseRule
+
 
 class Stage(NamedTuple):
     name: str
     unit: str  # of its work count
     function: str  # where to look
+    rule: str = ""  # the one whose work it is
 
 
 STAGES: list[Stage] = []
@@ -20,12 +23,7 @@ def _stage(name: str, unit: str, function: str) -> int:
 DEALING = _stage("dealing", "boards", "board.dealer.deal_block")
 SETTING_UP = _stage("setting up", "boards", "game.states.begin")
 SORTING = _stage("filling lanes", "rounds", "game.bitboard.lanes.settle_together")
-ZERO_SWEEPS = _stage("zero sweeps", "sweeps", "game.bitboard.rules.zeros")
-SATURATION_SWEEPS = _stage("saturation sweeps", "sweeps", "game.bitboard.rules.saturated")
-PAIR_SWEEPS = _stage("pair sweeps", "sweeps", "game.bitboard.rules._pair_sweep")
 WINDOW_UPKEEP = _stage("window upkeep", "visits", "game.bitboard.windows.Windows.settle")
-SINGLE_CLUES = _stage("zero and saturation", "deductions", "player.local_rules.deduce")
-CLUE_PAIRS = _stage("pair rules", "deductions", "player.local_rules.deduce")
 OPENING = _stage("opening cells", "cells", "game.clue_engine.ClueEngine.settle")
 SHOWING = _stage("showing the position", "positions", "game.bitboard.handover.show")
 
@@ -44,4 +42,21 @@ CLUES_WEIGHED = _stage("counting ahead", "clues", "player.counting.what_if.weigh
 FEATURES_FOUND = _stage("describing outcomes", "clues", "player.guessing.outcomes.describe_outcome")
 NETWORK = _stage("judging outcomes", "clues", "player.guessing.network.worth")
 
-SUMS = _stage("sums", "boards", "game.loop.add_up")
+SUMS = _stage("sums", "boards", "game.blocks.add_up")
+
+
+def sweeps_stage(place: int) -> int:
+    """Each rule has two stages of its own, after those above, by its place among the rules that are played."""
+    return len(STAGES) + 2 * place
+
+
+def clues_stage(place: int) -> int:
+    return sweeps_stage(place) + 1
+
+
+def stages_with(rules: list[BaseRule]) -> list[Stage]:
+    stages = list(STAGES)
+    for rule in rules:
+        stages.append(Stage(rule.sweeps_stage or f"{rule.name} sweeps", "sweeps", rule.sweeps_function, rule.name))
+        stages.append(Stage(f"{rule.name} on clues", "deductions", "player.deducing._search", rule.name))
+    return stages

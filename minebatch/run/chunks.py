@@ -1,9 +1,8 @@
 """A pass over the boards of a run, and the stretches of it that workers play. Playing one twice does no harm."""
 
 import warnings
-from contextlib import nullcontext
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from minebatch.board.boards import Boards
 from minebatch.board.deal import Deal
@@ -12,9 +11,7 @@ from minebatch.errors import worded
 from minebatch.game.results import Played, Wanted
 from minebatch.game.settings import PlaySettings
 from minebatch.kernel.halt import Halt
-from minebatch.kernel.pool import borrowed
 from minebatch.player.guessing.catalog import name_and_version
-from minebatch.player.ladder import EXACT, RUNGS
 from minebatch.run.store.rows import Key
 
 
@@ -24,14 +21,14 @@ class Job(NamedTuple):
     density: float
 
     def keys(self) -> list[Key]:
-        """One for each rung of the settings."""
+        """The key of a row for each of the settings' lists of rules."""
         deal, settings = self.deal, self.settings
         boards = (deal.geometry.width, deal.geometry.height, deal.mines, deal.first_click, *deal.start)
         guess = name_and_version(settings.guess)
         model = deal.geometry.topology, deal.placement, settings.use_total, deal.mine_chance or 0.0
         return [
-            Key._make((*boards, RUNGS[rung], *guess, settings.budget * (rung == EXACT), deal.seed, *model))
-            for rung in settings.rungs
+            Key._make((*boards, str(rules), *guess, settings.budget * rules.is_exact, deal.seed, *model))
+            for rules in settings.rule_sets
         ]
 
 
@@ -45,18 +42,13 @@ class Chunk(NamedTuple):
 
 def play_chunks(chunks: list[Chunk], halt: Halt) -> list[Played]:
     """Small chunks travel together, and those that are alike share a workspace."""
-    from minebatch.game.workspace import Workspace  # bad input is refused before the seconds that numba takes to load
+    from minebatch.game.workspace import workspace_for  # Bad input is refused before numba, which is slow, is loaded.
 
     played: list[Played] = []
-    for kind, alike in groupby(chunks, lambda chunk: (chunk.source.geometry, chunk.settings)):
-        same, (geometry, settings) = list(alike), kind
-        # A workspace that waited in the pool would keep the user's function alive, and any model behind it.
-        if settings.calls_python:
-            lent: Any = nullcontext(Workspace(geometry, settings, most=max(len(chunk.boards) for chunk in same)))
-        else:
-            lent = borrowed(Workspace, geometry, settings)
-        with lent as workspace:
-            played += [workspace.play(source, boards, seed, halt, wanted) for source, _, boards, seed, wanted in same]
+    for kind, group in groupby(chunks, lambda chunk: (chunk.source.geometry, chunk.settings, chunk.wanted)):
+        alike = list(group)
+        with workspace_for(*kind, max(len(chunk.boards) for chunk in alike)) as workspace:
+            played += [workspace.play(chunk.source, chunk.boards, chunk.seed, halt) for chunk in alike]
     return played
 
 

@@ -118,3 +118,10 @@ def driving(workers: Workers) -> Iterator[Driver]:
         driver = Driver(executor, count, stack.enter_context(Progress(workers.quiet)), check)
         stack.callback(driver.halt.fill, 1)
         yield driver
+
+
+def run_one(work: Callable[[Halt], Result]) -> Result:
+    """Run a single piece of work that may take long, in such a way that Ctrl-C stops it."""
+    with driving(Workers(1, quiet=True)) as driver:
+        ((_, result),) = driver.gather(lambda _, halt: work(halt), [work], lambda: None)
+    return result

@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 from minebatch.board.boards import NO_START, Boards
 from minebatch.board.geometry import Cell, clues_of
 from minebatch.errors import require_memory
-from minebatch.game.results import GUESS_ROW, RECORD_FIELDS, Played, Wanted
+from minebatch.game.results import GUESS_ROW, Played, Records, Wanted, new_records
 from minebatch.game.settings import PlaySettings
 from minebatch.kernel.halt import Halt
-from minebatch.player.ladder import RUNGS
 from minebatch.run.chunks import Chunk, play_chunks, rough_seconds, warn_of_budget
 from minebatch.run.driver import Workers, driving
 
@@ -21,7 +20,7 @@ from minebatch.run.driver import Workers, driving
 class Outcomes(NamedTuple):
     """As in `Played`, for all the boards. What was not wanted is empty."""
 
-    records: NDArray[np.int64]
+    records: Records
     end_views: NDArray[np.int8]
     guess_log: NDArray[np.void]
 
@@ -41,16 +40,13 @@ class GivenGames:
 
     @property
     def rules(self) -> str:
-        return RUNGS[self.settings.rungs[0]]
+        return str(self.settings.rules)
 
     def play(self, wanted: Wanted) -> Outcomes:
         count, size = len(self.given), self.given.size
         with_records, with_views = count * (Wanted.RECORDS in wanted), count * (Wanted.END_VIEWS in wanted)
         require_memory(with_records * 250 + with_views * size.cells, f"the results of {count:,} boards of {size}")
-        records, views = (
-            np.empty((RECORD_FIELDS, with_records), np.int64),
-            np.empty((with_views, size.height, size.width), np.int8),
-        )
+        records, views = new_records(with_records), np.empty((with_views, size.height, size.width), np.int8)
         boards, guesses, over_budget = self.boards, [np.empty(0, GUESS_ROW)], 0
 
         def work(span: range, halt: Halt) -> Played:
@@ -60,8 +56,8 @@ class GivenGames:
             seconds, least = rough_seconds(size, self.settings), self.settings.least_boards(size)
             for span, played in driver.over(work, count, seconds, "boards", least):
                 over_budget += played.totals[0].over_budget
-                if played.records:
-                    records[:, span.start : span.stop] = played.records[0]
+                for name, column in played.records[0].items() if played.records else ():
+                    records[name][span.start : span.stop] = column
                 if played.end_views is not None:
                     views[span.start : span.stop] = played.end_views
                 if played.guess_log is not None:

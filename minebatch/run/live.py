@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebatch.game.live import LiveGames
-from minebatch.game.workspace import Workspace
+from minebatch.game.results import Wanted
+from minebatch.game.workspace import workspace_for
 from minebatch.kernel.buffer import Int8s
 from minebatch.kernel.halt import Halt, new_halt
-from minebatch.kernel.pool import borrowed
 from minebatch.run.chunks import rough_seconds
 from minebatch.run.driver import Workers, driving
 
@@ -24,12 +24,12 @@ def run_rules(live: LiveGames, workers: Workers) -> None:
     """After Ctrl-C, the games that fell short of their fixpoint still count as moved, so the next call goes on."""
 
     def work(span: range, halt: Halt) -> None:
-        counts = live.counts[span.start : span.stop]
-        before = counts if halt is _NEVER else counts.copy()
-        with borrowed(Workspace, live.geometry, live.settings) as workspace:
+        moved, over_budget = live.moved[span.start : span.stop], live.states.over_budget[span.start : span.stop]
+        before = moved.copy(), over_budget.copy()
+        with workspace_for(live.geometry, live.settings, Wanted.CELLS, len(span)) as workspace:
             workspace.advance(live.states, span, halt)
         if halt[0]:
-            counts[:] = before
+            moved[:], over_budget[:] = before
 
     if moved := np.count_nonzero(live.moved):
         _spread(work, live.room, rough_seconds(live.geometry, live.settings) * moved / live.room, workers)

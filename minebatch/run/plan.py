@@ -34,7 +34,7 @@ class SimulateKeywords(StoredSweep):
 @taking(SimulateKeywords)
 def plan_simulation(asked: SimulateKeywords) -> "Simulation":
     ways = play_settings_of(asked.rules, asked.guess, asked.budget, asked.engine, asked.use_total)
-    jobs = jobs_of(asked.deals(each=sum(len(settings.rungs) for settings in ways)), ways, asked.use_total)
+    jobs = jobs_of(asked.deals(each=sum(len(settings.rule_sets) for settings in ways)), ways, asked.use_total)
     boards, half_width = _stopping_point(jobs, asked.n, asked.ci)
     workers, out, records, resume = asked.workers(ways), asked.out, asked.records, asked.resume
     asked.require_resumable()

@@ -8,7 +8,8 @@ import numpy as np
 
 from minebatch.errors import worded
 from minebatch.game.results import Played
-from minebatch.player.stages import STAGES
+from minebatch.player.rules.sets import Rules
+from minebatch.player.stages import SORTING, STAGES, stages_with
 
 _SLOWEST = 5
 _MOST_WAITING = 0.05  # of the time
@@ -22,12 +23,14 @@ class StageFigures(NamedTuple):
     unit: str
     work_per_board: float
     function: str
+    rule: str
 
 
 class Profile:
-    def __init__(self) -> None:
+    def __init__(self, rules: Rules) -> None:
+        self._stages = stages_with(rules.members)
         self.boards, self.seconds, self.cpu_seconds = 0, 0.0, 0.0
-        self.stage_seconds, self.stage_work = np.zeros(len(STAGES)), np.zeros(len(STAGES), np.int64)
+        self.stage_seconds, self.stage_work = np.zeros(len(self._stages)), np.zeros(len(self._stages), np.int64)
         self.slowest: list[tuple[float, int]] = []  # seconds and index
 
     def add(self, boards: range, played: Played) -> None:
@@ -43,13 +46,14 @@ class Profile:
         )
 
     def stages(self) -> list[StageFigures]:
-        """Those that took part."""
+        """The figures of the stages that took part. Those of the rules come after the lanes' upkeep."""
         total, figures = self.stage_seconds.sum() or 1.0, (self.stage_seconds.tolist(), self.stage_work.tolist())
-        return [
-            StageFigures(name, seconds / total, 1e9 * seconds / self.boards, work, unit, work / self.boards, function)
-            for (name, unit, function), seconds, work in zip(STAGES, *figures, strict=True)
-            if work or seconds
+        lines = [
+            StageFigures(name, seconds / total, 1e9 * seconds / self.boards, work, unit, work / self.boards, *where)
+            for (name, unit, *where), seconds, work in zip(self._stages, *figures, strict=True)
         ]
+        in_order = [*lines[: SORTING + 1], *lines[len(STAGES) :], *lines[SORTING + 1 : len(STAGES)]]
+        return [line for line in in_order if line.work or line.share]
 
     def warn_if_disturbed(self) -> None:
         """The cycle counter runs on while a thread waits for a core, and charges the wait to whatever it was doing."""

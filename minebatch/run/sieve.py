@@ -14,11 +14,12 @@ from minebatch.board.boards import Boards
 from minebatch.board.deal import Deal
 from minebatch.board.packed import deal_boards
 from minebatch.errors import InputError, worded
-from minebatch.game.results import BBBV, GRADE, OVER_BUDGET, WON, Wanted
+from minebatch.game.results import Wanted
 from minebatch.game.settings import PlaySettings
 from minebatch.kernel.buffer import Int64s
 from minebatch.kernel.halt import Halt
 from minebatch.player.ladder import RUNGS
+from minebatch.player.rules.sets import LADDER
 from minebatch.run.chunks import Chunk, play_chunks, rough_seconds, warn_of_budget
 from minebatch.run.driver import Workers, driving
 
@@ -81,20 +82,20 @@ class Sieve:
         """Of the run's boards or given ones: those that qualify, and the places of those that counting gave up on."""
         chunk = Chunk(self.deal if given is None else given, self.settings, span, self.deal.seed, Wanted.RECORDS)
         (results,) = play_chunks([chunk], halt)[0].records
-        places = np.flatnonzero(results[WON] * (halt[0] == 0)) + span.start
+        places = np.flatnonzero(results["won"] * (halt[0] == 0)) + span.start
         won = deal_boards(self.deal, places) if given is None else given[places]
-        return self._graded(won, halt), np.flatnonzero(results[OVER_BUDGET]) + span.start
+        return self._graded(won, halt), np.flatnonzero(results["over_budget"]) + span.start
 
     def _graded(self, won: Boards, halt: Halt) -> Boards:
         """Those of the grade and 3BV asked for. Stopping at every rung doubles a game's cost, so only winners do."""
-        top = self.settings.rungs[0]
+        top = self.settings.rules.level
         wanted = Wanted.RECORDS | Wanted.GRADES | (Wanted.TOTALS if self.bbbv is None else Wanted.CLICKS)
-        chunk = Chunk(won, replace(self.settings, rungs=(max(top - 1, 0),)), range(len(won)), 0, wanted)
+        chunk = Chunk(won, replace(self.settings, rule_sets=(LADDER[max(top - 1, 0)],)), range(len(won)), 0, wanted)
         (results,) = play_chunks([chunk], halt)[0].records
-        grades = np.minimum(results[GRADE], top)
+        grades = np.minimum(results["grade"], top)
         keep = (grades >= self.lowest_grade) & (halt[0] == 0)
         if self.bbbv is not None:
-            keep &= (results[BBBV] >= self.bbbv.start) & (results[BBBV] < self.bbbv.stop)
+            keep &= (results["bbbv"] >= self.bbbv.start) & (results["bbbv"] < self.bbbv.stop)
         return replace(won[keep], grade=np.array(RUNGS)[grades[keep]])
 
     @property

@@ -1,7 +1,7 @@
 """A run of `simulate`: cut jobs into chunks, add their results up in order, and store what is done."""
 
 import time
-from collections import OrderedDict, defaultdict, deque
+from collections import OrderedDict, deque
 from collections.abc import Iterator
 
 from minebatch.game.results import Played, Wanted
@@ -25,7 +25,7 @@ class Simulation:
         self.tallies, self.summary, self.records, self.workers = tallies, summary, records, workers
         self.boards = 0  # played by this run
         self.seconds = 0.0
-        self.profiles: dict[Job, Profile] = defaultdict(Profile)
+        self.profiles: dict[Job, Profile] = {}
         self._unstored: dict[Tally, None] = {}
         self._ready = OrderedDict.fromkeys(tallies)  # those that may have boards to play
         self._owners: deque[Tally] = deque()  # of the chunks in flight
@@ -90,6 +90,8 @@ class Simulation:
                 if boards.stop <= sums.n:  # or this row has stopped while the job's others go on
                     self.records.add(key, boards, records)
         if played.timings:
+            if tally.job not in self.profiles:
+                self.profiles[tally.job] = Profile(tally.job.settings.rules)
             self.profiles[tally.job].add(boards, played)
 
     def _store(self) -> None:

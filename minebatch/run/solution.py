@@ -17,8 +17,8 @@ from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
 from minebatch.player.counting.components import COUNTED, IMPOSSIBLE
 from minebatch.player.solving.solver import Solver, solve_positions
-from minebatch.player.solving.steps import Step
 from minebatch.player.solving.task import Task, why_impossible
+from minebatch.player.steps import Step
 from minebatch.run.driver import Workers, driving
 
 if TYPE_CHECKING:

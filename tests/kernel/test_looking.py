@@ -13,7 +13,8 @@ from samples import ROOT, run_python
 import minebatch as mb
 from minebatch.kernel.compiler import loader
 from minebatch.kernel.compiler.emit import name_in
-from minebatch.player.stages import STAGES
+from minebatch.player.rules.sets import OVERLAP
+from minebatch.player.stages import stages_with
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="perf is Linux's")
@@ -47,7 +48,7 @@ def test_every_function_that_profile_names_has_assembly(in_this_process, cli):
     assert status == 0 and out.startswith("# player.counting.prover.count_all\n") and re.search(r"\n\s+ret", out)
     codes = [code for code in loader.loaded.values() if code.optimised]
     names = {name for code in codes for name in (name_in(code.symbol), *code.inlined)}
-    assert {stage.function for stage in STAGES} <= {name.partition("[")[0] for name in names}
+    assert {stage.function for stage in stages_with(OVERLAP.members)} <= {name.partition("[")[0] for name in names}
 
 
 def test_an_inline_function_is_shown_in_its_callers_and_other_names_are_refused(in_this_process, monkeypatch, cli):

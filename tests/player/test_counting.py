@@ -19,6 +19,7 @@ from minebatch.player.counting.chances import write_chances
 from minebatch.player.guessing.simple import guess_safest, safest_cell
 from minebatch.player.guessing.view import PlayerView, find_chances
 from minebatch.player.knowledge import NO_TOTAL
+from minebatch.player.rules.sets import EXACT
 from minebatch.player.solving.solver import Solver, count, load_position, solve_positions
 from minebatch.player.solving.task import Task
 
@@ -27,7 +28,7 @@ on_either_topology = pytest.mark.parametrize("topology", ["square", "torus"])
 
 def solved(view, total, change=lambda states: None, **model):
     """The solver as one position leaves it, and the chances."""
-    task = Task(view[None], np.array([NO_TOTAL if total is None else total]), 4, False, 10**7, **model)
+    task = Task(view[None], np.array([NO_TOTAL if total is None else total]), EXACT, False, 10**7, **model)
     solver, puzzles = Solver(task.geometry, task.budget), task.puzzles()
     change(solver.prover.parts.states)
     solve_positions(solver, puzzles, 0, 1)
@@ -143,7 +144,7 @@ def test_keys_of_several_words_give_the_same_chances():
     layout[::2, ::2] = False
     view = naive.view_of(layout, [(r, c) for r in range(0, 61, 2) for c in range(0, 61, 2)])
     solver = Solver(Geometry(61, 61), 10**7)
-    load_position(solver, Task(view[None], np.array([layout.sum()]), 4, False, 10**7).puzzles(), 0, False)
+    load_position(solver, Task(view[None], np.array([layout.sum()]), EXACT, False, 10**7).puzzles(), 0, False)
     assert count(solver) == 0
     assert solver.prover.parts.forward.words > 1
     chances = np.empty(view.size)

@@ -6,7 +6,7 @@ from samples import sums
 
 import minebatch as mb
 from minebatch.board.layout import Layouts
-from minebatch.game.loop import Loop
+from minebatch.game.blocks import Stop
 from minebatch.kernel.struct import StructType
 from minebatch.player.guessing.best import Best
 from minebatch.player.guessing.custom import Custom
@@ -24,7 +24,7 @@ def reachable(struct):
 
 @pytest.mark.parametrize("given_to_a_player", [PlayerView, Best, Custom, Solver])
 def test_no_field_of_a_player_leads_to_the_layout(given_to_a_player):
-    assert Layouts in reachable(Loop)
+    assert Layouts in reachable(Stop)
     assert Layouts not in reachable(given_to_a_player)
 
 

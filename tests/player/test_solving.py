@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from samples import games, parse, small_positions
 
 import minebatch as mb
-from minebatch.player.solving.steps import move_step
+from minebatch.player.steps import move_step
 
 
 @given(games(st.integers(4, 12), st.integers(4, 20)), st.sampled_from(naive.RUNGS), st.booleans())

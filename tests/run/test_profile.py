@@ -6,7 +6,8 @@ import pytest
 
 import minebatch as mb
 from minebatch.game.results import Played, Timings
-from minebatch.player.stages import STAGES
+from minebatch.player.rules.sets import EXACT
+from minebatch.player.stages import STAGES, stages_with
 from minebatch.run.profile import Profile
 
 pytestmark = pytest.mark.filterwarnings("ignore:the threads were pre-empted")
@@ -31,11 +32,11 @@ def test_counting_and_best_are_divided_into_their_steps():
 
 
 def test_each_stage_names_a_function_that_exists():
-    assert all(callable(pkgutil.resolve_name(f"minebatch.{stage.function}")) for stage in STAGES)
+    assert all(callable(pkgutil.resolve_name(f"minebatch.{stage.function}")) for stage in stages_with(EXACT.members))
 
 
 def test_the_slowest_boards_are_listed_by_index_across_chunks():
-    profile, stages = Profile(), np.zeros(len(STAGES), np.int64)
+    profile, stages = Profile(EXACT), np.zeros(len(stages_with(EXACT.members)), np.int64)
     for boards, seconds in (range(4), [1, 9, 2, 7]), (range(4, 10), [3, 0, 8, 0, 0, 6]):
         profile.add(boards, Played([], 1.0, timings=Timings(stages, stages, np.array(seconds), 1.0)))
     assert [board for _, board in profile.slowest] == [1, 6, 3, 9, 4]

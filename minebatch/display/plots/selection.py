@@ -9,7 +9,6 @@ import pandas as pd
 from minebatch.board.geometry import Size
 from minebatch.display.plots.naming import in_start_map, size_names, start_names
 from minebatch.errors import InputError
-from minebatch.player.ladder import RUNGS
 from minebatch.run.settings.ranges import RUNG_SETS, listed
 from minebatch.run.settings.values import is_cell
 
@@ -45,7 +44,7 @@ def _matches(rows: pd.DataFrame, setting: str, value: Any) -> "pd.Series[bool]":
     if setting == "start":
         return _starts_at(rows, value)
     if setting == "rules":
-        return rows["rules"].isin([RUNGS[rung] for rung in RUNG_SETS.get(str(value), [])])
+        return rows["rules"].isin(RUNG_SETS.get(str(value), []))
     if setting in ("first_click", "guess", "topology", "placement", "use_total"):
         return rows[setting].astype(str) == str(value)
     try:

@@ -2,17 +2,22 @@
 
 import numpy as np
 
-from minebatch.game.bitboard.rules import near
 from minebatch.game.bitboard.tiling import COL_STEP, ROW_STEP
 from minebatch.game.bitboard.windows import Windows
 from minebatch.game.states import write_cells
 from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
 from minebatch.kernel.buffer import Int64s, UInt32s, aligned_zeros
+from minebatch.kernel.formula import input_plane
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.plane import ROWS, any_cell, count_cells, load, row_slot, store
+from minebatch.kernel.monitor import lap
+from minebatch.kernel.plane import ROWS, any_cell, count_cells, load, row_slot, store, window_code
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.worklist import pop, waiting
 from minebatch.player.knowledge import Knowledge, forget, set_clue
+from minebatch.player.rules.planes import near
+from minebatch.player.stages import SHOWING
+
+_near = window_code(near(input_plane(0)))
 
 
 class Handover(Struct):
@@ -35,6 +40,7 @@ class Handover(Struct):
 def show(handover: Handover) -> int:
     """Bring the player's knowledge up to date. The cost follows what has changed, not the size of the board."""
     windows, known = handover.windows, handover.known
+    is_news = int(waiting(windows.visited) > 0)
     if not windows.shown:
         windows.shown = True
         forget(known, windows.total)
@@ -48,10 +54,11 @@ def show(handover: Handover) -> int:
             store(handover.was_hidden, window, hidden)
             store(handover.news, 0, owned & decided)
             # A clue is news if it has lost an undecided neighbour or has just been opened beside one.
-            store(handover.news, 1, owned & ~(hidden | mines) & (near(decided) & ~decided | decided & near(hidden)))
+            store(handover.news, 1, owned & ~(hidden | mines) & (_near(decided) & ~decided | decided & _near(hidden)))
             known.undecided -= count_cells(owned & decided)
             known.mines_left -= count_cells(owned & decided & mines)
             _show_news(handover, window)
+    lap(windows.monitor, SHOWING, is_news)
     return 0
 
 

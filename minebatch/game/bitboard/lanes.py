@@ -9,27 +9,21 @@ next. They fill the lanes, get one fixed round and are sorted again, so no branc
     dear round       all the other pairs                        a board that is stuck goes on to the next
 """
 
-from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 import numpy as np
 
 from minebatch.board.geometry import Geometry
-from minebatch.game.bitboard.rules import (
-    far_overlap_sweep,
-    far_subtraction_sweep,
-    near_overlap_sweep,
-    near_subtraction_sweep,
-    saturated,
-    zeros,
-)
-from minebatch.game.states import COUNTS, MOVED, OPEN_CELLS, PROVED_MINES, TICKS, GameStates
-from minebatch.kernel.bits import count_bits, lowest_bit, read_pair, without_lowest
+from minebatch.game.bitboard.sweeps import ListedSweep
+from minebatch.game.states import GameStates, note_cells
+from minebatch.kernel.bits import count_bits, read_pair, shift_right, write_pair
 from minebatch.kernel.buffer import Int32s, Int64s, UInt32s, aligned_zeros
-from minebatch.kernel.calls import Routine, call
+from minebatch.kernel.calls import Routine, Routines, call_nth
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.lanes import (
+from minebatch.kernel.loops import few
+from minebatch.kernel.monitor import Monitor, lap
+from minebatch.kernel.passes import (
     LANES,
     MARGIN,
     ROW_WORDS,
@@ -38,12 +32,10 @@ from minebatch.kernel.lanes import (
     searching_pass,
     streaming_pass,
 )
-from minebatch.kernel.loops import few
-from minebatch.kernel.monitor import Monitor, lap
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.transpose import into_lanes, out_of_lanes
-from minebatch.player.ladder import OVERLAP, SATURATION, SUBTRACTION, ZERO
-from minebatch.player.stages import PAIR_SWEEPS, SATURATION_SWEEPS, SORTING, ZERO_SWEEPS
+from minebatch.player.rules.planes import UNDECIDED_SAFE
+from minebatch.player.stages import SORTING
 
 _ON_BOARD, _MINES, _HIDDEN = range(0, ROW_WORDS, LANES)  # the planes' places in a row
 _OPENING, _CHEAP, _DEAR = range(3)
@@ -51,31 +43,18 @@ _OPENING_PASSES, _CHEAP_PASSES = 6, 3  # of the one-clue rule; the quickest on t
 _MOST_ROWS = 64  # every pass covers the whole board, so on a taller one windows are quicker
 
 
-def _on_undecided(rule: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda on_board, mines, hidden: rule(on_board & ~(hidden | mines), hidden & mines, hidden & ~mines)
-
-
-_PASSES = {  # each with the lowest rung that runs it
-    "zero": (ZERO, cascading_pass, lambda on_board, mines, hidden: zeros(on_board & ~(hidden | mines), mines)),
-    "saturation": (SATURATION, cascading_pass, _on_undecided(saturated)),
-    "near_subtraction": (SUBTRACTION, streaming_pass, _on_undecided(near_subtraction_sweep)),
-    "far_subtraction": (SUBTRACTION, streaming_pass, _on_undecided(far_subtraction_sweep)),
-    "near_overlap": (OVERLAP, streaming_pass, _on_undecided(near_overlap_sweep)),
-    "far_overlap": (OVERLAP, streaming_pass, _on_undecided(far_overlap_sweep)),
-}
-_with_safe_cells = searching_pass(lambda on_board, mines, hidden: hidden & ~mines)
+_with_safe_cells = searching_pass(UNDECIDED_SAFE)
 
 
 @cache
-def _compiled_pass(name: str, wraps: bool) -> Any:
-    """A kernel for each, since all twelve would take most of a first run's compiling, and it needs few of them."""
-    _, make_pass, rule = _PASSES[name]
-    over_rows = make_pass(rule, wraps)
+def _compiled_pass(listed: ListedSweep, wraps: bool) -> Any:
+    sweep = listed.sweep
+    over_rows = (cascading_pass if sweep.is_flood else streaming_pass)(sweep.decided, wraps)
 
     def run_pass(lanes: Lanes, step: int) -> Any:
         return over_rows(*_grids(lanes), step)
 
-    return kernel(run_pass, f"{name} {wraps}")
+    return listed.compiled(run_pass, "lanes of a torus" if wraps else "lanes")
 
 
 def fits_a_lane(geometry: Geometry) -> bool:
@@ -83,8 +62,11 @@ def fits_a_lane(geometry: Geometry) -> bool:
 
 
 class Lanes(Struct):
-    games: GameStates
     monitor: Monitor
+    height: int
+    width: int
+    pitch: int
+    boards: Int32s  # those that have moved
     per_sheet: int  # boards
     mines: UInt32s  # by sheet, laid out as boards are
     hidden: UInt32s
@@ -94,16 +76,14 @@ class Lanes(Struct):
     row_at: Int64s
     in_lanes: Int64s  # the sheets
     starts: Int64s  # and their first words
-    zero: Routine  # the passes: (step)
-    saturation: Routine
-    near_subtraction: Routine
-    far_subtraction: Routine
-    near_overlap: Routine
-    far_overlap: Routine
+    passes: Routines  # (step), for each sweep
+    stages: Int64s  # for each of them, in a profile
+    finishes: bool  # whether the first leaves the others nothing once no safe cell is undecided
 
-    def __init__(self, geometry: Geometry, top_rung: int, room: int, monitor: Monitor) -> None:
+    def __init__(self, geometry: Geometry, sweeps: list[ListedSweep], room: int, monitor: Monitor) -> None:
         height, width, rows = geometry.height, geometry.width, np.arange(-MARGIN, geometry.height + MARGIN)
-        self.monitor = monitor
+        self.monitor, self.height, self.width, self.pitch = monitor, height, width, -(-height // 4) * 4
+        self.boards = np.zeros(room, np.int32)
         self.per_sheet = 1 if geometry.wraps else 33 // (width + 1)
         self.mines, self.hidden = (aligned_zeros(room * (height + 3), np.uint32) for _ in range(2))
         self.ticks, self.stacks = np.zeros(room, np.int64), np.zeros(3 * (room + 1), np.int32)
@@ -112,82 +92,66 @@ class Lanes(Struct):
         self.planes.reshape(-1, ROW_WORDS)[:height, _ON_BOARD : _ON_BOARD + LANES] = on_board
         self.row_at = ROW_WORDS * np.where(geometry.wraps | (rows == rows % height), rows % height, height + 4)
         self.in_lanes, self.starts = np.zeros((2, LANES), np.int64)
-        for name, (rung, *_) in _PASSES.items():
-            needed = rung <= top_rung
-            setattr(self, name, Routine(_compiled_pass(name, geometry.wraps), self, 1) if needed else Routine())
+        self.passes = Routines([Routine(_compiled_pass(each, geometry.wraps), self, int) for each in sweeps])
+        self.stages, self.finishes = np.array([each.stage for each in sweeps], np.int64), sweeps[0].rule.finishes
 
 
 @kernel
-def settle_together(lanes: Lanes, first: int, end: int, rungs: int) -> int:
-    """Bring the games that have moved to the fixpoint of each of these local rungs in turn, and count their cells."""
-    sheets, first_round = (end - first + lanes.per_sheet - 1) // lanes.per_sheet, _OPENING
-    _lay_sheets(lanes, first, end, sheets)
-    while rungs:
-        rung, rungs = lowest_bit(rungs), without_lowest(rungs)
-        _settle_sheets(lanes, _stack_sheets(lanes, first, end, sheets, first_round), rung, first_round)
-        _read_sheets(lanes, first, end, sheets, rung)
-        first_round = _CHEAP if rung >= SATURATION else _OPENING
+def settle_together(lanes: Lanes, games: GameStates, first: int, end: int) -> int:
+    """Bring the games that have moved to the fixpoint of the sweeps, and count their cells."""
+    count = 0
+    for board in few(first, end):
+        lanes.boards[count] = board
+        count += games.moved[board]
+    sheets = (count + lanes.per_sheet - 1) // lanes.per_sheet
+    _lay_sheets(lanes, games, count, sheets)
+    _settle_sheets(lanes, sheets)
+    _read_sheets(lanes, games, count, sheets)
     return 0
 
 
 @inline
-def _lay_sheets(lanes: Lanes, first: int, end: int, sheets: int) -> None:
-    """The boards go round the sheets as cards are dealt, so that each turn is one flat loop."""
-    layouts, pitch = lanes.games.layouts, lanes.games.layouts.pitch
+def _lay_sheets(lanes: Lanes, games: GameStates, count: int, sheets: int) -> None:
+    """The boards go round the sheets as cards are dealt."""
+    pitch = lanes.pitch
     for place in few(0, lanes.per_sheet):
-        board, shift, kept = first + place * sheets, place * (layouts.width + 1) & 31, -int(place > 0)
-        for plane in few(0, 2):
-            source, target = (lanes.games.hidden, lanes.hidden) if plane else (layouts.words, lanes.mines)
-            for word in range(min(sheets, end - board) * pitch):
-                target[word] = target[word] & kept | source[board * pitch + word] << shift
+        shift, kept = place * (lanes.width + 1) & 31, -int(place > 0)
+        for sheet in few(0, min(sheets, count - place * sheets)):
+            start, lanes.stacks[sheet], lanes.ticks[sheet] = lanes.boards[place * sheets + sheet] * pitch, sheet, 0
+            for four in few(0, pitch >> 2):
+                _lay_four(lanes.mines, sheet * pitch + 4 * four, kept, games.layouts.words, start + 4 * four, shift)
+                _lay_four(lanes.hidden, sheet * pitch + 4 * four, kept, games.hidden, start + 4 * four, shift)
     lap(lanes.monitor, SORTING, 0)
 
 
 @inline
-def _stack_sheets(lanes: Lanes, first: int, end: int, sheets: int, round_: int) -> int:
-    """Those on which a game has moved. The other games on them are stuck already."""
-    counts, bottom, height = lanes.games.counts, round_ * (len(lanes.stacks) // 3), 0
-    for sheet in few(0, sheets):
-        board = first + sheet
-        while board + sheets < end and not counts[board * COUNTS + MOVED]:
-            board += sheets
-        lanes.stacks[bottom + height], lanes.ticks[sheet] = sheet, 0
-        height += counts[board * COUNTS + MOVED]
-    return height
+def _lay_four(target: UInt32s, to: int, kept: int, source: UInt32s, start: int, shift: int) -> None:
+    for word in range(4):
+        target[to + word] = target[to + word] & kept | source[start + word] << shift
 
 
 @inline
-def _read_sheets(lanes: Lanes, first: int, end: int, sheets: int, rung: int) -> None:
-    games, layouts, pitch = lanes.games, lanes.games.layouts, lanes.games.layouts.pitch
-    source, target, on_board = lanes.hidden, games.hidden, layouts.on_board[0]
+def _read_sheets(lanes: Lanes, games: GameStates, count: int, sheets: int) -> None:
+    pitch, on_board = lanes.pitch, games.layouts.on_board[0] * (1 + (1 << 32))
     for place in few(0, lanes.per_sheet):
-        board, shift = first + place * sheets, place * (layouts.width + 1) & 31
-        for word in range(min(sheets, end - board) * pitch):
-            target[board * pitch + word] = source[word] >> shift & on_board
-        for sheet in few(0, min(sheets, end - board)):
-            if games.counts[(board + sheet) * COUNTS + MOVED]:
-                _count_cells(games, board + sheet, rung)
-                games.counts[(board + sheet) * COUNTS + TICKS] += lanes.ticks[sheet]
+        shift = place * (lanes.width + 1) & 31
+        for sheet in few(0, min(sheets, count - place * sheets)):
+            board, hidden, hidden_mines = lanes.boards[place * sheets + sheet], 0, 0
+            for pair in few(0, pitch >> 1):
+                cells = shift_right(read_pair(lanes.hidden, sheet * pitch + 2 * pair), shift) & on_board
+                write_pair(games.hidden, board * pitch + 2 * pair, cells)
+                hidden += count_bits(cells)
+                hidden_mines += count_bits(cells & read_pair(games.layouts.words, board * pitch + 2 * pair))
+            flagged = games.layouts.mines[board] - hidden_mines
+            note_cells(games, board, lanes.width * lanes.height - hidden - flagged, flagged)
+            games.work[board] += lanes.ticks[sheet]
     lap(lanes.monitor, SORTING, 0)
 
 
 @inline
-def _count_cells(games: GameStates, board: int, rung: int) -> None:
-    layouts, hidden, hidden_mines = games.layouts, 0, 0
-    for four in few(0, layouts.pitch >> 2):
-        for pair in range(2):
-            word = board * layouts.pitch + 4 * four + 2 * pair
-            hidden += count_bits(read_pair(games.hidden, word))
-            hidden_mines += count_bits(read_pair(games.hidden, word) & read_pair(layouts.words, word))
-    flagged = layouts.mines[board] - hidden_mines
-    games.counts[board * COUNTS + OPEN_CELLS + rung] = layouts.width * layouts.height - hidden - flagged
-    games.counts[board * COUNTS + PROVED_MINES + rung] = flagged
-
-
-@inline
-def _settle_sheets(lanes: Lanes, sheets: int, rung: int, first_round: int) -> None:
+def _settle_sheets(lanes: Lanes, sheets: int) -> None:
     monitor, stacks, room = lanes.monitor, lanes.stacks, len(lanes.stacks) // 3
-    opening, cheap, dear = (sheets, 0, 0) if first_round == _OPENING else (0, sheets, 0)  # the stacks' heights
+    opening, cheap, dear = sheets, 0, 0  # the stacks' heights
     while opening or cheap or dear:
         if dear >= LANES or not (opening or cheap):
             round_, count = _DEAR, min(LANES, dear)
@@ -200,9 +164,11 @@ def _settle_sheets(lanes: Lanes, sheets: int, rung: int, first_round: int) -> No
             left = opening = opening - count
         began = monitor.last_tick
         _fill_lanes(lanes, round_ * room + left, count)
-        changed = _run_round(lanes, rung, round_, count)
+        changed = _run_round(lanes, round_, count)
         _move_plane(lanes, _HIDDEN, False)
-        stuck = ~changed & _with_safe_cells(*_grids(lanes), 1) if rung >= SUBTRACTION and round_ != _DEAR else 0
+        stuck = ~changed if lanes.passes.count > (1 if round_ == _OPENING else 2) and round_ != _DEAR else 0
+        if stuck and lanes.finishes:
+            stuck &= _with_safe_cells(*_grids(lanes), 1)
         to_cheap, to_dear = (changed | stuck, 0) if round_ == _OPENING else (changed, stuck)
         for lane in few(0, count):
             stacks[_CHEAP * room + cheap] = stacks[_DEAR * room + dear] = lanes.in_lanes[lane]
@@ -216,7 +182,7 @@ def _settle_sheets(lanes: Lanes, sheets: int, rung: int, first_round: int) -> No
 def _fill_lanes(lanes: Lanes, first: int, count: int) -> None:
     for lane in few(0, LANES):
         sheet = lanes.stacks[first + min(lane, count - 1)]  # spare lanes repeat the last sheet
-        lanes.in_lanes[lane], lanes.starts[lane] = sheet, sheet * lanes.games.layouts.pitch
+        lanes.in_lanes[lane], lanes.starts[lane] = sheet, sheet * lanes.pitch
     _move_plane(lanes, _MINES, True)
     _move_plane(lanes, _HIDDEN, True)
     lap(lanes.monitor, SORTING, count)
@@ -224,7 +190,7 @@ def _fill_lanes(lanes: Lanes, first: int, count: int) -> None:
 
 @inline
 def _move_plane(lanes: Lanes, plane: int, inwards: bool) -> None:
-    pitch, words = lanes.games.layouts.pitch, lanes.hidden if plane == _HIDDEN else lanes.mines
+    pitch, words = lanes.pitch, lanes.hidden if plane == _HIDDEN else lanes.mines
     for half in few(0, LANES // VECTOR_LANES):
         for four in few(0, pitch >> 2):
             place = 4 * four * ROW_WORDS + plane
@@ -236,22 +202,20 @@ def _move_plane(lanes: Lanes, plane: int, inwards: bool) -> None:
 
 @inline
 def _grids(lanes: Lanes) -> tuple[UInt32s, Int64s, int, int]:
-    return lanes.planes, lanes.row_at, lanes.games.layouts.height, lanes.games.layouts.width
+    return lanes.planes, lanes.row_at, lanes.height, lanes.width
 
 
 @inline
-def _run_round(lanes: Lanes, rung: int, round_: int, count: int) -> int:
+def _run_round(lanes: Lanes, round_: int, count: int) -> int:
     """Gives a bit for each lane that the round may not have left stuck."""
-    changed = 0
-    if round_ == _DEAR:
-        changed = call(lanes.far_overlap if rung == OVERLAP else lanes.far_subtraction, 1)
-    else:
-        passes = _OPENING_PASSES if round_ == _OPENING else _CHEAP_PASSES
-        for turn in few(0, passes):
-            changed = call(lanes.zero if rung == ZERO else lanes.saturation, 1 - 2 * (turn & 1))
-        lap(lanes.monitor, ZERO_SWEEPS if rung == ZERO else SATURATION_SWEEPS, passes * count)
-        if rung <= SATURATION or round_ == _OPENING:
-            return changed
-        changed |= call(lanes.near_overlap if rung == OVERLAP else lanes.near_subtraction, 1)
-    lap(lanes.monitor, PAIR_SWEEPS, count)
+    changed, first, end = 0, 2, lanes.passes.count
+    if round_ != _DEAR:
+        floods = _OPENING_PASSES if round_ == _OPENING else _CHEAP_PASSES
+        for turn in few(0, floods):
+            changed = call_nth(lanes.passes, 0, 1 - 2 * (turn & 1))
+        lap(lanes.monitor, lanes.stages[0], floods * count)
+        first, end = 1, min(end, 1 if round_ == _OPENING else 2)
+    for place in few(first, end):
+        changed |= call_nth(lanes.passes, place, 1)
+        lap(lanes.monitor, lanes.stages[place], count)
     return changed

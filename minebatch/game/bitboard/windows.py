@@ -1,31 +1,36 @@
 """The vector engine for one game: sweeps over windows of the board, with a work list of those that have changed."""
 
+from functools import cache
+from typing import Any
+
 import numpy as np
 
 from minebatch.board.geometry import Geometry
 from minebatch.board.layout import FULL_WORD, Layouts
-from minebatch.game.bitboard.fixpoint import sweep_until_stuck
+from minebatch.game.bitboard.sweeps import ListedSweep
 from minebatch.game.bitboard.tiling import COL_STEP, OVERLAP_CELLS, ROW_STEP, tile
 from minebatch.game.states import GameStates
 from minebatch.kernel.bits import read_pair, write_pair
-from minebatch.kernel.buffer import Int32s, UInt32s, aligned_zeros
+from minebatch.kernel.buffer import Int32s, Int64s, UInt32s, aligned_zeros
+from minebatch.kernel.calls import Routine, Routines, call_nth
+from minebatch.kernel.formula import Plane, input_plane
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import few
 from minebatch.kernel.monitor import Monitor, lap
 from minebatch.kernel.plane import (
     COLS,
     ROWS,
-    Plane,
     any_cell,
     count_cells,
     load,
     load_rows,
-    plane_rule,
     row_slot,
     store,
+    window_code,
 )
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.worklist import WorkList, clear, pop, push, waiting
+from minebatch.player.rules.planes import UNDECIDED, near
 from minebatch.player.stages import WINDOW_UPKEEP
 
 
@@ -45,11 +50,13 @@ class Windows(Struct):
     opened_in: Int32s  # the open cells that each window owns
     changed: WorkList
     visited: WorkList  # those with a decided cell that the player has not been shown
-    rung: int  # the one whose fixpoint every unchanged window has reached, or -1
+    sweeps: Routines  # (window), giving how often each found something
+    stages: Int64s  # for each of them, in a profile
+    finishes: bool  # whether the first leaves the others nothing once no safe cell is undecided
     total: int  # of mines, as the player is to be told it
     shown: bool  # whether this game's position has been shown yet
 
-    def __init__(self, geometry: Geometry, monitor: Monitor) -> None:
+    def __init__(self, geometry: Geometry, sweeps: list[ListedSweep], monitor: Monitor) -> None:
         self.monitor, self.width, self.height = monitor, geometry.width, geometry.height
         self.rim = OVERLAP_CELLS // 2 * geometry.wraps
         self.down, self.across, self.on_board, self.trusted, self.owned = tile(geometry)
@@ -57,15 +64,17 @@ class Windows(Struct):
         self.mines, self.hidden = aligned_zeros(count * ROWS, np.uint32), aligned_zeros(count * ROWS, np.uint32)
         self.opened_in = aligned_zeros(count, np.int32)
         self.changed, self.visited = WorkList(count), WorkList(count)
+        self.sweeps = Routines([Routine(_compiled_sweep(each), self, int) for each in sweeps])
+        self.stages, self.finishes = np.array([each.stage for each in sweeps], np.int64), sweeps[0].rule.finishes
 
     @inline
-    def resume(self, games: GameStates, board: int, settled: int, total: int, is_new: bool) -> None:
-        """Take up a game that is at the fixpoint of the rung `settled`, or with -1, of none."""
+    def resume(self, games: GameStates, board: int, is_settled: bool, total: int) -> None:
+        """Take up a game. If it `is_settled`, the lanes have left nothing for the sweeps to find."""
         clear(self.changed)
         clear(self.visited)
-        self.opened, self.rung, self.total, self.shown = 0, settled, total, False
+        self.opened, self.total, self.shown = 0, total, False
         _cut(self, games.layouts, games.layouts.words, board, self.mines)
-        if is_new:
+        if games.at_start[board] and not is_settled:
             for window in range(len(self.opened_in)):
                 store(self.hidden, window, load(self.on_board, window))
                 self.opened_in[window] = 0
@@ -75,7 +84,7 @@ class Windows(Struct):
         for window in range(len(self.opened_in)):
             self.opened_in[window] = 0
             if any_cell(load(self.on_board, window) & ~load(self.hidden, window)):
-                push(self.visited, window)
+                push(self.visited if is_settled else self.changed, window)
                 _count_open_cells(self, window)
 
     @inline
@@ -110,22 +119,52 @@ class Windows(Struct):
         return flagged
 
     @inline
-    def settle(self, rung: int) -> None:
-        """Reach the fixpoint of a local rung. The rung never falls, and rises only before the position is shown."""
-        if rung > self.rung:
-            self.rung = rung
-            while waiting(self.visited):
-                push(self.changed, pop(self.visited))
+    def settle(self) -> None:
+        """Reach the fixpoint of the sweeps."""
         while waiting(self.changed):
             window = pop(self.changed)
             push(self.visited, window)
-            trusted, mines = load(self.trusted, window), load(self.mines, window)
-            hidden = sweep_until_stuck(trusted, mines, load(self.hidden, window), rung, self.monitor)
-            store(self.hidden, window, hidden)
+            _sweep_until_stuck(self, window)
             _count_open_cells(self, window)
             if len(self.opened_in) > 1 or self.rim:
-                _tell_neighbours(self, window, ~hidden)
+                _tell_neighbours(self, window, ~load(self.hidden, window))
             lap(self.monitor, WINDOW_UPKEEP, 1)
+
+
+@inline
+def _sweep_until_stuck(windows: Windows, window: int) -> None:
+    """A later sweep costs more, so it runs only when those before it find nothing."""
+    place = 0
+    while place < windows.sweeps.count:
+        times = call_nth(windows.sweeps, place, window)
+        lap(windows.monitor, windows.stages[place], 1 if place else 1 + times)
+        if not place and windows.finishes and not any_cell(load(windows.hidden, window) & ~load(windows.mines, window)):
+            return
+        place = 0 if place and times else place + 1
+
+
+@cache
+def _compiled_sweep(listed: ListedSweep) -> Any:
+    """A flood is repeated while it finds anything, with the window in registers all along."""
+    sweep = listed.sweep
+    find, repeats = window_code(UNDECIDED & (near(sweep.decided) if sweep.is_flood else sweep.decided)), sweep.is_flood
+
+    def sweep_window(windows: Windows, window: int) -> int:
+        trusted, mines, hidden = (
+            load(windows.trusted, window),
+            load(windows.mines, window),
+            load(windows.hidden, window),
+        )
+        times = 0
+        while repeats or not times:
+            found = find(trusted, mines, hidden)
+            if not any_cell(found):
+                break
+            hidden, times = hidden & ~found, times + 1
+        store(windows.hidden, window, hidden)
+        return times
+
+    return listed.compiled(sweep_window, "window")
 
 
 @inline
@@ -186,10 +225,8 @@ def _tell_neighbours(windows: Windows, window: int, decided: Plane) -> None:
         _close_seam(windows, window - across, window - across + last_across, 0, windows.width - last_across * COL_STEP)
 
 
-_seen_from_above = plane_rule(lambda cells: cells.at(-ROW_STEP, 0))
-_seen_from_below = plane_rule(lambda cells: cells.at(ROW_STEP, 0))
-_seen_from_left = plane_rule(lambda cells: cells.at(0, -COL_STEP))
-_seen_from_right = plane_rule(lambda cells: cells.at(0, COL_STEP))
+_seen_from_above, _seen_from_below = (window_code(input_plane(0).at(rows, 0)) for rows in (-ROW_STEP, ROW_STEP))
+_seen_from_left, _seen_from_right = (window_code(input_plane(0).at(0, cols)) for cols in (-COL_STEP, COL_STEP))
 
 
 @inline

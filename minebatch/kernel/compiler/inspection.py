@@ -22,7 +22,7 @@ def add_to_perf_map(code: Code, address: int) -> None:
 def assembly_in(codes: list[Code], name: str) -> str:
     """The assembly of a kernel, for each list of argument types. An inline function is shown within its callers.
 
-    The name may lack its first parts: `deduce` will do for `player.local_rules.deduce`. A closure's variant, in
+    The name may lack its first parts: `decide` will do for `player.deducing.decide`. A closure's variant, in
     brackets, may be left off too.
     """
     machine, listings = cpu_target.target_context.codegen()._tm, []

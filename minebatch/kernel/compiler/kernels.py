@@ -25,13 +25,15 @@ _linkable = cache(Linkable)
 
 
 class Kernel:
-    def __init__(self, function: Any, always_inline: bool, variant: str = "") -> None:
+    def __init__(self, function: Any, always_inline: bool, variant: str = "", name: str = "") -> None:
         if function.__closure__ and not variant:
             raise TypeError(f"the cache could not tell the closures of {function.__qualname__} apart")
         update_wrapper(self, function)
         self._function, self._always_inline = function, always_inline
         self._callable: dict[tuple[Any, ...], Code | None] = {}  # by argument types; None while it is being compiled
-        self._name = f"{function.__module__}.{function.__qualname__}".removeprefix(PREFIX).replace(".<locals>", "")
+        self._name = (
+            (name or f"{function.__module__}.{function.__qualname__}").removeprefix(PREFIX).replace(".<locals>", "")
+        )
         if variant:  # so that a profile tells the closures apart
             self._name += f"[{re.sub('[^A-Za-z0-9+-]+', '_', variant)[:40]}]"
         held = _sources_of([cell.cell_contents for cell in function.__closure__ or ()])

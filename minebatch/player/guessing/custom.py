@@ -1,6 +1,5 @@
 """Users' own strategies, in plain Python or compiled by numba."""
 
-import ctypes
 import operator
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -69,9 +68,9 @@ class Custom(Struct):
 
     def routine(self) -> Routine:
         if not is_jitted(self._function):
-            self._callback = Callback(self._ask)
-            self.callback = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
-            return Routine(_ask_python, self)
+            routine = Routine(_ask_python, self)
+            self.callback = routine.hold(Callback(self._ask))
+            return routine
         try:
             return Routine(_asker_of(self._function), self)
         except NumbaError as error:

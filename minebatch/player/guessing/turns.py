@@ -17,7 +17,7 @@ from minebatch.player.counting.components import COUNTED
 from minebatch.player.guessing.catalog import Policy
 from minebatch.player.guessing.view import PlayerView, find_chances
 from minebatch.player.knowledge import NO_CELL, NO_DENSITY
-from minebatch.player.ladder import EXACT
+from minebatch.player.rules.sets import EXACT
 from minebatch.player.solving.solver import Solver, solve_positions
 from minebatch.player.solving.task import Task
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from minebatch.board.geometry import Cell, Geometry
 from minebatch.board.position import HIDDEN
-from minebatch.kernel.halt import Halt, interruptibly
+from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
 from minebatch.player.counting.components import COUNTED
 from minebatch.player.counting.what_if import note_position
@@ -21,6 +21,7 @@ from minebatch.player.guessing.view import PlayerView, find_chances
 from minebatch.player.knowledge import NO_TOTAL
 from minebatch.player.solving.solver import Solver, count, solve_positions
 from minebatch.player.solving.task import Task
+from minebatch.run.driver import run_one
 
 Answer = TypeVar("Answer")
 # One position can afford a deeper search than a million games can: the first figure for the perfect move and for each
@@ -113,7 +114,7 @@ def _after_choosing(task: Task, answer: Callable[[Best, int, str, int], Answer])
                 cell = guess_best(best)
             return answer(best, cell, REASONS[best.player.reason], safest)
 
-    return interruptibly(work)
+    return run_one(work)
 
 
 def _adviser(geometry: Geometry, budget: int) -> tuple[Solver, Best]:

@@ -13,8 +13,8 @@ from minebatch.player.counting.components import COUNTED
 from minebatch.player.counting.prover import count_all, count_each
 from minebatch.player.knowledge import NO_TOTAL
 from minebatch.player.solving.solver import Solver
-from minebatch.player.solving.steps import Step, cells_at, counted, indices_around, name_cells, needs
 from minebatch.player.solving.task import frontier_totals
+from minebatch.player.steps import Step, cells_at, counted, indices_around, name_cells, needs
 
 _SETS_TRIED = 6000
 _TARGETS_TRIED = 8
@@ -100,7 +100,7 @@ class ClueSets:
     def _clue_reason(self, clues: list[int]) -> str:
         known, parts = self.solver.known, self.solver.prover.parts
         sums = [
-            f"{needs(known, clue, int(known.left[clue]))} in {name_cells(cells_at(known, self.undecided(clue)))}"
+            f"{needs(known, clue)} in {name_cells(cells_at(known, self.undecided(clue)))}"
             for clue in clues[:_MOST_SPELT_OUT]
         ]
         if len(clues) > _MOST_SPELT_OUT:

@@ -11,17 +11,21 @@ from typing import NamedTuple
 import numpy as np
 
 from minebatch.board.position import HIDDEN
-from minebatch.kernel.halt import Halt, interruptibly
+from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
+from minebatch.player.deducing import accept, decide, find_next
 from minebatch.player.knowledge import MINE, NO_CELL
-from minebatch.player.ladder import EXACT, OVERLAP, RUNGS, SATURATION, SUBTRACTION, ZERO
-from minebatch.player.local_rules import decide, deduce
+from minebatch.player.ladder import RUNGS
+from minebatch.player.rules.rule import Found
+from minebatch.player.rules.sets import built_in
 from minebatch.player.solving.exact_steps import exact_step, simplest_count
 from minebatch.player.solving.solver import Solver, load_position
-from minebatch.player.solving.steps import Side, Step, indices_around, local_step
 from minebatch.player.solving.task import Task
-from minebatch.player.solving.walkthrough import latest_sides
+from minebatch.player.steps import Step, indices_around, rule_step
+from minebatch.run.driver import run_one
 
+# The search climbs the ladder, so here a rung goes by its place in it.
+ZERO, SATURATION, SUBTRACTION, OVERLAP, EXACT = range(len(RUNGS))
 _SAFE_CELLS_COMPARED = 200
 _LONGEST_TRIMMED = 40  # steps: trimming replays the hint once for each
 
@@ -52,10 +56,11 @@ class HintSearch:
 
     def by_local_rules(self, rung: int) -> list[Step]:
         safe: list[int] = []
-        while len(safe) < _SAFE_CELLS_COMPARED and deduce(self.solver.clues, rung):
-            p, q = latest_sides(self.solver)
-            safe += p.own
-            for mine in q.own:
+        while len(safe) < _SAFE_CELLS_COMPARED and find_next(self.solver.clues, rung + 1):
+            found = self.solver.clues.deduction.found()
+            accept(self.solver.clues)
+            safe += found.safe
+            for mine in found.mines:
                 if ways := list(self._ways_to(mine, True, rung)):  # none if it rests on a safe cell
                     self.ways[mine] = ways
         chains = [chain for cell in safe for chain in self._ways_to(cell, False, rung)]
@@ -145,7 +150,12 @@ class HintSearch:
         left = [int(self.left[clue]) - len(self.hidden(clue) - cells) for clue, cells in [(p, a), (q, b)]]
         if left[1] - left[0] != len(b - a):
             return None
-        return local_step(known, Side(p, left[0], a - b), Side(q, left[1], b - a))
+        found = Found([clue for clue in (p, q) if clue != NO_CELL], sorted(a - b), sorted(b - a))
+        if len(found.clues) == 1:
+            name = "saturation" if known.seen[found.clues[0]] else "zero"
+        else:
+            name = "overlap" if found.safe and found.mines else "subtraction"
+        return rule_step(built_in(name), known, found)
 
     def _accept_mines(self, step: Step) -> list[int]:
         mines = [row * self.known.width + col for row, col in step.mines]
@@ -164,9 +174,9 @@ def hint_steps(task: Task) -> list[Step]:
     def work(halt: Halt) -> list[Step]:
         with borrowed(Solver, task.geometry, task.budget) as solver:
             search = HintSearch(solver.heed(halt), task)
-            for rung in range(min(task.rung, OVERLAP) + 1):
+            for rung in range(task.rule_count):
                 if steps := search.by_local_rules(rung):
                     return steps
-            return search.by_counting() if task.rung == EXACT else []
+            return search.by_counting() if task.rules.is_exact else []
 
-    return interruptibly(work)
+    return run_one(work)

@@ -12,6 +12,7 @@ from minebatch.kernel.struct import Struct
 from minebatch.player.counting.chances import write_chances, write_proved
 from minebatch.player.counting.components import COUNTED, IMPOSSIBLE, OVER_BUDGET
 from minebatch.player.counting.prover import Prover, count_all, count_each
+from minebatch.player.deducing import Clues, accept, decide, find_next, learn_clue, restart
 from minebatch.player.knowledge import (
     MINE,
     NO_CELL,
@@ -24,8 +25,9 @@ from minebatch.player.knowledge import (
     next_marked,
     sum_around,
 )
-from minebatch.player.ladder import EXACT, OVERLAP, SATURATION
-from minebatch.player.local_rules import Clues, decide, deduce, learn_clue, restart
+from minebatch.player.rules.sets import OVERLAP, SATURATION
+
+_ONE_CLUE_RULES = len(SATURATION.names)
 
 
 class Loader(Struct):
@@ -82,7 +84,8 @@ class Solver(Struct):
 
     def __init__(self, geometry: Geometry, budget: int) -> None:
         self.known = Knowledge(geometry)
-        self.clues, self.prover = Clues(self.known), Prover(self.known, budget, Monitor())
+        self._rules = OVERLAP.members
+        self.clues, self.prover = Clues(self.known, self._rules), Prover(self.known, budget, Monitor())
         self.loader = Loader(self.clues)
 
     def heed(self, halt: Halt) -> "Solver":
@@ -93,7 +96,8 @@ class Solver(Struct):
 class Puzzles(Struct):
     """Positions and the room for their answers, each flattened from `[board, row, col]`."""
 
-    rung: int
+    is_exact: bool
+    rule_count: int  # how many of the solver's local rules may be used
     trust_flags: bool
     views: Int8s
     totals: Int64s  # or NO_TOTAL
@@ -109,16 +113,16 @@ def solve_positions(solver: Solver, puzzles: Puzzles, first: int, end: int) -> N
     for board in range(first, end):
         if halted(solver.prover.monitor):
             return
-        load_position(solver, puzzles, board, puzzles.rung >= SATURATION)
+        load_position(solver, puzzles, board, puzzles.rule_count >= _ONE_CLUE_RULES)
         offset = board * solver.known.cells
-        if puzzles.rung < EXACT:
-            _deduce_all(solver, puzzles.rung)
+        if not puzzles.is_exact:
+            _deduce_all(solver, puzzles.rule_count)
             _write_decided(solver.known, puzzles, offset)
         # Counting runs at every rung, since only it can tell that a position is possible.
         outcome = _count_to_the_end(solver, puzzles, offset)
-        if puzzles.rung == EXACT:
+        if puzzles.is_exact:
             _write_decided(solver.known, puzzles, offset)
-        puzzles.outcomes[board] = COUNTED if outcome == OVER_BUDGET and puzzles.rung < EXACT else outcome
+        puzzles.outcomes[board] = COUNTED if outcome == OVER_BUDGET and not puzzles.is_exact else outcome
 
 
 @kernel
@@ -154,7 +158,7 @@ def accept_proofs(solver: Solver) -> int:
 
 @inline
 def _count_to_the_end(solver: Solver, puzzles: Puzzles, offset: int) -> int:
-    _deduce_all(solver, SATURATION)  # counting finds what the pair rules would, and as a rule sooner
+    _deduce_all(solver, _ONE_CLUE_RULES)  # counting finds what the pair rules would, and as a rule sooner
     while True:
         outcome = count(solver)
         if outcome == IMPOSSIBLE:
@@ -165,14 +169,15 @@ def _count_to_the_end(solver: Solver, puzzles: Puzzles, offset: int) -> int:
             write_proved(solver.known, puzzles.chances, offset, np.nan)
         # Past the budget, what is proved may bring the rest within it.
         proved = accept_proofs(solver)
-        if outcome == COUNTED or not proved + _deduce_all(solver, OVERLAP):
+        if outcome == COUNTED or not proved + _deduce_all(solver, solver.clues.searches.count):
             return outcome
 
 
 @kernel
-def _deduce_all(solver: Solver, rung: int) -> int:
+def _deduce_all(solver: Solver, rules: int) -> int:
     deductions = 0
-    while deduce(solver.clues, rung):
+    while find_next(solver.clues, rules):
+        accept(solver.clues)
         deductions += 1
     return deductions
 

@@ -6,11 +6,12 @@ import numpy as np
 
 from minebatch.board.geometry import Geometry
 from minebatch.kernel.buffer import Int8s, Int64s
-from minebatch.kernel.halt import Halt, interruptibly
+from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
 from minebatch.player.knowledge import NO_CELL, NO_DENSITY, NO_TOTAL
-from minebatch.player.ladder import EXACT
+from minebatch.player.rules.sets import Rules
 from minebatch.player.solving.solver import Puzzles, Solver, solve_positions
+from minebatch.run.driver import run_one
 
 _MOST_RANGES = 4
 
@@ -19,7 +20,7 @@ _MOST_RANGES = 4
 class Task:
     views: Int8s  # [board, row, col]
     totals: Int64s  # all NO_TOTAL, or none
-    rung: int
+    rules: Rules
     trust_flags: bool
     budget: int
     topology: str = "square"
@@ -31,7 +32,12 @@ class Task:
 
     @property
     def has_chances(self) -> bool:
-        return self.rung == EXACT and (self.density is not None or bool((self.totals != NO_TOTAL).all()))
+        return self.rules.is_exact and (self.density is not None or bool((self.totals != NO_TOTAL).all()))
+
+    @property
+    def rule_count(self) -> int:
+        """How many of a `Solver`'s rules it may use. Counting is not among those."""
+        return len(self.rules.names) - self.rules.is_exact
 
     def only(self, board: int) -> "Task":
         one = slice(board, board + 1)
@@ -39,7 +45,8 @@ class Task:
 
     def puzzles(self) -> Puzzles:
         puzzles = Puzzles()
-        puzzles.rung, puzzles.trust_flags = self.rung, self.trust_flags
+        puzzles.is_exact, puzzles.trust_flags = self.rules.is_exact, self.trust_flags
+        puzzles.rule_count = self.rule_count
         puzzles.views, puzzles.totals = self.views.ravel(), self.totals
         puzzles.density = NO_DENSITY if self.density is None else self.density
         # In one block, which from 4 MB numpy puts on huge pages: first touches are a tenth of a batch's time.
@@ -58,7 +65,7 @@ def why_impossible(task: Task) -> str:
             return _describe_fault(solver)
 
     flags = " (with its flags trusted)" if task.trust_flags and (task.views < -1).any() else ""
-    return f"impossible position{flags}: {interruptibly(work)}"
+    return f"impossible position{flags}: {run_one(work)}"
 
 
 def _describe_fault(solver: Solver) -> str:

@@ -5,17 +5,17 @@ from collections.abc import Callable
 from typing import Any
 
 from minebatch.errors import InputError
-from minebatch.kernel.halt import Halt, interruptibly
+from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
 from minebatch.kernel.worklist import pop, waiting
 from minebatch.player.counting.components import IMPOSSIBLE
+from minebatch.player.deducing import accept, find_next, learn_clue
 from minebatch.player.knowledge import NO_CELL
-from minebatch.player.ladder import EXACT, OVERLAP
-from minebatch.player.local_rules import deduce, learn_clue
 from minebatch.player.solving.exact_steps import exact_step, simplest_count
 from minebatch.player.solving.solver import Solver, accept_proofs, count, load_position
-from minebatch.player.solving.steps import Side, Step, indices_around, local_step
 from minebatch.player.solving.task import Task
+from minebatch.player.steps import Step, rule_step
+from minebatch.run.driver import run_one
 
 Reveal = Callable[[int, int], Any]
 
@@ -43,30 +43,25 @@ class Walkthrough:
         return bool(clues.broken == NO_CELL)
 
     def _deduce(self) -> bool:
-        found = deduce(self.solver.clues, min(self.task.rung, OVERLAP))
-        if found and self.explain:
-            self.steps.append(local_step(self.solver.known, *latest_sides(self.solver)))
-        return found
+        solver, clues = self.solver, self.solver.clues
+        if not find_next(clues, self.task.rule_count):
+            return False
+        if self.explain:
+            self.steps.append(rule_step(solver._rules[clues.rule], solver.known, clues.deduction.found()))
+        accept(clues)
+        return True
 
     def _count(self) -> bool:
         solver = self.solver
-        if self.task.rung < EXACT or interruptibly(lambda halt: count(solver.heed(halt))) == IMPOSSIBLE:
+        if not self.task.rules.is_exact or run_one(lambda halt: count(solver.heed(halt))) == IMPOSSIBLE:
             return False
         if self.explain:
-            interruptibly(self._explain_count)
+            run_one(self._explain_count)
         return accept_proofs(solver) > 0
 
     def _explain_count(self, halt: Halt) -> None:
         if simplest := simplest_count(self.solver.heed(halt)):
             self.steps.append(exact_step(self.solver, *simplest))
-
-
-def latest_sides(solver: Solver) -> tuple[Side, Side]:
-    known, found = solver.known, solver.clues.latest
-    return (
-        Side(found.p, found.p_left, indices_around(known, found.p, found.p_own)),
-        Side(found.q, found.q_left, indices_around(known, found.q, found.q_own)),
-    )
 
 
 def _checked_clue(answer: Any, row: int, col: int) -> int:

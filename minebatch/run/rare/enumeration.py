@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from minebatch.board.boards import Boards
 from minebatch.board.deal import Deal
-from minebatch.game.results import OVER_BUDGET, WON, Wanted
+from minebatch.game.results import Wanted
 from minebatch.game.walkers import free_cells
 from minebatch.kernel.halt import Halt
 from minebatch.run.chunks import Chunk, Job, play_chunks
@@ -70,13 +70,13 @@ def _play(job: Job, task: tuple[Family, range], halt: Halt) -> tuple[float, int]
     layouts = _layouts(deal, *task)
     boards = Boards.from_layouts(layouts.reshape(-1, size.height, size.width), deal.start, size.topology)
     (results,) = play_chunks([Chunk(boards, job.settings, range(len(boards)), 0, Wanted.RECORDS)], halt)[0].records
-    won = np.delete(layouts[results[WON] != 0], deal.start[0] * size.width + deal.start[1], axis=1)
+    won = np.delete(layouts[results["won"]], deal.start[0] * size.width + deal.start[1], axis=1)
     deals = float(len(won))
     if deal.first_click == "xp":
         deals += np.logical_and.accumulate(won, axis=1).sum()  # a mine before the first free cell may be the start's
         chance = deal.mine_chance or 0
         deals += won.all(axis=1).sum() * chance / (1 - chance)  # a board that is dealt full loses the start's mine
-    return deals, int(results[OVER_BUDGET].sum())
+    return deals, int(results["over_budget"].sum())
 
 
 def _layouts(deal: Deal, family: Family, ranks: range) -> NDArray[np.bool_]:

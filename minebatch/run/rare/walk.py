@@ -14,10 +14,12 @@ import numpy as np
 
 from minebatch.board.boards import Boards
 from minebatch.errors import InputError, worded
+from minebatch.game.results import Wanted
 from minebatch.game.walkers import MOST_CELLS, Goal, Walkers, add_mines, needs_a_zero
 from minebatch.game.workspace import Workspace
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
+from minebatch.player.rules.sets import LADDER
 from minebatch.run.chunks import rough_seconds, warn_of_budget
 from minebatch.run.driver import Workers, driving
 from minebatch.run.rare.trust import walk_fault
@@ -83,7 +85,7 @@ class Walk:
         sieve, deal, settings = self.sieve, self.sieve.deal, self.sieve.settings
         goal, dealt, walked, over_budget = Goal(sieve.lowest_grade > 0, sieve.bbbv), 0, 0, 0
         if sieve.lowest_grade:
-            settings = replace(settings, rungs=(sieve.lowest_grade - 1, sieve.lowest_grade))
+            settings = replace(settings, rule_sets=(LADDER[sieve.lowest_grade - 1], settings.rules))
         for attempt in count():
             if dealt + walked >= sieve.tries or halt[0]:
                 break
@@ -92,7 +94,7 @@ class Walk:
             if len(found):
                 return _Made(found[0], 1.0, over_budget)
             dealt += more
-            with borrowed(Workspace, deal.geometry, settings, True) as workspace:
+            with borrowed(Workspace, deal.geometry, settings, Wanted.ONE_BY_ONE) as workspace:
                 walker = Walkers(workspace, halt, deal, 1, deal.fingerprint ^ ~attempt, index, goal)
                 can_walk = needs_a_zero(deal, settings) and 0 < deal.mines < len(walker.cells)
                 kept = self._walk(walker, halt) if can_walk and self._arrive(walker, halt) else 0.0

@@ -27,7 +27,7 @@ from minebatch.player.guessing.catalog import (
     name_and_version,
     needs_chances,
 )
-from minebatch.player.ladder import EXACT, RUNGS, SUBTRACTION, ZERO
+from minebatch.player.rules.sets import EXACT, SUBTRACTION, ZERO
 from minebatch.run.chunks import Job
 from minebatch.run.driver import Workers
 from minebatch.run.settings import ranges
@@ -169,10 +169,10 @@ def play_settings_of(rules: Any, guess: Any, budget: Any, engine: Any, use_total
     ways, left_out = [], {}
     for player in _guesses(guess):
         usual = ZERO if isinstance(player, Policy) else EXACT if needs_chances(player) else SUBTRACTION
-        rungs = [usual] if rules is None else ranges.rungs(rules)
-        if needs_chances(player) and (lower := [RUNGS[rung] for rung in rungs if rung != EXACT]):
-            left_out[name_and_version(player)[0]], rungs = lower, rungs[len(lower) :]
-        passes = [tuple(rungs)] if player == "none" else [(rung,) for rung in rungs]
+        sets = [usual] if rules is None else ranges.rule_sets(rules)
+        if needs_chances(player) and (lower := [str(each) for each in sets if not each.is_exact]):
+            left_out[name_and_version(player)[0]], sets = lower, sets[len(lower) :]
+        passes = [tuple(sets)] if player == "none" else [(each,) for each in sets]
         ways += [PlaySettings(together, player, *rest) for together in passes]
     for name, lower in left_out.items():
         cause = f"guess '{name}' needs the chances that only rules 'exact' give"
@@ -216,8 +216,8 @@ def for_placement(settings: PlaySettings, is_fixed: bool, use_total: Any) -> Pla
 
 
 def one_play_settings(rules: Any, guess: Any, budget: Any, engine: Any, use_total: Any = None) -> PlaySettings:
-    guess, rules = _guesses(guess), None if rules is None else [RUNGS[rung] for rung in ranges.rungs(rules)]
-    if len(guess) > 1 or len(rules or []) > 1:
+    guess, rules = _guesses(guess), None if rules is None else list(ranges.listed(rules))
+    if len(guess) > 1 or (rules is not None and len(ranges.rule_sets(rules)) > 1):
         raise InputError("this takes one rung and one guess; simulate takes several")
     return play_settings_of(rules, guess, budget, engine, use_total)[0]
 

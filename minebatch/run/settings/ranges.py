@@ -7,12 +7,13 @@ from typing import Any, TypeVar
 
 from minebatch.board.geometry import MAX_SIDE, Cell, Size
 from minebatch.errors import InputError
-from minebatch.player.ladder import EXACT, RUNGS
+from minebatch.player.ladder import RUNGS
+from minebatch.player.rules.sets import LADDER, Rules
 from minebatch.run.settings.values import choice, is_cell, number, seed_of, start_of, whole
 
 MAX_COMBINATIONS = 100_000
 PRESETS = {"beginner": (Size(9, 9), 10), "intermediate": (Size(16, 16), 40), "expert": (Size(30, 16), 99)}
-RUNG_SETS = {name: [rung] for rung, name in enumerate(RUNGS)} | {"local": [*range(EXACT)], "all": [*range(len(RUNGS))]}
+RUNG_SETS = {name: (name,) for name in RUNGS} | {"local": RUNGS[:-1], "all": RUNGS}
 
 Value = TypeVar("Value")
 
@@ -92,8 +93,10 @@ def names(given: Any, flag: str, known: Iterable[str]) -> list[str]:
     return several(given, flag, lambda item: [choice(item, flag, list(known))])
 
 
-def rungs(given: Any) -> list[int]:
-    return sorted({rung for name in names(given, "--rules", RUNG_SETS) for rung in RUNG_SETS[name]})
+def rule_sets(given: Any) -> list[Rules]:
+    """In the order of the ladder."""
+    asked = {rung for name in names(given, "--rules", RUNG_SETS) for rung in RUNG_SETS[name]}
+    return [rules for rules in LADDER if rules.rung in asked]
 
 
 def starts(given: Any, size: Size) -> list[Cell]:

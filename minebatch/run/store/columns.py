@@ -10,54 +10,33 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from minebatch.files import replacing
-from minebatch.game.results import (
-    BBBV,
-    COUNTING_STEPS,
-    GRADE,
-    GUESSES,
-    MINES,
-    MINES_FLAGGED,
-    NO_GRADE,
-    OPENED,
-    OPENINGS,
-    OVER_BUDGET,
-    WON,
-)
+from minebatch.game.results import NO_GRADE, RECORD_COLUMNS, Records, some_records
 from minebatch.kernel.buffer import Int64s
 from minebatch.player.ladder import RUNGS
 from minebatch.run.store.parquet import arrow_array, parquet_at
 from minebatch.run.store.rows import FIRST_KEY, FORMAT_VERSION, MODEL_DEFAULTS, Key
 
 IF_DAMAGED = "delete it, and --resume will write its boards again"
-LATER_COLUMNS = {"flagged": MINES_FLAGGED, "counting_steps": COUNTING_STEPS, "board_mines": MINES}  # not in format 1
+# Those that format 1 lacked come last, so that the others lie where they always did.
+LATER_COLUMNS = [name for name, column in RECORD_COLUMNS.items() if column.since > 1]
 _GROUP_ROWS = 65_536
 
 
-def record_columns(boards: Int64s, records: Int64s) -> dict[str, Any]:
-    graded = records[GRADE] != NO_GRADE
-    return {
-        "board": arrow_array(boards, int),
-        "won": arrow_array(records[WON] != 0, bool),
-        "opened": arrow_array(records[OPENED], int),
-        "grade": arrow_array(RUNGS, str).take(arrow_array(records[GRADE] * graded, int, graded)),
-        "guesses": arrow_array(records[GUESSES], int),
-        "bbbv": arrow_array(records[BBBV], int),
-        "openings": arrow_array(records[OPENINGS], int),
-        "over_budget": arrow_array(records[OVER_BUDGET] != 0, bool),
-        **{name: arrow_array(records[row], int) for name, row in LATER_COLUMNS.items()},
-    }
+def record_columns(boards: Int64s, records: Records) -> dict[str, Any]:
+    columns = {name: arrow_array(values, bool if values.dtype == bool else int) for name, values in records.items()}
+    graded = records["grade"] != NO_GRADE
+    columns["grade"] = arrow_array(RUNGS, str).take(arrow_array(records["grade"] * graded, int, graded))
+    return {"board": arrow_array(boards, int), **columns}
 
 
-def write_part(part: Path, key: Key, boards: range, records: Int64s) -> None:
+def write_part(part: Path, key: Key, boards: range, records: Records) -> None:
     settings = dict(zip(FIRST_KEY, key, strict=False)) | {"format_version": FORMAT_VERSION} | key._asdict()
     constants = _constants(settings, min(len(boards), _GROUP_ROWS))
 
     def row_group(first: int) -> Any:
         some = boards[first : first + _GROUP_ROWS]
-        columns = record_columns(np.arange(some.start, some.stop), records[:, first : first + _GROUP_ROWS])
-        later = {
-            name: columns.pop(name) for name in LATER_COLUMNS
-        }  # last, so that the others lie where they always did
+        columns = record_columns(np.arange(some.start, some.stop), some_records(records, first, first + _GROUP_ROWS))
+        later = {name: columns.pop(name) for name in LATER_COLUMNS}
         columns |= {name: column[: len(some)] for name, column in constants.items()} | later
         # A column that cannot be null is a quarter cheaper to write.
         fields = [pa.field(name, column.type, name in ("grade", *LATER_COLUMNS)) for name, column in columns.items()]

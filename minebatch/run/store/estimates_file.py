@@ -11,7 +11,7 @@ from minebatch.board.geometry import Geometry
 from minebatch.errors import InputError
 from minebatch.files import locked, replacing, require_writable, storing
 from minebatch.game.settings import PlaySettings
-from minebatch.player.ladder import RUNGS
+from minebatch.player.rules.sets import Rules
 from minebatch.run.rare.trust import walk_fault
 from minebatch.run.store.parquet import read_table
 from minebatch.run.store.points import checked_rows
@@ -80,4 +80,4 @@ def _may_be_wrong(row: dict[str, Any]) -> bool:
     key = _key_of(row)
     deal = Deal(Geometry(key.width, key.height, key.topology), key.mines, "any", (key.start_row, key.start_col), 0)
     lacks_wins = key.placement == "independent" and key.first_click != "zero"
-    return lacks_wins or bool(walk_fault(deal, PlaySettings((RUNGS.index(key.rules),))))
+    return lacks_wins or bool(walk_fault(deal, PlaySettings((Rules(key.rules),))))

@@ -6,13 +6,15 @@ A part appears whole or not at all and its boards never change, so the names alo
 import hashlib
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from minebatch.errors import InputError
 from minebatch.files import locked, require_writable, storing
-from minebatch.kernel.buffer import Int64s
+from minebatch.game.results import RECORD_COLUMNS, Records, some_records
 from minebatch.run.store.columns import IF_DAMAGED, upgrade_part, write_part
 from minebatch.run.store.parquet import parquet_at, require_known_version
 from minebatch.run.store.rows import FIRST_KEY, MODEL_DEFAULTS, Key
@@ -28,7 +30,7 @@ class RecordsFolder:
             raise InputError(f"cannot keep records in {path}: it is a file; name a folder")
         require_writable(path / "part")
         self.path = path.resolve()
-        self._waiting: dict[Key, list[tuple[int, Int64s]]] = defaultdict(list)
+        self._waiting: dict[Key, list[tuple[range, Records]]] = defaultdict(list)
         self._rows = 0
         visible = [entry for entry in path.glob("*") if not entry.name.startswith((".", "_"))]
         if strangers := [entry.name for entry in visible if not _PART.fullmatch(entry.name)]:
@@ -63,8 +65,8 @@ class RecordsFolder:
             first = max(first, part.stop)
         return [gap for gap in [*gaps, range(first, boards.stop)] if gap]
 
-    def add(self, key: Key, boards: range, results: Int64s) -> None:
-        self._waiting[key].append((boards.start, results))
+    def add(self, key: Key, boards: range, records: Records) -> None:
+        self._waiting[key].append((boards, records))
         self._rows += len(boards)
 
     def store(self) -> None:
@@ -76,10 +78,12 @@ class RecordsFolder:
                 leftover.unlink(missing_ok=True)
             self._covered = self._list_parts()
             for key in list(self._waiting):
-                for first, results in _joined(self._waiting[key]):
-                    for gap in self.gaps(key, range(first, first + results.shape[1])):
+                for boards, records in _joined(self._waiting[key]):
+                    for gap in self.gaps(key, boards):
                         part = self.path / f"{_name_of(key)}-{gap.start:016}-{gap.stop:016}.parquet"
-                        write_part(part, key, gap, results[:, gap.start - first : gap.stop - first])
+                        write_part(
+                            part, key, gap, some_records(records, gap.start - boards.start, gap.stop - boards.start)
+                        )
                 del self._waiting[key]
         self._rows = 0
 
@@ -97,16 +101,13 @@ def _name_of(key: Key) -> str:
     return hashlib.sha256("|".join([*map(str, key[: len(FIRST_KEY)]), *later]).encode()).hexdigest()[:16]
 
 
-def _joined(chunks: list[tuple[int, Int64s]]) -> list[tuple[int, Int64s]]:
-    """Chunks that follow on from each other, as one."""
-    stretches: list[tuple[int, list[Int64s]]] = []
-    end = -1
-    for first, results in chunks:
-        if first != end:
-            stretches.append((first, []))
-        stretches[-1][1].append(results)
-        end = first + results.shape[1]
-    return [(first, np.hstack(results)) for first, results in stretches]
+def _joined(chunks: list[tuple[range, Records]]) -> Iterator[tuple[range, Records]]:
+    """Join the chunks that follow on from each other."""
+    breaks = [at for at, (boards, _) in enumerate(chunks) if not at or boards.start != chunks[at - 1][0].stop]
+    for first, end in pairwise([*breaks, len(chunks)]):
+        spans, records = zip(*chunks[first:end], strict=True)
+        joined = {name: np.concatenate([each[name] for each in records]) for name in RECORD_COLUMNS}
+        yield range(spans[0].start, spans[-1].stop), joined
 
 
 def _is_of_format_1(part: Path) -> bool:

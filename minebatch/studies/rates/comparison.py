@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from minebatch.game.results import OVER_BUDGET, WON, Wanted
+from minebatch.game.results import Wanted
 from minebatch.kernel.halt import Halt
 from minebatch.run.chunks import Chunk, Job, play_chunks, rough_seconds, warn_of_budget
 from minebatch.run.driver import Workers, driving
@@ -34,8 +34,8 @@ def compare_pairs(pairs: list[tuple[Job, Job]], n: int, workers: Workers) -> lis
 def _play_both(task: tuple[tuple[Job, Job], range], halt: Halt) -> dict[str, int]:
     pair, span = task
     sides = play_chunks([Chunk(deal, settings, span, deal.seed, Wanted.RECORDS) for deal, settings, _ in pair], halt)
-    a, b = (played.records[0][WON] != 0 for played in sides)
-    over_budget = (sides[0].records[0][OVER_BUDGET] | sides[1].records[0][OVER_BUDGET]) != 0
+    a, b = (played.records[0]["won"] for played in sides)
+    over_budget = (sides[0].records[0]["over_budget"] | sides[1].records[0]["over_budget"]) != 0
     games = {"both": a & b, "only_a": a & ~b, "only_b": b & ~a, "over_budget": over_budget}
     return {name: int(which.sum()) for name, which in games.items()}
 

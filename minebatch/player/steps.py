@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from minebatch.board.geometry import Cell
-from minebatch.player.knowledge import NO_CELL, Knowledge
+from minebatch.player.knowledge import Knowledge
+from minebatch.player.rules.rule import BaseRule, Found
 
 _MOST_NAMED = 24
 
@@ -78,9 +79,16 @@ def indices_around(known: Knowledge, cell: int, directions: int = 255) -> list[i
     ]
 
 
-def needs(known: Knowledge, cell: int, left: int) -> str:
-    clue = int(known.seen[cell])
-    name = f"the {clue} at {name_cells(cells_at(known, [cell]))}"
+def name_cell(known: Knowledge, cell: int) -> str:
+    return name_cells(cells_at(known, [cell]))
+
+
+def name_clue(known: Knowledge, cell: int) -> str:
+    return f"the {known.seen[cell]} at {name_cell(known, cell)}"
+
+
+def needs(known: Knowledge, cell: int) -> str:
+    clue, left, name = int(known.seen[cell]), int(known.left[cell]), name_clue(known, cell)
     if left == clue:
         return f"{name} needs {counted(left, 'mine')}"
     return f"{name} touches {counted(clue - left, 'known mine')} and needs {clue} - {clue - left} = {left} more"
@@ -97,34 +105,9 @@ def move_step(cell: Cell, shows: int | None, risk: float | None, chosen_by: str)
     return step._replace(cell=cell, fatal=shows is None, chosen_by=chosen_by)
 
 
-class Side(NamedTuple):
-    """One of a local rule's two clues, as it stood before. A rule of one clue has NO_CELL for the other."""
-
-    clue: int
-    left: int
-    own: Iterable[int]  # the undecided cells that it does not share
-
-
-def local_step(known: Knowledge, p: Side, q: Side) -> Step:
-    """P's own cells are all safe, and Q's all mines."""
-    safe, mines = cells_at(known, p.own), cells_at(known, q.own)
-    clues = [divmod(side.clue, known.width) for side in (p, q) if side.clue != NO_CELL]
-    if q.clue == NO_CELL and not known.seen[p.clue]:
-        return Step("zero", clues, safe, mines, f"the 0 at {name_cells(clues)} has no mine around it")
-    if q.clue == NO_CELL:
-        return Step("saturation", clues, safe, mines, needs(known, p.clue, 0))
-    if p.clue == NO_CELL:
-        reason = f"{needs(known, q.clue, q.left)}, and has just {counted(len(mines), 'undecided neighbour')}"
-        return Step("saturation", clues, safe, mines, reason)
-    first, second = (name_cells([cell]) for cell in clues)
-    sum_ = f"{q.left} - {p.left} = {len(mines)}"
-    reason = f"{needs(known, p.clue, p.left)}, and {needs(known, q.clue, q.left)}. "
-    if not mines:
-        reason += f"All undecided neighbours of {second} also touch {first}, which leaves {sum_} for its others"
-    elif not safe:
-        reason += f"All undecided neighbours of {first} also touch {second}, which leaves {sum_} for its "
-        reason += counted(len(mines), "other")
-    else:
-        reason += f"The cells that they share hold at most {p.left}, which leaves at least {sum_} for the "
-        reason += f"{counted(len(mines), 'other')} of {second}, and so none for the others of {first}"
-    return Step("overlap" if safe and mines else "subtraction", clues, safe, mines, reason)
+def rule_step(rule: BaseRule, known: Knowledge, found: Found) -> Step:
+    """Put an instance of a rule into words, before its cells are decided."""
+    clues = [divmod(clue, known.width) for clue in found.clues]
+    return Step(
+        rule.name, clues, cells_at(known, found.safe), cells_at(known, found.mines), rule.sentence(known, found)
+    )

@@ -20,6 +20,7 @@ from numba.extending import intrinsic
 
 from minebatch.kernel.buffer import pointer_to
 from minebatch.kernel.cpu import VECTOR_BITS
+from minebatch.kernel.formula import Plane
 from minebatch.kernel.words import in_all_lanes
 
 VECTOR_LANES = VECTOR_BITS // 32
@@ -29,35 +30,6 @@ _TARGET = PLANES - 1
 _RING = 8  # rows of intermediate results that are kept
 _INT, _LONG = ir.IntType(32), ir.IntType(64)
 _ROWS = ir.VectorType(_INT, VECTOR_LANES)
-
-
-class Formula:
-    """Stands in for a plane while a rule is traced. Equal formulas are one object."""
-
-    def __init__(self, kind: str, inputs: tuple["Formula", ...], number: int) -> None:
-        self.kind, self.inputs, self.number = kind, inputs, number
-        self.drow = number if kind == "down" else 0
-        joined = all if kind == "and" else any
-        self.blank: bool = joined(each.blank for each in inputs) != (kind == "not")  # its value far beyond a wall
-        self.littered: bool = kind in ("not", "across") or joined(each.littered for each in inputs)  # past the width
-
-    def __and__(self, other: "Formula") -> "Formula":
-        return _formula("and", (self, other))
-
-    def __or__(self, other: "Formula") -> "Formula":
-        return _formula("or", (self, other))
-
-    def __invert__(self) -> "Formula":
-        return _formula("not", (self,))
-
-    def at(self, drow: int, dcol: int) -> "Formula":
-        moved = _formula("across", (self,), dcol) if dcol else self
-        return _formula("down", (moved,), drow) if drow else moved
-
-
-@cache
-def _formula(kind: str, inputs: tuple[Formula, ...] = (), number: int = 0) -> Formula:
-    return Formula(kind, inputs, number)
 
 
 class _Vector:
@@ -91,7 +63,7 @@ class _Vector:
         flags = builder.icmp_unsigned("!=", builder.load(self.marks), _ROWS(None))
         return builder.shl(builder.zext(builder.bitcast(flags, ir.IntType(VECTOR_LANES)), _LONG), self.first)
 
-    def compute(self, formula: Formula, drow: int, value_of: Callable[[Formula, int], Any]) -> Any:
+    def compute(self, formula: Plane, drow: int, value_of: Callable[[Plane, int], Any]) -> Any:
         builder, distance = self.builder, formula.number
         values = [value_of(each, drow + formula.drow) for each in formula.inputs]
         if formula.kind != "across":
@@ -100,7 +72,7 @@ class _Vector:
         value, places = values[0], _ROWS(abs(distance))
         if not self.wraps:
             return there(value, places)
-        if formula.inputs[0].littered:
+        if formula.inputs[0].has_stray_bits:
             value = builder.and_(value, builder.lshr(_ROWS(-1), builder.sub(_ROWS(32), self.width)))
         return builder.or_(there(value, places), back(value, builder.sub(self.width, places)))
 
@@ -125,18 +97,12 @@ def _pass(emit: Callable[[Any, list[_Vector], Any], None], vectors: int, wraps: 
     return run
 
 
-def _traced(rule: Callable[..., Any]) -> Formula:
-    result: Formula = rule(*(_formula("plane", (), plane) for plane in range(PLANES)))
-    return result
-
-
-def cascading_pass(rule: Callable[..., Any], wraps: bool) -> Any:
-    """Clear the 3 x 3 block around each bit that `rule` gives. It reads one row each way, and is symmetric.
+def cascading_pass(fired: Plane, wraps: bool) -> Any:
+    """Clear the 3 x 3 block around each bit of `fired`. It reads one row each way, and is symmetric.
 
     Each row sees what the last one cleared, so one pass carries a change across the grid: down for step 1, up for -1.
     """
 
-    fired = _traced(rule)
     remaining = ~(fired | fired.at(0, -1) | fired.at(0, 1))
 
     def emit(builder: Any, vectors: list[_Vector], step: Any) -> None:
@@ -150,8 +116,8 @@ def cascading_pass(rule: Callable[..., Any], wraps: bool) -> Any:
             window = [*map(builder.load, held), vector.load(_TARGET, rows[2])]
 
             @cache
-            def value_of(formula: Formula, drow: int) -> Any:
-                if formula.kind != "plane":
+            def value_of(formula: Plane, drow: int) -> Any:
+                if formula.kind != "input":
                     return vector.compute(formula, drow, value_of)
                 return window[drow + 1] if formula.number == _TARGET else vector.load(formula.number, rows[drow + 1])
 
@@ -172,16 +138,16 @@ def cascading_pass(rule: Callable[..., Any], wraps: bool) -> Any:
     return _pass(emit, LANES // VECTOR_LANES, wraps)  # several at once, since each row waits for the last
 
 
-def streaming_pass(rule: Callable[..., Any], wraps: bool) -> Any:
-    """Clear the bits that `rule` gives. Each part of it is computed once a row, as far ahead as it is ever needed."""
+def streaming_pass(found: Plane, wraps: bool) -> Any:
+    """Clear the bits of `found`. Each part of it is computed once a row, as far ahead as it is ever needed."""
 
     def emit(builder: Any, vectors: list[_Vector], _: Any) -> None:
-        (loop,), found = vectors, _traced(rule)
+        (loop,) = vectors
         lead, last = _schedule(found)
-        kept = [formula for formula in lead if lead[formula] > last[formula] and formula.kind not in ("plane", "down")]
+        kept = [formula for formula in lead if lead[formula] > last[formula] and formula.kind not in ("input", "down")]
         ring = cgutils.alloca_once(builder, _ROWS, _RING * len(kept))
 
-        def slot(formula: Formula, row: Any) -> Any:
+        def slot(formula: Plane, row: Any) -> Any:
             turn = builder.mul(builder.and_(row, _LONG(_RING - 1)), _LONG(len(kept)))
             return builder.gep(ring, [builder.add(turn, _LONG(kept.index(formula)))])
 
@@ -189,12 +155,12 @@ def streaming_pass(rule: Callable[..., Any], wraps: bool) -> Any:
         start = -max(lead.values()) * (1 + loop.wraps)
         for formula in kept:
             for age in range(1, lead[formula] - last[formula] + 1):
-                builder.store(_ROWS(-formula.blank), slot(formula, _LONG(start - age)))
+                builder.store(_ROWS(-formula.beyond_a_wall), slot(formula, _LONG(start - age)))
         with cgutils.for_range_slice(builder, _LONG(start), loop.height, _LONG(1)) as (row, _):
 
             @cache
-            def value_of(formula: Formula, drow: int) -> Any:
-                if formula.kind == "plane":
+            def value_of(formula: Plane, drow: int) -> Any:
+                if formula.kind == "input":
                     return loop.load(formula.number, builder.add(row, _LONG(drow)))
                 if formula in kept and (age := lead[formula] - drow):
                     return builder.load(slot(formula, builder.sub(row, _LONG(age))))
@@ -212,30 +178,30 @@ def streaming_pass(rule: Callable[..., Any], wraps: bool) -> Any:
     return _pass(emit, 1, wraps)
 
 
-def searching_pass(rule: Callable[..., Any]) -> Any:
-    """Change nothing, and give the lanes in which `rule` has a bit. It reads no other row or column."""
+def searching_pass(sought: Plane) -> Any:
+    """Change nothing, and give the lanes in which `sought` has a bit. It reads no other row or column."""
 
     def emit(builder: Any, vectors: list[_Vector], _: Any) -> None:
-        def value_of(formula: Formula, drow: int) -> Any:
-            is_plane = formula.kind == "plane"
+        def value_of(formula: Plane, drow: int) -> Any:
+            is_plane = formula.kind == "input"
             return vector.load(formula.number, row.index) if is_plane else vector.compute(formula, drow, value_of)
 
         with cgutils.for_range(builder, vectors[0].height) as row:
             for vector in vectors:
-                vector.mark(value_of(_traced(rule), 0))
+                vector.mark(value_of(sought, 0))
 
     return _pass(emit, LANES // VECTOR_LANES, False)
 
 
-def _schedule(result: Formula) -> tuple[dict[Formula, int], dict[Formula, int]]:
+def _schedule(result: Plane) -> tuple[dict[Plane, int], dict[Plane, int]]:
     """For each part, inputs first: the row at which to compute it, and the lowest at which it is read.
 
     Rows count from the one being cleared. A part is computed as late as it can be, so that it need not be kept; but a
     union as early as it can be, so that one value is kept in place of many.
     """
-    lead: dict[Formula, int] = {}
+    lead: dict[Plane, int] = {}
 
-    def visit(formula: Formula) -> None:
+    def visit(formula: Plane) -> None:
         if formula not in lead:
             for each in formula.inputs:
                 visit(each)

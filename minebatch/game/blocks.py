@@ -1,0 +1,109 @@
+"""Playing blocks of games from the first click, and adding up their results."""
+
+from minebatch.game.loop import Loop, advance
+from minebatch.game.results import Totals
+from minebatch.game.states import GameStates, begin
+from minebatch.kernel.calls import Routine, Routines, call, call_nth
+from minebatch.kernel.jit import kernel
+from minebatch.kernel.loops import few
+from minebatch.kernel.monitor import Monitor, halted, lap, start_clock
+from minebatch.kernel.struct import Struct
+from minebatch.player.stages import DEALING, SETTING_UP, SUMS
+
+
+class Sums(Struct):
+    """The fields of `Totals`, as a kernel adds to them."""
+
+    n: int
+    wins: int
+    opened: int
+    opened_squares: int
+    flagged: int
+    flagged_squares: int
+    mines: int
+    mines_squares: int
+    opened_by_mines: int
+    flagged_by_mines: int
+    guesses: int
+    over_budget: int
+
+    def take(self) -> Totals:
+        """The sums so far, which then start again from zero."""
+        totals = Totals._make(self._block.tolist())
+        self._block.fill(0)
+        return totals
+
+
+assert tuple(Sums._fields) == Totals._fields
+
+
+class Stop(Struct):
+    """A block of games, as one list of rules leaves them. A pass over the boards has a stop for each list."""
+
+    loop: Loop
+    games: GameStates
+    start: Routine  # (games, count): it begins the games, or takes them over from the stop before
+    ask_policy: Routine  # (count), or nothing: it gives whether any game goes on
+    sums: Sums
+
+    def __init__(self, loop: Loop, games: GameStates, earlier: "Stop | None", ask_policy: Routine) -> None:
+        self.loop, self.games, self.ask_policy, self.sums = loop, games, ask_policy, Sums()
+        self.start = Routine(_take_over, earlier.games, GameStates, int) if earlier else Routine()
+
+
+@kernel
+def play_games(stops: Routines, deal: Routine, monitor: Monitor, first: int, end: int, room: int) -> None:
+    """Play a run's boards, `room` at a time. Where `deal` is nothing, one block of layouts is there already."""
+    start_clock(monitor)
+    for block in range(first, end, room):
+        if halted(monitor):
+            return
+        count = min(room, end - block)
+        call(deal, 0, count, block)
+        lap(monitor, DEALING, count)
+        for stop in few(0, stops.count):
+            call_nth(stops, stop, count)
+
+
+@kernel
+def play_block(stop: Stop, count: int) -> int:
+    if not call(stop.start, stop.games, count):
+        begin(stop.games, 0, count)
+    lap(stop.loop.monitor, SETTING_UP, count)
+    advance(stop.loop, stop.games, 0, count)
+    while call(stop.ask_policy, count):
+        advance(stop.loop, stop.games, 0, count)
+    add_up(stop.sums, stop.games, count)
+    lap(stop.loop.monitor, SUMS, count)
+    return 0
+
+
+@kernel
+def _take_over(earlier: GameStates, games: GameStates, count: int) -> int:
+    """More rules go on from where fewer were stuck. Nobody has guessed, so a lost game was lost at once."""
+    for word in range(count * games.layouts.pitch):
+        games.hidden[word] = earlier.hidden[word]
+    for board in few(0, count):
+        games.moved[board], games.lost[board] = not earlier.lost[board], earlier.lost[board]
+        games.over_budget[board] = earlier.over_budget[board]
+        games.counting_steps[board], games.work[board] = earlier.counting_steps[board], earlier.work[board]
+        games.won[board] = games.opened[board] = games.flagged[board] = 0
+    return 1
+
+
+@kernel
+def add_up(sums: Sums, games: GameStates, count: int) -> None:
+    sums.n += count
+    for board in few(0, count):
+        opened, flagged, mines = games.opened[board], games.flagged[board], games.layouts.mines[board]
+        sums.wins += games.won[board]
+        sums.opened += opened
+        sums.opened_squares += opened * opened
+        sums.flagged += flagged
+        sums.flagged_squares += flagged * flagged
+        sums.mines += mines
+        sums.mines_squares += mines * mines
+        sums.opened_by_mines += opened * mines
+        sums.flagged_by_mines += flagged * mines
+        sums.guesses += games.guesses[board]
+        sums.over_budget += games.over_budget[board]

@@ -1,0 +1,102 @@
+"""What stands between the game loop and a strategy: showing it the position, and noting each guess that it makes."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebatch.board.layout import has_mine
+from minebatch.game.results import GUESS_ROW
+from minebatch.game.states import GameStates
+from minebatch.kernel.buffer import Floats, Int64s
+from minebatch.kernel.calls import Routine, call
+from minebatch.kernel.jit import kernel
+from minebatch.kernel.random import next_fraction, open_stream
+from minebatch.kernel.struct import Struct
+from minebatch.player.counting.components import COUNTED
+from minebatch.player.guessing.view import PlayerView, find_chances
+from minebatch.player.knowledge import NO_CELL
+
+_GUESS_STREAM = 0  # The dealer's streams have a fingerprint in its place.
+
+
+class Guesser(Struct):
+    player: PlayerView
+    show: Routine
+    strategy: Routine  # It is given the player's view alone, and gives a cell or NO_CELL.
+
+    def __init__(self, player: PlayerView, show: Routine, strategy: Routine) -> None:
+        self.player, self.show, self.strategy = player, show, strategy
+
+
+@kernel
+def ask_strategy(guesser: Guesser, games: GameStates, board: int) -> int:
+    call(guesser.show)
+    guesser.player.random = next_random(games, board)
+    return call(guesser.strategy)
+
+
+@kernel
+def next_random(games: GameStates, board: int) -> float:
+    """The number in [0, 1) that goes with a game's next guess. Call it once for each."""
+    streams, at = games.streams, 4 * board
+    stream = streams[at], streams[at + 1], streams[at + 2], streams[at + 3]
+    if not games.guesses[board]:
+        stream = open_stream(games.seed, _GUESS_STREAM, games.layouts.index[board])
+    fraction, stream = next_fraction(stream)
+    streams[at], streams[at + 1], streams[at + 2], streams[at + 3] = stream
+    return fraction
+
+
+class GuessLog(Struct):
+    """Wraps whatever chooses the guesses, so that a run that wants no log pays nothing."""
+
+    player: PlayerView
+    show: Routine
+    count_first: Routine  # where the rules leave the position uncounted
+    choose: Routine
+    count: int
+    # The columns of GUESS_ROW:
+    board: Int64s
+    turn: Int64s
+    cell: Int64s
+    opened: Int64s
+    reason: Int64s
+    fatal: Int64s
+    risk: Floats
+    lowest_risk: Floats
+
+    def __init__(self, player: PlayerView, show: Routine, count_first: Routine, choose: Routine, most: int) -> None:
+        self.player, self.show, self.count_first, self.choose = player, show, count_first, choose
+        for name in GUESS_ROW.names or ():
+            setattr(self, name, np.empty(most, GUESS_ROW[name]))
+
+    def take(self, first_board: int) -> NDArray[np.void]:
+        """The guesses so far, game by game. The log is then empty."""
+        rows = np.empty(self.count, GUESS_ROW)
+        for name in GUESS_ROW.names or ():
+            rows[name] = getattr(self, name)[: len(rows)]
+        rows["board"] += first_board
+        self.count = 0
+        return rows[np.argsort(rows["board"], kind="stable")]
+
+
+@kernel
+def choose_and_log(log: GuessLog, games: GameStates, board: int) -> int:
+    player, known = log.player, log.player.known
+    call(log.show)
+    if log.count_first.code:
+        player.complete = call(log.count_first) == COUNTED
+    find_chances(player)
+    lowest, opened = 1.0, 0
+    for cell in range(known.cells):
+        opened += known.seen[cell] >= 0
+        if player.chances[cell] < lowest:
+            lowest = player.chances[cell]
+    cell = call(log.choose, games, board)
+    if cell != NO_CELL:
+        row, log.count = log.count, log.count + 1
+        log.board[row], log.turn[row], log.cell[row], log.opened[row] = board, games.guesses[board], cell, opened
+        log.reason[row] = player.reason
+        log.fatal[row] = has_mine(games.layouts, board, cell // known.width, cell % known.width)
+        log.risk[row] = player.chances[cell] if player.complete else np.nan
+        log.lowest_risk[row] = lowest if player.complete else np.nan
+    return cell

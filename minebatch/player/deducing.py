@@ -1,0 +1,143 @@
+"""The clue engine: it walks a list of rules, clue by clue, on neighbour index tables.
+
+It holds no layout. A cell that it proves safe waits in `to_open` until the caller brings its clue.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
+from minebatch.kernel.buffer import Int8s, Int32s, Int64s
+from minebatch.kernel.calls import Routine, Routines, call_nth
+from minebatch.kernel.jit import inline, kernel
+from minebatch.kernel.loops import few
+from minebatch.kernel.struct import Struct
+from minebatch.kernel.worklist import WorkList, clear, push
+from minebatch.player.deduction import NOT_FOUND, Deduction, start_afresh
+from minebatch.player.knowledge import MINE, NO_CELL, SAFE, Knowledge, clues_around, forget, look_around, set_clue
+from minebatch.player.rules.rule import BaseRule
+
+
+class Clues(Struct):
+    """Each rule has a first-in, first-out list of the clues that it has yet to look at.
+
+    A clue that changes joins the first rule's list, and moves on to the next whenever a rule has nothing for it.
+    """
+
+    known: Knowledge
+    deduction: Deduction
+    rule: int  # the place of the one that made the deduction
+    searches: Routines  # by rule: (clues, its place), giving whether it has found an instance
+    to_open: WorkList
+    broken: int  # a clue that can no longer be met, or NO_CELL
+    room: int  # in each list: a power of two, above the number of cells
+    rings: Int32s  # [rule, room]
+    listed: Int8s  # [rule, room], by cell
+    heads: Int64s  # by rule
+    tails: Int64s
+
+    def __init__(self, known: Knowledge, rules: Sequence[BaseRule]) -> None:
+        self.known, self.deduction, self.to_open = known, Deduction(known), WorkList(known.cells)
+        self.room, lists = 1 << known.cells.bit_length(), max(len(rules), 1)
+        self.rings, self.listed = np.zeros(lists * self.room, np.int32), np.zeros(lists * self.room, np.int8)
+        self.heads, self.tails = np.zeros((2, lists), np.int64)
+        self.searches = Routines([Routine(_search, rule.finder(self.deduction, None), Clues, int) for rule in rules])
+
+
+@inline
+def _enlist(clues: Clues, rule: int, clue: int) -> None:
+    first = rule * clues.room
+    clues.rings[first + (clues.tails[rule] & (clues.room - 1))] = clue
+    clues.tails[rule] += 1 - clues.listed[first + clue]
+    clues.listed[first + clue] = 1
+
+
+@inline
+def _take(clues: Clues, rule: int) -> int:
+    clue = clues.rings[rule * clues.room + (clues.heads[rule] & (clues.room - 1))]
+    clues.heads[rule] += 1
+    clues.listed[rule * clues.room + clue] = 0
+    return clue
+
+
+@kernel
+def restart(clues: Clues, mines: int) -> None:
+    forget(clues.known, mines)
+    clear(clues.to_open)
+    for rule in few(0, len(clues.heads)):
+        while clues.heads[rule] < clues.tails[rule]:
+            _take(clues, rule)
+    clues.broken = NO_CELL
+
+
+@kernel
+def learn_clue(clues: Clues, cell: int, clue: int) -> None:
+    """Take in the number on a cell that is no longer undecided."""
+    clues.known.seen[cell] = clue
+    mines, unknown = look_around(clues.known, cell)
+    _update(clues, cell, clue - mines, unknown)
+
+
+@kernel
+def decide(clues: Clues, cell: int, is_mine: bool) -> None:
+    known = clues.known
+    known.seen[cell] = MINE if is_mine else SAFE
+    known.undecided -= 1
+    known.mines_left -= is_mine
+    if not is_mine:
+        push(clues.to_open, cell)
+    watchers = clues_around(known, cell)
+    while watchers:
+        direction, watchers = lowest_bit(watchers), without_lowest(watchers)
+        clue = known.neighbours[8 * cell + direction]
+        _update(clues, clue, known.left[clue] - is_mine, known.unknown[clue] & ~(128 >> direction))
+
+
+@inline
+def _update(clues: Clues, cell: int, left: int, unknown: int) -> None:
+    if not 0 <= left <= count_bits(unknown) and clues.broken == NO_CELL:
+        clues.broken = cell
+    if unknown | clues.known.unknown[cell]:
+        set_clue(clues.known, cell, left, unknown)
+    if unknown:
+        _enlist(clues, 0, cell)
+
+
+@kernel
+def find_next(clues: Clues, rules: int) -> bool:
+    """Find one deduction, by the first of so many rules that has one. False when stuck, or when a clue is broken."""
+    start_afresh(clues.deduction)
+    if clues.broken == NO_CELL:
+        for rule in few(0, rules):
+            if clues.heads[rule] < clues.tails[rule] and call_nth(clues.searches, rule, clues, rule):
+                clues.rule = rule
+                return True
+    return False
+
+
+@kernel
+def accept(clues: Clues) -> None:
+    """Decide the cells of the deduction that was found last."""
+    deduction = clues.deduction
+    for place in few(0, deduction.count):
+        decide(clues, deduction.proofs[place] >> 1, deduction.proofs[place] & 1 != 0)
+
+
+@kernel
+def _search(finder: Any, clues: Clues, rule: int) -> int:
+    while clues.heads[rule] < clues.tails[rule]:
+        clue = _take(clues, rule)
+        if finder.find(clue, 0) != NOT_FOUND:
+            _enlist(clues, rule, clue)  # It may have another instance.
+            return 1
+        if rule + 1 < len(clues.heads) and clues.known.unknown[clue]:
+            _enlist(clues, rule + 1, clue)
+    return 0
+
+
+@kernel
+def find_in_position(finder: Any) -> int:
+    """For a rule that is not local: note what it finds in the whole position, and give whether that is anything."""
+    return int(finder.find(NO_CELL, 0) != NOT_FOUND)

@@ -1,0 +1,45 @@
+"""A clue that needs no more mines, or needs all of its undecided neighbours, decides them."""
+
+from typing import Any
+
+from minebatch.kernel.bits import count_bits
+from minebatch.kernel.jit import inline
+from minebatch.kernel.struct import Struct
+from minebatch.player.deduction import NOT_FOUND, Deduction, note_around
+from minebatch.player.knowledge import Knowledge
+from minebatch.player.rules.planes import CLUES, UNDECIDED_MINES, UNDECIDED_SAFE, near
+from minebatch.player.rules.rule import BaseRule, Found, Sweep
+from minebatch.player.steps import counted, needs
+
+
+class OneClue(Struct):
+    deduction: Deduction
+    highest: int  # the highest clue that it looks at
+
+    def __init__(self, deduction: Deduction, highest: int) -> None:
+        self.deduction, self.highest = deduction, highest
+
+    @inline
+    def find(self, clue: int, first: int) -> int:
+        deduction, known = self.deduction, self.deduction.known
+        left, unknown = known.left[clue], known.unknown[clue]
+        if first or known.seen[clue] > self.highest or not unknown or 0 < left < count_bits(unknown):
+            return NOT_FOUND
+        deduction.clue_count, deduction.clues[0] = 1, clue
+        note_around(deduction, clue, unknown, left != 0)
+        return 0
+
+
+class Rule(BaseRule):
+    name, covers, finishes = "saturation", "zero", True
+
+    def sweeps(self) -> list[Sweep]:
+        """A clue needs no more where no mine around it is undecided, and needs them all where no safe cell is."""
+        return [Sweep(CLUES & ~(near(UNDECIDED_MINES) & near(UNDECIDED_SAFE)), is_flood=True)]
+
+    def finder(self, deduction: Deduction, player: Any) -> OneClue:
+        return OneClue(deduction, highest=8)
+
+    def sentence(self, known: Knowledge, found: Found) -> str:
+        just = f", and has just {counted(len(found.mines), 'undecided neighbour')}" if found.mines else ""
+        return needs(known, found.clues[0]) + just

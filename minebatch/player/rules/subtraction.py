@@ -1,0 +1,30 @@
+"""Where one clue's undecided neighbours all touch another, the difference of the two is left for the other's own."""
+
+from typing import Any
+
+from minebatch.player.deduction import Deduction
+from minebatch.player.knowledge import Knowledge
+from minebatch.player.rules.pairs import TwoClues, pair_sweeps
+from minebatch.player.rules.planes import UNDECIDED, UNDECIDED_MINES, UNDECIDED_SAFE
+from minebatch.player.rules.rule import BaseRule, Found, Sweep
+from minebatch.player.steps import counted, name_cell, needs
+
+
+class Rule(BaseRule):
+    name, sweeps_stage = "subtraction", "pair sweeps"
+
+    def sweeps(self) -> list[Sweep]:
+        """P's own cells are all of one kind, and Q has none."""
+        return pair_sweeps((lambda no: no(UNDECIDED_MINES) | no(UNDECIDED_SAFE), lambda no: no(UNDECIDED)))
+
+    def finder(self, deduction: Deduction, player: Any) -> TwoClues:
+        return TwoClues(deduction, may_overlap=False)
+
+    def sentence(self, known: Knowledge, found: Found) -> str:
+        p, q = found.clues
+        inner, outer = (name_cell(known, clue) for clue in ((p, q) if found.mines else (q, p)))
+        return (
+            f"{needs(known, p)}, and {needs(known, q)}. All undecided neighbours of {inner} also touch {outer}, "
+            f"which leaves {known.left[q]} - {known.left[p]} = {len(found.mines)} for its "
+            + (counted(len(found.mines), "other") if found.mines else "others")
+        )

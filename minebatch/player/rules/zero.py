@@ -1,0 +1,23 @@
+"""A 0 has no mine around it."""
+
+from typing import Any
+
+from minebatch.player.deduction import Deduction
+from minebatch.player.knowledge import Knowledge
+from minebatch.player.rules.planes import ALL_MINES, CLUES, near
+from minebatch.player.rules.rule import BaseRule, Found, Sweep
+from minebatch.player.rules.saturation import OneClue
+from minebatch.player.steps import name_clue
+
+
+class Rule(BaseRule):
+    name = "zero"
+
+    def sweeps(self) -> list[Sweep]:
+        return [Sweep(CLUES & ~near(ALL_MINES), is_flood=True)]
+
+    def finder(self, deduction: Deduction, player: Any) -> OneClue:
+        return OneClue(deduction, highest=0)
+
+    def sentence(self, known: Knowledge, found: Found) -> str:
+        return f"{name_clue(known, found.clues[0])} has no mine around it"
