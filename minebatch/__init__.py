@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from minebatch.api.estimate import estimate
     from minebatch.api.explain import hint, steps_table
     from minebatch.api.generate import generate
-    from minebatch.api.live import Games
+    from minebatch.api.live_games import Games
     from minebatch.api.play import end_views, guesses, play
     from minebatch.api.plot import plot
     from minebatch.api.simulate import profile, simulate
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from minebatch.player.guessing.turns import Turns
     from minebatch.player.solving.advice import Advice, Move
     from minebatch.player.steps import Step
-    from minebatch.run.solution import Solution
+    from minebatch.studies.positions.solution import Solution
 
 __all__ = [
     "Advice",
@@ -72,10 +72,10 @@ _HOMES = {
     "Advice": "player.solving.advice",
     "Boards": "board.boards",
     "Move": "player.solving.advice",
-    "Games": "api.live",
+    "Games": "api.live_games",
     "Policy": "player.guessing.catalog",
     "Position": "board.position",
-    "Solution": "run.solution",
+    "Solution": "studies.positions.solution",
     "Step": "player.steps",
     "Strategy": "player.guessing.catalog",
     "Turn": "player.guessing.custom",

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from minebatch.board.diagram import Diagram
 from minebatch.board.position import FLAGGED, HIDDEN
 from minebatch.display.board_text import board_text
+from minebatch.display.diagram import Diagram
 from minebatch.errors import InputError
 from minebatch.game.live import Bools
 from minebatch.kernel.buffer import Floats, Int8s
-from minebatch.run.episodes import Episodes
-from minebatch.run.settings.values import MAX_SEED, choice, seed_of, whole
+from minebatch.settings.values import MAX_SEED, choice, seed_of, whole
+from minebatch.studies.learning.episodes import Episodes
 
 try:
     import gymnasium

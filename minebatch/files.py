@@ -43,11 +43,13 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def _move(scratch: Path, path: Path) -> None:
     """Windows refuses while another process has `path` open, as a reader or a virus scanner soon will not."""
-    for _ in range(100 if sys.platform == "win32" else 0):
+    for _ in range(100):
         try:
             scratch.replace(path)
             return
         except PermissionError:
+            if sys.platform != "win32":
+                raise
             time.sleep(0.1)
     scratch.replace(path)
 

@@ -12,15 +12,15 @@ from tabulate import tabulate
 
 from minebatch.board.deal import Deal
 from minebatch.board.geometry import Geometry
+from minebatch.game.play_settings import PlaySettings
 from minebatch.game.results import Wanted
-from minebatch.game.settings import PlaySettings
 from minebatch.game.workspace import Workspace
+from minebatch.intervals import paired_difference
 from minebatch.kernel.calls import Routine
 from minebatch.kernel.halt import new_halt
 from minebatch.player.guessing.best import Best, guess_best
 from minebatch.player.guessing.view import PlayerView
 from minebatch.player.rules.sets import EXACT
-from minebatch.run.intervals import paired_difference
 
 DEAL = Deal(Geometry(30, 16), 99, "safe", (0, 0), seed=2)
 Change = Callable[[Best], None]

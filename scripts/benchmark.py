@@ -28,7 +28,7 @@ from tabulate import tabulate
 
 import minebatch as mb
 from minebatch.board.geometry import clues_of
-from minebatch.run.settings.values import threads_of
+from minebatch.settings.values import threads_of
 
 Work = Callable[[int], float]  # from a seed to the number of things done
 EXPERT = "30 16 99 30000 subtraction zero 8 15"

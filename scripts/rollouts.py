@@ -13,8 +13,8 @@ from minebatch.board.geometry import Geometry
 from minebatch.board.layout import has_mine, word_of
 from minebatch.board.position import HIDDEN
 from minebatch.game.loop import Loop, advance
+from minebatch.game.play_settings import PlaySettings
 from minebatch.game.results import Wanted
-from minebatch.game.settings import PlaySettings
 from minebatch.game.states import GameStates, move
 from minebatch.game.workspace import Workspace
 from minebatch.kernel.bits import scramble, shift_right

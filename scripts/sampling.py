@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from rollouts import SUMS, Rollouts, draw_fraction, try_moves
 
 from minebatch.board.deal import Deal
-from minebatch.game.settings import PlaySettings
+from minebatch.game.play_settings import PlaySettings
 from minebatch.game.workspace import Workspace
 from minebatch.kernel.buffer import Floats, Int32s, Int64s
 from minebatch.kernel.calls import Routine

@@ -12,7 +12,7 @@ import pytest
 import minebatch as mb
 from minebatch import machine
 from minebatch.files import replacing
-from minebatch.run.settings.values import threads_of
+from minebatch.settings.values import threads_of
 
 MB = 1 << 20
 VERSION_1 = "4:memory:/job/step\n3:cpu,cpuacct:/job/step\n1:name=systemd:/\n0::/\n"

@@ -10,7 +10,17 @@ import minebatch as mb
 from minebatch.cli.main import _parsers
 
 # As in docs/code.md: each part imports only from those before it.
-PARTS = "machine errors files kernel board player game run studies formats display api cli".split()  # noqa: SIM905
+PARTS = "machine errors files intervals kernel run board player game store settings formats studies display api cli"
+PARTS = PARTS.split()
+
+
+def nodes_of(path):
+    """Without `_repr_html_`: a notebook asks the object, which can only pass that on to display/."""
+    tree = ast.parse(path.read_text(encoding="utf-8"))
+    for node in list(ast.walk(tree)):
+        if isinstance(node, ast.FunctionDef) and node.name == "_repr_html_":
+            node.body = []
+    return ast.walk(tree)
 
 
 @pytest.mark.parametrize("part", PARTS)
@@ -18,7 +28,7 @@ def test_imports_run_one_way(part):
     paths = [*(ROOT / "minebatch").glob(f"{part}.py"), *(ROOT / "minebatch" / part).rglob("*.py")]
     assert paths
     for path in paths:
-        for node in ast.walk(ast.parse(path.read_text())):
+        for node in nodes_of(path):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("minebatch."):
                 assert PARTS.index(node.module.split(".")[1]) <= PARTS.index(part), path
 
@@ -27,7 +37,7 @@ def test_the_player_cannot_import_a_layout():
     def reached(modules):
         for module in modules:
             path = ROOT / f"{module.replace('.', '/')}.py"
-            for node in ast.walk(ast.parse(path.read_text())) if path.exists() else []:
+            for node in nodes_of(path) if path.exists() else []:
                 names = [alias.name for alias in node.names] if isinstance(node, ast.Import | ast.ImportFrom) else []
                 if isinstance(node, ast.ImportFrom):
                     names = [node.module, *(f"{node.module}.{name}" for name in names)]

@@ -6,11 +6,11 @@ import pandas as pd
 
 from minebatch.errors import InputError
 from minebatch.player.ladder import RUNGS
-from minebatch.run.plan import DEFAULT_BOARDS
-from minebatch.run.settings.combinations import Dealing, PlayingAnywhere, jobs_of, one_play_settings
-from minebatch.run.settings.keywords import Number, Player, Several, taking
-from minebatch.run.settings.values import MAX_BOARDS, whole
+from minebatch.settings.combinations import Dealing, PlayingAnywhere, jobs_of, one_play_settings
+from minebatch.settings.keywords import Number, Player, Several, taking
+from minebatch.settings.values import MAX_BOARDS, whole
 from minebatch.studies.rates.comparison import compare_pairs
+from minebatch.studies.rates.plan import DEFAULT_BOARDS
 
 
 @dataclass(eq=False)

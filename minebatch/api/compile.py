@@ -16,7 +16,7 @@ from minebatch.kernel.compiler.loader import loaded
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.plain import PLAIN
 from minebatch.run.driver import Workers, driving
-from minebatch.run.settings.values import threads_of
+from minebatch.settings.values import threads_of
 
 
 @overload

@@ -6,9 +6,9 @@ import numpy as np
 
 from minebatch.board.boards import Boards, require_room
 from minebatch.board.packed import deal_boards
-from minebatch.run.settings.combinations import OneDealing
-from minebatch.run.settings.keywords import Number, taking
-from minebatch.run.settings.values import MAX_BOARDS, whole
+from minebatch.settings.combinations import OneDealing
+from minebatch.settings.keywords import Number, taking
+from minebatch.settings.values import MAX_BOARDS, whole
 
 
 @dataclass(eq=False)

@@ -4,10 +4,10 @@ from dataclasses import KW_ONLY, dataclass, replace
 from typing import TYPE_CHECKING
 
 from minebatch.errors import InputError
-from minebatch.run.settings.combinations import StoredSweep, jobs_of, play_settings_of
-from minebatch.run.settings.keywords import Number, Several, taking
-from minebatch.run.settings.ranges import listed
-from minebatch.run.settings.values import MAX_BOARDS, number, path_of, whole
+from minebatch.settings.combinations import StoredSweep, jobs_of, play_settings_of
+from minebatch.settings.keywords import Number, Several, taking
+from minebatch.settings.ranges import listed
+from minebatch.settings.values import MAX_BOARDS, number, path_of, whole
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,9 +44,9 @@ def estimate(asked: EstimateKeywords) -> "pd.DataFrame":
     n, workers = None if asked.n is None else whole(asked.n, "--n", 1, MAX_BOARDS), asked.workers([way])
     asked.require_resumable()
     # Bad input is refused before the seconds that these take to load.
-    from minebatch.run.rare.estimation import Estimation
-    from minebatch.run.rare.rates import Rate
-    from minebatch.run.store.estimates_file import EstimatesFile, estimates_table
+    from minebatch.studies.rare.estimates_file import EstimatesFile, estimates_table
+    from minebatch.studies.rare.estimation import Estimation
+    from minebatch.studies.rare.rates import Rate
 
     file = None if asked.out is None else EstimatesFile(path_of(asked.out, "--out"))
     rates, stored = [Rate(job) for job in jobs], file.known_within(half_width) if file and asked.resume else {}

@@ -43,7 +43,9 @@ def _explaining() -> None:
 
 
 def _live_games() -> None:
-    from minebatch.run.episodes import Episodes  # the environments without Gymnasium, which may not be there
+    from minebatch.studies.learning.episodes import (
+        Episodes,  # the environments without Gymnasium, which may not be there
+    )
 
     games = mb.Games(mb.deal(preset="beginner", n=2), "exact", quiet=True)
     games.open(games.views == -1)

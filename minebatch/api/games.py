@@ -18,14 +18,14 @@ from minebatch.files import PathName
 from minebatch.formats.batches import rows_with_index
 from minebatch.formats.options import Symbols, require_no_symbols
 from minebatch.formats.reading import read
-from minebatch.game.replay import explain_games
+from minebatch.game.explanations import explain_games
 from minebatch.game.results import Wanted
 from minebatch.player.steps import Step
 from minebatch.run.driver import Workers
-from minebatch.run.given import GivenGames, Outcomes
-from minebatch.run.settings.combinations import for_placement, one_play_settings, threads_for
-from minebatch.run.settings.keywords import Number, Player, Start, taking
-from minebatch.run.settings.values import choice, seed_of, start_of, whole
+from minebatch.settings.combinations import for_placement, one_play_settings, threads_for
+from minebatch.settings.keywords import Number, Player, Start, taking
+from minebatch.settings.values import choice, seed_of, start_of, whole
+from minebatch.studies.given import GivenGames, Outcomes
 
 _DEALING = ("size", "mines", "density", "preset", "first_click", "placement")
 

@@ -10,12 +10,12 @@ from minebatch.errors import InputError
 from minebatch.files import PathName
 from minebatch.formats.writing import check_write, write
 from minebatch.player.ladder import RUNGS
-from minebatch.run.chunks import rough_seconds
-from minebatch.run.rare.walk import Walk
-from minebatch.run.settings.combinations import OneDealing, PlayingAnywhere
-from minebatch.run.settings.keywords import Number, taking
-from minebatch.run.settings.values import MAX_BOARDS, choice, number, whole
-from minebatch.run.sieve import Deadline, Sieve
+from minebatch.settings.combinations import OneDealing, PlayingAnywhere
+from minebatch.settings.keywords import Number, taking
+from minebatch.settings.values import MAX_BOARDS, choice, number, whole
+from minebatch.studies.chunks import rough_seconds
+from minebatch.studies.generation.sieve import Deadline, Sieve
+from minebatch.studies.generation.walk import Walk
 
 _PATIENCE_SECONDS = 10  # as `rough_seconds` reckons them, which is the same on every machine
 _WALK_LENGTH = 12  # a walk forgets its start by a factor of e in 1 to 2; see docs/generating.md

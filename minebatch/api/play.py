@@ -15,9 +15,9 @@ from minebatch.files import PathName
 from minebatch.game.results import Wanted
 from minebatch.kernel.buffer import Int8s
 from minebatch.player.guessing.catalog import REASONS
-from minebatch.run.given import GivenGames
-from minebatch.run.settings.keywords import taking
-from minebatch.run.store.columns import LATER_COLUMNS, record_columns
+from minebatch.settings.keywords import taking
+from minebatch.store.columns import LATER_COLUMNS, record_columns
+from minebatch.studies.given import GivenGames
 
 
 @dataclass(eq=False, kw_only=True)

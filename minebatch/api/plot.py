@@ -49,7 +49,7 @@ def plot(
     from minebatch.display.plots.charts import find_charts
     from minebatch.display.plots.figure import table_figure
     from minebatch.display.plots.selection import select_rows
-    from minebatch.run.store.points import pooled_points, read_rows
+    from minebatch.store.points import pooled_points, read_rows
 
     path = None if out is None else require_picture_path(out)
     rows = select_rows(read_rows(table), filters)

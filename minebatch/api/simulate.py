@@ -3,10 +3,10 @@
 import pandas as pd
 
 from minebatch.game.results import Wanted
-from minebatch.run.plan import plan_simulation
-from minebatch.run.settings.keywords import taking
-from minebatch.run.simulation import Simulation
-from minebatch.run.store.summary_file import summary_table
+from minebatch.settings.keywords import taking
+from minebatch.store.summary_file import summary_table
+from minebatch.studies.rates.plan import plan_simulation
+from minebatch.studies.rates.simulation import Simulation
 
 
 @taking(plan_simulation)

@@ -10,6 +10,7 @@ from minebatch.board.geometry import TOPOLOGIES, Cell
 from minebatch.board.position import Position
 from minebatch.display.board_page import require_page_path, require_page_size, solution_page, title_of
 from minebatch.display.picture_file import require_picture_path
+from minebatch.display.solution_diagram import diagram_of
 from minebatch.errors import InputError
 from minebatch.files import PathName
 from minebatch.formats.options import Symbols, require_no_symbols
@@ -20,9 +21,9 @@ from minebatch.player.solving.hints import hint_steps
 from minebatch.player.solving.task import Task
 from minebatch.player.solving.walkthrough import walk_through
 from minebatch.run.driver import Workers
-from minebatch.run.settings.positions import checked_density, checked_totals, checked_views
-from minebatch.run.settings.values import budget_of, cell_of, choice, threads_of
-from minebatch.run.solution import Solution, diagram_of, judge_move, solve_task
+from minebatch.settings.positions import checked_density, checked_totals, checked_views
+from minebatch.settings.values import budget_of, cell_of, choice, threads_of
+from minebatch.studies.positions.solution import Solution, judge_move, solve_task
 
 
 def solve(

@@ -3,9 +3,9 @@
 import pandas as pd
 
 from minebatch.files import PathName
-from minebatch.run.settings.keywords import Number
-from minebatch.run.settings.values import number
-from minebatch.run.store.points import read_rows
+from minebatch.settings.keywords import Number
+from minebatch.settings.values import number
+from minebatch.store.points import read_rows
 from minebatch.studies.rates.crossing import crossings
 
 

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from minebatch.board.geometry import Cell, Geometry, Size, clues_of
-from minebatch.board.position import HIDDEN
+from minebatch.board.geometry import Cell, Geometry, Size
 from minebatch.errors import InputError, require_memory
 
 NO_START = -1
@@ -97,18 +96,9 @@ class Boards:
         return f"<Boards: {len(self):,} of {self.size}" + (f", start {self.start}>" if self.start else ">")
 
     def _repr_html_(self) -> str | None:
-        from minebatch.board.diagram import Diagram  # here, so that a change of colours recompiles no kernel
-        from minebatch.board.notebook import notebook_html
+        from minebatch.display.notebook import boards_html
 
-        def captioned(board: int) -> tuple[Diagram, str]:
-            one = self[board]
-            layout = np.asarray(one)[0]
-            view = np.where(layout, HIDDEN, clues_of(layout, self.topology))
-            diagram = Diagram.of(view, mines=layout, wraps=self.geometry.wraps)
-            diagram.outlines = {one.start: "start"} if one.start else {}
-            return diagram, f"Board {one.index[0]}, mines: {one.mines[0]}"
-
-        return notebook_html(len(self), self.size.cells, captioned)
+        return boards_html(self)
 
 
 def _checked_layouts(layouts: ArrayLike) -> NDArray[np.bool_]:

@@ -25,7 +25,7 @@ from minebatch.kernel.bits import (
 )
 from minebatch.kernel.buffer import Int64s, UInt32s, aligned_zeros
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.random import Stream, next_word, open_stream
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.words import WORD_LANES, copies_of, load_words, store_words, word_in
@@ -85,8 +85,9 @@ class Dealer(Struct):
 def deal_block(dealer: Dealer, place: int, count: int, first: int) -> int:
     """Fill `count` boards from `place` on: with the run's from `first` on, or if that is -1, as `index` says."""
     layouts = dealer.layouts
-    for board in few(0, count if first >= 0 else 0):
-        layouts.index[place + board] = first + board
+    if first >= 0:
+        for board in short_range(0, count):
+            layouts.index[place + board] = first + board
     for word in range(place * layouts.pitch, (place + count) * layouts.pitch):
         layouts.words[word] = 0
     for board in range(place, place + count, WORD_LANES):
@@ -95,7 +96,7 @@ def deal_block(dealer: Dealer, place: int, count: int, first: int) -> int:
         streams = _scatter(dealer, board, lanes, streams)
         if dealer.marks != _ANY_COUNT:
             _correct(dealer, board, lanes, streams)
-        for lane in few(0, lanes):
+        for lane in short_range(0, lanes):
             _finish(dealer, board + lane)
     return 0
 
@@ -103,7 +104,9 @@ def deal_block(dealer: Dealer, place: int, count: int, first: int) -> int:
 @inline
 def _scatter(dealer: Dealer, board: int, lanes: int, streams: Stream) -> Stream:
     words, pitch, chance = dealer.layouts.words, dealer.layouts.pitch, dealer.scatter_chance
-    for word in range(0, dealer.layouts.height * dealer.layouts.stride if chance else 0, 2):
+    if not chance:
+        return streams
+    for word in range(0, dealer.layouts.height * dealer.layouts.stride, 2):
         # From the chance's last binary digit to its first: OR with fair bits makes p into (1 + p) / 2, AND p / 2.
         bits, streams = next_word(streams)
         for digit in range(lowest_bit(chance) + 1, _CHANCE_BITS):
@@ -119,7 +122,7 @@ def _scatter(dealer: Dealer, board: int, lanes: int, streams: Stream) -> Stream:
 @inline
 def _count_marks(layouts: Layouts, board: int) -> int:
     marks = 0
-    for pair in few(0, layouts.pitch >> 1):
+    for pair in short_range(0, layouts.pitch >> 1):
         marks += count_bits(read_pair(layouts.words, board * layouts.pitch + 2 * pair))
     return marks
 
@@ -129,11 +132,11 @@ def _correct(dealer: Dealer, board: int, lanes: int, streams: Stream) -> None:
     layouts, lacking, unfinished = dealer.layouts, dealer.lacking, 0
     # Masked, so that LLVM knows a product of 32 bits by 32 will do.
     height, width, stride = layouts.height & 0xFFFF, layouts.width & 0xFFFF, layouts.stride & 0xFFFF
-    for lane in few(0, lanes):
+    for lane in short_range(0, lanes):
         lacking[lane] = dealer.marks - (_count_marks(layouts, board + lane) if dealer.scatter_chance else 0)
         unfinished |= lacking[lane]
     while unfinished:
-        for turn in few(0, _DRAWS):
+        for turn in short_range(0, _DRAWS):
             # Lemire's multiply-and-reject, giving the row and the column from one draw.
             draw, streams = next_word(streams)
             down = wrapping_multiply(shift_right(draw, 32), height)
@@ -142,7 +145,7 @@ def _correct(dealer: Dealer, board: int, lanes: int, streams: Stream) -> None:
             is_even = shift_right(wrapping_add(across & FULL_WORD, 2**32 - dealer.uneven_draws), 32)
             store_words(dealer.draws, 2 * WORD_LANES * turn, word << 32 | is_even << (shift_right(across, 32) & 31))
         unfinished = 0
-        for lane in few(0, lanes):
+        for lane in short_range(0, lanes):
             lacking[lane] = _use_draws(dealer, (board + lane) * layouts.pitch, lane, lacking[lane])
             unfinished |= lacking[lane]
 
@@ -168,7 +171,7 @@ def _finish(dealer: Dealer, board: int) -> None:
     marks = _count_marks(layouts, board) if dealer.marks == _ANY_COUNT else dealer.marks
     if dealer.marks_are_safe:
         marks = dealer.room - marks
-        for word in few(0, layouts.pitch):
+        for word in short_range(0, layouts.pitch):
             layouts.words[board * layouts.pitch + word] ^= dealer.allowed[word]
     layouts.mines[board], layouts.start_row[board], layouts.start_col[board] = marks, dealer.start_row, dealer.start_col
     if dealer.moves_start_mine and has_mine(layouts, board, dealer.start_row, dealer.start_col):

@@ -21,10 +21,6 @@ class Position:
         return np.array(self.view, dtype=dtype, copy=copy)
 
     def _repr_html_(self) -> str | None:
-        from minebatch.board.diagram import Diagram  # which imports this module
-        from minebatch.board.notebook import notebook_html
+        from minebatch.display.notebook import position_html
 
-        view, caption = np.asarray(self.view), "A position" + f", mines: {self.mines}" * (self.mines is not None)
-        if view.ndim != 2 or not view.size or not np.isin(view, range(FLAGGED, 9)).all():
-            return None  # it is `solve` that says what is wrong with it
-        return notebook_html(1, view.size, lambda _: (Diagram.of(view), caption))
+        return position_html(self)

@@ -13,7 +13,7 @@ from minebatch.cli.flags import BOARD_FLAGS, add, recover_file
 from minebatch.errors import InputError
 
 if TYPE_CHECKING:
-    from minebatch.run.given import GivenGames, Outcomes
+    from minebatch.studies.given import GivenGames, Outcomes
 
 EXAMPLES = """examples:
   minebatch play docs/examples/layout.txt --start 8,8
@@ -63,7 +63,7 @@ def execute(
 def _results(games: "GivenGames", outcomes: "Outcomes") -> list[dict[str, Any]]:
     import pyarrow as pa
 
-    from minebatch.run.store.columns import record_columns
+    from minebatch.store.columns import record_columns
 
     boards, columns = games.boards, pa.table(record_columns(games.boards.index, outcomes.records)).to_pylist()
     shape = {"width": boards.width, "height": boards.height}

@@ -21,7 +21,7 @@ def add_flags(parser: ArgumentParser) -> None:
 def execute(**settings: Any) -> None:
     from minebatch.display.rates_text import rates_text, text_table
     from minebatch.game.results import Wanted
-    from minebatch.run.plan import plan_simulation
+    from minebatch.studies.rates.plan import plan_simulation
 
     simulation = plan_simulation(**settings)
     simulation.run(Wanted.PROFILE)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from minebatch.cli.flags import BOARD_FLAGS, RUNG_NAMES, SEVERAL, SWITCH, add
 
 if TYPE_CHECKING:
-    from minebatch.run.simulation import Simulation
+    from minebatch.studies.rates.simulation import Simulation
 
 DEFAULT_OUT = "results/summary.parquet"
 EXAMPLES = """examples:
@@ -35,7 +35,7 @@ def add_flags(parser: ArgumentParser, default_out: str = DEFAULT_OUT) -> None:
 
 def execute(**settings: Any) -> None:
     from minebatch.display.rates_text import rates_text
-    from minebatch.run.plan import plan_simulation
+    from minebatch.studies.rates.plan import plan_simulation
 
     settings.setdefault("out", DEFAULT_OUT)
     simulation = plan_simulation(**settings)

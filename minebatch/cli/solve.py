@@ -37,8 +37,8 @@ def add_flags(parser: ArgumentParser) -> None:
 def execute(json: bool = False, **settings: Any) -> None:
     from minebatch.api.solve import solve
     from minebatch.display.board_text import board_text
+    from minebatch.display.solution_diagram import diagram_of
     from minebatch.display.solution_text import solution_json, solution_remarks
-    from minebatch.run.solution import diagram_of
 
     recover_file(settings, "view")
     if "view" not in settings:

@@ -16,7 +16,9 @@ from typing import Any
 
 import numpy as np
 
-from minebatch.board.diagram import (
+from minebatch.board.geometry import Cell, Geometry, Size
+from minebatch.board.position import FLAGGED, HIDDEN
+from minebatch.display.diagram import (
     CHANCE,
     IN_PLAY,
     KNOWN_MINE,
@@ -30,8 +32,7 @@ from minebatch.board.diagram import (
     Diagram,
     Marks,
 )
-from minebatch.board.geometry import Cell, Geometry, Size
-from minebatch.board.position import FLAGGED, HIDDEN
+from minebatch.display.solution_diagram import diagram_of
 from minebatch.display.solution_text import solution_remarks
 from minebatch.errors import InputError, RunError
 from minebatch.files import PathName, replacing, require_writable
@@ -39,8 +40,8 @@ from minebatch.kernel.buffer import Int8s
 from minebatch.player.knowledge import NO_TOTAL
 from minebatch.player.solving.task import Task
 from minebatch.player.steps import Step, counted, name_cells, percent
-from minebatch.run.settings.values import path_of
-from minebatch.run.solution import Solution, diagram_of
+from minebatch.settings.values import path_of
+from minebatch.studies.positions.solution import Solution
 
 MAX_PAGE_CELLS = 200 * 200
 _TITLES = {

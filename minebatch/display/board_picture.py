@@ -17,7 +17,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from matplotlib.transforms import Affine2D
 from numpy.typing import NDArray
 
-from minebatch.board.diagram import CHANCE, LIKELY, LOOKS, OUTLINES, UNPROVED_FLAG, Diagram
+from minebatch.display.diagram import CHANCE, LIKELY, LOOKS, OUTLINES, UNPROVED_FLAG, Diagram
 from minebatch.display.picture_file import save_figure
 
 MOST_CELLS_WITH_SYMBOLS = 128 * 128

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from minebatch.board.diagram import (
+from minebatch.display.diagram import (
     CHANCE,
     KNOWN_MINE,
     LIKELY,

@@ -7,7 +7,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from minebatch.board.diagram import CHANCE, LOOKS, Diagram
+from minebatch.display.diagram import CHANCE, LOOKS, Diagram
 
 TILE_PIXELS = 24
 _GRID_COLOUR = (154, 160, 166)

@@ -5,18 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from minebatch.board.diagram import FATAL, Diagram
 from minebatch.board.geometry import Cell, clues_of
 from minebatch.board.position import FLAGGED, HIDDEN
 from minebatch.display.board_page import Page, name_board
-from minebatch.game.replay import unopened_task
+from minebatch.display.diagram import FATAL, Diagram
+from minebatch.game.explanations import unopened_task
 from minebatch.game.results import Wanted
 from minebatch.kernel.buffer import Int8s
 from minebatch.player.guessing.catalog import name_and_version
 from minebatch.player.rules.sets import EXACT, LADDER
 from minebatch.player.steps import Step, name_cells
-from minebatch.run.given import GivenGames, Outcomes
-from minebatch.run.solution import Solution, solve_task
+from minebatch.studies.given import GivenGames, Outcomes
+from minebatch.studies.positions.solution import Solution, solve_task
 
 _QUICKLY_COUNTED_CELLS = 2**14
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any
 
-from minebatch.run.intervals import wilson
-from minebatch.run.store.rows import KEY_LABELS, MODEL_DEFAULTS, SummaryRow
+from minebatch.intervals import wilson
+from minebatch.store.summary_rows import KEY_LABELS, MODEL_DEFAULTS, SummaryRow
 
 _MOST_ROWS = 600
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from minebatch.board.geometry import Cell
 from minebatch.board.position import FLAGGED
 from minebatch.player.steps import name_cells, percent
-from minebatch.run.solution import Solution
+from minebatch.studies.positions.solution import Solution
 
 if TYPE_CHECKING:
     from minebatch.player.solving.advice import Advice, Move

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from minebatch.board.geometry import Geometry, clues_of
 from minebatch.errors import InputError
 from minebatch.formats.names import KINDS, LABELS, MEANINGS
-from minebatch.run.settings.values import whole
+from minebatch.settings.values import whole
 
 Symbols = Mapping[str, str | int] | Iterable[str]
 

@@ -5,7 +5,7 @@ from minebatch.game.results import Totals
 from minebatch.game.states import GameStates, begin
 from minebatch.kernel.calls import Routine, Routines, call, call_nth
 from minebatch.kernel.jit import kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, halted, lap, start_clock
 from minebatch.kernel.struct import Struct
 from minebatch.player.stages import DEALING, SETTING_UP, SUMS
@@ -61,7 +61,7 @@ def play_games(stops: Routines, deal: Routine, monitor: Monitor, first: int, end
         count = min(room, end - block)
         call(deal, 0, count, block)
         lap(monitor, DEALING, count)
-        for stop in few(0, stops.count):
+        for stop in short_range(0, stops.count):
             call_nth(stops, stop, count)
 
 
@@ -83,7 +83,7 @@ def _take_over(earlier: GameStates, games: GameStates, count: int) -> int:
     """More rules go on from where fewer were stuck. Nobody has guessed, so a lost game was lost at once."""
     for word in range(count * games.layouts.pitch):
         games.hidden[word] = earlier.hidden[word]
-    for board in few(0, count):
+    for board in short_range(0, count):
         games.moved[board], games.lost[board] = not earlier.lost[board], earlier.lost[board]
         games.over_budget[board] = earlier.over_budget[board]
         games.counting_steps[board], games.work[board] = earlier.counting_steps[board], earlier.work[board]
@@ -94,7 +94,7 @@ def _take_over(earlier: GameStates, games: GameStates, count: int) -> int:
 @kernel
 def add_up(sums: Sums, games: GameStates, count: int) -> None:
     sums.n += count
-    for board in few(0, count):
+    for board in short_range(0, count):
         opened, flagged, mines = games.opened[board], games.flagged[board], games.layouts.mines[board]
         sums.wins += games.won[board]
         sums.opened += opened

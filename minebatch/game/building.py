@@ -12,9 +12,9 @@ from minebatch.game.bitboard.windows import Windows
 from minebatch.game.clue_engine import ClueEngine
 from minebatch.game.guesses import Guesser, GuessLog, ask_strategy, choose_and_log
 from minebatch.game.loop import Loop, OnClues, OnWindows, play_alone
+from minebatch.game.play_settings import PlaySettings
 from minebatch.game.policy import Batches, take_chosen
 from minebatch.game.results import Wanted
-from minebatch.game.settings import PlaySettings
 from minebatch.game.states import GameStates
 from minebatch.kernel.calls import Routine, Routines
 from minebatch.kernel.monitor import Monitor

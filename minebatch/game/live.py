@@ -12,7 +12,7 @@ from minebatch.board.deal import Deal
 from minebatch.board.dealer import Dealer, deal_block
 from minebatch.board.geometry import Geometry
 from minebatch.board.layout import FIXED, Layouts, has_mine, word_of
-from minebatch.game.settings import PlaySettings
+from minebatch.game.play_settings import PlaySettings
 from minebatch.game.states import BY_BOARD, Cells, GameStates, begin, move, write_view
 from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.kernel.jit import inline, kernel

@@ -12,7 +12,7 @@ from minebatch.game.states import GameStates, is_cleared, note_cells
 from minebatch.kernel.buffer import Int64s
 from minebatch.kernel.calls import Routine, Routines, call, call_nth
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, halted, lap
 from minebatch.kernel.struct import Struct
 from minebatch.player.deduction import Deduction, start_afresh
@@ -54,7 +54,7 @@ def advance(loop: Loop, games: GameStates, first: int, end: int) -> None:
     """Take each game that has moved to the fixpoint of the rules, and with a strategy to its end."""
     call(loop.together, games, first, end)
     if loop.alone.code:
-        for board in few(first, end):
+        for board in short_range(first, end):
             if games.moved[board] and not halted(loop.monitor):
                 loop.board, began = board, loop.monitor.last_tick
                 call(loop.alone, games, board)
@@ -98,14 +98,14 @@ def _reach_fixpoint(loop: Loop, engine: Engine, games: GameStates, board: int) -
 def _take_a_turn(loop: Loop, engine: Engine, games: GameStates, board: int) -> bool:
     """Decide all that is found by the first rule that finds anything. Gives whether there is one."""
     deduction = loop.deduction
-    for turn in few(0, loop.turns.count):
+    for turn in short_range(0, loop.turns.count):
         call(loop.show)
         start_afresh(deduction)
         deduction.counting_steps, deduction.over_budget = 0, False
         found = call_nth(loop.turns, turn)
         games.over_budget[board] |= deduction.over_budget
         games.counting_steps[board] += deduction.counting_steps
-        for place in few(0, deduction.count):
+        for place in short_range(0, deduction.count):
             row, col = divmod(deduction.proofs[place] >> 1, games.layouts.width)
             is_mine = deduction.proofs[place] & 1 != 0
             if is_mine != has_mine(games.layouts, board, row, col):

@@ -7,7 +7,7 @@ import numpy as np
 
 from minebatch.game.guesses import next_random
 from minebatch.game.live import LiveGames
-from minebatch.game.settings import batch_size
+from minebatch.game.play_settings import batch_size
 from minebatch.game.states import GameStates
 from minebatch.kernel.buffer import Floats, Int64s
 from minebatch.kernel.calls import Callback, Routine, call_python

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from minebatch.board.clicks import Clicks, count_clicks
+from minebatch.board.bbbv import Clicks, count_clicks
 from minebatch.board.geometry import Geometry
 from minebatch.game.blocks import Stop
 from minebatch.game.building import LoopBuilder
 from minebatch.game.loop import Loop, advance
+from minebatch.game.play_settings import PlaySettings
 from minebatch.game.results import NO_GRADE, Records, Wanted, new_records
-from minebatch.game.settings import PlaySettings
 from minebatch.game.states import BY_BOARD, Cells, GameStates, begin, write_view
 from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.kernel.jit import kernel

@@ -9,7 +9,7 @@ import numpy as np
 from minebatch.board.layout import Layouts, has_mine, with_sides, word_of
 from minebatch.kernel.buffer import Int8s, Int64s, UInt32s, aligned_zeros
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.transpose import write_bytes
 
@@ -48,8 +48,8 @@ def begin(games: GameStates, first: int, end: int) -> None:
     """Start games on the layouts in these places, each with its first click."""
     layouts = games.layouts
     hidden, on_board, pitch = games.hidden, layouts.on_board, layouts.pitch
-    for board in few(first, end):
-        for four in few(0, pitch >> 2):
+    for board in short_range(first, end):
+        for four in short_range(0, pitch >> 2):
             copy_four(hidden, board * pitch + 4 * four, on_board, 4 * four)
         games.moved[board] = games.won[board] = games.lost[board] = games.over_budget[board] = False
         games.opened[board] = games.flagged[board] = games.guesses[board] = 0

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minebatch.board.bbbv import Clicks, count_clicks
 from minebatch.board.boards import Boards
-from minebatch.board.clicks import Clicks, count_clicks
 from minebatch.board.deal import Deal
 from minebatch.board.layout import FIXED, has_mine
 from minebatch.game.loop import Loop, advance
-from minebatch.game.settings import PlaySettings
+from minebatch.game.play_settings import PlaySettings
 from minebatch.game.states import GameStates, begin, copy_four
 from minebatch.game.workspace import Workspace
 from minebatch.kernel.buffer import Int32s, Int64s, UInt32s, aligned_zeros

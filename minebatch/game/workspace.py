@@ -17,10 +17,10 @@ from minebatch.game.blocks import Stop, play_block, play_games
 from minebatch.game.building import LoopBuilder, MakeStrategy
 from minebatch.game.live import LiveGames
 from minebatch.game.loop import advance
+from minebatch.game.play_settings import PlaySettings
 from minebatch.game.policy import Batches
 from minebatch.game.records import Collector
 from minebatch.game.results import GUESS_ROW, Played, Timings, Wanted
-from minebatch.game.settings import PlaySettings
 from minebatch.game.states import GameStates
 from minebatch.kernel.calls import Routine, Routines
 from minebatch.kernel.halt import Halt

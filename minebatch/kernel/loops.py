@@ -1,4 +1,4 @@
-"""A loop for a handful of turns."""
+"""A loop that is compiled just as it is written."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 
-def few(first: int, end: int) -> range:
+def short_range(first: int, end: int) -> range:
     """`range(first, end)`, in a loop that LLVM leaves as it is written.
 
     It would unroll or vectorise a `range`, and over two or three turns the choice among those copies costs more
@@ -17,28 +17,28 @@ def few(first: int, end: int) -> range:
     return range(first, end)
 
 
-class _FewType(types.SimpleIteratorType):
+class _ShortRangeType(types.SimpleIteratorType):
     def __init__(self) -> None:
-        super().__init__("few", types.int64)
+        super().__init__("short_range", types.int64)
 
 
-@register_model(_FewType)
-class _FewModel(models.StructModel):
-    def __init__(self, manager: Any, loop: _FewType) -> None:
+@register_model(_ShortRangeType)
+class _ShortRangeModel(models.StructModel):
+    def __init__(self, manager: Any, loop: _ShortRangeType) -> None:
         super().__init__(manager, loop, [("next", types.EphemeralPointer(types.int64)), ("end", types.int64)])
 
 
-@type_callable(few)
-def _type_few(_: Any) -> Any:
-    return lambda first, end: _FewType()(types.int64, types.int64)
+@type_callable(short_range)
+def _type_short_range(_: Any) -> Any:
+    return lambda first, end: _ShortRangeType()(types.int64, types.int64)
 
 
-@lower_builtin(few, types.int64, types.int64)
+@lower_builtin(short_range, types.int64, types.int64)
 def _begin(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return cgutils.make_anonymous_struct(builder, [cgutils.alloca_once_value(builder, args[0]), args[1]])
 
 
-@lower_builtin("iternext", _FewType)
+@lower_builtin("iternext", _ShortRangeType)
 @iternext_impl(RefType.UNTRACKED)
 def _advance(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
     place, end = cgutils.unpack_tuple(builder, args[0], 2)

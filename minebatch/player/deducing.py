@@ -12,7 +12,7 @@ from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
 from minebatch.kernel.buffer import Int8s, Int32s, Int64s
 from minebatch.kernel.calls import Routine, Routines, call_nth
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.worklist import WorkList, clear, push
 from minebatch.player.deduction import NOT_FOUND, Deduction, start_afresh
@@ -66,7 +66,7 @@ def _take(clues: Clues, rule: int) -> int:
 def restart(clues: Clues, mines: int) -> None:
     forget(clues.known, mines)
     clear(clues.to_open)
-    for rule in few(0, len(clues.heads)):
+    for rule in short_range(0, len(clues.heads)):
         while clues.heads[rule] < clues.tails[rule]:
             _take(clues, rule)
     clues.broken = NO_CELL
@@ -110,7 +110,7 @@ def find_next(clues: Clues, rules: int) -> bool:
     """Find one deduction, by the first of so many rules that has one. False when stuck, or when a clue is broken."""
     start_afresh(clues.deduction)
     if clues.broken == NO_CELL:
-        for rule in few(0, rules):
+        for rule in short_range(0, rules):
             if clues.heads[rule] < clues.tails[rule] and call_nth(clues.searches, rule, clues, rule):
                 clues.rule = rule
                 return True
@@ -121,7 +121,7 @@ def find_next(clues: Clues, rules: int) -> bool:
 def accept(clues: Clues) -> None:
     """Decide the cells of the deduction that was found last."""
     deduction = clues.deduction
-    for place in few(0, deduction.count):
+    for place in short_range(0, deduction.count):
         decide(clues, deduction.proofs[place] >> 1, deduction.proofs[place] & 1 != 0)
 
 

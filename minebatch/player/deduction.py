@@ -5,7 +5,7 @@ import numpy as np
 from minebatch.kernel.bits import lowest_bit, without_lowest
 from minebatch.kernel.buffer import Int8s, Int32s
 from minebatch.kernel.jit import inline
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.player.knowledge import Knowledge
 from minebatch.player.rules.rule import Found
@@ -50,6 +50,6 @@ def note_around(deduction: Deduction, clue: int, directions: int, is_mine: bool)
 
 @inline
 def start_afresh(deduction: Deduction) -> None:
-    for place in few(0, deduction.count):
+    for place in short_range(0, deduction.count):
         deduction.listed[deduction.proofs[place] >> 1] = 0
     deduction.count = deduction.clue_count = 0

@@ -7,7 +7,7 @@ from minebatch.board.position import HIDDEN
 from minebatch.kernel.bits import count_bits, lowest_bit, put_member
 from minebatch.kernel.buffer import Int8s, Int32s, Int64s, UInt8s
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 
 # Beside a clue and HIDDEN (undecided), a cell may be:
@@ -118,11 +118,11 @@ def sum_around(around: Around) -> None:
         beside = (shifted[cell] & around.inner_left[cell]) + (shifted[cell + 2] & around.inner_right[cell])
         triples[width + cell] = shifted[cell + 1] + beside
     if known.wraps:
-        for row in few(0, known.height):
+        for row in short_range(0, known.height):
             first, last = row * width, row * width + width - 1
             triples[width + first] += marks[last]
             triples[width + last] += marks[first]
-        for col in few(0, width):
+        for col in short_range(0, width):
             triples[col], triples[width + cells + col] = triples[cells + col], triples[width + col]
     for cell in range(len(sums)):
         sums[cell] = triples[cell] + triples[width + cell] + triples[2 * width + cell] - marks[cell]
@@ -132,7 +132,7 @@ def sum_around(around: Around) -> None:
 def next_marked(around: Around, least: int) -> int:
     """The first marked cell from this one on, or NO_CELL."""
     skipped = -1 << 8 * (least & 7)
-    for word in few(least >> 3, len(around.mark_words)):
+    for word in short_range(least >> 3, len(around.mark_words)):
         eight = around.mark_words[word] & skipped
         if eight:
             return 8 * word + (lowest_bit(eight) >> 3)
@@ -143,6 +143,6 @@ def next_marked(around: Around, least: int) -> int:
 @kernel
 def count_marked(around: Around) -> int:
     count = 0
-    for word in few(0, len(around.mark_words)):
+    for word in short_range(0, len(around.mark_words)):
         count += count_bits(around.mark_words[word])
     return count

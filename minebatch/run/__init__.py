@@ -1,1 +1,1 @@
-"""Runs of many boards: their settings, the driver, and storage."""
+"""The one driver, with its progress bar and its clusters. Nothing here knows about Minesweeper."""

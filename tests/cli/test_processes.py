@@ -15,7 +15,7 @@ ENDLESS = ["--preset", "expert", "--engine", "clue", "--n", "1e12", "--out", "s.
 # Dies with a chosen file half written. It stores often, so as to get there soon.
 DIES_WRITING = """
 import os, sys
-import minebatch.run.simulation
+import minebatch.studies.rates.simulation
 from minebatch.cli.main import main
 
 def die(descriptor, calls=[]):
@@ -24,7 +24,7 @@ def die(descriptor, calls=[]):
         os.ftruncate(descriptor, 100)
         os.kill(os.getpid(), 9)
 
-minebatch.run.simulation._STORE_SECONDS, os.fsync = 0.05, die
+minebatch.studies.rates.simulation._STORE_SECONDS, os.fsync = 0.05, die
 main(sys.argv[2:])
 """
 

@@ -5,8 +5,8 @@ import math
 
 import pandas as pd
 
+from minebatch.intervals import wilson
 from minebatch.player.ladder import RUNGS
-from minebatch.run.intervals import wilson
 
 
 def summary_row(

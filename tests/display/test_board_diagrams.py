@@ -9,11 +9,11 @@ from matplotlib.image import imread
 from samples import parse
 
 import minebatch as mb
-from minebatch.board.diagram import FATAL, LOOKS, WRONG_FLAG, Diagram
 from minebatch.display.board_picture import board_figure, save_board_picture
 from minebatch.display.board_text import board_text
+from minebatch.display.diagram import FATAL, LOOKS, WRONG_FLAG, Diagram
+from minebatch.display.solution_diagram import diagram_of
 from minebatch.errors import InputError
-from minebatch.run.solution import diagram_of
 
 VIEW = np.array([[0, 1, -1, -1, -2], [-2, -1, -1, -1, -1], [-2, -1, -1, -2, 8]], dtype=np.int8)
 CHANCES = np.array([[np.nan, np.nan, 0, 1, 0], [1, 1e-9, 1 - 1e-9, 0.05, 0.125], [0.5, 0.99, np.nan, np.nan, np.nan]])

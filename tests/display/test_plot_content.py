@@ -7,8 +7,8 @@ from made_up_summaries import all_starts, estimates, summary
 from matplotlib import rc_context
 
 from minebatch.api.plot import plot
+from minebatch.intervals import wilson
 from minebatch.player.ladder import RUNGS
-from minebatch.run.intervals import wilson
 
 DENSITIES = [0.1, 0.15, 0.2]
 

@@ -4,7 +4,7 @@ import pytest
 from made_up_summaries import estimates, summary
 
 from minebatch.api.threshold import threshold
-from minebatch.run.intervals import wilson
+from minebatch.intervals import wilson
 
 
 def curve(wins, n=1000, **settings):

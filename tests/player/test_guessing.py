@@ -7,12 +7,12 @@ from samples import sums
 import minebatch as mb
 from minebatch.board.layout import Layouts
 from minebatch.game.blocks import Stop
+from minebatch.intervals import paired_difference
 from minebatch.kernel.struct import StructType
 from minebatch.player.guessing.best import Best
 from minebatch.player.guessing.custom import Custom
 from minebatch.player.guessing.view import PlayerView
 from minebatch.player.solving.solver import Solver
-from minebatch.run.intervals import paired_difference
 
 CLASSIC = {"first_click": "safe", "start": "corner"}
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import minebatch as mb
-from minebatch.run.rare import estimation
+from minebatch.studies.rare import estimation
 
 TINY = {"size": "5x5", "start": "corner", "rules": "overlap"}
 RARE = {"size": "9x9", "mines": [28, 30], "rules": "saturation", "ci": 0.3}

@@ -10,7 +10,7 @@ import pytest
 
 import minebatch as mb
 from minebatch.board.geometry import Geometry
-from minebatch.run.rare import estimation
+from minebatch.studies.rare import estimation
 
 FIRST_CLICKS = ["zero", "safe", "any", "xp"]
 SMALL = [("4x3", (0, 0), "square"), ("4x3", (1, 2), "torus"), ("5x2", (1, 2), "square")]

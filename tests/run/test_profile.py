@@ -8,7 +8,7 @@ import minebatch as mb
 from minebatch.game.results import Played, Timings
 from minebatch.player.rules.sets import EXACT
 from minebatch.player.stages import STAGES, stages_with
-from minebatch.run.profile import Profile
+from minebatch.studies.rates.profile import Profile
 
 pytestmark = pytest.mark.filterwarnings("ignore:the threads were pre-empted")
 

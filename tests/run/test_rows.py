@@ -4,10 +4,10 @@ import pytest
 
 import minebatch as mb
 from minebatch.game.results import Totals
+from minebatch.intervals import Z
 from minebatch.player.ladder import RUNGS
-from minebatch.run.intervals import Z
-from minebatch.run.store.rows import Key, SummaryRow, Sums
-from minebatch.run.store.summary_file import SummaryFile
+from minebatch.store.summary_file import SummaryFile
+from minebatch.store.summary_rows import Key, SummaryRow, Sums
 
 
 @pytest.mark.parametrize("placement", ["fixed", "independent"])

@@ -7,9 +7,9 @@ import pytest
 from samples import sums
 
 import minebatch as mb
+from minebatch.intervals import wilson
 from minebatch.player.ladder import RUNGS
-from minebatch.run.intervals import wilson
-from minebatch.run.plan import plan_simulation
+from minebatch.studies.rates.plan import plan_simulation
 
 
 @pytest.mark.parametrize("stop", [{"n": 70_001}, {"ci": 0.004}, {"ci": 0.004, "n": 20_000}])

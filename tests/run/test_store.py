@@ -11,9 +11,9 @@ from samples import sums
 
 import minebatch as mb
 from minebatch.errors import InputError
-from minebatch.run.store.points import read_rows
-from minebatch.run.store.rows import KEY_COLUMNS
-from minebatch.run.store.summary_file import SummaryFile
+from minebatch.store.points import read_rows
+from minebatch.store.summary_file import SummaryFile
+from minebatch.store.summary_rows import KEY_COLUMNS
 
 RUN = {"preset": "beginner", "rules": ["saturation", "overlap"]}
 

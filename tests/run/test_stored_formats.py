@@ -9,7 +9,7 @@ from pandas.testing import assert_frame_equal
 from samples import ROOT, sums
 
 import minebatch as mb
-from minebatch.run.store.rows import MODEL_DEFAULTS, MOMENT_COLUMNS, SHARE_COLUMNS
+from minebatch.store.summary_rows import MODEL_DEFAULTS, MOMENT_COLUMNS, SHARE_COLUMNS
 
 RUN = {"preset": "beginner", "rules": ["subtraction", "exact"], "seed": 7, "budget": 4_000_000}
 MODELS = {"size": "9x9", "density": 0.15, "topology": "torus", "placement": "independent", "rules": "exact", "seed": 7}

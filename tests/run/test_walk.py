@@ -9,7 +9,7 @@ import pytest
 
 import minebatch as mb
 from minebatch.run import sieve
-from minebatch.run.rare import walk
+from minebatch.studies.rare import walk
 
 
 @pytest.fixture

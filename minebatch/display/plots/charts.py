@@ -21,7 +21,7 @@ from minebatch.display.plots.naming import (
     varying,
 )
 from minebatch.errors import InputError
-from minebatch.run.store.points import OWN
+from minebatch.store.points import OWN
 
 # What a user may ask for as x, and the setting that it stands for. The first wins a tie.
 X_SETTINGS = {

@@ -13,8 +13,8 @@ from minebatch.board.deal import FIRST_CLICKS
 from minebatch.board.geometry import TOPOLOGIES
 from minebatch.player.guessing.catalog import GUESSES
 from minebatch.player.ladder import RUNGS
-from minebatch.run.store.points import COMBINATION, OWN
-from minebatch.run.store.rows import MODEL_DEFAULTS
+from minebatch.store.points import COMBINATION, OWN
+from minebatch.store.summary_rows import MODEL_DEFAULTS
 
 # The load is mines or density, and `own` stands for the user's columns.
 SETTINGS = ("size", "load", "topology", "placement", "total", "first_click", "start", "rung", "strategy", "own")

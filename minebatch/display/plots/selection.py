@@ -9,8 +9,8 @@ import pandas as pd
 from minebatch.board.geometry import Size
 from minebatch.display.plots.naming import in_start_map, size_names, start_names
 from minebatch.errors import InputError
-from minebatch.run.settings.ranges import RUNG_SETS, listed
-from minebatch.run.settings.values import is_cell
+from minebatch.settings.ranges import RUNG_SETS, listed
+from minebatch.settings.values import is_cell
 
 
 def select_rows(rows: pd.DataFrame, wanted: Mapping[str, object]) -> pd.DataFrame:

@@ -6,7 +6,7 @@ next. They fill the lanes, get one fixed round and are sorted again, so no branc
 
     opening round    passes of the one-clue rule
     cheap round      more of them, then pairs side by side      any round that finds something leads here
-    dear round       all the other pairs                        a board that is stuck goes on to the next
+    costly round       all the other pairs                        a board that is stuck goes on to the next
 """
 
 from functools import cache
@@ -21,7 +21,7 @@ from minebatch.kernel.bits import count_bits, read_pair, shift_right, write_pair
 from minebatch.kernel.buffer import Int32s, Int64s, UInt32s, aligned_zeros
 from minebatch.kernel.calls import Routine, Routines, call_nth
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, lap
 from minebatch.kernel.passes import (
     LANES,
@@ -38,7 +38,7 @@ from minebatch.player.rules.planes import UNDECIDED_SAFE
 from minebatch.player.stages import SORTING
 
 _ON_BOARD, _MINES, _HIDDEN = range(0, ROW_WORDS, LANES)  # the planes' places in a row
-_OPENING, _CHEAP, _DEAR = range(3)
+_OPENING, _CHEAP, _COSTLY = range(3)
 _OPENING_PASSES, _CHEAP_PASSES = 6, 3  # of the one-clue rule; the quickest on the standard boards
 _MOST_ROWS = 64  # every pass covers the whole board, so on a taller one windows are quicker
 
@@ -72,7 +72,7 @@ class Lanes(Struct):
     hidden: UInt32s
     ticks: Int64s  # by sheet, in a profile
     stacks: Int32s  # of sheets: one for each round, with room for a block
-    planes: UInt32s  # as in kernel/lanes.py
+    planes: UInt32s  # as in kernel/passes.py
     row_at: Int64s
     in_lanes: Int64s  # the sheets
     starts: Int64s  # and their first words
@@ -100,7 +100,7 @@ class Lanes(Struct):
 def settle_together(lanes: Lanes, games: GameStates, first: int, end: int) -> int:
     """Bring the games that have moved to the fixpoint of the sweeps, and count their cells."""
     count = 0
-    for board in few(first, end):
+    for board in short_range(first, end):
         lanes.boards[count] = board
         count += games.moved[board]
     sheets = (count + lanes.per_sheet - 1) // lanes.per_sheet
@@ -114,11 +114,11 @@ def settle_together(lanes: Lanes, games: GameStates, first: int, end: int) -> in
 def _lay_sheets(lanes: Lanes, games: GameStates, count: int, sheets: int) -> None:
     """The boards go round the sheets as cards are dealt."""
     pitch = lanes.pitch
-    for place in few(0, lanes.per_sheet):
+    for place in short_range(0, lanes.per_sheet):
         shift, kept = place * (lanes.width + 1) & 31, -int(place > 0)
-        for sheet in few(0, min(sheets, count - place * sheets)):
+        for sheet in short_range(0, min(sheets, count - place * sheets)):
             start, lanes.stacks[sheet], lanes.ticks[sheet] = lanes.boards[place * sheets + sheet] * pitch, sheet, 0
-            for four in few(0, pitch >> 2):
+            for four in short_range(0, pitch >> 2):
                 _lay_four(lanes.mines, sheet * pitch + 4 * four, kept, games.layouts.words, start + 4 * four, shift)
                 _lay_four(lanes.hidden, sheet * pitch + 4 * four, kept, games.hidden, start + 4 * four, shift)
     lap(lanes.monitor, SORTING, 0)
@@ -133,11 +133,11 @@ def _lay_four(target: UInt32s, to: int, kept: int, source: UInt32s, start: int, 
 @inline
 def _read_sheets(lanes: Lanes, games: GameStates, count: int, sheets: int) -> None:
     pitch, on_board = lanes.pitch, games.layouts.on_board[0] * (1 + (1 << 32))
-    for place in few(0, lanes.per_sheet):
+    for place in short_range(0, lanes.per_sheet):
         shift = place * (lanes.width + 1) & 31
-        for sheet in few(0, min(sheets, count - place * sheets)):
+        for sheet in short_range(0, min(sheets, count - place * sheets)):
             board, hidden, hidden_mines = lanes.boards[place * sheets + sheet], 0, 0
-            for pair in few(0, pitch >> 1):
+            for pair in short_range(0, pitch >> 1):
                 cells = shift_right(read_pair(lanes.hidden, sheet * pitch + 2 * pair), shift) & on_board
                 write_pair(games.hidden, board * pitch + 2 * pair, cells)
                 hidden += count_bits(cells)
@@ -151,11 +151,11 @@ def _read_sheets(lanes: Lanes, games: GameStates, count: int, sheets: int) -> No
 @inline
 def _settle_sheets(lanes: Lanes, sheets: int) -> None:
     monitor, stacks, room = lanes.monitor, lanes.stacks, len(lanes.stacks) // 3
-    opening, cheap, dear = sheets, 0, 0  # the stacks' heights
-    while opening or cheap or dear:
-        if dear >= LANES or not (opening or cheap):
-            round_, count = _DEAR, min(LANES, dear)
-            left = dear = dear - count
+    opening, cheap, costly = sheets, 0, 0  # the stacks' heights
+    while opening or cheap or costly:
+        if costly >= LANES or not (opening or cheap):
+            round_, count = _COSTLY, min(LANES, costly)
+            left = costly = costly - count
         elif cheap >= LANES or not opening:
             round_, count = _CHEAP, min(LANES, cheap)
             left = cheap = cheap - count
@@ -166,21 +166,22 @@ def _settle_sheets(lanes: Lanes, sheets: int) -> None:
         _fill_lanes(lanes, round_ * room + left, count)
         changed = _run_round(lanes, round_, count)
         _move_plane(lanes, _HIDDEN, False)
-        stuck = ~changed if lanes.passes.count > (1 if round_ == _OPENING else 2) and round_ != _DEAR else 0
+        stuck = ~changed if lanes.passes.count > (1 if round_ == _OPENING else 2) and round_ != _COSTLY else 0
         if stuck and lanes.finishes:
             stuck &= _with_safe_cells(*_grids(lanes), 1)
-        to_cheap, to_dear = (changed | stuck, 0) if round_ == _OPENING else (changed, stuck)
-        for lane in few(0, count):
-            stacks[_CHEAP * room + cheap] = stacks[_DEAR * room + dear] = lanes.in_lanes[lane]
-            cheap, dear = cheap + (to_cheap >> lane & 1), dear + (to_dear >> lane & 1)
+        to_cheap, to_costly = (changed | stuck, 0) if round_ == _OPENING else (changed, stuck)
+        for lane in short_range(0, count):
+            stacks[_CHEAP * room + cheap] = stacks[_COSTLY * room + costly] = lanes.in_lanes[lane]
+            cheap, costly = cheap + (to_cheap >> lane & 1), costly + (to_costly >> lane & 1)
         lap(monitor, SORTING, 0)
-        for lane in few(0, count if monitor.timing else 0):
-            lanes.ticks[lanes.in_lanes[lane]] += (monitor.last_tick - began) // (count * lanes.per_sheet)
+        if monitor.timing:
+            for lane in short_range(0, count):
+                lanes.ticks[lanes.in_lanes[lane]] += (monitor.last_tick - began) // (count * lanes.per_sheet)
 
 
 @inline
 def _fill_lanes(lanes: Lanes, first: int, count: int) -> None:
-    for lane in few(0, LANES):
+    for lane in short_range(0, LANES):
         sheet = lanes.stacks[first + min(lane, count - 1)]  # spare lanes repeat the last sheet
         lanes.in_lanes[lane], lanes.starts[lane] = sheet, sheet * lanes.pitch
     _move_plane(lanes, _MINES, True)
@@ -191,8 +192,8 @@ def _fill_lanes(lanes: Lanes, first: int, count: int) -> None:
 @inline
 def _move_plane(lanes: Lanes, plane: int, inwards: bool) -> None:
     pitch, words = lanes.pitch, lanes.hidden if plane == _HIDDEN else lanes.mines
-    for half in few(0, LANES // VECTOR_LANES):
-        for four in few(0, pitch >> 2):
+    for half in short_range(0, LANES // VECTOR_LANES):
+        for four in short_range(0, pitch >> 2):
             place = 4 * four * ROW_WORDS + plane
             if inwards:
                 into_lanes(lanes.planes, place, words, lanes.starts, VECTOR_LANES * half, 4 * four)
@@ -209,13 +210,13 @@ def _grids(lanes: Lanes) -> tuple[UInt32s, Int64s, int, int]:
 def _run_round(lanes: Lanes, round_: int, count: int) -> int:
     """Gives a bit for each lane that the round may not have left stuck."""
     changed, first, end = 0, 2, lanes.passes.count
-    if round_ != _DEAR:
+    if round_ != _COSTLY:
         floods = _OPENING_PASSES if round_ == _OPENING else _CHEAP_PASSES
-        for turn in few(0, floods):
+        for turn in short_range(0, floods):
             changed = call_nth(lanes.passes, 0, 1 - 2 * (turn & 1))
         lap(lanes.monitor, lanes.stages[0], floods * count)
         first, end = 1, min(end, 1 if round_ == _OPENING else 2)
-    for place in few(first, end):
+    for place in short_range(first, end):
         changed |= call_nth(lanes.passes, place, 1)
         lap(lanes.monitor, lanes.stages[place], count)
     return changed

@@ -15,7 +15,7 @@ from minebatch.kernel.buffer import Int32s, Int64s, UInt32s, aligned_zeros
 from minebatch.kernel.calls import Routine, Routines, call_nth
 from minebatch.kernel.formula import Plane, input_plane
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, lap
 from minebatch.kernel.plane import (
     COLS,
@@ -96,7 +96,7 @@ class Windows(Struct):
             for across in range(self.across):
                 window, left = down * self.across + across, across * COL_STEP - self.rim
                 first, skipped = board * layouts.pitch + (max(left, 0) >> 5), max(-left, 0)
-                for row in few(max(-top, 0), min(ROWS, self.height - top)):
+                for row in short_range(max(-top, 0), min(ROWS, self.height - top)):
                     slot, word = row_slot(window, row), first + (top + row) * layouts.stride
                     decided = (self.owned[slot] & ~self.hidden[slot]) >> skipped << ((left + skipped) & 31)
                     write_pair(words, word, read_pair(words, word) & ~decided)

@@ -4,7 +4,7 @@ from minebatch.board.position import HIDDEN
 from minebatch.kernel.bits import count_bits
 from minebatch.kernel.buffer import Floats
 from minebatch.kernel.jit import kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.player.counting.prover import Prover
 from minebatch.player.knowledge import MINE, NO_TOTAL, SAFE, Knowledge
 
@@ -16,10 +16,10 @@ def write_chances(prover: Prover, chances: Floats, first: int) -> None:
     """After a join, write each cell's chance from `chances[first]` on. An open cell gets NaN."""
     parts, groups, join = prover.parts, prover.parts.groups, prover.join
     write_proved(prover.known, chances, first, join.interior_chance)
-    for member in few(0, join.member_count):
+    for member in short_range(0, join.member_count):
         part = join.members[member]
-        for group in few(parts.first_group[part], parts.first_group[part + 1]):
-            for place in few(8 * group, 8 * group + groups.size[group]):
+        for group in short_range(parts.first_group[part], parts.first_group[part + 1]):
+            for place in short_range(8 * group, 8 * group + groups.size[group]):
                 chances[first + groups.cells[place]] = groups.chance[group]
 
 

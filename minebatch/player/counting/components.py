@@ -4,13 +4,13 @@ import numpy as np
 
 from minebatch.kernel.buffer import Int32s
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, lap
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import NOTHING, ONE, TINY, add, divide, plain_product, scaled
 from minebatch.player.counting.forward import OUT_OF_BUDGET, Forward, count_forward
 from minebatch.player.counting.groups import Groups, Route, gather, plan
-from minebatch.player.counting.states import END, FIRST, ONWARD, SPAN, States
+from minebatch.player.counting.layers import END, FIRST, ONWARD, SPAN, States
 from minebatch.player.knowledge import NO_CELL, Knowledge
 from minebatch.player.stages import COUNTING, GATHERING, PLANNING, WEIGHING
 
@@ -110,7 +110,7 @@ def weigh_alone(parts: Components, part: int) -> None:
 def count_backward(parts: Components, part: int) -> None:
     """Set each group's chance, given the backward terms of the component's last state."""
     states, end, plain = parts.states, parts.end[part], _is_plain(parts, part)
-    for k in few(states.fewest[end], states.most[end] + 1):
+    for k in short_range(states.fewest[end], states.most[end] + 1):
         plain &= states.backward[states.base[end] + k].imag == 0
     # The same call twice, so that the usual case is compiled without exponents.
     if plain:
@@ -126,10 +126,10 @@ def _go_backward(parts: Components, part: int, plain: bool) -> None:
     forward, backward, ways, filling, spans = states.forward, states.backward, states.ways, states.filling, states.spans
     for step in range(parts.first_group[part + 1] - 1, first_step - 1, -1):
         group, as_mine, as_safe = parts.route.order[step], 0.0, 0.0
-        for edge in few(states.layer_start[step], states.layer_start[step + 1]):
+        for edge in short_range(states.layer_start[step], states.layer_start[step + 1]):
             choice, ahead, share = filling[edge], spans[SPAN * edge + ONWARD], 0.0
             weight = ways[choice]
-            for term in few(spans[SPAN * edge + FIRST], spans[SPAN * edge + END]):
+            for term in short_range(spans[SPAN * edge + FIRST], spans[SPAN * edge + END]):
                 if plain:
                     onward = backward[term + ahead].real * weight
                     backward[term], share = backward[term].real + onward, share + forward[term].real * onward

@@ -9,12 +9,12 @@ import numpy as np
 from minebatch.kernel.bits import count_bits, shift_right, wrapping_multiply
 from minebatch.kernel.buffer import Int32s, Int64s
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import halted
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import NOTHING, ONE, add, scaled
 from minebatch.player.counting.groups import Route
-from minebatch.player.counting.states import END, FIRST, ONWARD, SPAN, SPARE_BUCKETS, States, make_room
+from minebatch.player.counting.layers import END, FIRST, ONWARD, SPAN, SPARE_BUCKETS, States, make_room
 
 OUT_OF_BUDGET = -1
 _SLOTS_IN_WORD = 14
@@ -58,7 +58,7 @@ def count_forward(forward: Forward, first_group: int, tally_mines: bool, plain: 
     """
     groups, known, first_edge = forward.route.groups, forward.route.groups.known, forward.states.edges
     forward.tally, forward.end_term = 15 * tally_mines, forward.states.terms
-    for clue in few(0, groups.component_clues):
+    for clue in short_range(0, groups.component_clues):
         cell, forward.bit[clue] = groups.clue_cell[clue], forward.slot_bit[forward.route.slot[clue]]
         forward.unstarted[clue] = 16 * count_bits(known.unknown[cell]) + known.left[cell]
     if groups.clue_cell[0] == forward.blank_clue:
@@ -77,7 +77,7 @@ def _build_layers(forward: Forward, first_group: int, words: int) -> int:
     for word in range(words):
         states.keys[layer * words + word] = forward.cells_left[word] = 0
     states.fewest[layer], states.most[layer], states.count = 0, 0, layer + 1
-    for step in few(first_group, groups.count):
+    for step in short_range(first_group, groups.count):
         group, next_layer = forward.route.order[step], states.count
         size = groups.size[group]
         most_edges = (next_layer - layer) * (size + 1)
@@ -98,7 +98,7 @@ def _prepare(forward: Forward, group: int, words: int) -> bool:
     groups, starts = forward.route.groups, False
     for word in range(words):
         started = ones = cells = 0
-        for place in few(8 * group, 8 * group + groups.clue_count[group]):
+        for place in short_range(8 * group, 8 * group + groups.clue_count[group]):
             clue = groups.clues[place]
             if words == 1 or forward.bit[clue] >> 6 == word:
                 shift, unstarted = forward.bit[clue] & 63, forward.unstarted[clue]
@@ -120,13 +120,13 @@ def _branch(forward: Forward, layer: int, size: int, words: int) -> bool:
     keys, spans, fewest, most = states.keys, states.spans, states.fewest, states.most
     started, ones, cells_left = forward.started[0], forward.ones[0], forward.cells_left[0]
     edge, fresh, work = states.edges, states.count, states.work
-    for state in few(layer, fresh):
+    for state in short_range(layer, fresh):
         if work > states.work_limit:
             states.work = work
             return False
         low, high, key, first_edge = fewest[state], most[state], keys[state * words] + started, edge
         base = _place_terms(forward, state)
-        for mines in few(0, size + 1):
+        for mines in short_range(0, size + 1):
             misfit = key | cells_left - key
             for word in range(1, words):
                 more = keys[state * words + word] + forward.started[word] - mines * forward.ones[word]
@@ -178,7 +178,7 @@ def _first_alike(forward: Forward, fresh: int, words: int) -> int:
 def _add_up(forward: Forward, last_layer: int, first_edge: int, plain: bool) -> bool:
     """Fill in the component's forward terms, now that each edge's target has a base."""
     states = forward.states
-    for state in few(last_layer, states.count):
+    for state in short_range(last_layer, states.count):
         _place_terms(forward, state)
     if not make_room(states, forward.end_term):
         return False
@@ -186,10 +186,10 @@ def _add_up(forward: Forward, last_layer: int, first_edge: int, plain: bool) -> 
     for term in range(states.terms, forward.end_term):
         terms[term] = NOTHING
     terms[states.terms], states.terms = ONE, forward.end_term
-    for edge in few(first_edge, states.edges):
+    for edge in short_range(first_edge, states.edges):
         onward = spans[SPAN * edge + ONWARD] = spans[SPAN * edge + ONWARD] + base[target[edge]]
         weight = states.ways[states.filling[edge]]
-        for term in few(spans[SPAN * edge + FIRST], spans[SPAN * edge + END]):
+        for term in short_range(spans[SPAN * edge + FIRST], spans[SPAN * edge + END]):
             if plain:
                 terms[term + onward] = terms[term + onward].real + terms[term].real * weight
             else:

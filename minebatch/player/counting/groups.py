@@ -9,7 +9,7 @@ from minebatch.board.geometry import DIRECTIONS
 from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
 from minebatch.kernel.buffer import Floats, Int8s, Int32s, Int64s
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.player.knowledge import Knowledge, clues_around
 
@@ -81,7 +81,7 @@ def _add_cell(groups: Groups, cell: int, from_centre: int, first_new: int) -> No
     known, watchers = groups.known, clues_around(groups.known, cell)
     signature = _ON_GRID[watchers] << _GRID_PLACE[from_centre]
     # Cells with the same clues are all found from the first of those clues, so only its groups can match.
-    for group in few(first_new, groups.count):
+    for group in short_range(first_new, groups.count):
         if groups.signature[group] == signature:
             groups.cells[8 * group + groups.size[group]] = cell
             groups.size[group] += 1
@@ -136,20 +136,20 @@ class Route(Struct):
 def plan(route: Route, first_group: int) -> None:
     """Order the component just gathered."""
     groups, end = route.groups, route.groups.count
-    for group in few(first_group, end):
+    for group in short_range(first_group, end):
         route.placed[group] = False
-    for clue in few(0, groups.component_clues):
+    for clue in short_range(0, groups.component_clues):
         route.slot_list[clue], route.unplaced[clue] = clue, groups.group_count[clue]
     clue = groups.component_clues - 1  # gathering was breadth first, so the last clue is a far one
     step, pending, slots = first_group, 0, 0
     while step < end:
         listed = 8 * clue
-        for _ in few(0, route.unplaced[clue]):
+        for _ in short_range(0, route.unplaced[clue]):
             while route.placed[groups.groups[listed]]:
                 listed += 1
             group = route.order[step] = groups.groups[listed]
             route.placed[group], step = True, step + 1
-            for place in few(8 * group, 8 * group + groups.clue_count[group]):
+            for place in short_range(8 * group, 8 * group + groups.clue_count[group]):
                 clue = route.pending[pending] = groups.clues[place]
                 pending += route.unplaced[clue] == groups.group_count[clue]
                 route.unplaced[clue] -= 1
@@ -165,7 +165,7 @@ def _nearest_to_done(route: Route, pending: int) -> tuple[int, int]:
     The oldest wins a tie, which keeps the front short.
     """
     nearest, kept = 15 << 32, 0
-    for place in few(0, pending):
+    for place in short_range(0, pending):
         clue, slot = route.pending[place], route.slot_list[place]
         route.slot_list[place] = route.slot_list[kept]
         route.pending[kept], route.slot_list[kept], route.slot[clue] = clue, slot, slot

@@ -8,7 +8,7 @@ import numpy as np
 
 from minebatch.kernel.buffer import Int32s
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import NOTHING, ONE, Wide, Wides, add, divide, multiply, plain_product, scaled
 from minebatch.player.counting.components import (
@@ -21,7 +21,7 @@ from minebatch.player.counting.components import (
     count_backward,
     finish_stage,
 )
-from minebatch.player.counting.states import States, make_room, must_stop
+from minebatch.player.counting.layers import States, make_room, must_stop
 from minebatch.player.stages import JOINING
 
 
@@ -72,7 +72,7 @@ def join_apart(join: Join) -> int:
     """Stand in for `join_members` where there is no total, so that no component sways another or the interior."""
     known = join.parts.groups.known
     join.interior, join.interior_chance = known.undecided, known.density
-    for part in few(0, join.parts.count):
+    for part in short_range(0, join.parts.count):
         join.interior -= join.parts.cells[part]
     return COUNTED
 
@@ -87,7 +87,7 @@ def join_members(join: Join) -> int:
         return OVER_BUDGET
     states.forward[first] = ONE
     join.fewest, join.interior = 0, known.undecided
-    for member in few(0, join.member_count):
+    for member in short_range(0, join.member_count):
         part = join.members[member]
         end = parts.end[part]
         own, own_length = states.base[end] + states.fewest[end], states.most[end] - states.fewest[end] + 1
@@ -101,8 +101,8 @@ def join_members(join: Join) -> int:
         product = _take_terms(states, length + own_length - 1)
         if product < 0 or must_stop(states):
             return OVER_BUDGET
-        for k in few(0, own_length):
-            for j in few(0, length):
+        for k in short_range(0, own_length):
+            for j in short_range(0, length):
                 ways = multiply(states.forward[first + j], states.forward[own + k])
                 states.forward[product + j + k] = add(states.forward[product + j + k], ways)
         first, length = product, length + own_length - 1
@@ -123,7 +123,7 @@ def _take_terms(states: States, count: int) -> int:
     if not make_room(states, first + count):
         return -1
     states.terms = first + count
-    for term in few(first, first + count):
+    for term in short_range(first, first + count):
         states.forward[term] = NOTHING
     return first
 
@@ -133,13 +133,13 @@ def _weigh_interior(join: Join, first: int, length: int, fixed_ways: Wide) -> bo
     forward, backward = join.parts.states.forward, join.parts.states.backward
     spare = join.parts.groups.known.mines_left - join.fewest
     total = NOTHING
-    for j in few(0, length):
+    for j in short_range(0, length):
         backward[first + j] = _choose(join, join.interior, spare - j)
         total = add(total, multiply(forward[first + j], backward[first + j]))
     if total.real == 0:
         return False
     as_mine = as_safe = 0.0
-    for j in few(0, length):
+    for j in short_range(0, length):
         backward[first + j] = divide(backward[first + j], total)
         share = plain_product(forward[first + j], backward[first + j])
         as_mine += share * (spare - j)
@@ -156,9 +156,9 @@ def _weigh_member(join: Join, member: int) -> None:
     own, own_length = states.base[end] + states.fewest[end], states.most[end] - states.fewest[end] + 1
     before, after = join.prefix[member], join.prefix[member + 1]
     clear_backward(parts, part)
-    for j in few(0, join.prefix_length[member]):
+    for j in short_range(0, join.prefix_length[member]):
         onward = NOTHING
-        for k in few(0, own_length):
+        for k in short_range(0, own_length):
             onward = add(onward, multiply(forward[own + k], backward[after + j + k]))
             backward[own + k] = add(backward[own + k], multiply(forward[before + j], backward[after + j + k]))
         backward[before + j] = onward

@@ -6,7 +6,7 @@ from minebatch.board.position import HIDDEN
 from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
 from minebatch.kernel.buffer import Int32s, Int64s
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor
 from minebatch.kernel.struct import Struct
 from minebatch.player.counting.components import (
@@ -20,7 +20,7 @@ from minebatch.player.counting.components import (
 )
 from minebatch.player.counting.groups import Groups, is_gathered
 from minebatch.player.counting.join import Join, is_fixed, join_apart, join_members
-from minebatch.player.counting.states import weigh_fillings
+from minebatch.player.counting.layers import weigh_fillings
 from minebatch.player.knowledge import NO_CELL, NO_TOTAL, Knowledge
 
 _EVEN = 0.5  # the density at which all layouts weigh the same
@@ -55,7 +55,7 @@ def prove(prover: Prover) -> int:
     near its area.
     """
     known, clues = prover.known, 0
-    for word in few(0, len(known.active)):
+    for word in short_range(0, len(known.active)):
         clues += count_bits(known.active[word])
     prover.parts.timed, prover.proof_count, outcome = True, 0, COUNTED
     if clues > _SHORT_FRONTIER:
@@ -82,7 +82,7 @@ def count_all(prover: Prover) -> int:
         clue = _next_ungathered(parts.groups, known.active, clue)
     if outcome == COUNTED:
         join.member_count, prover.culprit = parts.count, NO_CELL
-        for part in few(0, parts.count):
+        for part in short_range(0, parts.count):
             if is_fixed(parts, part):
                 weigh_alone(parts, part)
         outcome = join_members(join) if has_total else join_apart(join)
@@ -124,7 +124,7 @@ def count_each(prover: Prover, clues: Int64s) -> int:
 @kernel
 def _next_ungathered(groups: Groups, clues: Int64s, last: int) -> int:
     """The first of these clues that this pass has yet to gather, or NO_CELL. There is none before `last`."""
-    for word in few(last >> 6, len(clues)):
+    for word in short_range(last >> 6, len(clues)):
         bits = clues[word]
         while bits:
             clue, bits = 64 * word + lowest_bit(bits), without_lowest(bits)
@@ -145,9 +145,9 @@ def _begin_pass(prover: Prover, density: float) -> None:
 @kernel
 def _list_proofs(prover: Prover) -> None:
     groups = prover.parts.groups
-    for group in few(0, groups.count):
+    for group in short_range(0, groups.count):
         if groups.chance[group] == 0 or groups.chance[group] == 1:
-            for place in few(8 * group, 8 * group + groups.size[group]):
+            for place in short_range(8 * group, 8 * group + groups.size[group]):
                 _add_proof(prover, groups.cells[place], groups.chance[group])
 
 

@@ -13,7 +13,7 @@ from minebatch.board.position import HIDDEN
 from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
 from minebatch.kernel.buffer import Int8s, Int32s
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import ONE, Wides, divide, plain_product
 from minebatch.player.counting.components import COUNTED, add_component, keep_only, weigh_alone
@@ -53,9 +53,9 @@ def note_position(what_if: WhatIf) -> None:
     parts, groups = what_if.prover.parts, what_if.prover.parts.groups
     for cell in range(len(what_if.part_of)):
         what_if.part_of[cell] = INTERIOR
-    for part in few(0, parts.count):
-        for group in few(parts.first_group[part], parts.first_group[part + 1]):
-            for place in few(8 * group, 8 * group + groups.size[group]):
+    for part in short_range(0, parts.count):
+        for group in short_range(parts.first_group[part], parts.first_group[part + 1]):
+            for place in short_range(8 * group, 8 * group + groups.size[group]):
                 what_if.part_of[groups.cells[place]] = part
     what_if.part_count, what_if.work = parts.count, parts.states.work
     what_if.share_of_one[0] = divide(ONE, what_if.prover.join.total[0])
@@ -90,7 +90,7 @@ def recount(what_if: WhatIf) -> int:
     known, parts, join = what_if.known, what_if.prover.parts, what_if.prover.join
     parts.groups.this_pass += 1
     parts.states.work, what_if.blank_part = what_if.work, INTERIOR
-    for place in few(0, 8 * what_if.supposed_count):
+    for place in short_range(0, 8 * what_if.supposed_count):
         clue = known.neighbours[8 * what_if.supposed[place >> 3] + (place & 7)]
         if known.seen[clue] >= 0 and not 0 <= known.left[clue] <= count_bits(known.unknown[clue]):
             return 0
@@ -101,7 +101,7 @@ def recount(what_if: WhatIf) -> int:
         what_if.blank_part, what_if.first_end = parts.count - 1, parts.end[parts.count - 1]
         outcomes = parts.states.count - what_if.first_end
     # A changed component may have fallen into pieces, but each piece still touches a supposed cell.
-    for place in few(0, 8 * what_if.supposed_count):
+    for place in short_range(0, 8 * what_if.supposed_count):
         clue = known.neighbours[8 * what_if.supposed[place >> 3] + (place & 7)]
         if known.unknown[clue] and not is_gathered(parts.groups, clue):
             if add_component(parts, clue, True) != COUNTED:
@@ -109,7 +109,7 @@ def recount(what_if: WhatIf) -> int:
             if is_fixed(parts, parts.count - 1):
                 weigh_alone(parts, parts.count - 1)
     join.member_count = 0
-    for part in few(0, parts.count):
+    for part in short_range(0, parts.count):
         join.members[join.member_count] = part
         join.member_count += part >= what_if.part_count or not what_if.replaced[part]
     return outcomes
@@ -134,12 +134,12 @@ def take_back(what_if: WhatIf) -> None:
     if parts.forward.blank_clue != NO_CELL:
         known.unknown[parts.forward.blank_clue] = 0
         parts.forward.blank_clue = NO_CELL
-    for place in few(0, what_if.supposed_count):
+    for place in short_range(0, what_if.supposed_count):
         cell = what_if.supposed[place]
         _shift_clues(known, cell, 1)
         known.seen[cell] = HIDDEN
     what_if.supposed_count = 0
-    for part in few(0, what_if.part_count):
+    for part in short_range(0, what_if.part_count):
         what_if.replaced[part] = False
     keep_only(parts, what_if.part_count)
 

@@ -10,7 +10,7 @@ from minebatch.board.position import HIDDEN
 from minebatch.kernel.bits import count_bits, scramble
 from minebatch.kernel.buffer import Int32s, Int64s
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, halted, lap
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import ONE, plain_product
@@ -84,7 +84,7 @@ def opening_key(known: Knowledge) -> int:
     if known.cells - known.undecided > _OPENING:
         return _NOT_AN_OPENING
     key = scramble(known.mines + 1)
-    for cell in few(0, known.cells):
+    for cell in short_range(0, known.cells):
         if known.seen[cell] != HIDDEN:
             key = scramble(key ^ (16 * cell + (known.seen[cell] & 15)))
     return key
@@ -142,7 +142,7 @@ def _search_region(best: Best) -> int:
 def _solve_sealed_part(best: Best) -> int:
     """A component that nothing outside can shed light on must be guessed some time, and its clues may help."""
     parts = best.player.prover.parts
-    for part in few(0, parts.count):
+    for part in short_range(0, parts.count):
         mines = parts.states.fewest[parts.end[part]]
         layouts = plain_product(parts.states.forward[parts.states.base[parts.end[part]] + mines], ONE)
         if not is_fixed(parts, part) or layouts > best.endgame_layouts + 0.5:
@@ -159,8 +159,8 @@ def _solve_sealed_part(best: Best) -> int:
 @inline
 def _is_walled_in(what_if: WhatIf, part: int) -> bool:
     known, parts, groups = what_if.known, what_if.prover.parts, what_if.prover.parts.groups
-    for group in few(parts.first_group[part], parts.first_group[part + 1]):
-        for place in few(0, 8 * groups.size[group]):
+    for group in short_range(parts.first_group[part], parts.first_group[part + 1]):
+        for place in short_range(0, 8 * groups.size[group]):
             neighbour = known.neighbours[8 * groups.cells[8 * group + (place >> 3)] + (place & 7)]
             if known.seen[neighbour] == HIDDEN and what_if.part_of[neighbour] != part:
                 return False
@@ -171,7 +171,7 @@ def _is_walled_in(what_if: WhatIf, part: int) -> bool:
 def _looks_alike_from_outside(region: Region) -> bool:
     """Whether each undecided cell beside a region of two layouts has the same clue in both."""
     known = region.what_if.known
-    for place in few(0, 8 * region.count):
+    for place in short_range(0, 8 * region.count):
         neighbour = known.neighbours[8 * region.cells[place >> 3] + (place & 7)]
         if known.seen[neighbour] == HIDDEN and not holds(region, neighbour):
             around = mask_around(region, neighbour)

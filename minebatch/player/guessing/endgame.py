@@ -10,7 +10,7 @@ import numpy as np
 from minebatch.kernel.bits import count_bits, lowest_bit, scramble, without_lowest
 from minebatch.kernel.buffer import Int32s, Int64s
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, halted
 from minebatch.kernel.struct import Struct
 from minebatch.player.guessing.region import MAX_CELLS, MAX_LAYOUTS, Region, mask_around
@@ -95,7 +95,7 @@ def _survey(endgame: Endgame, first: int, count: int) -> tuple[int, int, int]:
     """The cells that hold a mine in some layout of the set, the live cells, and the set's hash."""
     facts = endgame.facts
     mined = digest = set1 = set2 = set4 = set8 = clear1 = clear2 = clear4 = clear8 = 0
-    for place in few(first, first + count):
+    for place in short_range(first, first + count):
         at = _FACTS * endgame.stack[place]
         mined, digest = mined | facts[at], digest ^ facts[at + 1]
         set1, set2, set4, set8 = set1 | facts[at + 2], set2 | facts[at + 3], set4 | facts[at + 4], set8 | facts[at + 5]
@@ -163,7 +163,7 @@ def _wins(endgame: Endgame, first: int, count: int, to_beat: int) -> int:
 def _count_mines(endgame: Endgame, first: int, count: int, cells: int, counts: int) -> None:
     for bit in range(MAX_CELLS):
         endgame.stack[counts + bit] = 0
-    for place in few(first, first + count):
+    for place in short_range(first, first + count):
         mines = endgame.facts[_FACTS * endgame.stack[place]] & cells
         while mines:
             endgame.stack[counts + lowest_bit(mines)] += 1
@@ -193,14 +193,14 @@ def _split(endgame: Endgame, first: int, count: int, bit: int, sizes: int, parts
     endgame.work_left -= count
     for clue in range(9):
         stack[sizes + clue] = 0
-    for place in few(first, first + count):
+    for place in short_range(first, first + count):
         mines = endgame.facts[_FACTS * stack[place]]
         stack[sizes + count_bits(mines & around)] += ~mines >> bit & 1
     for clue in range(9):
         stack[sizes + 9 + clue] = parts
         parts += stack[sizes + clue]
     stack[sizes + 18] = parts  # the lost layouts go last
-    for place in few(first, first + count):
+    for place in short_range(first, first + count):
         mines = endgame.facts[_FACTS * stack[place]]
         lost = -(mines >> bit & 1)
         end = sizes + 9 + (9 if lost else count_bits(mines & around))

@@ -10,7 +10,7 @@ import numpy as np
 from minebatch.board.position import HIDDEN
 from minebatch.kernel.buffer import Floats, Int32s
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import logarithm
 from minebatch.player.counting.what_if import INTERIOR
@@ -92,8 +92,8 @@ def _describe_district(features: Features, cell: int) -> None:
     down = 6 if known.wraps else min(row, known.height - 1 - row, 6)
     across = 6 if known.wraps else min(col, known.width - 1 - col, 6)
     part, hidden, fresh, opened, lowest = what_if.part_of[cell], 0, 0, 0, 0.5
-    for near_row in few(row - 3, row + 4):
-        for near_col in few(col - 3, col + 4):
+    for near_row in short_range(row - 3, row + 4):
+        for near_col in short_range(col - 3, col + 4):
             if known.wraps or (0 <= near_row < known.height and 0 <= near_col < known.width):
                 near = near_row * known.width + near_col
                 near = near_row % known.height * known.width + near_col % known.width if known.wraps else near
@@ -115,7 +115,7 @@ def _describe_neighbours(features: Features, cell: int) -> None:
     terrain, survey, values = features.terrain, features.terrain.traps.survey, features.values
     walls = mines = sides = twins = room = fresh = cramped = 0
     expected = variance = exposure = prospect = 0.0
-    for direction in few(0, 8):
+    for direction in short_range(0, 8):
         neighbour = survey.known.neighbours[8 * cell + direction]
         seen = survey.known.seen[neighbour]
         walls, mines = walls + (seen == OFF_BOARD), mines + (seen == MINE)
@@ -139,7 +139,7 @@ def _describe_neighbours(features: Features, cell: int) -> None:
 @kernel
 def sum_threats(features: Features) -> tuple[float, float, float]:
     traps, strict_sum, loose_sum, worst = features.terrain.traps, 0.0, 0.0, 0.0
-    for trap in few(0, traps.count):
+    for trap in short_range(0, traps.count):
         strict, loose = threat(traps, trap)
         strict_sum, loose_sum, worst = strict_sum + strict, loose_sum + loose, max(worst, strict)
     return strict_sum, loose_sum, worst
@@ -151,11 +151,11 @@ def sum_coming_guesses(features: Features) -> tuple[float, float, float, float]:
     survey = features.terrain.traps.survey
     join, parts, groups = survey.join, survey.join.parts, survey.join.parts.groups
     sealed = nearly = alike = nearly_alike = 0.0
-    for member in few(0, join.member_count):
+    for member in short_range(0, join.member_count):
         part, lowest, shore = join.members[member], 1.0, 0
-        for group in few(parts.first_group[part], parts.first_group[part + 1]):
+        for group in short_range(parts.first_group[part], parts.first_group[part + 1]):
             chance, size, fresh = groups.chance[group], groups.size[group], 0
-            for place in few(8 * group, 8 * group + size):
+            for place in short_range(8 * group, 8 * group + size):
                 fresh += survey.fresh[groups.cells[place]]
             alike += (size - 1) * chance * (1 - chance) * (fresh == 0)
             nearly_alike += (size - 1) * chance * (1 - chance) * size / (size + fresh)

@@ -8,7 +8,7 @@ import numpy as np
 from minebatch.board.position import HIDDEN
 from minebatch.kernel.buffer import Floats, Int32s
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, halted, lap
 from minebatch.kernel.struct import Struct
 from minebatch.player.counting.what_if import INTERIOR, WhatIf, recount, suppose_opened, take_back, weigh
@@ -67,7 +67,7 @@ def choose_candidates(ahead: Lookahead) -> None:
         if not lone_kinds & kind:
             ahead.fresh_count = _insert(terrain.promise, ahead.fresh_cells, ahead.fresh_count, _MAX_INTERIOR, cell)
         lone_kinds |= kind
-    for place in few(0, ahead.fresh_count):
+    for place in short_range(0, ahead.fresh_count):
         ahead.count = _insert(terrain.promise, ahead.cells, ahead.count, MAX_CANDIDATES, ahead.fresh_cells[place])
     _take_glances(ahead)
     lap(ahead.monitor, CANDIDATES, 1)
@@ -76,7 +76,7 @@ def choose_candidates(ahead: Lookahead) -> None:
 @inline
 def _take_glances(ahead: Lookahead) -> None:
     terrain, values, least = ahead.terrain, ahead.features.values, 0.0
-    for place in few(0, ahead.count):
+    for place in short_range(0, ahead.count):
         cell = ahead.cells[place]
         least = max(least, terrain.promise[cell] - _HOPELESS)
         if terrain.promise[cell] < least:
@@ -102,7 +102,7 @@ def _insert(merits: Floats, cells: Int32s, count: int, limit: int, cell: int) ->
 def best_candidate(ahead: Lookahead) -> int:
     """The cell with the best score, or NO_CELL if none has one."""
     estimates, leader, best_score, tried = ahead.estimates, NO_CELL, NO_SCORE, 0
-    for candidate in few(0, ahead.count):
+    for candidate in short_range(0, ahead.count):
         cell = ahead.cells[candidate]
         if tried == ahead.most_tried or halted(ahead.monitor):
             break
@@ -122,7 +122,7 @@ def score_cell(ahead: Lookahead, cell: int) -> float:
     score, judged, clues = 0.0, 0.0, 0
     outcomes = try_cell(ahead, cell)
     take_candidate(ahead.network, features.values)
-    for outcome in few(0, outcomes):
+    for outcome in short_range(0, outcomes):
         chance = weigh(ahead.what_if, outcome)
         lap(monitor, CLUES_WEIGHED, 1)
         clues += chance > 0
@@ -140,11 +140,13 @@ def chance_of_progress(ahead: Lookahead, cell: int) -> float:
     """Give the chance that the cell is safe and that its clue proves another so."""
     join, progress = ahead.what_if.prover.join, 0.0
     parts, groups = join.parts, join.parts.groups
-    for outcome in few(0, try_cell(ahead, cell)):
+    for outcome in short_range(0, try_cell(ahead, cell)):
         chance = weigh(ahead.what_if, outcome)
         proves = join.interior > 0 and join.interior_chance == 0
-        for member in few(0, join.member_count):
-            for group in few(parts.first_group[join.members[member]], parts.first_group[join.members[member] + 1]):
+        for member in short_range(0, join.member_count):
+            for group in short_range(
+                parts.first_group[join.members[member]], parts.first_group[join.members[member] + 1]
+            ):
                 proves |= groups.chance[group] == 0
         progress += chance * proves
     undo_try(ahead, cell)
@@ -170,7 +172,7 @@ def undo_try(ahead: Lookahead, cell: int) -> None:
     """Each outcome rewrites the survey of the real frontier, so only the cells that joined it are put back."""
     what_if, survey = ahead.what_if, ahead.terrain.traps.survey
     take_back(what_if)
-    for direction in few(0, 9):
+    for direction in short_range(0, 9):
         other = cell if direction == 8 else what_if.known.neighbours[8 * cell + direction]
         if what_if.known.seen[other] == HIDDEN and what_if.part_of[other] == INTERIOR:
             survey.chances[other] = FRESH

@@ -4,7 +4,7 @@ import math
 
 from minebatch.board.position import HIDDEN
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.player.guessing.features import (
     RISKY_LIST,
     SAFE_LIST,
@@ -61,11 +61,11 @@ def _scan(features: Features) -> None:
     for place in range(2 * RISKY_LIST):
         features.moves[place], features.keys[place], features.prospects[place] = -1, 2.0, DEAD
     survey.chances[features.cell], survey.interior_chance = 0.0, join.interior_chance
-    for member in few(0, join.member_count):
+    for member in short_range(0, join.member_count):
         part = join.members[member]
-        for group in few(parts.first_group[part], parts.first_group[part + 1]):
+        for group in short_range(parts.first_group[part], parts.first_group[part + 1]):
             chance = groups.chance[group]
-            for place in few(8 * group, 8 * group + groups.size[group]):
+            for place in short_range(8 * group, 8 * group + groups.size[group]):
                 cell = groups.cells[place]
                 before, kind = terrain.chances[cell], terrain.kind[cell]
                 survey.chances[cell] = chance
@@ -113,7 +113,7 @@ def _describe_safe_cells(features: Features) -> bool:
     survey, values = features.terrain.traps.survey, features.values
     live = fresh_sum = touching = most_fresh = beside = 0
     all_fail, best, second, sharpness, inward, inward_sum, outward = 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0
-    for place in few(SAFE_LIST, SAFE_LIST + SHORTLIST):
+    for place in short_range(SAFE_LIST, SAFE_LIST + SHORTLIST):
         cell = features.moves[place]
         chance = prospect(survey, cell) if cell >= 0 else DEAD
         if chance != DEAD:
@@ -138,13 +138,13 @@ def _describe_safe_cells(features: Features) -> bool:
 def _describe_guesses(features: Features, has_safe_cell: bool) -> None:
     """Describe the best few of the risky shortlist, now by their prospects in the outcome."""
     traps, survey, keys = features.terrain.traps, features.terrain.traps.survey, features.keys
-    for place in few(RISKY_LIST, RISKY_LIST + SHORTLIST):
+    for place in short_range(RISKY_LIST, RISKY_LIST + SHORTLIST):
         cell, keys[place] = features.moves[place], 0.0
         if cell >= 0:
             features.prospects[place] = prospect(survey, cell)
             safety = 1 - chance_of(survey, cell) + traps.inside[cell]
             keys[place] = safety * (1 + PROSPECT_WORTH * features.prospects[place])
-    for rank in few(0, NEXT_GUESSES):
+    for rank in short_range(0, NEXT_GUESSES):
         chosen, values, shift = RISKY_LIST, features.values, rank * GUESS_FEATURES
         for place in range(RISKY_LIST + 1, RISKY_LIST + SHORTLIST):
             chosen = place if keys[place] > keys[chosen] + 1e-9 else chosen

@@ -6,7 +6,7 @@ from minebatch.board.position import HIDDEN
 from minebatch.kernel.bits import lowest_bit, without_lowest
 from minebatch.kernel.buffer import Floats, Int8s, Int64s
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.player.counting.join import Join
 from minebatch.player.knowledge import Around, Knowledge, sum_around
@@ -43,10 +43,10 @@ def survey_position(survey: Survey) -> None:
     seen, survey.interior_chance = survey.known.seen, join.interior_chance
     for cell in range(survey.known.cells):
         survey.chances[cell] = FRESH if seen[cell] == HIDDEN else 0.0
-    for member in few(0, join.member_count):
+    for member in short_range(0, join.member_count):
         part = join.members[member]
-        for group in few(parts.first_group[part], parts.first_group[part + 1]):
-            for place in few(8 * group, 8 * group + groups.size[group]):
+        for group in short_range(parts.first_group[part], parts.first_group[part + 1]):
+            for place in short_range(8 * group, 8 * group + groups.size[group]):
                 survey.chances[groups.cells[place]] = groups.chance[group]
     _count_around(survey, 2.0, survey.room)
     _count_around(survey, 0.0, survey.fresh)
@@ -88,7 +88,7 @@ def prospect(survey: Survey, cell: int) -> float:
     best = all_safe + _MINES_ONLY * all_mines if count else DEAD
     while frontier:
         neighbour, frontier = known.neighbours[8 * cell + lowest_bit(frontier)], without_lowest(frontier)
-        for direction in few(0, 8):
+        for direction in short_range(0, 8):
             clue = known.neighbours[8 * neighbour + direction]
             if known.unknown[clue] and survey.marks[clue] != survey.looks:
                 survey.marks[clue] = survey.looks

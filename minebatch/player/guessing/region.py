@@ -6,7 +6,7 @@ from minebatch.board.position import HIDDEN
 from minebatch.kernel.bits import count_bits, lowest_bit, shift_right, without_lowest
 from minebatch.kernel.buffer import Int8s, Int32s, Int64s
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.player.counting.what_if import INTERIOR, WhatIf
 from minebatch.player.knowledge import look_around
@@ -45,24 +45,24 @@ def list_layouts(region: Region, first_part: int, end_part: int, with_interior: 
     states, groups = parts.states, parts.groups
     fewest, most = 0, what_if.prover.join.interior if with_interior else 0
     cells = most
-    for part in few(first_part, end_part):
+    for part in short_range(first_part, end_part):
         fewest, most = fewest + states.fewest[parts.end[part]], most + states.most[parts.end[part]]
         cells += parts.cells[part]
     if cells > MAX_CELLS:
         return False
     region.count = region.layout_count = region.tries = 0
-    for part in few(first_part, end_part):
+    for part in short_range(first_part, end_part):
         fewest, most = fewest - states.fewest[parts.end[part]], most - states.most[parts.end[part]]
         end = region.count + parts.cells[part]
-        for step in few(parts.first_group[part], parts.first_group[part + 1]):
+        for step in short_range(parts.first_group[part], parts.first_group[part + 1]):
             group = parts.route.order[step]
-            for place in few(8 * group, 8 * group + groups.size[group]):
+            for place in short_range(8 * group, 8 * group + groups.size[group]):
                 _add_cell(region, groups.cells[place], fewest, most + end - region.count - 1)
     if with_interior:
-        for cell in few(0, what_if.known.cells):
+        for cell in short_range(0, what_if.known.cells):
             if what_if.known.seen[cell] == HIDDEN and what_if.part_of[cell] == INTERIOR:
                 _add_cell(region, cell, 0, cells - region.count - 1)
-    for place in few(0, 8 * cells):
+    for place in short_range(0, 8 * cells):
         clue = what_if.known.neighbours[8 * region.cells[place >> 3] + (place & 7)]
         watching = what_if.known.unknown[clue] != 0
         region.clue_masks[place] = mask_around(region, clue) if watching else 0

@@ -4,7 +4,7 @@ import numpy as np
 
 from minebatch.board.position import HIDDEN
 from minebatch.kernel.jit import kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.player.guessing.catalog import RANDOM, SAFEST
 from minebatch.player.guessing.view import PlayerView, find_chances
 from minebatch.player.knowledge import NO_CELL, Around, next_marked, sum_around
@@ -32,14 +32,14 @@ def guess_safest(player: PlayerView) -> int:
         return safest_cell(player)
     join, groups, marks = player.prover.join, player.prover.parts.groups, player.around.marks
     lowest = join.interior_chance if join.interior else 1.0
-    for group in few(0, groups.count):
+    for group in short_range(0, groups.count):
         lowest = min(lowest, groups.chance[group])
     _mark_undecided(player.around)
     if join.interior_chance > lowest + TIE:
         for cell in range(len(marks)):
             marks[cell] = 0
-    for group in few(0, groups.count):
-        for place in few(8 * group, 8 * group + groups.size[group]):
+    for group in short_range(0, groups.count):
+        for place in short_range(8 * group, 8 * group + groups.size[group]):
             marks[groups.cells[place]] = groups.chance[group] <= lowest + TIE
     return _most_telling(player.around)
 
@@ -49,9 +49,9 @@ def safest_cell(player: PlayerView) -> int:
     """After `find_chances`, give the most telling of the cells with the lowest chance."""
     marks, chances, lowest = player.around.marks, player.chances, 1.0
     _mark_undecided(player.around)
-    for cell in few(0, len(chances)):
+    for cell in short_range(0, len(chances)):
         lowest = min(lowest, chances[cell] if marks[cell] else 1.0)
-    for cell in few(0, len(chances)):
+    for cell in short_range(0, len(chances)):
         marks[cell] &= chances[cell] <= lowest + TIE
     return _most_telling(player.around)
 

@@ -9,7 +9,7 @@ import numpy as np
 from minebatch.board.position import HIDDEN
 from minebatch.kernel.buffer import Floats, Int8s, Int32s
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.player.counting.what_if import INTERIOR
 from minebatch.player.guessing.prospects import DEAD, PROSPECT_WORTH, prospect
@@ -56,7 +56,7 @@ def map_terrain(terrain: Terrain) -> None:
     known, islands = terrain.traps.survey.known, 0
     for cell in range(known.cells):
         terrain.island[cell] = _NO_ISLAND
-    for part in few(0, terrain.traps.what_if.part_count):
+    for part in short_range(0, terrain.traps.what_if.part_count):
         terrain.part_cells[part], terrain.part_shore[part], terrain.part_risk[part] = 0, 0, 1.0
     for cell in range(known.cells):
         if known.seen[cell] == HIDDEN and terrain.island[cell] == _NO_ISLAND:

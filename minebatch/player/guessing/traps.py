@@ -11,7 +11,7 @@ import numpy as np
 from minebatch.board.position import HIDDEN
 from minebatch.kernel.buffer import Floats, Int8s, Int32s
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.player.counting.chances import write_chances
 from minebatch.player.counting.what_if import WhatIf, recount, suppose, take_back, weigh
@@ -62,7 +62,7 @@ def list_traps(traps: Traps) -> None:
         traps.inside[cell] = traps.outside[cell] = traps.exposure[cell] = 0.0
     for cell in range(known.cells):
         if known.seen[cell] == HIDDEN and traps.survey.fresh[cell] < 8:
-            for shape in few(0, len(_FROM)):
+            for shape in short_range(0, len(_FROM)):
                 _match(traps, shape, cell)
 
 
@@ -73,7 +73,7 @@ def _match(traps: Traps, shape: int, corner: int) -> None:
     blind = known.wraps and ((shape != _COLUMN and known.width == 3) or (shape != _ROW and known.height == 3))
     traps.cells[first], size, places = corner, 1, own if blind else 8
     strict = loose = chance_of(traps.survey, corner)
-    for place in few(1, places):
+    for place in short_range(1, places):
         cell = known.neighbours[8 * traps.cells[first + _FROM[shape, place - 1]] + _DIRECTION[shape, place - 1]]
         if known.seen[cell] == HIDDEN:
             traps.cells[first + size], size = cell, size + 1
@@ -85,7 +85,7 @@ def _match(traps: Traps, shape: int, corner: int) -> None:
             return
     traps.own[traps.count], traps.sizes[traps.count] = own, size
     traps.count += 1
-    for place in few(first, first + own):
+    for place in short_range(first, first + own):
         traps.exposure[traps.cells[place]] += loose
 
 
@@ -103,7 +103,7 @@ def _narrow(strict: float, loose: float, chance: float, place: int, own: int) ->
 def threat(traps: Traps, trap: int) -> tuple[float, float]:
     """Give the survey's rough chance of one arrangement, and the same if witnesses may be out of reach."""
     strict = loose = 1.0
-    for place in few(0, traps.sizes[trap]):
+    for place in short_range(0, traps.sizes[trap]):
         chance = chance_of(traps.survey, traps.cells[8 * trap + place])
         strict, loose = _narrow(strict, loose, chance, place, traps.own[trap])
     return strict, loose
@@ -117,7 +117,7 @@ def weigh_traps(traps: Traps, chances: Floats, stop_if_free: bool) -> int:
     for trap in range(traps.count):
         first, own, size = 8 * trap, traps.own[trap], traps.sizes[trap]
         rough, fresh, safest = threat(traps, trap)[0], 0, traps.cells[first]
-        for place in few(0, size):
+        for place in short_range(0, size):
             cell = traps.cells[first + place]
             fresh += traps.survey.chances[cell] == FRESH
             safest = cell if place < own and chances[cell] < chances[safest] - 1e-9 else safest
@@ -125,7 +125,7 @@ def weigh_traps(traps: Traps, chances: Floats, stop_if_free: bool) -> int:
             continue
         if fresh == size and interior >= _WIDE_INTERIOR:
             gain = rough * (1 - interior_chance) ** (own // 2 + 1)
-            for place in few(0, size):
+            for place in short_range(0, size):
                 traps.inside[traps.cells[first + place]] += gain * (place < own)
                 traps.outside[traps.cells[first + place]] += gain * (place >= own)
         elif _count_trap(traps, chances, first, own, size) > chances[safest] * (1 - 1e-9) and stop_if_free:
@@ -137,13 +137,13 @@ def weigh_traps(traps: Traps, chances: Floats, stop_if_free: bool) -> int:
 def _count_trap(traps: Traps, chances: Floats, first: int, own: int, size: int) -> float:
     """Add a trap's gains, and give the exact chance of one arrangement of the two."""
     what_if = traps.what_if
-    for place in few(0, size):
+    for place in short_range(0, size):
         suppose(what_if, traps.cells[first + place], place >= own or place & 1 == 1)
     loss = weigh(what_if, 0) if recount(what_if) else 0.0
     if loss:
         write_chances(what_if.prover, traps.chances_if, 0)
         weight = loss / (1 - loss)
-        for place in few(first, first + own):
+        for place in short_range(first, first + own):
             cell = traps.cells[place]
             traps.inside[cell] += weight * (1 - chances[cell])
             traps.chances_if[cell] = chances[cell]

@@ -39,7 +39,7 @@ class Positions(NamedTuple):
 
             def solve(first: int, end: int) -> None:
                 puzzles.density = self.densities[first]
-                solve_positions(solver.heed(halt), puzzles, first, end)
+                solve_positions(solver.stopping_at(halt), puzzles, first, end)
 
             for first, end in pairwise([0, *(np.flatnonzero(np.diff(self.densities)) + 1).tolist(), len(chances)]):
                 solve(first, end)

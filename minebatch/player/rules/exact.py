@@ -1,7 +1,7 @@
 """A cell that is the same in every layout that fits is decided. solving/exact_steps.py finds the words for it."""
 
 from minebatch.kernel.jit import inline
-from minebatch.kernel.loops import few
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.player.counting.components import COUNTED
 from minebatch.player.counting.prover import prove
@@ -24,7 +24,7 @@ class Counting(Struct):
         self.player.complete = prove(prover) == COUNTED
         deduction.over_budget |= not self.player.complete
         deduction.counting_steps += prover.steps
-        for place in few(0, prover.proof_count):
+        for place in short_range(0, prover.proof_count):
             note_cell(deduction, prover.proofs[place] >> 1, prover.proofs[place] & 1 != 0)
         return 0 if prover.proof_count else NOT_FOUND
 

@@ -105,7 +105,7 @@ def judge(task: Task, cell: Cell) -> Move | None:
 def _after_choosing(task: Task, answer: Callable[[Best, int, str, int], Answer]) -> Answer | None:
     def work(halt: Halt) -> Answer | None:
         with borrowed(_adviser, task.geometry, task.budget) as (solver, best):
-            solve_positions(solver.heed(halt), task.puzzles(), 0, 1)
+            solve_positions(solver.stopping_at(halt), task.puzzles(), 0, 1)
             if not solver.known.undecided or count(solver) != COUNTED:
                 return None
             find_chances(best.player)

@@ -173,7 +173,7 @@ def hint_steps(task: Task) -> list[Step]:
 
     def work(halt: Halt) -> list[Step]:
         with borrowed(Solver, task.geometry, task.budget) as solver:
-            search = HintSearch(solver.heed(halt), task)
+            search = HintSearch(solver.stopping_at(halt), task)
             for rung in range(task.rule_count):
                 if steps := search.by_local_rules(rung):
                     return steps

@@ -88,7 +88,7 @@ class Solver(Struct):
         self.clues, self.prover = Clues(self.known, self._rules), Prover(self.known, budget, Monitor())
         self.loader = Loader(self.clues)
 
-    def heed(self, halt: Halt) -> "Solver":
+    def stopping_at(self, halt: Halt) -> "Solver":
         self.prover.monitor.halt = halt
         return self
 

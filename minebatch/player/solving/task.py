@@ -61,7 +61,7 @@ def why_impossible(task: Task) -> str:
 
     def work(halt: Halt) -> str:
         with borrowed(Solver, task.geometry, task.budget) as solver:
-            solve_positions(solver.heed(halt), task.puzzles(), 0, 1)
+            solve_positions(solver.stopping_at(halt), task.puzzles(), 0, 1)
             return _describe_fault(solver)
 
     flags = " (with its flags trusted)" if task.trust_flags and (task.views < -1).any() else ""

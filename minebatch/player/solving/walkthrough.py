@@ -53,14 +53,14 @@ class Walkthrough:
 
     def _count(self) -> bool:
         solver = self.solver
-        if not self.task.rules.is_exact or run_one(lambda halt: count(solver.heed(halt))) == IMPOSSIBLE:
+        if not self.task.rules.is_exact or run_one(lambda halt: count(solver.stopping_at(halt))) == IMPOSSIBLE:
             return False
         if self.explain:
             run_one(self._explain_count)
         return accept_proofs(solver) > 0
 
     def _explain_count(self, halt: Halt) -> None:
-        if simplest := simplest_count(self.solver.heed(halt)):
+        if simplest := simplest_count(self.solver.stopping_at(halt)):
             self.steps.append(exact_step(self.solver, *simplest))
 
 

@@ -4,11 +4,12 @@ from collections import Counter
 from typing import Any
 
 from minebatch.game.results import Wanted
+from minebatch.intervals import paired_difference
 from minebatch.kernel.halt import Halt
-from minebatch.run.chunks import Chunk, Job, play_chunks, rough_seconds, warn_of_budget
 from minebatch.run.driver import Workers, driving
-from minebatch.run.intervals import paired_difference
-from minebatch.run.store.rows import MODEL_DEFAULTS
+from minebatch.settings.jobs import Job
+from minebatch.store.summary_rows import MODEL_DEFAULTS
+from minebatch.studies.chunks import Chunk, play_chunks, rough_seconds, warn_of_budget
 
 _DEAL_COLUMNS = ("width", "height", "mines", "first_click", "start_row", "start_col", "seed")
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from minebatch.kernel.buffer import Floats
-from minebatch.run.store.points import COMBINATION, OWN, is_estimate, pooled_points
-from minebatch.run.store.rows import KEY_LABELS
+from minebatch.store.points import COMBINATION, OWN, is_estimate, pooled_points
+from minebatch.store.summary_rows import KEY_LABELS
 
 _STEEPEST = 10  # the ratio of the odds at two points, up to which a parabola shows how a share bends between them
 

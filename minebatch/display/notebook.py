@@ -1,0 +1,98 @@
+"""Boards as HTML tables, for notebooks. They have no script, and their symbols still read where styles are stripped."""
+
+from collections.abc import Callable
+from html import escape
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from minebatch.board.boards import Boards
+from minebatch.board.geometry import clues_of
+from minebatch.board.position import FLAGGED, HIDDEN, Position
+from minebatch.display.diagram import CHANCE, LOOKS, OUTLINES, Diagram
+
+if TYPE_CHECKING:
+    from minebatch.studies.positions.solution import Solution
+
+_MOST_BOARDS = 6
+_MOST_CELLS = 10_000  # in all
+
+_BOX = "padding:0;min-width:26px;height:26px;text-align:center;vertical-align:middle;line-height:1"
+_LABEL = f"{_BOX};font-size:10px;font-weight:normal;color:#888"
+
+
+def boards_html(boards: Boards) -> str | None:
+    def captioned(board: int) -> tuple[Diagram, str]:
+        one = boards[board]
+        layout = np.asarray(one)[0]
+        view = np.where(layout, HIDDEN, clues_of(layout, boards.topology))
+        diagram = Diagram.of(view, mines=layout, wraps=boards.geometry.wraps)
+        diagram.outlines = {one.start: "start"} if one.start else {}
+        return diagram, f"Board {one.index[0]}, mines: {one.mines[0]}"
+
+    return notebook_html(len(boards), boards.size.cells, captioned)
+
+
+def position_html(position: Position) -> str | None:
+    view, mines = np.asarray(position.view), position.mines
+    if view.ndim != 2 or not view.size or not np.isin(view, range(FLAGGED, 9)).all():
+        return None  # It is `solve` that says what is wrong with it.
+    return notebook_html(
+        1, view.size, lambda _: (Diagram.of(view), "A position" + f", mines: {mines}" * (mines is not None))
+    )
+
+
+def solution_html(found: "Solution") -> str | None:
+    from minebatch.display.solution_diagram import diagram_of  # It loads numba, which showing boards does not need.
+
+    def captioned(board: int) -> tuple[Diagram, str]:
+        which = board if found.view.ndim == 3 else ()
+        state = "Solved" if np.asarray(found.complete)[which] else "Solved in part: counting passed its budget"
+        state = "A hint" if found.hint is not None else state if np.asarray(found.possible)[which] else "Impossible"
+        if found.view.ndim == 2:
+            return diagram_of(found), state
+        chances = None if found.probability is None else found.probability[board]
+        shown = Diagram.of(found.view[board], found.safe[board], found.mines[board], chances, geometry.wraps)
+        return shown, f"Position {board}. {state}"
+
+    geometry = found._task.geometry
+    return notebook_html(len(found._task.views), geometry.cells, captioned)
+
+
+def notebook_html(count: int, cells: int, captioned: Callable[[int], tuple[Diagram, str]]) -> str | None:
+    """The first few of some boards of so many cells. None if one is too large, so that the notebook shows the repr."""
+    shown = [captioned(board) for board in range(min(count, _MOST_BOARDS, _MOST_CELLS // cells))]
+    if not shown:
+        return None
+    more = f"<p>and {count - len(shown):,} more</p>" if count > len(shown) else ""
+    return f'<div style="display:flex;flex-wrap:wrap;gap:16px">{"".join(_table(*one) for one in shown)}</div>{more}'
+
+
+def _table(diagram: Diagram, caption: str) -> str:
+    height, width = diagram.marks.shape
+    rows = [f'<th style="{_LABEL}"></th>' + "".join(f'<th style="{_LABEL}">{col}</th>' for col in range(width))]
+    for row in range(height):
+        cells = (_cell(diagram, row, col) for col in range(width))
+        rows.append(f'<th style="{_LABEL}">{row}</th>{"".join(cells)}')
+    key = [f"{LOOKS[mark].symbol} {LOOKS[mark].meaning}" for mark in diagram.keyed_marks if LOOKS[mark].symbol]
+    for meaning in diagram.keyed_outlines:
+        cells = (f"({row},{col})" for (row, col), own in diagram.outlines.items() if own == meaning)
+        key.append(f"{meaning}: {' '.join(cells)}")
+    words = " · ".join([caption, *["the edges wrap round"] * diagram.wraps, *key])
+    table = "".join(f'<tr style="background:none">{row}</tr>' for row in rows)
+    return (
+        '<div style="max-width:100%;overflow-x:auto">'
+        f'<table style="border-collapse:collapse;margin:0;width:auto;font-family:sans-serif">{table}</table>'
+        f'<div style="font-size:12px;width:0;min-width:max(100%,12em)">{escape(words)}</div></div>'
+    )
+
+
+def _cell(diagram: Diagram, row: int, col: int) -> str:
+    mark = diagram.marks[row, col]
+    symbol, ground, ink, _ = LOOKS[mark]
+    style = f"{_BOX};border:1px solid #aaa;background:{ground};color:{ink};"
+    style += "font-size:10px" if mark >= CHANCE else "font-size:15px;font-weight:bold"
+    if meaning := diagram.outlines.get((row, col)):
+        style += f";outline:3px {OUTLINES[meaning].line} {OUTLINES[meaning].colour};outline-offset:-2px"
+    flag = "⚑" if mark >= CHANCE and diagram.flagged[row, col] else ""
+    return f'<td style="{style}">{flag}{escape(symbol)}</td>'

@@ -1,0 +1,228 @@
+"""From what the user asked for to the checked settings of each combination.
+
+The dataclasses are groups of keywords that the public functions share. A function's own dataclass inherits some of
+them and adds fields, and `taking` makes that its signature.
+"""
+
+import math
+import warnings
+from concurrent.futures import Executor
+from dataclasses import KW_ONLY, dataclass, fields, replace
+from decimal import ROUND_HALF_UP
+from itertools import product
+from typing import Any
+
+from minebatch.board.deal import FIRST_CLICKS, PLACEMENTS, Deal
+from minebatch.board.geometry import TOPOLOGIES, Geometry, Size
+from minebatch.errors import InputError
+from minebatch.files import PathName
+from minebatch.game.play_settings import ENGINES, PlaySettings
+from minebatch.player.guessing.catalog import (
+    GUESSES,
+    Guess,
+    Policy,
+    Strategy,
+    Unnamed,
+    UnnamedPolicy,
+    name_and_version,
+    needs_chances,
+)
+from minebatch.player.rules.sets import EXACT, SUBTRACTION, ZERO
+from minebatch.run.driver import Workers
+from minebatch.settings import ranges
+from minebatch.settings.jobs import Job
+from minebatch.settings.keywords import Number, Several, Start
+from minebatch.settings.ranges import PRESETS, require_few
+from minebatch.settings.values import budget_of, choice, threads_of
+
+
+@dataclass(eq=False)
+class Dealing:
+    """The keywords that say how the boards of a sweep are dealt, unchecked."""
+
+    size: Several[str] | None = None
+    mines: Several[Number] | None = None
+    _: KW_ONLY
+    density: Several[Number] | None = None
+    preset: Several[str] | None = None
+    first_click: Several[str] = "zero"
+    start: Several[Start] = "center"
+    seed: Several[Number] = 0
+    topology: Several[str] = "square"
+    placement: Several[str] = "fixed"
+
+    def deals(self, each: int = 1) -> dict[Deal, float]:
+        """Every deal asked for, with its density. `each` is the number of combinations that one deal makes."""
+        sizes, seeds = self._sizes(), ranges.seeds(self.seed)
+        counts = None if self.mines is None else ranges.mine_counts(self.mines)
+        densities = None if self.density is None else ranges.densities(self.density)
+        clicks = ranges.names(self.first_click, "--first-click", FIRST_CLICKS)
+        topologies = ranges.names(self.topology, "--topology", TOPOLOGIES)
+        placements = ranges.names(self.placement, "--placement", PLACEMENTS)
+        if "independent" in placements and not densities:
+            raise InputError("--placement independent needs --density, each cell's chance of a mine, and no --mines")
+        each *= math.prod(map(len, [counts or densities or [0], clicks, seeds, topologies, placements]))
+        starts, combinations = {}, 0
+        for size in sizes:
+            starts[size] = ranges.starts(self.start, size)
+            require_few(combinations := combinations + each * len(starts[size]))
+        deals: dict[Deal, float] = {}
+        for size, topology, placement in product(sizes, topologies, placements):
+            geometry = Geometry(size.width, size.height, topology)
+            if densities:
+                loads = [
+                    (int((share * size.cells).to_integral_value(ROUND_HALF_UP)), float(share)) for share in densities
+                ]
+            else:
+                loads = [(count, count / size.cells) for count in counts or [_usual_mines(size)]]
+            for (count, share), click, cell, seed in product(loads, clicks, starts[size], seeds):
+                if placement == "fixed":
+                    deals.setdefault(Deal(geometry, count, click, cell, seed), share)
+                else:
+                    deals[Deal.independent(geometry, share, click, cell, seed)] = share
+        return deals
+
+    def _sizes(self) -> list[Size]:
+        if self.mines is not None and self.density is not None:
+            raise InputError("--mines and --density both set the number of mines; give one of them")
+        if self.size is not None and self.preset is not None:
+            raise InputError("--size and --preset both set the size; give one of them")
+        presets = ranges.names("expert" if self.preset is None else self.preset, "--preset", PRESETS)
+        return [PRESETS[name][0] for name in presets] if self.size is None else ranges.sizes(self.size)
+
+
+@dataclass(eq=False)
+class OneDealing:
+    """The keywords of `Dealing`, for a function that takes one value of each."""
+
+    size: str | None = None
+    mines: Number | None = None
+    _: KW_ONLY
+    density: Number | None = None
+    preset: str | None = None
+    first_click: str = "zero"
+    start: Start = "center"
+    seed: Number = 0
+    topology: str = "square"
+    placement: str = "fixed"
+
+    def deal(self, **changes: Any) -> Deal:
+        deal, *others = Dealing(**{one.name: getattr(self, one.name) for one in fields(Dealing)} | changes).deals()
+        if others:
+            raise InputError("this takes one value for each setting of the boards; simulate takes several")
+        return deal
+
+
+@dataclass(eq=False, kw_only=True)
+class Playing:
+    """The keywords that say how games are played, beside the rules and the guess."""
+
+    use_total: bool | None = None
+    budget: Number | None = None
+    engine: str = "vector"
+    threads: int | None = None
+    quiet: bool = False
+
+    def logic_for(self, deal: Deal, rules: Any) -> PlaySettings:
+        """The settings to play these boards with one rung and no guess."""
+        settings = one_play_settings(rules, "none", self.budget, self.engine, self.use_total)
+        settings.require_fit(deal.geometry)
+        return for_placement(settings, deal.is_fixed, self.use_total)
+
+
+@dataclass(eq=False, kw_only=True)
+class PlayingAnywhere(Playing):
+    """The keywords of games that may also be played in other processes."""
+
+    scheduler: str | None = None
+    executor: Executor | None = None
+
+    def workers(self, ways: list[PlaySettings]) -> Workers:
+        return Workers(threads_for(self.threads, ways), self.scheduler, self.executor, self.quiet)
+
+
+@dataclass(eq=False, kw_only=True)
+class StoredSweep(Dealing, PlayingAnywhere):
+    """The keywords of a sweep whose rows can be stored, and taken up again."""
+
+    out: PathName | None = None
+    resume: bool = False
+
+    def require_resumable(self) -> None:
+        if self.resume and self.out is None:
+            raise InputError("--resume goes on from a stored table; give --out too")
+        if self.resume and any(str(one).lower() == "random" for one in ranges.listed(self.seed)):
+            raise InputError("--resume cannot go on from --seed random; give the seed that the run reported")
+
+
+def _usual_mines(size: Size) -> int:
+    if size not in (usual := dict(PRESETS.values())):
+        raise InputError(f"{size} is not the size of a preset, so it needs --mines or --density")
+    return usual[size]
+
+
+def play_settings_of(rules: Any, guess: Any, budget: Any, engine: Any, use_total: Any = None) -> list[PlaySettings]:
+    """Each way to play. One that makes no sense is left out with a warning, unless no other is left."""
+    if use_total not in (None, True, False):
+        raise InputError(f"use_total must be True or False, not {use_total!r}")
+    rest = budget_of(budget), choice(engine, "--engine", ENGINES), use_total is None or bool(use_total)
+    ways, left_out = [], {}
+    for player in _guesses(guess):
+        usual = ZERO if isinstance(player, Policy) else EXACT if needs_chances(player) else SUBTRACTION
+        sets = [usual] if rules is None else ranges.rule_sets(rules)
+        if needs_chances(player) and (lower := [str(each) for each in sets if not each.is_exact]):
+            left_out[name_and_version(player)[0]], sets = lower, sets[len(lower) :]
+        passes = [tuple(sets)] if player == "none" else [(each,) for each in sets]
+        ways += [PlaySettings(together, player, *rest) for together in passes]
+    for name, lower in left_out.items():
+        cause = f"guess '{name}' needs the chances that only rules 'exact' give"
+        if not ways:
+            raise InputError(f"{cause}, not '{lower[0]}'; leave --rules out")
+        warnings.warn(f"{cause}, so it is left out with {', '.join(lower)}", stacklevel=4)
+    return ways
+
+
+def _guesses(given: Any) -> list[Guess]:
+    """A bare function, or a policy without a name, goes by the function's name, numbered if that is taken."""
+    guesses: dict[tuple[str, int], Guess] = {}
+    for item in ranges.listed(given):
+        guess = item if callable(item) or isinstance(item, Strategy) else choice(item, "--guess", GUESSES)
+        if callable(item) or (isinstance(item, Policy) and item.name is None):
+            function = item if callable(item) else item.function
+            name = getattr(function, "__name__", type(function).__name__)
+            name = f"{name} {len(guesses) + 1}" if name in GUESSES or (name, 0) in guesses else name
+            guess = Unnamed(function, name, 0) if callable(item) else UnnamedPolicy(function, name, 0, item.batch)
+        if guesses.setdefault(name_and_version(guess), guess) != guess:
+            raise InputError(f"two strategies are both named '{name_and_version(guess)[0]}'; name them apart")
+    if not guesses:
+        raise InputError("--guess is an empty list; give at least one value")
+    return list(guesses.values())
+
+
+def jobs_of(deals: dict[Deal, float], ways: list[PlaySettings], use_total: Any = None) -> list[Job]:
+    for geometry, settings in product({deal.geometry for deal in deals}, ways):
+        settings.require_fit(geometry)
+    suited = {
+        fixed: [for_placement(settings, fixed, use_total) for settings in ways]
+        for fixed in {deal.is_fixed for deal in deals}
+    }
+    return [Job(deal, settings, density) for deal, density in deals.items() for settings in suited[deal.is_fixed]]
+
+
+def for_placement(settings: PlaySettings, is_fixed: bool, use_total: Any) -> PlaySettings:
+    if use_total and not is_fixed:
+        raise InputError("with independent mines the player is never told the total; leave use_total out")
+    return settings if is_fixed else replace(settings, use_total=False)
+
+
+def one_play_settings(rules: Any, guess: Any, budget: Any, engine: Any, use_total: Any = None) -> PlaySettings:
+    guess, rules = _guesses(guess), None if rules is None else list(ranges.listed(rules))
+    if len(guess) > 1 or (rules is not None and len(ranges.rule_sets(rules)) > 1):
+        raise InputError("this takes one rung and one guess; simulate takes several")
+    return play_settings_of(rules, guess, budget, engine, use_total)[0]
+
+
+def threads_for(threads: Any, ways: list[PlaySettings]) -> int:
+    """A strategy in plain Python holds the interpreter's lock, so by default it gets one thread."""
+    own = [settings.guess.function for settings in ways if isinstance(settings.guess, Strategy)]
+    return 1 if threads is None and not all(hasattr(function, "py_func") for function in own) else threads_of(threads)

@@ -1,0 +1,52 @@
+"""Checking the positions and mine totals that a caller gives."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebatch.board.boards import Boards
+from minebatch.board.geometry import Size
+from minebatch.board.position import FLAGGED
+from minebatch.errors import InputError, require_memory
+from minebatch.kernel.buffer import Int8s, Int64s
+from minebatch.player.knowledge import NO_TOTAL
+from minebatch.player.ladder import require_cell_by_cell
+from minebatch.settings.values import number, whole
+
+
+def checked_views(given: Any) -> Int8s:
+    """A copy as int8, `[row, col]` or `[board, row, col]`."""
+    try:
+        views: NDArray[Any] = np.asarray(given) if not isinstance(given, Boards) else np.zeros((1, 1), bool)
+    except ValueError:
+        raise InputError("the position is ragged; every row and every board must have the same size") from None
+    if views.dtype == np.bool_:
+        raise InputError("this is a layout, and solve takes a position; give it to play, or to end_views first")
+    if views.ndim not in (2, 3) or views.dtype.kind not in "iuf":
+        raise InputError(f"a position is integers as [row, col] or [board, row, col], not {views.dtype} {views.shape}")
+    require_cell_by_cell(Size(views.shape[-1], views.shape[-2]), "solve")
+    require_memory(12 * views.size, f"solving positions of {views.size:,} cells in all")
+    if views.size and (views.dtype.kind == "f" or views.min() < FLAGGED or views.max() > 8):
+        for place in np.argwhere(~np.isin(views, range(FLAGGED, 9)))[:1].tolist():
+            raise InputError(f"cell {tuple(place)} holds {views[*place]}; use 0 to 8, -1 for hidden and -2 for a flag")
+    return np.array(views, np.int8, order="C")
+
+
+def checked_totals(mines: Any, boards: int) -> Int64s:
+    if np.ndim(mines) == 0:
+        return np.full(boards, NO_TOTAL if mines is None else whole(mines, "--mines", 0, 10**9), np.int64)
+    totals = np.asarray(mines)
+    if totals.shape != (boards,) or totals.dtype.kind not in "iu" or (totals < 0).any():
+        raise InputError(f"mines must be one whole number from 0, or one for each of the {boards:,} positions")
+    return totals.astype(np.int64)
+
+
+def checked_density(density: Any, mines: Any) -> float | None:
+    if density is None:
+        return None
+    if mines is not None:
+        raise InputError("--density is for a position whose mine total is unknown; give it or --mines, not both")
+    if not 0 <= (chance := number(density, "--density")) <= 1:
+        raise InputError(f"--density must be from 0 to 1, not {density}")
+    return abs(float(chance))  # not -0

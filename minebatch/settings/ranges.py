@@ -1,0 +1,109 @@
+"""Lists and ranges of values."""
+
+from collections.abc import Callable, Iterable, Iterator
+from decimal import Decimal
+from itertools import islice
+from typing import Any, TypeVar
+
+from minebatch.board.geometry import MAX_SIDE, Cell, Size
+from minebatch.errors import InputError
+from minebatch.player.ladder import RUNGS
+from minebatch.player.rules.sets import LADDER, Rules
+from minebatch.settings.values import choice, is_cell, number, seed_of, start_of, whole
+
+MAX_COMBINATIONS = 100_000
+PRESETS = {"beginner": (Size(9, 9), 10), "intermediate": (Size(16, 16), 40), "expert": (Size(30, 16), 99)}
+RUNG_SETS = {name: (name,) for name in RUNGS} | {"local": RUNGS[:-1], "all": RUNGS}
+
+Value = TypeVar("Value")
+
+
+def require_few(combinations: int) -> None:
+    if combinations > MAX_COMBINATIONS:
+        raise InputError(f"the sweep has more than {MAX_COMBINATIONS:,} combinations; use fewer values or split it")
+
+
+def listed(given: Any) -> Iterable[Any]:
+    return given if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given]
+
+
+def several(given: Any, flag: str, read: Callable[[Any], Iterable[Value]]) -> list[Value]:
+    """All the values that one item or a list of items stands for, each once."""
+    values = list(islice((value for item in listed(given) for value in read(item)), MAX_COMBINATIONS + 1))
+    require_few(len(values))
+    if not values:
+        raise InputError(f"{flag} is an empty list; give at least one value")
+    return list(dict.fromkeys(values))
+
+
+def _stepped(item: Any, flag: str, default_step: int | None = 1) -> Iterator[Any]:
+    """The item itself, or the values of FIRST:LAST:STEP with both ends included."""
+    if not isinstance(item, str) or ":" not in item:
+        yield item
+        return
+    parts = [number(part, flag) for part in item.split(":")]
+    if len(parts) == 2 and default_step:
+        parts.append(Decimal(default_step))
+    if len(parts) != 3 or parts[2] <= 0 or parts[1] < parts[0]:
+        raise InputError(f"cannot read the range {flag} {item}; write FIRST:LAST:STEP, rising, with a step above 0")
+    count = int((parts[1] - parts[0]) / parts[2]) + 1
+    require_few(count)
+    yield from (parts[0] + step * parts[2] for step in range(count))
+
+
+def sizes(given: Any) -> list[Size]:
+    def read(item: Any) -> Iterable[Size]:
+        if not isinstance(item, str) or not 1 <= item.count(":") <= 2:
+            return [Size.parse(item)]
+        *ends, step = [*item.split(":"), "1"][:3]
+        first, last = map(Size.parse, ends)
+        widths, heights = (
+            range(low, high + 1, whole(step, "the step of --size", 1, MAX_SIDE))
+            for low, high in [(first.width, last.width), (first.height, last.height)]
+        )
+        if not widths or not heights or (len(widths) != len(heights) and min(len(widths), len(heights)) > 1):
+            raise InputError(f"cannot read the range --size {item}; one side or both must rise alike: 8x8:32x32:4")
+        steps = range(max(len(widths), len(heights)))
+        return [Size(widths[step % len(widths)], heights[step % len(heights)]) for step in steps]
+
+    return several(given, "--size", read)
+
+
+def mine_counts(given: Any) -> list[int]:
+    return several(
+        given, "--mines", lambda item: (whole(v, "--mines", 0, MAX_SIDE**2) for v in _stepped(item, "--mines"))
+    )
+
+
+def densities(given: Any) -> list[Decimal]:
+    def read(item: Any) -> Iterator[Decimal]:
+        for value in _stepped(item, "--density", None):
+            if not 0 <= (density := number(value, "--density")) <= 1:
+                raise InputError(f"--density must be from 0 to 1, such as 0.2, not {value}")
+            yield round(density, 14)  # numpy.arange gives 0.30000000000000004
+
+    return several(given, "--density", read)
+
+
+def seeds(given: Any) -> list[int]:
+    return several(given, "--seed", lambda item: map(seed_of, _stepped(item, "--seed")))
+
+
+def names(given: Any, flag: str, known: Iterable[str]) -> list[str]:
+    return several(given, flag, lambda item: [choice(item, flag, list(known))])
+
+
+def rule_sets(given: Any) -> list[Rules]:
+    """In the order of the ladder."""
+    asked = {rung for name in names(given, "--rules", RUNG_SETS) for rung in RUNG_SETS[name]}
+    return [rules for rules in LADDER if rules.rung in asked]
+
+
+def starts(given: Any, size: Size) -> list[Cell]:
+    def read(item: Any) -> Iterable[Cell]:
+        if isinstance(item, str) and item.strip().lower() == "all":
+            require_few(size.cells)
+            return (divmod(cell, size.width) for cell in range(size.cells))
+        return [start_of(item, size)]
+
+    return several([given] if is_cell(given) else given, "--start", read)

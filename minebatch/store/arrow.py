@@ -1,0 +1,68 @@
+"""Reading and building Arrow tables, without loading pandas.
+
+Files are opened by Python, since Arrow refuses a path that is not UTF-8.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from minebatch.errors import InputError
+from minebatch.store.summary_rows import FORMAT_VERSION
+
+TYPES = {int: pa.int64(), float: pa.float64(), str: pa.string(), bool: pa.bool_()}
+
+
+@contextmanager
+def parquet_at(path: Path, advice: str) -> Iterator[Any]:
+    """The Parquet file. Damage that shows while it is read is refused in one line, which ends with `advice`."""
+    try:
+        with path.open("rb") as file:
+            yield pq.ParquetFile(file, page_checksum_verification=True)
+    except InputError:
+        raise
+    except (pa.ArrowException, OSError, ValueError, LookupError) as error:
+        cause = getattr(error, "strerror", None) or "it is not a Parquet file, or is damaged"
+        raise InputError(f"cannot read {path}: {cause}; {advice}") from None
+
+
+def read_table(path: Path, advice: str) -> Any:
+    """The whole file, less any unnamed index that pandas has saved with it."""
+    with parquet_at(path, advice) as file:
+        table = file.read(use_threads=False)
+        table.validate(full=True)
+        if len(table) != file.metadata.num_rows:
+            raise ValueError("rows are missing")
+        return table.select([name for name in table.column_names if not name.startswith("__index_level_")])
+
+
+def require_known_version(versions: Iterable[Any], source: object) -> None:
+    if newer := [version for version in versions if isinstance(version, Real) and float(version) > FORMAT_VERSION]:
+        raise InputError(f"{source} has format version {newer[0]:g}, newer than this minebatch reads; upgrade it")
+
+
+def arrow_array(values: Sequence[Any] | NDArray[Any], kind: type, valid: NDArray[np.bool_] | None = None) -> Any:
+    if kind is str:
+        texts = [*map(str.encode, values)]
+        buffers: list[Any] = [np.cumsum([0, *map(len, texts)], dtype=np.int32), b"".join(texts)]
+    elif kind is bool:
+        buffers = [np.packbits(values, bitorder="little")]
+    else:
+        buffers = [np.ascontiguousarray(values, np.int64 if kind is int else np.float64)]
+    validity = None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))
+    return pa.Array.from_buffers(TYPES[kind], len(values), [validity, *map(pa.py_buffer, buffers)])
+
+
+def arrow_list(values: Sequence[Any], kind: type) -> Any:
+    """With None as null."""
+    if None not in values:
+        return arrow_array(values, kind)
+    valid = np.array([value is not None for value in values])
+    return arrow_array([kind() if value is None else value for value in values], kind, valid)

@@ -1,0 +1,129 @@
+"""A table as points to draw or to interpolate: reading it, checking it and pooling its seeds.
+
+It is a summary table, or one of estimates. Those have `log10_win_rate`, no counts, and gaps where no rate is known.
+"""
+
+import math
+import os
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_float_dtype, is_numeric_dtype
+
+from minebatch.board.geometry import MAX_SIDE
+from minebatch.errors import InputError
+from minebatch.files import expanded
+from minebatch.intervals import wilson
+from minebatch.store.arrow import read_table, require_known_version
+from minebatch.store.summary_rows import COLUMNS, KEY_COLUMNS, MODEL_DEFAULTS
+
+COMBINATION = [name for name in KEY_COLUMNS if name != "seed"]
+OWN = "own:"  # begins the name of a user's column that tells points apart
+_RATES = ["win_rate", "ci_low", "ci_high"]
+_ADDITIVE = {"n", "wins", "over_budget", "seconds"}
+_ADVICE = "give a summary table, as simulate makes"
+
+
+def read_rows(table: object) -> pd.DataFrame:
+    """A checked copy of a table, given as a DataFrame or the path of a Parquet file."""
+    if isinstance(table, pd.DataFrame):
+        named_index = any(name is not None and name not in table.columns for name in table.index.names)
+        return checked_rows(table.reset_index(drop=not named_index), "the table")
+    if not isinstance(table, str | os.PathLike):
+        raise InputError(f"cannot read a value of type {type(table).__name__}; {_ADVICE}, or the path of one")
+    return checked_rows(read_table(expanded(table), _ADVICE).to_pandas(ignore_metadata=True), str(Path(table)))
+
+
+def is_estimate(rows: pd.DataFrame) -> bool:
+    return "log10_win_rate" in rows.columns and ("wins" not in rows.columns or rows["wins"].hasnans)
+
+
+def checked_rows(rows: pd.DataFrame, source: str) -> pd.DataFrame:
+    if rows.columns.has_duplicates:
+        raise InputError(f"{source} has two columns named {rows.columns[rows.columns.duplicated()][0]}; rename one")
+    require_known_version(rows.get("format_version", []), source)  # first: a newer table may well have other columns
+    for name, default in MODEL_DEFAULTS.items():  # rows of format 1, also where they are joined to later ones
+        given = rows[name].astype(object) if name in rows else pd.Series(None, rows.index, object)
+        rows[name] = given.where(given.notna(), default).infer_objects()
+    counted = not is_estimate(rows)
+    kinds = KEY_COLUMNS | {name: COLUMNS[name] for name in ["density", *_RATES, *(["n", "wins"] if counted else [])]}
+    if missing := [name for name in kinds if name not in rows]:
+        more = f" and {len(missing) - 3} more" if len(missing) > 3 else ""
+        raise InputError(f"{source} is not a summary table: it lacks {', '.join(missing[:3])}{more}; {_ADVICE}")
+    if rows.empty:
+        raise InputError(f"{source} has no rows; run simulate first")
+    for name, kind in kinds.items():
+        column = rows[name] if counted or name not in _RATES else rows[name].dropna()
+        if column.isna().any() or not (kind is str or (is_numeric_dtype(column) and np.isfinite(column).all())):
+            raise InputError(f"column {name} of {source} has gaps or values of the wrong kind; {_ADVICE}")
+    rows = rows.astype({name: "int64" if kind is int else kind for name, kind in kinds.items()})
+    possible = rows["start_row"].between(0, rows["height"] - 1) & rows["start_col"].between(0, rows["width"] - 1)
+    possible &= (rows[["width", "height"]] <= MAX_SIDE).all(axis=1) & ~(rows["ci_low"] > rows["ci_high"])
+    if counted:
+        possible &= (rows["n"] > 0) & rows["wins"].between(0, rows["n"])
+    if not possible.all():
+        raise InputError(f"row {possible.argmin()} of {source} has an impossible start, size, count or interval")
+    return rows
+
+
+def pooled_points(rows: pd.DataFrame, y: str) -> pd.DataFrame:
+    """A row for each combination, with the value in `y`, and its 95% interval, if it has one, in `low` and `high`.
+
+    `density` stays the one that was asked for. `real_density` is the boards' own, after rounding to whole mines.
+    """
+    measures = [str(name) for name in rows.columns if name not in KEY_COLUMNS and is_numeric_dtype(rows[name])]
+    if y not in measures:
+        raise InputError(f"cannot use {y!r} as y; choose from {', '.join(measures)}")
+    counted, values = not is_estimate(rows), rows[y].astype("float64")
+    if not np.isfinite(values).any():
+        raise InputError(f"column {y} is empty in these rows; choose another y")
+    own = _own_settings(rows, y)
+    combination = [*COMBINATION, *own]
+    error = rows[f"{y}_error"].astype("float64") if y.endswith("_share") and f"{y}_error" in rows else np.nan
+    low, high = (rows["ci_low"], rows["ci_high"]) if y == "win_rate" else (values - error, values + error)
+    counts = {name: rows.get(name, 0) if counted else 0 for name in ("n", "wins", "over_budget")}
+    runs = rows[[*KEY_COLUMNS, "density"]].assign(**own, **counts, y=values, low=low, high=high)
+    # Two rows with one seed both start at board 0, so the shorter run is part of the longer.
+    runs = runs.assign(known=values.notna()).sort_values(["known", "n"], ascending=False, kind="stable")
+    runs = runs.drop_duplicates([*combination, "seed"])
+    runs = runs[runs["known"] | ~runs.duplicated(combination)]
+
+    groups = runs.groupby(combination, observed=True)
+    points = groups[["density", "y", "low", "high"]].first().join(groups[list(counts)].sum())
+    if (several := groups.size() > 1).any():
+        shared = runs[runs.duplicated(combination, keep=False)].groupby(combination, observed=True)
+        points.loc[several, ["y", "low", "high"]] = np.array([_pooled(seeds, y) for _, seeds in shared])
+    points = points.reset_index()
+    real = points["mines"] / (points["width"] * points["height"])
+    return points.assign(real_density=real.where(points["placement"] == "fixed", points["mine_chance"]))
+
+
+def _pooled(seeds: pd.DataFrame, y: str) -> tuple[float, float, float]:
+    """Seeds are independent, so the errors of their weighted mean add in quadrature."""
+    n, wins = (sum(seeds[name].tolist()) for name in ("n", "wins"))
+    if y == "win_rate" and n:
+        return wins / n, *wilson(wins, n)
+    if y in _ADDITIVE or y.endswith("_sum"):
+        return seeds["y"].sum(), math.nan, math.nan
+    weights = seeds["n"] / n if n else 1 / len(seeds)
+    mean = (weights * seeds["y"]).sum()
+    below, above = (math.hypot(*weights * (seeds[end] - seeds["y"])) for end in ("low", "high"))
+    return mean, mean - below, mean + above
+
+
+def _own_settings(rows: pd.DataFrame, y: str) -> dict[str, pd.Series]:
+    """Those of the user's columns that are needed to tell apart rows with the same key, as ordered categories."""
+    names = [name for name in rows.columns if name not in (*COLUMNS, "log10_win_rate")]
+    texts = {name: rows[name].astype(object).where(rows[name].notna(), "none").map(str) for name in names}
+    own: dict[str, pd.Series] = {}
+    for name in sorted(names, key=lambda name: (name == y, texts[name].nunique())):
+        # A fraction that differs between a short run and a long one was most likely worked out from their results.
+        is_measure = (name == y or is_float_dtype(rows[name])) and not is_estimate(rows)
+        alike = [rows[column] for column in ([*KEY_COLUMNS, "n"] if is_measure else KEY_COLUMNS)]
+        if texts[name].groupby([*alike, *own.values()], observed=True).nunique().max() > 1:
+            if name == y:
+                raise InputError(f"some rows differ in nothing but {y}; add a column that says which is which")
+            order = texts[name].loc[rows[name].sort_values().index] if is_numeric_dtype(rows[name]) else texts[name]
+            own[f"{OWN}{name}"] = texts[name].astype(pd.CategoricalDtype(list(order.unique()), ordered=True))
+    return own

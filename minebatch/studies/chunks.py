@@ -1,0 +1,46 @@
+"""The stretches of a pass over boards that workers play. Playing one twice does no harm."""
+
+import warnings
+from itertools import groupby
+from typing import NamedTuple
+
+from minebatch.board.boards import Boards
+from minebatch.board.deal import Deal
+from minebatch.board.geometry import Size
+from minebatch.errors import worded
+from minebatch.game.play_settings import PlaySettings
+from minebatch.game.results import Played, Wanted
+from minebatch.kernel.halt import Halt
+
+
+class Chunk(NamedTuple):
+    source: Deal | Boards
+    settings: PlaySettings
+    boards: range  # of the run, or places among the given boards
+    seed: int
+    wanted: Wanted
+
+
+def play_chunks(chunks: list[Chunk], halt: Halt) -> list[Played]:
+    """Small chunks travel together, and those that are alike share a workspace."""
+    from minebatch.game.workspace import workspace_for  # Bad input is refused before numba, which is slow, is loaded.
+
+    played: list[Played] = []
+    for kind, group in groupby(chunks, lambda chunk: (chunk.source.geometry, chunk.settings, chunk.wanted)):
+        alike = list(group)
+        with workspace_for(*kind, max(len(chunk.boards) for chunk in alike)) as workspace:
+            played += [workspace.play(chunk.source, chunk.boards, chunk.seed, halt) for chunk in alike]
+    return played
+
+
+def rough_seconds(size: Size, settings: PlaySettings) -> float:
+    """The time for one board, within a factor of ten or so. It sizes the first chunks, and never affects a result."""
+    if settings.guess not in ("none", "random", "safest"):
+        return 2e-6 * (size.cells + 500)
+    return 2e-9 * (size.cells + 100) * (20 if settings.needs_player or settings.engine == "clue" else 1)
+
+
+def warn_of_budget(boards: int, outcome: str = "counted in over_budget") -> None:
+    if boards:
+        message = f"exact counting passed its budget on {boards:,} boards, {outcome}; raise --budget"
+        warnings.warn(worded(message), stacklevel=4)

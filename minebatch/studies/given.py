@@ -1,0 +1,81 @@
+"""Playing boards that are given rather than dealt."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebatch.board.boards import NO_START, Boards
+from minebatch.board.geometry import Cell, clues_of
+from minebatch.errors import require_memory
+from minebatch.game.play_settings import PlaySettings
+from minebatch.game.results import GUESS_ROW, Played, Records, Wanted, new_records
+from minebatch.kernel.halt import Halt
+from minebatch.run.driver import Workers, driving
+from minebatch.studies.chunks import Chunk, play_chunks, rough_seconds, warn_of_budget
+
+
+class Outcomes(NamedTuple):
+    """As in `Played`, for all the boards. What was not wanted is empty."""
+
+    records: Records
+    end_views: NDArray[np.int8]
+    guess_log: NDArray[np.void]
+
+
+@dataclass
+class GivenGames:
+    given: Boards
+    start: Cell | None
+    settings: PlaySettings
+    seed: int
+    workers: Workers
+
+    @cached_property
+    def boards(self) -> Boards:
+        """The boards, each with a start cell. Finding those takes time, so check first that the work would fit."""
+        return with_starts(self.given, self.start)
+
+    @property
+    def rules(self) -> str:
+        return str(self.settings.rules)
+
+    def play(self, wanted: Wanted) -> Outcomes:
+        count, size = len(self.given), self.given.size
+        with_records, with_views = count * (Wanted.RECORDS in wanted), count * (Wanted.END_VIEWS in wanted)
+        require_memory(with_records * 250 + with_views * size.cells, f"the results of {count:,} boards of {size}")
+        records, views = new_records(with_records), np.empty((with_views, size.height, size.width), np.int8)
+        boards, guesses, over_budget = self.boards, [np.empty(0, GUESS_ROW)], 0
+
+        def work(span: range, halt: Halt) -> Played:
+            return play_chunks([Chunk(boards, self.settings, span, self.seed, wanted)], halt)[0]
+
+        with driving(self.workers) as driver:
+            seconds, least = rough_seconds(size, self.settings), self.settings.least_boards(size)
+            for span, played in driver.over(work, count, seconds, "boards", least):
+                over_budget += played.totals[0].over_budget
+                for name, column in played.records[0].items() if played.records else ():
+                    records[name][span.start : span.stop] = column
+                if played.end_views is not None:
+                    views[span.start : span.stop] = played.end_views
+                if played.guess_log is not None:
+                    played.guess_log["board"] += span.start
+                    guesses.append(played.guess_log)
+        warn_of_budget(over_budget, "counted in over_budget" if with_records else "which may have more cells to prove")
+        return Outcomes(records, views, np.concatenate(guesses))
+
+
+def with_starts(boards: Boards, start: Cell | None) -> Boards:
+    """`start`, else each board's own, else its first zero in reading order, else its first safe cell."""
+    starts = boards.starts.copy()
+    if start is not None:
+        starts[:] = start
+    lacking, step = np.flatnonzero(starts[:, 0] == NO_START), max(1, 2**22 // boards.size.cells)
+    for first in range(0, len(lacking), step):
+        some = lacking[first : first + step]
+        layouts = np.asarray(boards[some])
+        merit = ~layouts * (np.int8(1) + (clues_of(layouts, boards.topology) == 0))
+        starts[some] = np.column_stack(divmod(merit.reshape(len(some), -1).argmax(axis=1), boards.width))
+    return replace(boards, starts=starts)

@@ -1,0 +1,1 @@
+"""What live games and the environments need beyond the game loop."""

@@ -1,0 +1,136 @@
+"""The games behind the Gymnasium environments: dealing the next boards, rewards and the ends of episodes."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from minebatch.board.deal import Deal
+from minebatch.errors import InputError, require_memory
+from minebatch.game.live import LiveGames, bytes_a_game
+from minebatch.kernel.buffer import Floats, Int64s
+from minebatch.run.driver import Workers
+from minebatch.settings.combinations import OneDealing, Playing
+from minebatch.settings.keywords import Number
+from minebatch.settings.values import number, seed_of, threads_of, whole
+from minebatch.studies.learning.between_moves import run_rules
+
+_ENDLESS = 2**62
+
+
+@dataclass
+class _Supply:
+    """The boards of one seed, from index `next` on."""
+
+    deal: Deal
+    next: int
+
+
+@dataclass(eq=False, kw_only=True)
+class Episodes(OneDealing, Playing):
+    """`count` games at a time. The other fields are the environments' keywords."""
+
+    count: int
+    seed: Any = None
+    first: Number = 0
+    rules: str = "zero"
+    quiet: bool = True
+    win_reward: float = 1.0
+    loss_reward: float = -1.0
+    progress_reward: float = 1.0
+    wasted_reward: float = -0.01
+    max_wasted: int | None = None
+    max_episode_steps: int | None = None
+
+    def __post_init__(self) -> None:
+        self._agent_starts = isinstance(self.start, str) and self.start.strip().lower() == "agent"
+        start = "center" if self._agent_starts else self.start  # no other cell leaves less room for the mines
+        self._deal = deal = self.deal(start=start, seed=0)
+        self.own_seed = None if self.seed is None else seed_of(self.seed)
+        self._first = whole(self.first, "the first board", 0, 2**62)
+        self._shared = _Supply(deal, self._first)
+        self._own: dict[int, _Supply] = {}  # by place, for the games that were given a seed of their own
+        settings = self.logic_for(deal, self.rules)
+        self._workers = Workers(threads_of(self.threads), quiet=self.quiet)
+        self._rewards = {
+            name: float(number(getattr(self, f"{name}_reward"), f"{name}_reward"))
+            for name in ("win", "loss", "progress", "wasted")
+        }
+        self._most_wasted = _limit(self.max_wasted, "max_wasted", deal.geometry.cells)
+        self._most_steps = _limit(self.max_episode_steps, "max_episode_steps", _ENDLESS)
+        need = self.count * (bytes_a_game(deal.geometry) + 4 * deal.geometry.cells)
+        require_memory(need, f"{self.count:,} games of {deal.geometry}")
+        self.live, self.places = LiveGames(deal.geometry, settings, self.count), np.arange(self.count)
+        self._steps, self._wasted = np.zeros((2, self.count), np.int64)
+        self.won, self.terminated, self.truncated = np.zeros((3, self.count), np.bool_)
+
+    @property
+    def boards(self) -> Int64s:
+        return self.live.states.layouts.index[: self.count].copy()
+
+    def reseed(self, seed: int, place: int | None = None) -> None:
+        """Begin the boards of this seed, for all the games together or for the one in this place."""
+        supply = _Supply(replace(self._deal, seed=seed), self._first)
+        if place is None:
+            self._shared, self._own = supply, {}
+        else:
+            self._own[place] = supply
+
+    def _supplies(self, places: Int64s) -> list[tuple[_Supply, Int64s]]:
+        """Where the boards of these games come from, with the games that each supply serves."""
+        own = [place for place in places.tolist() if place in self._own] if self._own else []
+        others = np.setdiff1d(places, own) if own else places
+        return [(self._shared, others), *((self._own[place], np.array([place], np.int64)) for place in own)]
+
+    def restart(self, places: Int64s) -> None:
+        """Give these games the next boards."""
+        self._deal_next(places)
+        run_rules(self.live, self._workers)
+
+    def _deal_next(self, places: Int64s) -> None:
+        self._steps[places] = self._wasted[places] = 0
+        self.won[places] = self.terminated[places] = self.truncated[places] = False
+        for supply, served in self._supplies(places):
+            self.live.states.layouts.index[served] = np.arange(supply.next, supply.next + len(served))
+            supply.next += len(served)
+            if self._agent_starts:
+                self.live.cover(served)
+            elif len(served):
+                self.live.deal(served, supply.deal)
+
+    def checked(self, actions: Any, shape: tuple[int, ...]) -> Int64s:
+        cells, geometry = np.asarray(actions), self.live.geometry
+        if cells.dtype.kind not in "iu" or cells.shape != shape:
+            wanted = f"{shape[0]:,} integers" if shape else "one integer"
+            raise InputError(f"a step takes {wanted}, row * width + col, not {cells.dtype} of shape {cells.shape}")
+        cells = cells.reshape(-1)
+        for place in np.flatnonzero((cells < 0) | (cells >= geometry.cells))[:1]:
+            raise InputError(f"action {cells[place]} is off the {geometry} board; choose 0 to {geometry.cells - 1}")
+        return cells.astype(np.int64)
+
+    def step(self, cells: Int64s, restart_ended: bool = False) -> Floats:
+        """Gives the rewards. An episode that had ended takes no move and gets none."""
+        live, rewards, ended = self.live, self._rewards, self.terminated | self.truncated
+        going, before = ~ended, live.opened.copy()
+        if self._agent_starts:
+            for supply, fresh in self._supplies(np.flatnonzero(self._steps == 0)):
+                live.deal(fresh, supply.deal, cells[fresh])
+        live.move(self.places, np.where(going, cells, -1))
+        if restart_ended:
+            self._deal_next(np.flatnonzero(ended))
+        run_rules(live, self._workers)
+        won, lost = (outcome & going for outcome in live.outcomes(self.places))
+        gained, goes_on = (live.opened - before) * going, going & ~(won | lost)
+        wasted = goes_on & (gained == 0)
+        self._steps += going
+        self._wasted += wasted
+        self.won |= won
+        self.terminated |= won | lost
+        self.truncated |= goes_on & ((self._wasted >= self._most_wasted) | (self._steps >= self._most_steps))
+        # A share of all the cells, since one of the safe cells would give away how many mines were dealt.
+        progress = gained * (rewards["progress"] / live.geometry.cells)
+        return progress + won * rewards["win"] + lost * rewards["loss"] + wasted * rewards["wasted"]
+
+
+def _limit(value: Any, name: str, default: int) -> int:
+    return default if value is None else whole(value, name, 1, _ENDLESS)

@@ -1,0 +1,85 @@
+"""One replica of an estimate: a population of won boards that gains mines, and measures how rare it becomes.
+
+Let Q(M) be the share of boards with M mines that are won, so Q(0) = 1. Adding mines to a uniform won board reaches
+each won board B of the next level in proportion to b(B), the chance that B stays won when as many are taken away.
+So each board that is reached weighs 1 / b(B), the mean weight is the ratio of the two shares, and resampling by
+weight makes the population uniform again. This is sequential Monte Carlo: the product of the means estimates Q itself,
+not its logarithm, so a walk that mixes slowly widens the spread between replicas instead of shifting their mean.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from minebatch.board.deal import Deal
+from minebatch.game.play_settings import PlaySettings
+from minebatch.game.walkers import Walkers
+from minebatch.game.workspace import Workspace
+from minebatch.kernel.buffer import Floats, Int64s
+from minebatch.kernel.halt import Halt
+from minebatch.kernel.pool import borrowed
+
+WALKERS = 96  # for the same work, fewer walkers that go farther agree better, but fill the vector lanes worse
+_LEAST_KEPT = 0.02  # of moves of one mine
+_LEAST_REACHED = 0.8
+
+
+class Replica(NamedTuple):
+    log_shares: Floats  # of Q at each level; NaN from where it ended
+    played: Int64s  # the games up to each level, or to its end
+    over_budget: int
+    is_stuck: bool  # it ended since the walk no longer mixes or connects, and not for want of games
+
+
+@dataclass(frozen=True)
+class Climb:
+    deal: Deal  # whose own number of mines plays no part
+    settings: PlaySettings
+    levels: tuple[int, ...]  # numbers of mines, rising
+    effort: float  # the moves that each walker keeps for each mine added, times the share of moves kept
+    most_games: float
+
+    def replica(self, index: int, halt: Halt) -> Replica:
+        log_shares, played = np.full(len(self.levels), np.nan), np.zeros(len(self.levels), np.int64)
+        log_share, size, kept, is_stuck = 0.0, 1, 1.0, False
+        offsets = np.random.Generator(np.random.SFC64([self.deal.seed, index]))
+        with borrowed(Workspace, self.deal.geometry, self.settings) as workspace:
+            walkers = Walkers(workspace, halt, self.deal, WALKERS, self.deal.fingerprint, index)
+            for place, level in enumerate(self.levels):
+                while walkers.mines < level and walkers.played < self.most_games and not (is_stuck or halt[0]):
+                    stride = min(size, level - walkers.mines)
+                    rounds = math.ceil(self.effort * stride / size / kept / max(kept ** (1 / size), 0.1))
+                    ratio, kept = _step(walkers, stride, size, rounds, offsets.random())
+                    is_stuck = not ratio or (size == 1 and kept < _LEAST_KEPT)
+                    log_share += math.log(ratio) if ratio else 0.0
+                    size, kept = walkers.best_size(kept, size), max(kept, 0.3 * (size > 1))
+                played[place] = walkers.played
+                if walkers.mines == level and not is_stuck:
+                    log_shares[place] = log_share
+        return Replica(log_shares, played, walkers.over_budget, is_stuck)
+
+
+def _step(walkers: Walkers, stride: int, size: int, rounds: int, offset: float) -> tuple[float, float]:
+    """Add `stride` mines. Gives the ratio of the shares, or 0 if that is not known, and the share of moves kept."""
+    additions, removals = rounds // 5 + 2, rounds // 14 + 4  # their own noise is then a tenth of the whole
+    grown = walkers.probe(stride, additions) / additions
+    if not grown.any():
+        return 0.0, 0.0
+    boards, spares = walkers.layouts()
+    boards[:] = spares[np.where(grown > 0, np.arange(WALKERS), grown.argmax())]  # those that failed weigh nothing
+    walkers.mines += stride
+    # With s of r removals won, (r + 1) / (s + 1) has the mean 1 / b, times the chance that any of r + 1 is won.
+    weights = grown * (removals + 1) / (walkers.probe(-stride, removals) + 1)
+    boards[:] = boards[_resampled(weights, offset)]
+    kept = walkers.walk(min(size, len(walkers.cells) - walkers.mines), rounds) / rounds / WALKERS
+    # That chance is measured once the boards have moved, so it also counts those that no addition can reach.
+    reached = (walkers.probe(-stride, removals + 1, enough=1).sum() + 1) / (WALKERS + 1)
+    return (weights.mean() / reached if reached >= _LEAST_REACHED else 0.0), kept
+
+
+def _resampled(weights: Floats, offset: float) -> np.ndarray:
+    """Systematically: each is taken as often as its weight says, rounded up or down."""
+    ends = np.cumsum(weights)
+    return np.searchsorted(ends, (np.arange(len(ends)) + offset) / len(ends) * ends[-1], "right").clip(0, len(ends) - 1)

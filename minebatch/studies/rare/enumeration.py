@@ -1,0 +1,97 @@
+"""Exact rates, from playing every layout that could be won.
+
+A first click that shows more than zero proves no cell safe, unless the total shows that all the mines touch it. So a
+won layout has no mine beside the start, or no mine anywhere else, or no safe cell but the start.
+"""
+
+import math
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebatch.board.boards import Boards
+from minebatch.board.deal import Deal
+from minebatch.game.results import Wanted
+from minebatch.game.walkers import free_cells
+from minebatch.kernel.halt import Halt
+from minebatch.run.driver import Driver
+from minebatch.settings.jobs import Job
+from minebatch.studies.chunks import Chunk, play_chunks
+from minebatch.studies.rare.rates import Rate, log_chance, log_choose
+
+_TASK_CELLS = 2**20
+
+
+class Family(NamedTuple):
+    """Every way to put `mines` in the `cells` cells of a region."""
+
+    region: str  # "away" from the start, "beside" it, or "both"
+    cells: int
+    mines: int
+
+
+def with_a_zero(deal: Deal, most: int) -> list[Family]:
+    """The layouts that have a zero under the first click, or none if there are more than `most`."""
+    free = free_cells(deal)
+    if (log_choose(free, min(deal.mines, free)) if deal.is_fixed else free * math.log(2)) > math.log(most):
+        return []
+    return [Family("away", free, mines) for mines in ([deal.mines] if deal.is_fixed else range(free + 1))]
+
+
+def without_a_zero(deal: Deal) -> list[Family]:
+    """The other layouts that could be won. There are 256 at most, and a walk never meets them."""
+    beside, others = len(deal.geometry.around(deal.start)), deal.geometry.cells - 1
+    families = [Family("beside", beside, mines) for mines in range(1, beside + 1)]
+    families += [Family("both", others, others)] if others > beside else []
+    return [one for one in families if deal.first_click != "zero" and (one.mines == deal.mines or not deal.is_fixed)]
+
+
+def play_all(driver: Driver, rate: Rate, families: list[Family]) -> tuple[float, int]:
+    """Give the log of the chance of dealing a won layout of these families, and the number of layouts played."""
+    step = _TASK_CELLS // rate.job.deal.geometry.cells + 1
+    ranks = {family: range(math.comb(family.cells, family.mines)) for family in families}
+    tasks = ((family, every[first : first + step]) for family, every in ranks.items() for first in every[::step])
+    log_won, done, total = -math.inf, 0, sum(map(len, ranks.values()))
+
+    def tick() -> None:
+        driver.progress.show(done, total - done, f"{done:,} layouts played")
+
+    for (family, played), (deals, over_budget) in driver.gather(partial(_play, rate.job), tasks, tick):
+        done, rate.over_budget = done + len(played), rate.over_budget + over_budget
+        if deals:
+            log_won = float(np.logaddexp(log_won, math.log(deals) + log_chance(rate.job.deal, family.mines)))
+    return log_won, total
+
+
+def _play(job: Job, task: tuple[Family, range], halt: Halt) -> tuple[float, int]:
+    """Give the number of deals that end in a won layout, and of the layouts that counting gave up on."""
+    deal, size = job.deal, job.deal.geometry
+    layouts = _layouts(deal, *task)
+    boards = Boards.from_layouts(layouts.reshape(-1, size.height, size.width), deal.start, size.topology)
+    (results,) = play_chunks([Chunk(boards, job.settings, range(len(boards)), 0, Wanted.RECORDS)], halt)[0].records
+    won = np.delete(layouts[results["won"]], deal.start[0] * size.width + deal.start[1], axis=1)
+    deals = float(len(won))
+    if deal.first_click == "xp":
+        deals += np.logical_and.accumulate(won, axis=1).sum()  # a mine before the first free cell may be the start's
+        chance = deal.mine_chance or 0
+        deals += won.all(axis=1).sum() * chance / (1 - chance)  # a board that is dealt full loses the start's mine
+    return deals, int(results["over_budget"].sum())
+
+
+def _layouts(deal: Deal, family: Family, ranks: range) -> NDArray[np.bool_]:
+    """Give `[layout, cell]` for these places in the family, by the combinatorial number system."""
+    region = np.full((deal.geometry.height, deal.geometry.width), family.region != "beside")
+    for cell in deal.geometry.around(deal.start):
+        region[cell] = family.region != "away"
+    region[deal.start] = False
+    # Whichever are fewer are placed, the mines or the safe cells, so that the binomials fit in 64 bits.
+    fewer, left = min(family.mines, family.cells - family.mines), np.arange(ranks.start, ranks.stop)
+    layouts = np.tile(region.ravel() & (fewer < family.mines), (len(ranks), 1))
+    for count in range(fewer, 0, -1):
+        firsts = np.array([math.comb(place, count) for place in range(family.cells)])
+        places = np.searchsorted(firsts, left, "right") - 1
+        left = left - firsts[places]
+        layouts[np.arange(len(ranks)), np.flatnonzero(region)[places]] = fewer == family.mines
+    return layouts

@@ -1,0 +1,18 @@
+"""Where moving one mine at a time is known to miss some of the won boards. docs/rare.md has the evidence."""
+
+from minebatch.board.deal import Deal
+from minebatch.game.play_settings import PlaySettings
+from minebatch.player.rules.sets import OVERLAP, SATURATION
+
+
+def walk_fault(deal: Deal, settings: PlaySettings) -> str:
+    """Why a walk cannot be trusted here, or "" if it can. No check made during a walk can see boards that it misses."""
+    size, rung = deal.geometry, settings.rules.level
+    side = min(size.width, size.height)
+    if rung < SATURATION.level:
+        return "a walk misses won boards under these rules"  # a solid clump is won, but the steps towards it are not
+    if side <= 2 + size.wraps or (size.wraps and side == 4 and rung < OVERLAP.level):
+        return "a walk misses won boards on so narrow a board"  # likewise a wall of mines from side to side
+    if rung == SATURATION.level and len(size.around(deal.start)) == 3 and deal.mines > size.cells / 5:
+        return "a walk misses crowded boards that these rules win from a corner"  # likewise four mines round the corner
+    return ""
