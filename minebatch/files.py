@@ -17,7 +17,7 @@ PathName = str | os.PathLike[str]
 
 
 def expanded(path: PathName) -> Path:
-    """With a leading ~ replaced. Where `Path.expanduser` would raise for an unknown user, this leaves it be."""
+    """The path with a leading ~ replaced. `Path.expanduser` would raise for an unknown user; this leaves it be."""
     full = Path(os.path.expanduser(path))  # noqa: PTH111
     keep_as_written(full.parts)
     return full

@@ -18,7 +18,7 @@ def usable_cores() -> int:
 
 
 def free_memory() -> int:
-    """In bytes."""
+    """The bytes that this process can still take."""
     import psutil  # slow to load, and most runs never ask
 
     rooms = [psutil.virtual_memory().available, *_room_in_cgroups(), *_room_under_ulimit()]
@@ -75,6 +75,6 @@ def _groups(controller: str) -> Iterator[Path]:
 
 
 def _words(folder: Path, *names: str) -> list[str]:
-    """Of those files that can be read."""
+    """The words in those of these files that can be read."""
     paths = (folder / name for name in names)
     return [word for path in paths if os.access(path, os.R_OK) for word in os.fsdecode(path.read_bytes()).split()]

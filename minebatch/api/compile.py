@@ -72,7 +72,7 @@ def _compile_all(threads: int | None, quiet: bool) -> None:
 
 
 def _start(part: int) -> subprocess.Popen[bytes]:
-    """It must find the same minebatch and the same cache as this process did."""
+    """Start a process that finds the same minebatch and the same cache as this process did."""
     command = [sys.executable, "-P", "-m", "minebatch.api.first_uses", str(part)]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
     if environment.get("NUMBA_CACHE_DIR"):

@@ -41,7 +41,7 @@ class Layouts(Struct):
         self.mines, self.start_row, self.start_col, self.index = np.zeros((4, room + WORD_LANES), np.int64)
 
     def new_words(self) -> UInt32s:
-        """With spare rows at the end, so that 16 can always be read at once."""
+        """Room for a bit a cell, with spare rows at the end, so that 16 can always be read at once."""
         return aligned_zeros(self._room * self.pitch + 16 * self.stride + 1, np.uint32)
 
     def packed(self, count: int) -> UInt8s:
@@ -51,7 +51,7 @@ class Layouts(Struct):
 
 
 def block_room(geometry: Geometry) -> int:
-    """As many boards as stay in the CPU's cache with their games, and at least four for the dealer's lanes."""
+    """A block has as many boards as stay in the CPU's cache with their games, and at least four for the dealer."""
     return min(1024, max(1, 2**12 // (geometry.height * -(-geometry.width // 32))) * 4)
 
 

@@ -91,12 +91,12 @@ def _outlasting(stream: Any) -> tuple[_Outlet, io.TextIOWrapper]:
 
 
 def _occupy_descriptor() -> int:
-    """Or a file of results could be given the number of a closed stream, and a library would print into it."""
+    """Take a closed stream's number. A file of results could be given it, and a library would print into that."""
     return os.open(os.devnull, os.O_RDONLY)
 
 
 def _reader_left(error: OSError) -> bool:
-    """Such as head, which has all that it wants."""
+    """Whether a pipe's reader has gone, as head does once it has all that it wants."""
     return error.errno == errno.EPIPE or (sys.platform == "win32" and error.errno == errno.EINVAL)
 
 

@@ -76,7 +76,7 @@ def title_of(source: object, otherwise: str) -> str:
 
 
 class Page:
-    """It begins with a position, and is given steps and then an end."""
+    """A page begins with a position, and is given steps and then an end."""
 
     def __init__(self, title: str, subtitle: str, geometry: Geometry, first: Marks, words: str) -> None:
         self.title, self.subtitle, self.geometry = title, subtitle, geometry

@@ -22,7 +22,7 @@ _QUICKLY_COUNTED_CELLS = 2**14
 
 
 class GameEnd:
-    """From the outcomes of a single board."""
+    """The end of a game, made from the outcomes of a single board."""
 
     WANTED = Wanted.RECORDS | Wanted.END_VIEWS | Wanted.GUESS_LOG
 

@@ -37,7 +37,7 @@ def rates_text(rows: list[SummaryRow]) -> str:
 
 
 def estimates_text(rows: list[Any]) -> str:
-    """Of the rows of a table of estimates, as named tuples."""
+    """A table of estimates as text. Its rows are given as named tuples."""
 
     def results(place: int) -> dict[str, str]:
         row = rows[place]

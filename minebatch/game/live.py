@@ -89,7 +89,7 @@ class LiveGames:
         return views
 
     def totals(self, places: Int64s) -> Int64s:
-        """As the player is told them."""
+        """The mine totals, as the player is told them."""
         return self.states.layouts.mines[places] if self.settings.use_total else np.full(len(places), NO_TOTAL)
 
     def positions(self, places: Int64s, views: Int8s) -> Positions:
@@ -101,7 +101,7 @@ class LiveGames:
 
 
 def bytes_a_game(geometry: Geometry) -> int:
-    """Its state, without a view."""
+    """The memory of one game's state, without a view."""
     return 8 * geometry.height * -(-geometry.width // 32) + 150
 
 

@@ -30,12 +30,12 @@ MOST_CELLS = 512 * 512  # a walk's cost grows with the square of the cells
 
 
 def free_cells(deal: Deal) -> int:
-    """Those that may hold a mine while the start is a zero."""
+    """The number of cells that may hold a mine while the start is a zero."""
     return deal.geometry.cells - 1 - len(deal.geometry.around(deal.start))
 
 
 def needs_a_zero(deal: Deal, settings: PlaySettings) -> bool:
-    """Not if the start is the only safe cell, or if the total can show that all the mines touch it."""
+    """Whether a win needs one: not if the start is the only safe cell, or the total puts all mines beside it."""
     counted_out = settings.rules.is_exact and settings.use_total and deal.mines <= len(deal.geometry.around(deal.start))
     return deal.first_click == "zero" or not (counted_out or deal.mines >= deal.geometry.cells - 1)
 
@@ -51,7 +51,7 @@ _ANY_WIN = Goal()
 
 
 class Walkers(Struct):
-    """They begin with no mines, which every rung wins, and always have equally many."""
+    """The walkers begin with no mines, which every rung wins, and always have equally many."""
 
     loop: Loop
     lower: Loop  # of the rung below, where the goal needs it

@@ -1,4 +1,4 @@
-"""One thread's scratch memory and routines, and the one function that plays."""
+"""A thread's scratch memory and routines, and the one function that plays."""
 
 import time
 from contextlib import AbstractContextManager, nullcontext
@@ -41,7 +41,7 @@ def workspace_for(
 
 
 class Workspace:
-    """It is built for boards of one geometry, one way to play them, and what is wanted of the games."""
+    """A workspace is built for boards of one geometry, one way to play them, and what is wanted of the games."""
 
     def __init__(
         self,

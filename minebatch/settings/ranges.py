@@ -94,7 +94,7 @@ def names(given: Any, flag: str, known: Iterable[str]) -> list[str]:
 
 
 def rule_sets(given: Any) -> list[Rules]:
-    """In the order of the ladder."""
+    """The lists of rules that were asked for, in the order of the ladder."""
     asked = {rung for name in names(given, "--rules", RUNG_SETS) for rung in RUNG_SETS[name]}
     return [rules for rules in LADDER if rules.rung in asked]
 

@@ -86,7 +86,7 @@ def start_of(value: Any, size: Size) -> Cell:
 
 
 def cell_of(value: Any, size: Size, flag: str) -> Cell:
-    """It may lie off the board."""
+    """Read a cell, which may lie off the board."""
     text = value.strip().lower() if isinstance(value, str) else ""
     if is_cell(value):
         row, col = map(int, value)

@@ -61,7 +61,7 @@ def arrow_array(values: Sequence[Any] | NDArray[Any], kind: type, valid: NDArray
 
 
 def arrow_list(values: Sequence[Any], kind: type) -> Any:
-    """With None as null."""
+    """An Arrow array of the values, with None as null."""
     if None not in values:
         return arrow_array(values, kind)
     valid = np.array([value is not None for value in values])

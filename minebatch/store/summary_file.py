@@ -66,7 +66,7 @@ class SummaryFile:
         return table
 
     def _column(self, table: Any, name: str) -> Any:
-        """As this format has it. The table may be of format 1, or pandas may have saved it again with other types."""
+        """A column as this format has it. The table may be older, or pandas may have saved it with other types."""
         kind, may_lack = COLUMNS[name], name in (*MODEL_DEFAULTS, *MOMENT_COLUMNS, *SHARE_COLUMNS)
         if name not in table.column_names and not may_lack:
             raise InputError(f"{self.name} is not a summary table (no column {name}); {_ADVICE}")
@@ -112,7 +112,7 @@ def _possible_sums(key: Key, counts: tuple[Any, ...], moments: tuple[Any, ...]) 
 
 
 def summary_table(rows: list[SummaryRow], stored: Any = None) -> Any:
-    """With those of a stored table, where a replaced row keeps its place and its values in the user's own columns."""
+    """Join the rows to a stored table. A replaced row keeps its place, and its values in the user's own columns."""
     keys = [row.key for row in rows]
     table = pa.table({name: arrow_list(values, COLUMNS[name]) for name, values in columns_of(rows).items()})
     own = {}

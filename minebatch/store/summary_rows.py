@@ -70,7 +70,7 @@ class SummaryRow(NamedTuple):
 
 
 def columns_of(rows: list[SummaryRow]) -> dict[str, Sequence[Any]]:
-    """But for the labels and the version. What is not known is None."""
+    """The columns of these rows, but for the labels and the version. What is not known is None."""
     keys, density, sums = zip(*rows, strict=True)
     n, wins, opened, guesses, over_budget, seconds, _ = zip(*sums, strict=True)
     low, high = zip(*map(wilson, wins, n), strict=True)
@@ -85,7 +85,7 @@ def columns_of(rows: list[SummaryRow]) -> dict[str, Sequence[Any]]:
 
 
 def _shares(key: Key, sums: Sums) -> tuple[Any, ...]:
-    """In the order of MOMENT_COLUMNS and SHARE_COLUMNS."""
+    """A row's sums and shares, in the order of MOMENT_COLUMNS and SHARE_COLUMNS."""
     if sums.moments is None:
         return (None,) * len(MOMENT_COLUMNS + SHARE_COLUMNS)
     n, opened, cells = sums.n, sums.opened_sum, key.width * key.height

@@ -18,7 +18,7 @@ from minebatch.studies.chunks import Chunk, play_chunks, rough_seconds, warn_of_
 
 
 class Outcomes(NamedTuple):
-    """As in `Played`, for all the boards. What was not wanted is empty."""
+    """What `Played` holds, for all the boards. What was not wanted is empty."""
 
     records: Records
     end_views: NDArray[np.int8]

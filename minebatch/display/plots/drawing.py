@@ -33,7 +33,7 @@ Pen = dict[str, Any]  # how a series is drawn
 
 
 def printable(text: str) -> str:
-    """Without the stray bytes of a command line that is not UTF-8, which no font can draw."""
+    """The text without the stray bytes of a command line that is not UTF-8, which no font can draw."""
     return text.encode(errors="replace").decode()
 
 

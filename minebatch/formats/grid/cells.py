@@ -67,7 +67,7 @@ class CellGrid:
         return f"line {self.rows[row].line}, cell ({row}, {col}): {quoted(cell) if cell else 'an empty cell'}"
 
     def kind(self) -> str:
-        """For a caller who has not said."""
+        """Work out what the symbols mean, for a caller who has not said."""
         if self.any(POSITION_ONLY):
             return "position"
         if self.any(LAYOUT_ONLY) or not self._shows_clues():

@@ -52,7 +52,7 @@ def sized(rows: list[TextRow], size: Size, header_line: int) -> list[TextRow]:
 
 
 def _header(rows: list[TextRow]) -> tuple[int, int, int]:
-    """Its width, its height and the lines that it takes; or zeros."""
+    """A stated size's width, height and the lines that it takes; or zeros."""
     if found := _ROWS_COLS.fullmatch(rows[0].text):
         return int(found[2]), int(found[1]), 1
     if found := _WIDTH_HEIGHT.fullmatch(rows[0].text):

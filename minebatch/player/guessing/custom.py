@@ -135,7 +135,7 @@ def _asker_of(function: Any) -> Any:
 
 @numba.njit
 def _note_move(custom: Custom, move: Any) -> None:
-    """Apart, since numba drops the branch that cannot be typed only where an argument is None."""
+    """This is a function of its own, since numba drops a branch that it cannot type only where an argument is None."""
     custom.gives_up = move is None
     if move is not None:
         row, col = move

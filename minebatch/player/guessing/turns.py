@@ -32,7 +32,7 @@ class Positions(NamedTuple):
     budget: int
 
     def chances(self, halt: Halt, estimate: bool = False) -> tuple[Floats, NDArray[np.bool_]]:
-        """And whether each position was counted within the budget. Past it they are NaN, or else estimates."""
+        """The chances, and whether each position was counted within the budget. Past it they are NaN or estimates."""
         puzzles = Task(self.views, self.totals, EXACT, True, self.budget, self.geometry.topology, NO_DENSITY).puzzles()
         chances = puzzles.chances.reshape(self.views.shape)
         with borrowed(Solver, self.geometry, self.budget) as solver:
@@ -70,7 +70,7 @@ class Turns:
 
     @property
     def probability(self) -> Floats:
-        """Of a mine, `[board, row, col]`: NaN on open cells, 1 on proved mines. It is counted when first read."""
+        """The chances of a mine, `[board, row, col]`: NaN on open cells, 1 on proved mines. Counted when first read."""
         return self._counted[0]
 
     @property

@@ -38,7 +38,7 @@ def pair_sweeps(*cases: tuple[Test, Test]) -> list[Sweep]:
 
 
 def _lacks(drow: int, dcol: int) -> Lacks:
-    """For the cells that are around a clue, but not around the clue at this offset."""
+    """The question for the cells that are around a clue, but not around the clue at this offset."""
     blocks = [block for block in [(_own_lines(drow), SPAN), (SPAN, _own_lines(dcol))] if all(block)]
     return lambda cells: intersection(CLUES & ~any_in(cells, *block) for block in blocks)
 

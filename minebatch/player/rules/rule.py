@@ -41,11 +41,11 @@ class BaseRule:
         return f"{type(self).__module__.removeprefix('minebatch.')}.{type(self).__name__}.sweeps"
 
     def sweeps(self) -> list[Sweep]:
-        """Its form on planes, cheapest first. A rule that has none runs on clues whenever the planes are stuck."""
+        """The rule's form on planes, cheapest first. With none, it runs on clues whenever the planes are stuck."""
         return []
 
     def finder(self, deduction: "Deduction", player: Any) -> Any:
-        """Its form on clues: a `Struct` with the field `deduction` and the method `find(clue, first)`.
+        """The rule's form on clues: a `Struct` with the field `deduction` and the method `find(clue, first)`.
 
         That notes one instance in the deduction and gives a number for it, or gives NOT_FOUND. Asked again with that
         number plus one as `first`, it goes on to the next instance at the clue. `player` is a `PlayerView` if the

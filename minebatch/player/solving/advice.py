@@ -76,7 +76,7 @@ class Advice(_Fields):
 
 
 def advise(task: Task) -> Advice | None:
-    """For a task of one position that has chances and no safe cell."""
+    """Advise a guess in a task's one position, which has chances and no safe cell."""
 
     def answer(best: Best, cell: int, reason: str, safest: int) -> Advice:
         chosen, *others = _ranked(best, cell)
@@ -158,7 +158,7 @@ def _ranked(best: Best, played: int, asked: int | None = None) -> list[Move]:
 
 
 def _win_chances(best: Best, played: int, rivals: list[int], asked: int | None) -> dict[int, float]:
-    """Those of a perfect move and of as many others as the search can afford; or none, if it finds no perfect move."""
+    """The win chances of a perfect move and of as many others as the search can afford; or none if it cannot finish."""
     endgame = best.endgame
     take_region(endgame)
     most = search(endgame, _MOVE_WORK)

@@ -124,7 +124,7 @@ class HintSearch:
         return {cell for clue in clues for cell in self.hidden(clue)}
 
     def _trimmed(self, chain: Chain, rung: int) -> list[Step]:
-        """Its words, without any step that the rest can do without."""
+        """The steps of a chain, without any step that the rest can do without."""
         for argument in reversed(chain[:-1]) if len(chain) <= _LONGEST_TRIMMED else ():
             fewer = tuple(other for other in chain if other != argument)
             chain = fewer if self._told(fewer, rung) else chain
@@ -169,7 +169,7 @@ def _effort(chain: Chain) -> tuple[int, int]:
 
 
 def hint_steps(task: Task) -> list[Step]:
-    """For a task of one position that is possible. Nothing if the task's rung proves no cell safe."""
+    """The hint for one position that is possible. It is empty if the task's rules prove no cell safe."""
 
     def work(halt: Halt) -> list[Step]:
         with borrowed(Solver, task.geometry, task.budget) as solver:

@@ -48,7 +48,7 @@ class Loader(Struct):
 
 @kernel
 def load(loader: Loader, views: Int8s, offset: int, total: int, trust_flags: bool, find_mines: bool) -> None:
-    """With `find_mines`, the neighbours of each clue that equals its unopened neighbours begin as mines."""
+    """Take in a view. With `find_mines`, a clue that equals its unopened neighbours makes them mines at once."""
     known, marks, sums, unopened = loader.clues.known, loader.around.marks, loader.around.sums, loader.unopened
     cells = known.cells
     restart(loader.clues, total)

@@ -57,7 +57,7 @@ class Task:
 
 
 def why_impossible(task: Task) -> str:
-    """For a task of one position."""
+    """Say why a task's one position is impossible."""
 
     def work(halt: Halt) -> str:
         with borrowed(Solver, task.geometry, task.budget) as solver:

@@ -21,7 +21,7 @@ Reveal = Callable[[int, int], Any]
 
 
 class Walkthrough:
-    """With `reveal`, it writes each new clue into the task's view."""
+    """Solves one position step by step. With `reveal`, it writes each new clue into the task's view."""
 
     def __init__(self, solver: Solver, task: Task, reveal: Reveal | None, explain: bool) -> None:
         self.solver, self.task, self.reveal, self.explain = solver, task, reveal, explain
@@ -29,7 +29,7 @@ class Walkthrough:
         load_position(solver, task.puzzles(), 0, False)
 
     def go_until_stuck(self, is_over: Callable[[], bool] = lambda: False) -> None:
-        """It also stops where the clues contradict each other, since nothing can be proved from them."""
+        """Deduce all that can be. Stop too where the clues contradict each other, since they then prove nothing."""
         while self._open_safe_cells() and not is_over() and (self._deduce() or self._count()):
             pass
 

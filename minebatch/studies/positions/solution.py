@@ -64,7 +64,7 @@ class Solution:
 
 
 def judge_move(found: Solution, cell: Cell) -> "Move":
-    """Where there is no guess to compare it with, its rank is by risk alone."""
+    """Judge the user's move. Where there is no guess to compare it with, its rank is by risk alone."""
     from minebatch.player.solving.advice import Move, judge
 
     if not found._task.geometry.holds(cell) or found.view[cell] >= 0:

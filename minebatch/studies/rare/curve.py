@@ -28,7 +28,7 @@ _NEGLIGIBLE = 9  # a term whose logarithm is this far below the greatest
 
 
 class Curve:
-    """For rates that differ only in their mines. It plays about `games` at most."""
+    """A curve is rates that differ only in their mines. It plays about `games` at most."""
 
     def __init__(self, rates: list[Rate], ci: float, games: int, name: str) -> None:
         self.ci, self.games, self.name = ci, games, name

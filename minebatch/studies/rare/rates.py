@@ -50,7 +50,7 @@ class Rate:
 
 
 def log_chance(deal: Deal, mines: int) -> float:
-    """Of the dealer's drawing one given layout with so many mines."""
+    """The log of the chance that the dealer draws one given layout with so many mines."""
     dealt, chance = deal.geometry.cells - len(deal.spared), deal.mine_chance
     if chance is None:
         return -log_choose(dealt, mines)
@@ -62,7 +62,7 @@ def log_choose(cells: int, mines: int) -> float:
 
 
 def wins_needed(ci: float) -> float:
-    """For this relative half-width, where wins are rare."""
+    """The wins that it takes to reach this relative half-width, where wins are rare."""
     return (Z / ci) ** 2 * (1 + ci)
 
 

@@ -60,7 +60,7 @@ def _first(holds: np.ndarray) -> int:
 
 
 def _zero(x: Floats, y: Floats, step: int) -> float:
-    """Of the line from point `step` to the next."""
+    """The zero of the line from point `step` to the next."""
     return x[step] + (x[step + 1] - x[step]) * y[step] / (y[step] - y[step + 1]) if 0 <= step < len(x) - 1 else math.nan
 
 

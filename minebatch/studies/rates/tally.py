@@ -53,7 +53,7 @@ class Tally:
         self.work_left = self._work_left()
 
     def _work_left(self) -> float:
-        """With `ci`, an estimate from the rate so far."""
+        """The work that is left. With `ci`, it is an estimate from the rate so far."""
         boards = [max(1, self._likely_n(sums) - sums.n) for sums in self.sums if not self._is_finished(sums)]
         return self.work_each * max(boards, default=0)
 
