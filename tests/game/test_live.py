@@ -12,7 +12,7 @@ from samples import games, wait_for
 import minebatch as mb
 from minebatch import machine
 from minebatch.game.workspace import Workspace
-from minebatch.run import given as given_games
+from minebatch.studies import given as given_games
 
 
 def settled(layout, safe, mines, rung, wraps, use_total):

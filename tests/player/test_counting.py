@@ -14,7 +14,7 @@ from samples import lattice, parse, small_positions
 import minebatch as mb
 from minebatch.board.geometry import Geometry
 from minebatch.kernel import pool
-from minebatch.player.counting import states, what_if
+from minebatch.player.counting import layers, what_if
 from minebatch.player.counting.chances import write_chances
 from minebatch.player.guessing.simple import guess_safest, safest_cell
 from minebatch.player.guessing.view import PlayerView, find_chances
@@ -227,7 +227,7 @@ def test_neither_growing_tables_nor_plain_floats_change_an_answer(side, monkeypa
 
     view, total = lattice(side)
     view = np.hstack([view, np.full((side, 3), -1, np.int8), view])
-    monkeypatch.setattr(states, "FIRST_ROOM", 1)
+    monkeypatch.setattr(layers, "FIRST_ROOM", 1)
     grown, chances = solved(view, 2 * total + side)
     for change in (lambda tables: tables.grow_to(2**18), always_wide):
         other, expected = solved(view, 2 * total + side, change)

@@ -8,8 +8,7 @@ import numpy as np
 import pytest
 
 import minebatch as mb
-from minebatch.run import sieve
-from minebatch.studies.rare import walk
+from minebatch.studies.generation import sieve, walk
 
 
 @pytest.fixture
