@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from minebatch.api.live_games import Games
     from minebatch.api.play import end_views, guesses, play
     from minebatch.api.plot import plot
+    from minebatch.api.sample import sample
     from minebatch.api.simulate import profile, simulate
     from minebatch.api.solve import solve
     from minebatch.api.threshold import threshold
@@ -60,6 +61,7 @@ __all__ = [
     "plot",
     "profile",
     "read",
+    "sample",
     "simulate",
     "solve",
     "steps_table",

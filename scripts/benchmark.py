@@ -65,6 +65,10 @@ def chances(_: int) -> float:
     return len(mb.solve(guess_points(), 99, threads=1).view)
 
 
+def samples(seed: int) -> float:
+    return sum(len(mb.sample(view, 99, 20_000, seed=seed, threads=1, quiet=True)) for view in guess_points()[:20])
+
+
 def generate(seed: int) -> float:
     return len(mb.generate(n=50_000, seed=seed, threads=1, quiet=True))
 
@@ -124,6 +128,7 @@ WORKLOADS = {
     "clue": Workload("boards", partial(simulate, engine="clue", n=30_000)),
     "exact": Workload("boards", partial(simulate, rules="exact", start=(3, 3), n=100_000), peer=toollib(peer_solves)),
     "probability": Workload("positions", chances, peer=toollib(peer_chances)),
+    "sample": Workload("layouts", samples),
     "safest": Workload("games", partial(simulate, guess="safest", n=30_000, **CLASSIC)),
     "best": Workload("games", partial(simulate, guess="best", n=3000, **CLASSIC)),
     "generate": Workload("boards", generate, peer=toollib(peer_generates)),

@@ -39,6 +39,7 @@ def _whole_games() -> None:
 
 def _explaining() -> None:
     mb.solve(_CLEAR, 2, explain=True)
+    mb.sample(_STUCK, 3)
     mb.play(preset="expert", board=3, guess="best", explain=True, quiet=True)
 
 
