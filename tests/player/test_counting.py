@@ -14,7 +14,7 @@ from samples import lattice, parse, small_positions
 import minebatch as mb
 from minebatch.board.geometry import Geometry
 from minebatch.kernel import pool
-from minebatch.player.counting import layers, what_if
+from minebatch.player.counting import layers, states, what_if
 from minebatch.player.counting.chances import write_chances
 from minebatch.player.guessing.simple import guess_safest, safest_cell
 from minebatch.player.guessing.view import PlayerView, find_chances
