@@ -19,7 +19,7 @@ def main() -> None:
         steps = mb.play(preset="expert", board=63, guess="safest", explain=True, html=path)["steps"][0]
         first_count = 1 + [step.rule for step in steps].index("exact")
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1260, "height": 640}, offline=True)
+        page = browser.new_page(viewport={"width": 1260, "height": 690}, offline=True)
         page.goto(f"{path.as_uri()}#{first_count}")
         picture = Image.open(io.BytesIO(page.screenshot()))
     picture.quantize(128, Image.Quantize.FASTOCTREE).save(PICTURE, optimize=True)

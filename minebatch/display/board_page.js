@@ -3,10 +3,16 @@
 
 const byId = (id) => document.getElementById(id);
 const { title, subtitle, width, height, wraps, looks, outlines, frames } = JSON.parse(byId("data").textContent);
-const board = byId("board"), pane = board.parentNode, last = frames.length - 1;
+const board = byId("board"), pane = board.parentNode, aside = document.querySelector("aside"), last = frames.length - 1;
 const LEGIBLE = 28, LARGEST = 64; // pixels a cell
+const TICK = 12; // pixels a mark above the slider
 const drawn = new Uint8Array(width * height).fill(255);
-let at = 0, wholeBoard = false;
+let at = 0, wholeBoard = false, addressTimer;
+
+// The slider and the address count steps, as --explain does. A flood is one frame of many steps.
+let stepCount = 0;
+for (const frame of frames) [frame.number, stepCount] = [stepCount, stepCount + frame.steps];
+const lastNumber = frames[last].number, frameOf = (number) => frames.findLastIndex((frame) => frame.number <= number);
 
 function add(parent, tag, text = "") {
   const child = parent.appendChild(document.createElement(tag));
@@ -47,24 +53,41 @@ function showBoard(frame) {
   }
 }
 
+// The name of a cell points it out on the board.
+function addLine(parent, text) {
+  const line = add(parent, "p");
+  text.split(/(\(\d+,\d+\))/).forEach((part, place) => {
+    const [row, col] = place % 2 ? part.match(/\d+/g).map(Number) : [];
+    const cell = col < width && cells[row * width + col];
+    if (!cell) return line.append(part.replace(/(?<=\d) ([-=]) /g, "\u00a0$1\u2060\u00a0")); // a sum stays on one line
+    const name = add(line, "b", part);
+    name.tabIndex = 0;
+    name.onpointerenter = () => (cell.dataset.pointed = "");
+    name.onmouseleave = name.onblur = () => delete cell.dataset.pointed;
+    name.onclick = name.onfocus = () => {
+      cell.dataset.pointed = "";
+      bringIntoView([cell]);
+    };
+  });
+}
+
+function offerMore() {
+  const hiddenPart = byId("lines").getBoundingClientRect().bottom - byId("foot").getBoundingClientRect().top;
+  byId("more").hidden = hiddenPart < 2;
+  aside.style.scrollPaddingBottom = `${byId("foot").offsetHeight}px`; // so that a name with the focus is not covered
+}
+
 function showWords(frame) {
-  byId("count").textContent = at && at < last ? `Step ${at} of ${last - 1}` : `${last - 1} step${last === 2 ? "" : "s"}`;
+  const steps = lastNumber - 1, { number } = frame;
+  const which = frame.steps > 1 ? `Steps ${number} to ${number + frame.steps - 1}` : `Step ${number}`;
+  byId("count").textContent = at && at < last ? `${which} of ${steps}` : `${steps} step${steps === 1 ? "" : "s"}`;
   byId("heading").textContent = frame.heading;
-  byId("lines").replaceChildren();
-  document.querySelector("aside").scrollTop = 0;
-  for (const text of frame.lines) {
-    const line = add(byId("lines"), "p");
-    // The name of a cell points it out on the board.
-    text.split(/(\(\d+,\d+\))/).forEach((part, place) => {
-      const [row, col] = place % 2 ? part.match(/\d+/g).map(Number) : [];
-      const cell = col < width && cells[row * width + col];
-      if (!cell) return line.append(part.replace(/(?<=\d) ([-=]) /g, "\u00a0$1\u2060\u00a0")); // a sum stays on one line
-      const name = add(line, "b", part);
-      name.onpointerenter = () => (cell.dataset.pointed = "");
-      name.onmouseleave = () => delete cell.dataset.pointed;
-      name.onclick = () => bringIntoView([cell]);
-    });
+  for (const part of ["lines", "found"]) {
+    byId(part).replaceChildren();
+    for (const text of frame[part]) addLine(byId(part), text);
   }
+  aside.scrollTop = 0;
+  byId("more").hidden = true;
   byId("key").replaceChildren();
   const entry = (mark, meaning) => {
     const item = add(byId("key"), "li"), swatch = add(item, "span");
@@ -76,16 +99,23 @@ function showWords(frame) {
   const marks = [...new Set(drawn)].sort((a, b) => a - b), chance = marks.find((mark) => looks[mark].small);
   for (const mark of marks) if (looks[mark].meaning) entry(mark, looks[mark].meaning);
   if (chance) entry(chance, "chance of a mine");
+  offerMore();
 }
 
-// The board moves only if it must, and then puts the cells in the middle; or the first, if they cannot all be seen.
-function bringIntoView(some) {
-  if (!some.length) return;
-  const view = pane.getBoundingClientRect(), boxes = some.map((cell) => cell.getBoundingClientRect());
+// The board moves only if it must, and then puts the cells in the middle. If they cannot all be seen, it tries the
+// next list of cells, and in the end takes the first cell of the last list.
+function bringIntoView(...choices) {
+  const lists = choices.filter((some) => some.length).map((some) => some.map((cell) => cell.getBoundingClientRect()));
+  if (!lists.length) return;
+  const view = pane.getBoundingClientRect();
   const shift = (near, far, room) => {
-    const low = Math.min(...boxes.map((box) => box[near])), high = Math.max(...boxes.map((box) => box[far]));
+    const spans = [...lists, lists.at(-1).slice(0, 1)].map((boxes) => [
+      Math.min(...boxes.map((box) => box[near])),
+      Math.max(...boxes.map((box) => box[far])),
+    ]);
+    const [low, high] = spans.find(([low, high]) => high - low < room - LEGIBLE) ?? spans.at(-1);
     if (low >= view[near] + 2 * LEGIBLE && high <= view[near] + room - LEGIBLE) return 0;
-    return (high - low < room - LEGIBLE ? (low + high) / 2 : boxes[0][near]) - view[near] - (room + LEGIBLE) / 2;
+    return (low + high) / 2 - view[near] - (room + LEGIBLE) / 2;
   };
   pane.scrollBy(shift("left", "right", pane.clientWidth), shift("top", "bottom", pane.clientHeight));
 }
@@ -104,12 +134,49 @@ for (const kind of ["hard", "guess"]) {
 const canGo = (place) => place in frames && place !== at;
 
 function show(place) {
-  at = byId("slider").value = place;
-  const frame = frames[at];
+  const frame = frames[(at = place)];
+  byId("slider").value = frame.number;
   showBoard(frame);
   showWords(frame);
   for (const [id, target] of Object.entries(targets)) byId(id).disabled = !canGo(target());
-  bringIntoView([...frame.outlines.map((pair) => pair[0]), ...frame.decided].map((cell) => cells[cell]));
+  const outlined = frame.outlines.map(([cell]) => cells[cell]), decided = frame.decided.map((cell) => cells[cell]);
+  bringIntoView([...outlined, ...decided], decided);
+}
+
+function go(place) {
+  show(place);
+  writeAddress();
+}
+
+// A browser refuses a quick run of new addresses, as when a key is held down. The last one is then offered again.
+function writeAddress() {
+  const address = `#${frames[at].number}`;
+  clearTimeout(addressTimer);
+  try {
+    history.replaceState(null, "", address);
+  } catch {}
+  if (location.hash !== address) addressTimer = setTimeout(writeAddress, 1000);
+}
+
+// No mark may cover another. Guesses move aside for each other; hard steps, and guesses too many for that, are thinned.
+function placeTicks() {
+  const room = byId("ticks").clientWidth;
+  byId("ticks").replaceChildren();
+  for (const [kind, symbol] of [["guess", "?"], ["hard", "◆"]]) {
+    const places = [...frames.keys()].filter((place) => frames[place].kind === kind);
+    const allFit = kind === "guess" && TICK * places.length <= room;
+    let taken = -Infinity;
+    places.forEach((place, order) => {
+      let left = (room * frames[place].number) / lastNumber;
+      if (allFit) left = Math.min(Math.max(left, taken + TICK), room - TICK * (places.length - 1 - order));
+      else if (left < taken + TICK) return;
+      const tick = add(byId("ticks"), "span", symbol);
+      tick.className = kind;
+      tick.title = `Step ${frames[place].number}`;
+      tick.style.left = `${(taken = left)}px`;
+      tick.onclick = () => go(place);
+    });
+  }
 }
 
 function fit() {
@@ -117,47 +184,58 @@ function fit() {
   board.style.setProperty("--cell", `${Math.max(fitting, wholeBoard ? 1 : LEGIBLE)}px`);
   byId("zoom").hidden = fitting >= LEGIBLE;
   byId("zoom").textContent = wholeBoard ? "Zoom in" : "Whole board";
+  placeTicks();
   show(at);
 }
 
-const style = add(document.head, "style").sheet;
-looks.forEach(({ ground, ink }, mark) => style.insertRule(`.m${mark} { background: ${ground}; color: ${ink} }`));
-for (const [meaning, { colour, line, is_round }] of Object.entries(outlines)) {
-  const border = `border: max(2px, .1 * var(--cell)) ${line} ${colour}; border-radius: ${is_round ? "50%" : 0}`;
-  style.insertRule(`[data-outline="${meaning}"]::after { ${border} }`);
+// For the dark theme: the same hue with the lightness turned over, and kept short of pure black and white.
+function darkened(colour) {
+  const parts = colour.match(/\w\w/g).map((part) => parseInt(part, 16));
+  const lift = 255 - Math.max(...parts) - Math.min(...parts);
+  return `rgb(${parts.map((part) => Math.round(24 + 0.88 * (part + lift)))})`;
 }
-frames.forEach(({ kind }, place) => {
-  if (!kind) return;
-  const tick = add(byId("ticks"), "span", kind === "guess" ? "?" : "◆");
-  tick.className = kind;
-  tick.style.left = `${(100 * place) / last}%`;
-  tick.onclick = () => show(place);
-});
+
+const style = add(document.head, "style").sheet;
+for (const [media, shade] of [["all", String], ["screen and (prefers-color-scheme: dark)", darkened]]) {
+  const rules = looks.map(({ ground, ink }, mark) => `.m${mark} { background: ${shade(ground)}; color: ${shade(ink)} }`);
+  for (const [meaning, { colour, line, is_round }] of Object.entries(outlines)) {
+    const border = `border: max(2px, .1 * var(--cell)) ${line} ${shade(colour)}; border-radius: ${is_round ? "50%" : 0}`;
+    rules.push(`[data-outline="${meaning}"]::after { ${border} }`);
+  }
+  style.insertRule(`@media ${media} { ${rules.join("")} }`, style.cssRules.length);
+}
 document.title = byId("title").textContent = title;
 byId("subtitle").textContent = subtitle;
 board.style.setProperty("--columns", width);
 board.classList.toggle("wraps", wraps);
 
-for (const [id, target] of Object.entries(targets)) byId(id).onclick = () => show(target());
-byId("slider").max = last;
-byId("slider").oninput = () => show(Number(byId("slider").value));
+for (const [id, target] of Object.entries(targets)) byId(id).onclick = () => go(target());
+byId("slider").max = lastNumber;
+byId("slider").oninput = () => go(frameOf(Number(byId("slider").value)));
+byId("more").onclick = () => aside.scrollBy(0, Math.max(aside.clientHeight - byId("foot").offsetHeight - 24, 24));
+aside.onscroll = offerMore;
+// The arrows move a board that has the focus. A click must not give it the focus, or they would stop stepping.
+pane.onmousedown = (event) => event.preventDefault();
 byId("zoom").onclick = () => {
   wholeBoard = !wholeBoard;
   fit();
 };
 document.onkeydown = (event) => {
-  const way = event.shiftKey ? "back" : "next";
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const key = event.key.toLowerCase(), way = event.shiftKey ? "back" : "next";
+  const pan = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrowdown: [0, 1] }[key];
   const keys = { arrowleft: "back", arrowright: "next", home: "first", end: "last", h: `${way}-hard`, g: `${way}-guess` };
-  const id = keys[event.key.toLowerCase()];
-  if (!id || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target === byId("slider")) Object.assign(keys, { arrowdown: "back", arrowup: "next" });
+  if (pan && (event.shiftKey || event.target === pane)) pane.scrollBy(...pan.map((sign) => 2 * LEGIBLE * sign));
+  else if (key in keys) byId(keys[key]).click();
+  else return;
   event.preventDefault();
-  byId(id).click();
 };
 window.onresize = fit;
 // An address that ends in #35 opens at step 35.
 window.onhashchange = () => {
-  const place = Number(location.hash.slice(1));
-  at = place in frames ? place : at;
+  const number = Number(location.hash.slice(1));
+  at = number >= 0 && number <= lastNumber ? frameOf(number) : at;
   fit();
 };
 window.onhashchange();

@@ -10,6 +10,7 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from importlib.resources import files
+from itertools import groupby
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -20,6 +21,7 @@ from minebatch.board.geometry import Cell, Geometry, Size
 from minebatch.board.position import FLAGGED, HIDDEN
 from minebatch.display.diagram import (
     CHANCE,
+    FATAL,
     IN_PLAY,
     KNOWN_MINE,
     LOOKS,
@@ -33,15 +35,15 @@ from minebatch.display.diagram import (
     Marks,
 )
 from minebatch.display.solution_diagram import diagram_of
-from minebatch.display.solution_text import solution_remarks
+from minebatch.display.solution_text import move_remarks, solution_remarks
 from minebatch.errors import InputError, RunError
 from minebatch.files import PathName, replacing, require_writable
 from minebatch.kernel.buffer import Int8s
 from minebatch.player.knowledge import NO_TOTAL
 from minebatch.player.solving.task import Task
-from minebatch.player.steps import Step, counted, name_cells, percent
+from minebatch.player.steps import Step, counted, name_cells
 from minebatch.settings.values import path_of
-from minebatch.studies.positions.solution import Solution
+from minebatch.studies.positions.solution import Solution, judge_move
 
 MAX_PAGE_CELLS = 200 * 200
 _TITLES = {
@@ -85,59 +87,76 @@ class Page:
         self.frames: list[dict[str, Any]] = []
         self.add_frame("The beginning", [words], first, {})
 
-    def add_frame(
-        self, heading: str, lines: list[str], marks: Marks, outlines: dict[Cell, str], step: Step | None = None
-    ) -> None:
+    def add_frame(self, heading: str, lines: list[str], marks: Marks, outlines: dict[Cell, str], *steps: Step) -> None:
+        """A frame shows one step, all the steps of a flood, or none. Each step keeps its number in `--explain`."""
         width, self.shown, before = marks.shape[1], marks.copy(), self.shown
+        safe, mines = [cell for step in steps for cell in step.safe], [cell for step in steps for cell in step.mines]
+        named = [name_cells(safe) if len(steps) < 2 else counted(len(safe), "cell"), name_cells(mines)]
+        found = zip((f"{LOOKS[SAFE].symbol} Safe", f"{LOOKS[MINE].symbol} Mines"), named, strict=True)
         self.frames.append(
             {
                 "heading": heading,
                 "lines": lines,
-                "kind": _JUMPS.get(step.rule) if step else None,
+                "found": [f"{kind}: {cells}" for kind, cells in found if cells],
+                "steps": len(steps) or 1,
+                "kind": _JUMPS.get(steps[0].rule) if steps else None,
                 "changes": list(_runs(before.ravel(), marks.ravel())),
                 "outlines": [[row * width + col, meaning] for (row, col), meaning in outlines.items()],
-                "decided": [row * width + col for row, col in step.safe + step.mines] if step else [],
+                "decided": [row * width + col for row, col in safe + mines],
             }
         )
 
     def add_steps(self, steps: list[Step], clues: Int8s, solve: Callable[[Int8s], Solution] | None = None) -> None:
         """`clues` has the number of each cell that gets opened. `solve` gives the chances for a guess."""
-        for step in steps:
-            if step.cell:
-                self._add_move(step, step.cell, solve)
-            else:
-                self._add_deduction(step)
-            for cell in step.mines:
-                self.board[cell] = KNOWN_MINE
-            for cell in step.safe or ([step.cell] if step.cell and not step.fatal else []):
-                self.board[cell] = clues[cell] if clues[cell] >= 0 else self.shown[cell]
+        for is_zero, run in groupby(steps, lambda step: step.rule == "zero"):
+            alike = list(run)
+            if is_zero and len(alike) > 1:
+                self._add_flood(alike, clues)
+                continue
+            for step in alike:
+                if step.cell:
+                    self._add_move(step, step.cell, clues, solve)
+                else:
+                    self._add_deduction(step)
+                for cell in step.mines:
+                    self.board[cell] = KNOWN_MINE
+                for cell in step.safe or ([step.cell] if step.cell and not step.fatal else []):
+                    self.board[cell] = clues[cell] if clues[cell] >= 0 else self.shown[cell]
+
+    def _add_flood(self, steps: list[Step], clues: Int8s) -> None:
+        """It is drawn open, as a game shows it, since its later zeros are among the cells that it opens."""
+        first_zeros = [clue for step in steps for clue in step.clues if self.board[clue] == 0]
+        for cell in (cell for step in steps for cell in step.safe):
+            self.board[cell] = clues[cell] if clues[cell] >= 0 else _proved_safe(self.board[cell])
+        words = f"A zero has no mine around it, so all the neighbours of {len(steps):,} zeros are safe"
+        lines = [f"{words}, beginning with the 0 at {name_cells(first_zeros[:1])}."]
+        self.add_frame("A flood of zeros", lines, self.board, dict.fromkeys(first_zeros, "clue used"), *steps)
 
     def _add_deduction(self, step: Step) -> None:
         marks = self.board.copy()
         for cell in (cell for clue in step.clues for cell in self.geometry.around(clue)):
             marks[cell] = IN_PLAY if marks[cell] == UNDECIDED else marks[cell]
         for cell in step.safe:
-            marks[cell] = WRONG_FLAG if marks[cell] == UNPROVED_FLAG else SAFE
+            marks[cell] = _proved_safe(marks[cell])
         for cell in step.mines:
             marks[cell] = MINE
-        found = [f"{LOOKS[SAFE].symbol} Safe: {name_cells(step.safe)}"] * bool(step.safe)
-        found += [f"{LOOKS[MINE].symbol} Mines: {name_cells(step.mines)}"] * bool(step.mines)
-        outlines = dict.fromkeys(step.clues, "clue used")
-        self.add_frame(_TITLES[step.rule], [*_lines(step), *found], marks, outlines, step)
+        self.add_frame(_TITLES[step.rule], _lines(step), marks, dict.fromkeys(step.clues, "clue used"), step)
 
-    def _add_move(self, step: Step, cell: Cell, solve: Callable[[Int8s], Solution] | None) -> None:
-        marks, lines, outlines = self.board, _lines(step), {cell: "fatal cell" if step.fatal else "opened"}
+    def _add_move(self, step: Step, cell: Cell, clues: Int8s, solve: Callable[[Int8s], Solution] | None) -> None:
+        marks, lines, outlines = self.board.copy(), _lines(step), {cell: "fatal cell" if step.fatal else "opened"}
         if step.rule == "guess" and solve:
             view = np.select([marks < SAFE, marks == KNOWN_MINE], [marks.view(np.int8), FLAGGED], HIDDEN)
             found = solve(view.astype(np.int8))
             marks = Diagram.of(found.view, found.safe, found.mines, found.probability).marks
             lines += [step.why] if step.why else []
-            if found.complete and found.probability is not None:
+            if found.complete and found.probability is not None and view[cell] < 0:
                 safest = divmod(int(np.nanargmin(found.probability)), marks.shape[1])
-                if found.probability[safest] < found.probability[cell] - 1e-9:
+                safest = found.guess.safest if found.guess else safest
+                is_safer = found.probability[safest] < found.probability[cell] - 1e-9
+                lines += move_remarks(found, judge_move(found, cell), judge_move(found, safest) if is_safer else None)
+                if is_safer:
                     outlines[safest] = "safest cell"
-                    risk = percent(found.probability[safest])
-                    lines.append(f"The safest cell is {name_cells([safest])}, at a risk of {risk}.")
+        marks[cell] = FATAL if step.fatal else clues[cell]
         self.add_frame(_TITLES[step.rule], lines, marks, outlines, step)
 
     def html(self) -> str:
@@ -183,6 +202,10 @@ def solution_page(title: str, view: Int8s, found: Solution, steps: list[Step]) -
     end = diagram_of(found)
     page.add_frame("The answer", list(solution_remarks(found, with_mines=False)), end.marks, end.outlines)
     return page
+
+
+def _proved_safe(mark: int) -> int:
+    return WRONG_FLAG if mark == UNPROVED_FLAG else SAFE
 
 
 def _lines(step: Step) -> list[str]:

@@ -83,5 +83,9 @@ class GameEnd:
         page.add_steps(steps, clues_of(self.layout, games.boards.topology), solve)
         lines = [f"{self.opened:,} of {int((~self.layout).sum()):,} safe cells are open. Guesses: {self.guesses:,}."]
         lines += [f"The fatal cell was {name_cells([self.fatal])}."] if self.fatal else []
+        if self.ending == "stuck":
+            cause = "Counting passed its budget" if self.over_budget else "The rules prove no other cell safe"
+            guessing = "this game makes no guesses" if strategy == "none" else "the strategy gave up"
+            lines.append(f"{cause}, and {guessing}{self._way_on()}.")
         page.add_frame(f"The game is {self.ending}", lines, end.marks, end.outlines)
         return page

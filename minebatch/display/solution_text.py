@@ -39,6 +39,17 @@ def solution_remarks(found: Solution, with_mines: bool = True) -> Iterator[str]:
         yield "Chances and a recommended guess need the mine total: give --mines, or --density if it is unknown."
 
 
+def move_remarks(found: Solution, played: "Move", safest: "Move | None") -> Iterator[str]:
+    """Set a move that was made beside the advice, and beside the safest cell if that is safer."""
+    yield f"This move: {_verdict(found, played)}"
+    if advice := found.guess:
+        if advice.cell != played.cell:
+            yield f"Recommended guess: {_describe(advice)}."
+        if safest:
+            yield f"Safest cell: {_describe(safest)}."
+        yield from (f"Runner-up: {_describe(move)}." for move in advice.runners_up if move not in (played, safest))
+
+
 def _describe(move: "Advice | Move") -> str:
     words = f"{name_cells([move.cell])}, at a risk of {percent(move.risk)}"
     if move.win_chance is not None:

@@ -1,5 +1,10 @@
-"""The page, in a real headless Chromium."""
+"""The page, in a real headless browser: Chromium, or with PAGE_BROWSER=firefox a stock Firefox.
 
+Firefox 153 can be driven by Playwright 1.62, but lacks a command that Playwright 1.66 sends.
+"""
+
+import os
+import re
 import shutil
 
 import naive
@@ -10,16 +15,28 @@ from samples import ROOT, parse
 import minebatch as mb
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+FIREFOX = next(filter(None, map(shutil.which, ["firefox", "firefox-esr"])), None)
+IN_FIREFOX = os.environ.get("PAGE_BROWSER") == "firefox"
 OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 EXAMPLE = ROOT / "docs/examples/position.mine"
 
 
-@pytest.fixture(scope="module")
-def tab():
+def new_page(driver):
+    if IN_FIREFOX:
+        assert FIREFOX, "there is no firefox on the PATH"
+        offline = {"network.dns.disabled": True}
+        return driver.firefox.launch(
+            channel="moz-firefox", executable_path=FIREFOX, firefox_user_prefs=offline
+        ).new_page()
     if not CHROMIUM:
         pytest.skip("the page was not tested: there is no chromium on the PATH")
+    return driver.chromium.launch(executable_path=CHROMIUM, args=OFFLINE).new_page(offline=True)
+
+
+@pytest.fixture(scope="module")
+def tab():
     with pytest.importorskip("playwright.sync_api").sync_playwright() as driver:
-        page, faults = driver.chromium.launch(executable_path=CHROMIUM, args=OFFLINE).new_page(offline=True), []
+        page, faults = new_page(driver), []
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: faults.append(message.text))
         page.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
@@ -51,6 +68,24 @@ def lost_game(tmp_path_factory):
     return board, mb.play(board, guess="safest", explain=True, html=path)["steps"][0], path
 
 
+@pytest.fixture(scope="module")
+def long_game(tmp_path_factory):
+    """A game of best that ends with four guesses close together and a long count."""
+    path = tmp_path_factory.mktemp("page") / "game.html"
+    return mb.play(preset="expert", board=0, guess="best", explain=True, html=path)["steps"][0], path
+
+
+def is_inside(page, inner, outer):
+    """Whether every element of the first kind lies within the box of the second."""
+    boxes = "all => all.map(element => element.getBoundingClientRect().toJSON())"
+    (frame,), found = page.eval_on_selector_all(outer, boxes), page.eval_on_selector_all(inner, boxes)
+    return bool(found) and all(
+        box[near] >= frame[near] - 1 and box[far] <= frame[far] + 1
+        for box in found
+        for near, far in [("left", "right"), ("top", "bottom")]
+    )
+
+
 def symbols(page):
     texts = page.eval_on_selector_all("#board .cell", "cells => cells.map(cell => cell.textContent).join()")
     return np.reshape(texts.split(","), (page.evaluate("board.children.length") - 1, -1))
@@ -78,13 +113,105 @@ def test_the_slider_the_buttons_and_the_keys_move_through_a_game(visit, lost_gam
     ]:
         page.keyboard.press(move)
         assert place(page) == expected
-    page.fill("#slider", "30")
+    rules = [step.rule for step in steps]
+    plain = next(number for number in range(30, len(steps)) if "zero" not in rules[number - 1 : number + 2])
+    page.fill("#slider", str(plain))
     page.keyboard.press("ArrowRight")  # once, although the slider has the focus
-    assert page.inner_text("#count") == f"Step 31 of {len(steps)}"
-    for button, expected in [("#next", 32), ("#back", 31), ("#last", len(steps) + 1), ("#first", 0)]:
+    assert page.inner_text("#count") == f"Step {plain + 1} of {len(steps)}"
+    for button, expected in [("#next", plain + 2), ("#back", plain + 1), ("#last", len(steps) + 1), ("#first", 0)]:
         page.click(button)
         assert place(page) == expected
-    assert place(visit(path, ending="#35")) == 35
+
+
+def test_the_address_follows_the_step(visit, long_game):
+    page = visit(long_game[1], ending="#264")
+    visited = page.evaluate("history.length")
+    page.keyboard.press("ArrowRight")
+    assert (page.evaluate("location.hash"), page.evaluate("history.length")) == ("#265", visited)
+    page.reload()
+    assert place(page) == 265
+
+
+def test_a_click_is_drawn_open_and_its_flood_is_one_frame(visit, tmp_path):
+    layout = np.array(parse("00000", "00000", "00000", "00001"), bool)
+    steps = mb.play(layout, start=(2, 3), rules="zero", html=tmp_path / "a.html", explain=True)["steps"][0]
+    assert len(steps) == 1 and symbols(visit(tmp_path / "a.html", ending="#1"))[2, 3] == "1"
+    steps = mb.play(layout, start=(0, 0), html=tmp_path / "b.html", explain=True)["steps"][0]
+    page = visit(tmp_path / "b.html", ending="#1")
+    assert cells(page, ".m0") == {(0, 0)}
+    page.keyboard.press("ArrowRight")
+    assert len(steps) > 5 and page.inner_text("#count") == f"Steps 2 to {len(steps)} of {len(steps)}"
+    assert naive.cells_of(symbols(page) == "1") == {(2, 3), (2, 4), (3, 3)} and len(cells(page, ".m0")) == 16
+    assert place(visit(tmp_path / "b.html", ending="#4")) == 2
+
+
+def test_a_stuck_game_says_why_it_stopped(visit, tmp_path):
+    mb.play(preset="expert", board=0, rules="zero", html=tmp_path / "a.html")
+    page = visit(tmp_path / "a.html")
+    page.keyboard.press("End")
+    assert "no other cell safe, and this game makes no guesses; --rules saturation would go on" in page.inner_text(
+        "#lines"
+    )
+
+
+def test_a_guess_stands_beside_its_rivals_and_their_win_chances(visit, tmp_path):
+    steps = mb.play(preset="expert", board=3, guess="best", explain=True, html=tmp_path / "a.html")["steps"][0]
+    lines = visit(tmp_path / "a.html", ending=f"#{len(steps)}").locator("#lines p").all_inner_texts()
+    assert lines[2].startswith("This move: (14,18), at a risk of 50%; perfect play from there wins 34.62%.")
+    assert lines[3] == "Safest cell: (10,1), at a risk of 7.692%; perfect play from there wins 34.62%."
+    assert [line[:10] for line in lines[4:]] == ["Runner-up:"] * 2
+
+
+def test_on_a_phone_a_long_step_keeps_its_conclusion_and_its_cells_in_sight(visit, long_game):
+    page = visit(long_game[1], 390, 720, "#268")
+    assert "Safe" in page.inner_text("#found") and is_inside(page, "#found p", "aside")
+    assert is_inside(page, "#board [data-decided]", "main")
+    assert not is_inside(page, "#lines p:last-child", "aside")
+    for _ in range(20):
+        if page.is_visible("#more"):
+            page.evaluate("more.click(), aside.onscroll()")
+    assert page.is_hidden("#more") and is_inside(page, "#lines p:last-child", "aside")
+
+
+def test_the_keyboard_moves_the_board_and_reaches_the_names_of_cells(visit, long_game):
+    page = visit(long_game[1], 390, 720, "#1")
+    start = page.evaluate("pane.scrollLeft")
+    page.keyboard.press("Shift+ArrowRight")
+    page.focus("main")
+    page.keyboard.press("ArrowRight")
+    assert (page.evaluate("pane.scrollLeft") - start, place(page)) == (112, 1)
+    page.focus("#lines b")
+    assert cells(page, "[data-pointed]") == {long_game[0][0].cell} and is_inside(page, "[data-pointed]", "main")
+    page.keyboard.press("Tab")
+    assert not cells(page, "[data-pointed]")
+    page.click("main")
+    page.keyboard.press("ArrowRight")
+    assert place(page) == 2
+
+
+def test_each_mark_above_the_slider_leads_to_its_own_step(visit, long_game):
+    steps, path = long_game
+    page, reached = visit(path, 390, 720), []
+    for tick in page.locator("#ticks .guess").all():
+        tick.click()
+        reached.append(place(page))
+    assert reached == [number for number, step in enumerate(steps, 1) if step.rule == "guess"]
+    lefts = page.eval_on_selector_all("#ticks .hard", "all => all.map(tick => tick.getBoundingClientRect().left)")
+    assert len(lefts) > 2 and np.diff(lefts).min() > 11.9
+
+
+@pytest.mark.skipif(IN_FIREFOX, reason="Playwright cannot switch the theme of a stock Firefox")
+def test_the_dark_theme_turns_the_words_and_the_board_over(visit, long_game):
+    page, shades = visit(long_game[1], ending="#261"), {}
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme)
+        colours = (
+            "all => all.map(element => getComputedStyle(element)).map(style => [style.backgroundColor, style.color])"
+        )
+        found = page.eval_on_selector_all("body, aside, #board .m1, #board .small", colours)
+        shades[scheme] = np.array([[sum(map(int, re.findall(r"\d+", colour))) for colour in pair] for pair in found])
+    assert (shades["dark"][:, 0] + 150 < shades["dark"][:, 1]).all()
+    assert (shades["light"][:, 0] > shades["light"][:, 1] + 150).all()
 
 
 def test_the_jumps_reach_each_guess_and_each_hard_step(visit, lost_game):
@@ -104,7 +231,7 @@ def test_the_jumps_reach_each_guess_and_each_hard_step(visit, lost_game):
 def test_a_step_lights_its_clues_and_what_it_decides_beside_its_sentence(visit, lost_game):
     board, steps, path = lost_game
     page, layout = visit(path), np.asarray(board)[0]
-    numbers = {step.rule: number for number, step in enumerate(steps, 1) if not step.cell}
+    numbers = {step.rule: number for number, step in enumerate(steps, 1) if not step.cell and step.rule != "zero"}
     for number in sorted(numbers.values(), reverse=True):  # backwards, so that what was shown must be taken back
         page.fill("#slider", str(number))
         step, before, shown = steps[number - 1], steps[: number - 1], symbols(page)
@@ -122,11 +249,11 @@ def test_a_guess_shows_the_chances_and_a_lost_game_its_fatal_cell(visit, lost_ga
     board, steps, path = lost_game
     page = visit(path, ending=f"#{len(steps)}")
     chances, shown = mb.solve(mb.end_views(board, guess="safest")[0], 99).probability, symbols(page)
-    between = (chances > 0.01) & (chances < 0.99)
+    between = (chances > 0.01) & (chances < 0.99) & (shown != "✕")
     assert between.sum() > 1 and np.allclose(
         [int(text[:-1]) for text in shown[between]], 100 * chances[between], atol=0.501
     )
-    assert cells(page, '[data-outline="fatal cell"]') == {steps[-1].cell}
+    assert cells(page, '[data-outline="fatal cell"]') == naive.cells_of(shown == "✕") == {steps[-1].cell}
     page.click("#next")
     shown = symbols(page)
     assert naive.cells_of(shown == "✕") == {steps[-1].cell}

@@ -69,6 +69,7 @@ class Advice(_Fields):
     reason: str = "safest"
     progress: float | None = None
     runners_up: tuple[Move, ...] = ()
+    _compared: tuple[Move, ...] = ()  # all the moves that were ranked, so that asking about one takes no second search
 
     @property
     def why(self) -> str:
@@ -85,6 +86,7 @@ def advise(task: Task) -> Advice | None:
         safest_cell, safest_risk = divmod(safest, task.geometry.width), float(best.player.chances[safest])
         advice = Advice(chosen.cell, chosen.risk, safest_cell, safest_risk, chosen.win_chance)
         advice.reason, advice.progress, advice.runners_up = reason, chosen.progress, tuple(others[:_RUNNERS_UP])
+        advice._compared = (chosen, *others)
         return advice
 
     return _after_choosing(task, answer)

@@ -70,8 +70,10 @@ def judge_move(found: Solution, cell: Cell) -> "Move":
     if not found._task.geometry.holds(cell) or found.view[cell] >= 0:
         fault = "open already" if found._task.geometry.holds(cell) else f"off the {found._task.geometry} board"
         raise InputError(f"--move {cell[0]},{cell[1]} is {fault}; name a hidden cell as ROW,COL counted from 0")
-    if not found.mines[cell] and found.guess and (move := judge(found._task, cell)):
-        return move
+    if not found.mines[cell] and found.guess:
+        compared = (move for move in found.guess._compared if move.cell == cell)
+        if move := next(compared, None) or judge(found._task, cell):
+            return move
     risks = np.select([found.safe, found.mines], [0, 1], np.nan) if found.probability is None else found.probability
     if np.isnan(risk := float(risks[cell])):
         lacking = "--mines or --density, and the rules exact" if found.complete else "a larger --budget"
