@@ -20,6 +20,16 @@ class Position:
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.view, dtype=dtype, copy=copy)
 
+    def __str__(self) -> str:
+        """A grid under its size, which `solve` reads. With a mine total it is a .mine file."""
+        view = np.asarray(self.view)
+        if view.ndim != 2 or not np.isin(view, range(FLAGGED, 9)).all():
+            return repr(self)  # it is `solve` that says what is wrong with it
+        height, width = view.shape
+        header = f"{height} {width}" if self.mines is None else f"{width}x{height}x{self.mines}"
+        symbols = np.array(list("012345678FH"))[view.astype(int)]  # FLAGGED and HIDDEN count from the end
+        return "\n".join([header, *map("".join, symbols.tolist())])
+
     def _repr_html_(self) -> str | None:
         from minebatch.display.notebook import position_html
 

@@ -1,9 +1,9 @@
-"""Writing layouts: the table of formats, and what each can hold."""
+"""Writing layouts and positions: the table of formats, and what each can hold."""
 
 import os
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,11 +11,13 @@ from numpy.typing import ArrayLike
 
 from minebatch.board.boards import NO_START, Boards
 from minebatch.board.geometry import MAX_SIDE, Size
+from minebatch.board.position import Position
 from minebatch.errors import InputError, RunError, worded
 from minebatch.files import expanded, replacing, require_writable
 from minebatch.formats import mbf, npy, parquet, pttacg, ruled, tatham
 from minebatch.formats.names import EXTENSIONS, FORMATS
 from minebatch.formats.text import MAX_LINES, MAX_TEXT_BYTES
+from minebatch.settings.values import whole
 
 Destination = str | os.PathLike[str] | None
 
@@ -40,14 +42,21 @@ _WRITERS = {
 }
 
 
-def write(boards: Boards | ArrayLike, path: Destination, format: str | None = None, force: bool = False) -> None:
+def write(
+    boards: Boards | Position | ArrayLike, path: Destination = None, format: str | None = None, force: bool = False
+) -> None:
     """Write layouts, given as `Boards` or as a bool array, so that `read` gives them back.
 
     `format` is parquet, npy, table, grid, mbf, tatham or pttacg. Without it, the extension of `path` decides.
     A `path` of None or "-" is standard output, where the default is the ruled table. A file appears whole or not at
     all, and replaces an existing one only with `force`. If the format has no room for the boards' start cell, their
     topology or their placement, a warning says so.
+
+    A `Position` is written as `str` gives it, which is the format mine.
     """
+    if isinstance(boards, Position):
+        _write_position(boards, _file(path), format, force)
+        return
     if not isinstance(boards, Boards):
         boards = Boards.from_layouts(boards)
     check_write(boards.size, len(boards), None, path, format, force)
@@ -57,11 +66,7 @@ def write(boards: Boards | ArrayLike, path: Destination, format: str | None = No
     if file is None:
         _print(writer, boards)
     else:
-        try:
-            with replacing(file) as scratch, scratch.open("wb") as stream:
-                stream.writelines(writer.dump(boards))
-        except OSError as error:
-            raise RunError(f"cannot write {file}: {error.strerror}") from None
+        _save(file, writer.dump(boards))
     if not writer.keeps_start:
         _warn_of_lost_starts(boards, name)
     for is_lost, what, flag in [
@@ -102,9 +107,41 @@ def check_write(
                 f"{count:,} boards of {size} as {name} would pass the {MAX_TEXT_BYTES >> 20} MiB or {MAX_LINES:,} "
                 "lines of text that can be read back; use --format parquet"
             )
+    _require_free(file, force)
+
+
+def _write_position(position: Position, file: Path | None, format: str | None, force: bool) -> None:
+    from minebatch.settings.positions import checked_views  # which loads numba
+
+    view = checked_views(position)
+    if view.ndim != 2:
+        raise InputError("a file holds one position; write each by itself")
+    total = None if position.mines is None else whole(position.mines, "the position's mine total", 0, view.size)
+    name = format or (file.suffix.lower().removeprefix(".") if file else "grid")
+    if name not in ("mine", "grid", "txt"):
+        raise InputError("a position is written as text; end the name with .mine, .grid or .txt, or use --format mine")
+    text = f"{Position(view, total)}\n"
+    if file is None:
+        print(text, end="", flush=True)
+    else:
+        _require_free(file, force)
+        _save(file, [text.encode()])
+    if name == "mine" and total is None:
+        warnings.warn("the position has no mine total, which other programs expect in a .mine file", stacklevel=3)
+
+
+def _require_free(file: Path, force: bool) -> None:
     require_writable(file)
     if file.exists() and not force:
         raise InputError(f"{file} exists already; pass --force to replace it, or name another file")
+
+
+def _save(file: Path, pieces: Iterable[bytes]) -> None:
+    try:
+        with replacing(file) as scratch, scratch.open("wb") as stream:
+            stream.writelines(pieces)
+    except OSError as error:
+        raise RunError(f"cannot write {file}: {error.strerror}") from None
 
 
 def _file(path: Destination) -> Path | None:
