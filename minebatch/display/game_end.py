@@ -28,7 +28,7 @@ class GameEnd:
 
     def __init__(self, games: GivenGames, outcomes: Outcomes) -> None:
         self.games, self.view, self.layout = games, outcomes.end_views[0], np.asarray(games.boards)[0]
-        self.won, self.opened, self.guesses = (outcomes.records[name][0] for name in ("won", "opened", "guesses"))
+        self.won, self.opened, self.guesses = (int(outcomes.records[name][0]) for name in ("won", "opened", "guesses"))
         self.over_budget = bool(outcomes.records["over_budget"][0])
         self.start: Cell = tuple(games.boards.starts[0].tolist())
         moves = [self.start, *(divmod(cell, games.boards.width) for cell in outcomes.guess_log["cell"].tolist())]
