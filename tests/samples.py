@@ -66,4 +66,4 @@ def wait_for(condition, seconds=120):
 
 def sums(table):
     """A summary table without what may differ between two runs of the same boards."""
-    return table.drop(columns="seconds").sort_values(list(table.columns[:11])).reset_index(drop=True)
+    return table.drop(columns=["seconds", "written_at"]).sort_values(list(table.columns[:11])).reset_index(drop=True)

@@ -1,48 +1,57 @@
 """Two players on the same boards."""
 
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
+from typing import Any
 
 import pandas as pd
 
-from minebatch.errors import InputError
-from minebatch.player.ladder import RUNGS
-from minebatch.settings.combinations import Dealing, PlayingAnywhere, jobs_of, one_play_settings
+from minebatch.settings.combinations import StoredSweep
 from minebatch.settings.keywords import Number, Player, Several, taking
-from minebatch.settings.values import MAX_BOARDS, whole
-from minebatch.studies.rates.comparison import compare_pairs
-from minebatch.studies.rates.plan import DEFAULT_BOARDS
+from minebatch.settings.values import path_of
+from minebatch.store.comparisons_file import ComparisonsFile
+from minebatch.studies.rates.comparison import Comparison, run_comparisons
+from minebatch.studies.rates.plan import check_storing, stopping_point
+from minebatch.studies.rates.sides import paired_jobs
 
 
 @dataclass(eq=False)
-class CompareKeywords(Dealing, PlayingAnywhere):
-    a: Player
-    b: Player
+class CompareKeywords(StoredSweep):
+    a: Player | Mapping[str, Any]
+    b: Player | Mapping[str, Any]
     _: KW_ONLY
     size: Several[str] | None = None
     mines: Several[Number] | None = None
-    n: Number = DEFAULT_BOARDS
+    n: Number | None = None
     rules: str | None = None
+    guess: Player = "none"
+    ci: float | None = None
 
 
 @taking(CompareKeywords)
 def compare(asked: CompareKeywords) -> pd.DataFrame:
-    """Play two strategies or rungs on the same boards, and give a row for each combination of the other settings.
+    """Play two sides on the same `n` boards (100,000 by default), and give a row for each combination of settings.
 
-    A rung, such as "overlap", plays without guessing. `rules` is the rung under a strategy.
-    `difference` is `win_rate_a - win_rate_b`, and `ci_low` to `ci_high` its paired 95% interval. That depends only on
-    `only_a` and `only_b`, the games that just one of them won, so it is narrower than two separate runs would give.
-    `over_budget` counts the boards on which either side's counting passed its budget.
+    A side is a strategy, a rung such as "overlap", or a dictionary with any of `rules`, `guess`, `use_total`, `budget`,
+    `engine` and `topology`. What it leaves out comes from the keyword of that name.
+
+    `difference` is `win_rate_a - win_rate_b`, and `ci_low` to `ci_high` its paired 95% interval, by Bonett and Price's
+    method. That depends only on `only_a` and `only_b`, the games that just one side won, so it is narrower than two
+    separate runs would give. `over_budget` counts the boards on which either side's counting passed its budget.
+
+    `ci` stops a row once its interval has that half-width; `n` is then only a cap. `out` is a file to add the rows to,
+    and `resume` goes on from what it holds.
     """
-    ways = [
-        one_play_settings(rung, guess, asked.budget, asked.engine, asked.use_total)
-        for rung, guess in ((side, "none") if _is_rung(side) else (asked.rules, side) for side in (asked.a, asked.b))
-    ]
-    if asked.rules is not None and _is_rung(asked.a) and _is_rung(asked.b):
-        raise InputError("both sides are rungs, so there is no strategy for rules to serve; leave it out")
-    jobs = jobs_of(asked.deals(), ways, asked.use_total)
-    pairs = list(zip(jobs[::2], jobs[1::2], strict=True))
-    return pd.DataFrame(compare_pairs(pairs, whole(asked.n, "n", 1, MAX_BOARDS), asked.workers(ways)))
-
-
-def _is_rung(side: Player) -> bool:
-    return isinstance(side, str) and side.strip().lower() in RUNGS
+    shared = {name: getattr(asked, name) for name in ("rules", "guess", "use_total", "budget", "engine")}
+    pairs = paired_jobs(asked.a, asked.b, asked, shared)
+    ways = [job.settings for job in pairs[0]]
+    most, ci = stopping_point([a for a, _ in pairs], asked.n, asked.ci)
+    asked.require_resumable()
+    check_storing(ways, asked.out)
+    file = None if asked.out is None else ComparisonsFile(path_of(asked.out, "--out"))
+    comparisons = [Comparison(pair, most, ci) for pair in pairs]
+    if file and asked.resume:
+        for comparison in comparisons:
+            comparison.resume(file)
+    run_comparisons(comparisons, asked.workers(ways), file)
+    return ComparisonsFile.table([comparison.row() for comparison in comparisons], file)

@@ -44,11 +44,11 @@ def estimate(asked: EstimateKeywords) -> "pd.DataFrame":
     n, workers = None if asked.n is None else whole(asked.n, "--n", 1, MAX_BOARDS), asked.workers([way])
     asked.require_resumable()
     # Bad input is refused before the seconds that these take to load.
-    from minebatch.studies.rare.estimates_file import EstimatesFile, estimates_table
+    from minebatch.studies.rare.estimates_file import EstimatesFile
     from minebatch.studies.rare.estimation import Estimation
     from minebatch.studies.rare.rates import Rate
 
     file = None if asked.out is None else EstimatesFile(path_of(asked.out, "--out"))
     rates, stored = [Rate(job) for job in jobs], file.known_within(half_width) if file and asked.resume else {}
     Estimation(half_width, n, workers, file).run([rate for rate in rates if rate.key not in stored])
-    return estimates_table([stored.get(rate.key) or rate.row() for rate in rates])
+    return EstimatesFile.table([stored.get(rate.key) or rate.row() for rate in rates], file)

@@ -8,12 +8,13 @@ import warnings
 from typing import Any, NoReturn
 
 from minebatch import __version__
-from minebatch.cli import compile, estimate, generate, play, plot, profile, simulate, solve
+from minebatch.cli import compare, compile, estimate, generate, play, plot, profile, simulate, solve
 from minebatch.errors import BAD_INPUT, DONE, FAILED, INTERRUPTED, InputError, RunError, naming_flags
 
 COMMANDS = {
     "simulate": simulate,
     "estimate": estimate,
+    "compare": compare,
     "play": play,
     "solve": solve,
     "generate": generate,

@@ -16,9 +16,9 @@ EXAMPLES = """examples:
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("table", metavar="FILE", help="a summary file")
+    parser.add_argument("table", metavar="FILE", help="a file of simulate, estimate or compare")
     add(parser, "out", metavar="FILE", help="a .png, .svg or .pdf file (default: the table's name, as .png)")
-    add(parser, "x", metavar="SETTING", help="density, mines, size, rules, or another of the settings below")
+    add(parser, "x", metavar="SETTING", help="density, mines, size, rules, another of the settings below, or a column")
     add(parser, "y", metavar="COLUMN", help="win_rate (default), opened_share, flagged_share or another number")
     add(parser, "title", metavar="TEXT")
     filters = "size mines density rules first-click start guess seed budget topology placement"

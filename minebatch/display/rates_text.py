@@ -22,7 +22,7 @@ def text_table(rows: Sequence[dict[str, str]], left_aligned: set[str]) -> str:
 
 def rates_text(rows: list[SummaryRow]) -> str:
     def results(place: int) -> dict[str, str]:
-        key, _, sums = rows[place]
+        key, sums = rows[place].key, rows[place].sums
         low, high = wilson(sums.wins, sums.n)
         digits = max(2, 1 - math.floor(math.log10(100 * (high - low))))  # two figures of the interval's width
         return {
@@ -53,7 +53,28 @@ def estimates_text(rows: list[Any]) -> str:
     return _keyed_table(rows, results)
 
 
-def _keyed_table(keys: list[Any], results: Callable[[int], dict[str, str]]) -> str:
+def comparisons_text(table: Any) -> str:
+    """Of a table of comparisons. Where the sides differ in their model, the column of sides says so."""
+    from minebatch.store.points import read_rows  # it loads pandas
+
+    rows = list(read_rows(table).itertuples())
+
+    def results(place: int) -> dict[str, str]:
+        row: Any = rows[place]
+        digits = max(2, 1 - math.floor(math.log10(100 * (row.ci_high - row.ci_low))))
+        return {
+            "seed": str(row.seed),
+            "boards": f"{row.n:,}",
+            "A wins": f"{row.win_rate_a:.{digits}%}",
+            "B wins": f"{row.win_rate_b:.{digits}%}",
+            "difference": f"{row.difference:+.{digits}%}",
+            "95% interval": f"{100 * row.ci_low:+.{digits}f} to {row.ci_high:+.{digits}%}",
+        }
+
+    return _keyed_table(rows, results, "sides")
+
+
+def _keyed_table(keys: list[Any], results: Callable[[int], dict[str, str]], rules: str = "rules") -> str:
     """The columns of a model show only if some row is not of the ordinary game."""
     unusual = {name for name, usual in MODEL_DEFAULTS.items() if any(getattr(key, name) != usual for key in keys)}
     lines = []
@@ -66,9 +87,9 @@ def _keyed_table(keys: list[Any], results: Callable[[int], dict[str, str]]) -> s
             "mine chance": chance if "placement" in unusual else None,
             "first click": key.first_click,
             "start": f"{key.start_row},{key.start_col}",
-            "rules": key.rules,
+            rules: key.rules,
             "total": ("known" if key.use_total else "unknown") if "use_total" in unusual else None,
         }
         lines.append({heading: cell for heading, cell in line.items() if cell is not None} | results(place))
     more = f"\nand {len(keys) - _MOST_ROWS:,} more rows, in the stored table" if len(keys) > _MOST_ROWS else ""
-    return text_table(lines, {"size", "topology", "first click", "start", "rules", "total", "guess", "method"}) + more
+    return text_table(lines, {"size", "topology", "first click", "start", rules, "total", "guess", "method"}) + more

@@ -19,6 +19,7 @@ from minebatch.store.summary_rows import (
     SHARE_COLUMNS,
     Key,
     Moments,
+    Stamp,
     SummaryRow,
     Sums,
     columns_of,
@@ -40,13 +41,20 @@ class SummaryFile:
         """Add these rows. One replaces a stored row only if it covers at least as many boards."""
         with storing(self.name), locked(self.path.with_name(f".{self.path.name[:50]}.lock")):
             stored = self._read()  # again, for what other runs have stored meanwhile
-            rows = [row for row in rows if row.sums.n >= self.sums.get(row.key, Sums()).n]
+            stamp = Stamp.now()
+            rows = [row._replace(stamp=stamp) for row in rows if row.sums.n >= self.sums.get(row.key, Sums()).n]
             if rows:
                 with replacing(self.path) as scratch, scratch.open("wb") as file:
                     pq.write_table(summary_table(rows, stored), file, write_page_checksum=True)
+                self._stamps |= {(row.key, row.sums.n): stamp for row in rows}
+
+    def stamped(self, row: SummaryRow) -> SummaryRow:
+        """Give a row the stamp that it has in the file, if it is there."""
+        return row._replace(stamp=self._stamps.get((row.key, row.sums.n), row.stamp))
 
     def _read(self) -> Any:
         self.sums: dict[Key, Sums] = {}
+        self._stamps: dict[tuple[Key, int], Stamp] = {}  # by a row's key and n
         if not self.path.exists():
             return None
         table = read_table(self.path, "what is not a summary table is left as it is, so give another --out")
@@ -58,16 +66,17 @@ class SummaryFile:
         columns = dict(zip(table.column_names, table.columns, strict=True))
         table = pa.table(columns | {name: self._column(table, name) for name in _KEPT})
         stored = zip(_keys(table), _values(table, Sums._fields[:-1]), _values(table, MOMENT_COLUMNS), strict=True)
+        stamps = _values(table, Stamp._fields)
         for place, (key, counts, moments) in enumerate(stored):
             if not (sums := _possible_sums(key, counts, moments)):
                 raise InputError(f"row {place} of {self.name} has counts that no run could give; {_ADVICE}")
             if sums.n >= self.sums.get(key, sums).n:  # a user may have joined two tables that share a key
-                self.sums[key] = sums
+                self.sums[key], self._stamps[key, sums.n] = sums, Stamp(*stamps[place])
         return table
 
     def _column(self, table: Any, name: str) -> Any:
         """A column as this format has it. The table may be older, or pandas may have saved it with other types."""
-        kind, may_lack = COLUMNS[name], name in (*MODEL_DEFAULTS, *MOMENT_COLUMNS, *SHARE_COLUMNS)
+        kind, may_lack = COLUMNS[name], name in (*MODEL_DEFAULTS, *MOMENT_COLUMNS, *SHARE_COLUMNS, *Stamp._fields)
         if name not in table.column_names and not may_lack:
             raise InputError(f"{self.name} is not a summary table (no column {name}); {_ADVICE}")
         column = table[name] if name in table.column_names else pa.nulls(len(table), TYPES[kind])

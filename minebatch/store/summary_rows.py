@@ -1,14 +1,27 @@
 """A row of the summary table: a key, and sums that add up chunk by chunk."""
 
+import time
 from collections.abc import Callable, Sequence
 from operator import add, attrgetter, truediv
 from typing import Any, NamedTuple
 
+from minebatch import __version__
 from minebatch.game.results import Totals
 from minebatch.intervals import ratio_and_error, wilson
 from minebatch.player.ladder import RUNGS
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+
+
+class Stamp(NamedTuple):
+    """Which minebatch wrote a row, and when. A row that is not stored has no time, and one of format 1 or 2 neither."""
+
+    minebatch_version: str | None = __version__
+    written_at: str | None = None  # as text, since pandas could not sum a table that held times
+
+    @classmethod
+    def now(cls) -> "Stamp":
+        return cls(written_at=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()))
 
 
 class Key(NamedTuple):
@@ -67,11 +80,12 @@ class SummaryRow(NamedTuple):
     key: Key
     density: float
     sums: Sums
+    stamp: Stamp = Stamp()
 
 
 def columns_of(rows: list[SummaryRow]) -> dict[str, Sequence[Any]]:
-    """The columns of these rows, but for the labels and the version. What is not known is None."""
-    keys, density, sums = zip(*rows, strict=True)
+    """The columns of these rows, but for the labels and the format version. What is not known is None."""
+    keys, density, sums, stamps = zip(*rows, strict=True)
     n, wins, opened, guesses, over_budget, seconds, _ = zip(*sums, strict=True)
     low, high = zip(*map(wilson, wins, n), strict=True)
     return {
@@ -81,6 +95,7 @@ def columns_of(rows: list[SummaryRow]) -> dict[str, Sequence[Any]]:
         **{"opened_sum": opened, "opened_mean": [*map(truediv, opened, n)], "ci_low": low, "ci_high": high},
         **{"guesses_sum": guesses, "guesses_mean": [*map(truediv, guesses, n)]},
         **{"over_budget": over_budget, "seconds": seconds},
+        **dict(zip(Stamp._fields, zip(*stamps, strict=True), strict=True)),
     }
 
 
@@ -118,6 +133,7 @@ COLUMNS: dict[str, type] = {
     **dict.fromkeys(["opened_mean", "guesses_mean", "flagged_mean"], float),
     **{"opened_share_error": float, "flagged_share_error": float, "over_budget": int, "seconds": float},
     **dict.fromkeys(["opened_sum", "guesses_sum", "flagged_sum", "mines_sum"], int),
+    **dict.fromkeys(Stamp._fields, str),
     **{"square_sums": str, "format_version": int, "topology": str, "placement": str},
     **{"opened_share": float, "flagged_share": float, "density": float, "n": int, "wins": int},
     **dict.fromkeys(["win_rate", "ci_low", "ci_high"], float),

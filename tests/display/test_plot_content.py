@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from made_up_summaries import all_starts, estimates, summary
 from matplotlib import rc_context
+from matplotlib.image import imread
 
 from minebatch.api.plot import plot
 from minebatch.intervals import wilson
@@ -168,3 +169,32 @@ def test_users_text_is_never_a_formula(text):
 
 def test_a_title_that_is_not_utf8_is_drawn():
     assert plot(summary(), title="caf\udce9")._repr_png_()
+
+
+def test_a_column_of_numbers_as_x_joins_the_rows_whose_settings_it_restates():
+    table = summary(size=["9x9", "16x16"], mines=10, rules="exact", guess="net", guess_version=[3, 1, 2])
+    table["$steps"] = 10 ** table["guess_version"]
+    (axes,) = plot(table, x="$steps").axes
+    assert [line.get_xdata().tolist() for line in axes.lines] == [[10, 100, 1000]] * 2
+    assert (legend(axes), axes.get_xlabel()) == (["9x9", "16x16"], "$steps")
+    sweep = summary(size=["9x9", "16x16"], density=DENSITIES, seed=[0, 1], rules=["zero", "exact"])
+    figure = plot(sweep.assign(odds=sweep["mines"] / (sweep["width"] ** 2 - sweep["mines"])), x="odds")
+    assert [[len(line.get_xdata()) for line in axes.lines] for axes in figure.axes] == [[3, 3], [3, 3]]
+
+
+def test_a_column_of_names_as_x_gives_points_in_its_own_order():
+    table = summary(mines=[60, 99]).assign(level=pd.Categorical(["low", "high"], ["high", "low"]))
+    (axes,) = plot(table, x="level").axes
+    assert ticks(axes) == ["high", "low"] and points(axes)[0] == table["win_rate"][::-1].tolist()
+    with pytest.raises(ValueError, match="no finite value"):
+        plot(table.assign(level=[1, None]), x="level")
+
+
+def test_the_settings_of_matplotlib_are_heeded(tmp_path):
+    settings = {"figure.figsize": (3.5, 2.5), "font.size": 5, "legend.fontsize": 6, "lines.linewidth": 3}
+    with rc_context(settings | {"savefig.dpi": 40, "font.family": "serif"}):
+        (axes,) = plot(summary(density=DENSITIES, rules=["zero", "exact"]), tmp_path / "a.png").axes
+    assert imread(tmp_path / "a.png").shape[:2] == (100, 140)
+    texts = axes.xaxis.label, axes.yaxis.label, axes.get_xticklabels()[0], axes.get_legend().get_texts()[0]
+    assert [text.get_size() for text in texts] == [5, 5, 4.5, 6]
+    assert (axes.lines[0].get_linewidth(), texts[0].get_family()) == (3, ["serif"])

@@ -29,7 +29,7 @@ def test_a_figure_shows_in_a_notebook_without_pyplot():
         (__file__, {}, "not a Parquet file"),
         (7, {}, "type int"),
         (pd.DataFrame({"won": [True]}), {}, "not a summary table: it lacks width"),
-        (pd.DataFrame({"format_version": [3]}), {}, "format version 3"),
+        (pd.DataFrame({"format_version": [99]}), {}, "format version 99"),
         (summary()[:0], {}, "no rows"),
         (summary().assign(n="many"), {}, "column n"),
         (summary().assign(start_row=16), {}, "impossible start"),

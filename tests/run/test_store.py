@@ -54,7 +54,7 @@ def test_a_table_that_pandas_has_edited_keeps_its_own_columns(out):
     [
         (lambda out: out.write_text("my notes"), "not a summary table"),
         (lambda out: pd.DataFrame({"a": [1]}).to_parquet(out), "not a summary table"),
-        (lambda out: mb.simulate(n=1).assign(format_version=3).to_parquet(out), "format version 3"),
+        (lambda out: mb.simulate(n=1).assign(format_version=99).to_parquet(out), "format version 99"),
         (lambda out: mb.simulate(n=9).assign(wins=10).to_parquet(out), "row 0 .* no run could give"),
         (lambda out: mb.simulate(n=9).assign(n=-5).to_parquet(out), "row 0 .* no run could give"),
         (lambda out: mb.simulate(n=9).assign(opened_sum=10**6).to_parquet(out), "row 0 .* no run could give"),

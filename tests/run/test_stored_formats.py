@@ -1,6 +1,7 @@
 """What earlier versions stored. Never regenerate the fixtures: they stand for users' files."""
 
 import shutil
+import time
 from pathlib import Path
 
 import pandas as pd
@@ -71,7 +72,7 @@ def test_a_torus_goes_in_beside_format_1_wherever_the_run_is_killed(tmp_path, mo
         assert found["topology"].value_counts().to_dict() == {"square": 400, "torus": 200}
         assert_frame_equal(found[found["topology"] == "square"][before.columns].reset_index(drop=True), before)
         assert table["topology"].tolist() == ["square", "square", "torus", "torus"]
-        assert_frame_equal(table[summary.columns][:2], summary.assign(format_version=2))
+        assert_frame_equal(table[summary.columns][:2], summary.assign(format_version=3))
         assert table[list(MODEL_DEFAULTS)].iloc[0].to_dict() == MODEL_DEFAULTS
         assert table["flagged_share"].isna().tolist() == [True, True, False, False]
 
@@ -84,6 +85,21 @@ def test_a_size_column_that_a_user_added_to_format_1_is_kept(tmp_path, own, afte
     assert pd.read_parquet(out)["size"].dropna().tolist() == [own, own, *filter(None, [after])]
 
 
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_row_says_which_version_stored_it_and_when_until_it_is_played_on(tmp_path, monkeypatch, version):
+    out, stamp = stored(tmp_path, version)["out"], ["minebatch_version", "written_at"]
+    old, gmtime = len(pd.read_parquet(out)), time.gmtime
+    assert mb.simulate(**RUN, n=200, out=out, resume=True)[stamp].isna().all(axis=None)
+    for day, mines in (1, 20), (2, 21), (3, 20):
+        monkeypatch.setattr(time, "gmtime", lambda day=day: gmtime((day - 1) * 86_400))
+        given = mb.simulate("9x9", mines, 10, out=out, resume=True)
+    table = pd.read_parquet(out)[stamp]
+    assert table[:old].isna().all(axis=None)
+    assert table[old:].to_numpy().tolist() == [[mb.__version__, f"1970-01-0{day}T00:00:00Z"] for day in (1, 2)]
+    assert given["written_at"][0] == table["written_at"][old]
+    assert mb.simulate(n=1)[stamp].isna().to_numpy().tolist() == [[False, True]]
+
+
 def test_format_2_resumes_to_what_an_unbroken_run_gives(tmp_path):
     old, new = tmp_path / "old", tmp_path / "new"
     files = stored(old, 2)
@@ -93,4 +109,15 @@ def test_format_2_resumes_to_what_an_unbroken_run_gives(tmp_path):
         mb.simulate(**run, n=300, **stored(new))
     assert_frame_equal(*(sums(pd.read_parquet(place / "summary.parquet")) for place in (old, new)))
     # The work of counting is no part of the promise, since a faster counter does less.
-    assert_frame_equal(*(games(place).drop(columns="counting_steps") for place in (old, new)))
+    assert_frame_equal(*(games(place).drop(columns=["counting_steps", "format_version"]) for place in (old, new)))
+
+
+def test_estimates_of_format_2_open_whole_and_new_rows_are_stamped(tmp_path):
+    out, run, stamp = tmp_path / "rare.parquet", {"size": "9x9", "ci": 0.5}, ["minebatch_version", "written_at"]
+    old = mb.estimate(mines=10, **run).drop(columns=stamp).assign(format_version=2)
+    old.to_parquet(out)
+    given = mb.estimate(mines=[10, 11], out=out, resume=True, **run)
+    table = pd.read_parquet(out)
+    assert_frame_equal(table[old.columns][:1], old.assign(format_version=3))
+    assert table[stamp].notna().to_numpy().tolist() == [[False, False], [True, True]]
+    assert given[stamp].iloc[1].tolist() == table[stamp].iloc[1].tolist()

@@ -4,9 +4,11 @@ A summary file gathers unrelated runs. Each kind of run gets a chart of its own,
 and a line joins only rows that differ in nothing but its x.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
 from minebatch.display.plots.naming import (
@@ -52,6 +54,12 @@ class Chart:
     panels: list[Labelled]
     legend: list[str]  # the settings that tell a panel's curves apart
     beneath: list[str]  # the settings that follow from a category on the x axis, and are named under it
+    column: str | None = None  # the name of the table's column that is drawn as x, if x is "column"
+
+    @property
+    def along(self) -> str:
+        """The column of `rows` that names the places on the x axis."""
+        return X_SETTINGS.get(self.x, self.x)
 
 
 def split(rows: pd.DataFrame, settings: list[str]) -> list[Labelled]:
@@ -60,10 +68,33 @@ def split(rows: pd.DataFrame, settings: list[str]) -> list[Labelled]:
     return [(describe(group, settings), group) for group in groups]
 
 
+def own_column(rows: pd.DataFrame, x: str | None) -> str | None:
+    """`x` if it names a column of the table, and None if it is a setting or is left to us."""
+    if x is None or x in list(X_SETTINGS):
+        return None
+    if x not in list(rows.columns):
+        raise InputError(f"cannot draw {x!r} as x; choose from {', '.join(sorted(X_SETTINGS))}, or a column's name")
+    if rows[x].dtype.kind in "iuf" and not np.isfinite(rows[x].to_numpy(float, na_value=np.nan)).all():
+        raise InputError(f"cannot draw {x!r} as x, since some rows have no finite value there; leave those out")
+    return x
+
+
+def column_chart(points: pd.DataFrame, column: pd.Series) -> Chart:
+    """The chart over a column of the table: curves if it holds numbers, and else points."""
+    rows = name_settings(points.rename(columns={f"{OWN}{column.name}": "column"}))
+    # A column such as training steps may only say a setting in other words. Lines then run across that setting.
+    free, restated = varying(rows, SETTINGS), list[str]()
+    for setting in sorted(free, key=lambda setting: setting != "load"):
+        lines = [other for other in free if other not in restated]
+        are_lone_points = _combinations(rows, lines) == len(rows)
+        if are_lone_points and not rows.duplicated(["column", *set(lines) - {setting}]).any():
+            restated.append(setting)
+    kind: Kind = "curves" if column.dtype.kind in "iuf" else "points"
+    return replace(_arranged(kind, "column", rows, restated), column=str(column.name))
+
+
 def find_charts(rows: pd.DataFrame, x: str | None) -> list[Chart]:
     """The charts that show all the rows. A picture too crowded to read is refused."""
-    if x is not None and x not in list(X_SETTINGS):
-        raise InputError(f"cannot draw {x!r} as x; choose from {', '.join(sorted(X_SETTINGS))}")
     mapped = in_start_map(rows)
     if mapped.all() and x not in (None, "start"):
         raise InputError(f"these rows cover many start cells; to draw them over {x}, pick a start, such as center")
@@ -127,9 +158,11 @@ def _chart(rows: pd.DataFrame, x: str) -> Chart:
     return _arranged("curves" if held and ordered else "points", x, named)
 
 
-def _arranged(kind: Kind, x: str, rows: pd.DataFrame) -> Chart:
-    along = X_SETTINGS[x]
-    others = [setting for setting in SETTINGS if setting != along and not goes_without_saying(rows, setting)]
+def _arranged(kind: Kind, x: str, rows: pd.DataFrame, restated: Sequence[str] = ()) -> Chart:
+    along = X_SETTINGS.get(x, x)
+    others = [
+        setting for setting in SETTINGS if setting not in (along, *restated) and not goes_without_saying(rows, setting)
+    ]
     free = varying(rows, others)
     title = describe(rows, [setting for setting in others if setting not in free])
     beneath: list[str] = []

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib import colormaps
+from matplotlib import colormaps, rcParams, rcParamsDefault
 from matplotlib.axes import Axes
 from matplotlib.colorbar import Colorbar
 from matplotlib.ticker import MaxNLocator
 
-from minebatch.display.plots.charts import X_SETTINGS, Chart, split
+from minebatch.display.plots.charts import Chart, split
 from minebatch.display.plots.naming import describe
 from minebatch.player.ladder import RUNGS
 
@@ -37,11 +37,29 @@ def printable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
+def preferred(setting: Any, ours: Any) -> Any:
+    """The value that the user has given one of matplotlib's settings, or ours if they have left it alone."""
+    return ours if rcParams[setting] == rcParamsDefault[setting] else rcParams[setting]
+
+
+def font_size(setting: str, ours: float) -> Any:
+    """As `preferred`. Our sizes are in points at the usual `font.size`, and follow that."""
+    return preferred(setting, ours * rcParams["font.size"] / rcParamsDefault["font.size"])
+
+
+def _label_x(axes: Axes, chart: Chart) -> None:
+    is_comparison = chart.x == "rules" and "only_a" in chart.rows
+    name = "Comparison" if is_comparison else X_LABELS.get(chart.x, chart.x.capitalize())
+    axes.set_xlabel(printable(chart.column or name), **PLAIN)
+
+
 def series_pens(chart: Chart) -> dict[str, Pen]:
     """A pen for each label of the legend, the same in every panel."""
     series = split(chart.rows, chart.legend)
     by_player = set(chart.legend) & {"rung", "strategy"} and chart.x not in ("rules", "guess")
     pens: dict[str, Pen] = {}
+    sizes = {"linewidth": preferred("lines.linewidth", 1.4)}
+    sizes["markersize"] = preferred("lines.markersize", 3 if chart.kind == "curves" else 4.5)
     for place, (label, rows) in enumerate(series):
         rules, guess = rows["rules"].iloc[0], rows["guess"].iloc[0]
         colour: Any = PALETTE[place % len(PALETTE)]
@@ -52,7 +70,7 @@ def series_pens(chart: Chart) -> dict[str, Pen]:
             colour = colormaps["viridis"](0.75 * place / (len(series) - 1))  # these have an order, so show it
         repeats = sum(pen["color"] == colour for pen in pens.values())
         dashes = ("-", "--", ":", "-.")[repeats % 4] if chart.kind == "curves" else "none"
-        pens[label] = {"color": colour, "marker": SHAPES[place], "linestyle": dashes, "linewidth": 1.4}
+        pens[label] = {"color": colour, "marker": SHAPES[place], "linestyle": dashes, **sizes}
     return pens
 
 
@@ -60,9 +78,9 @@ def draw_curves(axes: Axes, chart: Chart, rows: pd.DataFrame, pens: dict[str, Pe
     x = chart.x
     for label, curve in split(rows, chart.legend):
         places = {"size": curve["width"] * curve["height"], "density": curve["real_density"], "mines": curve["mines"]}
-        curve = curve.assign(x=places[x]).sort_values("x")
+        curve = curve.assign(x=curve["column"].astype(float) if chart.column else places[x]).sort_values("x")
         pen, every = pens[label], 1 + len(curve) // 40
-        axes.plot(curve["x"], curve["y"], label=label, markersize=3, markevery=every, **pen)
+        axes.plot(curve["x"], curve["y"], label=label, markevery=every, **pen)
         known = curve["low"].notna()
         # A band has no width at a point without a neighbour.
         alone = curve[known & ~known.shift(1, fill_value=False) & ~known.shift(-1, fill_value=False)]
@@ -73,13 +91,13 @@ def draw_curves(axes: Axes, chart: Chart, rows: pd.DataFrame, pens: dict[str, Pe
     if x == "size":
         _label_sizes(axes, chart.rows)
     else:
-        axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=x == "mines"))
-    axes.set_xlabel(X_LABELS.get(x, x.capitalize()), fontsize=10)
+        is_whole = x == "mines" or (x == "column" and not (rows["column"].astype(float) % 1).any())
+        axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=is_whole))
+    _label_x(axes, chart)
 
 
 def draw_points(axes: Axes, chart: Chart, rows: pd.DataFrame, pens: dict[str, Pen]) -> None:
-    x = chart.x
-    along = X_SETTINGS[x]
+    along = chart.along
     for label, points in split(rows, chart.legend):
         # Each series steps aside a little, so that equal values do not hide each other.
         aside = (list(pens).index(label) - (len(pens) - 1) / 2) * min(0.14, 0.7 / len(pens))
@@ -87,19 +105,26 @@ def draw_points(axes: Axes, chart: Chart, rows: pd.DataFrame, pens: dict[str, Pe
         reach = np.maximum(0, [points["y"] - points["low"], points["high"] - points["y"]])
         bars = reach if points["low"].notna().any() else None
         places = points[along].cat.codes + aside
-        axes.errorbar(places, points["y"], bars, label=label, markersize=4.5, capsize=2.5, **pens[label])
+        axes.errorbar(
+            places,
+            points["y"],
+            bars,
+            label=label,
+            capsize=2.5,
+            **pens[label],
+        )
     names = [_category_name(chart, group) for _, group in split(chart.rows, [along])]
     longest = max(len(line) for name in names for line in name.splitlines())
-    crowded = longest * len(names) > (64 if len(chart.panels) == 1 else 36)
+    crowded = longest * len(names) * font_size("font.size", 10) > (640 if len(chart.panels) == 1 else 360)
     slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
     axes.set_xticks(range(len(names)), list(map(printable, names)), **slant, **PLAIN)
     axes.set_xlim(-0.6, len(names) - 0.4)
-    axes.set_xlabel(X_LABELS.get(x, x.capitalize()), fontsize=10)
+    _label_x(axes, chart)
 
 
 def _category_name(chart: Chart, rows: pd.DataFrame) -> str:
     row = rows.iloc[0]
-    name = str(row[X_SETTINGS[chart.x]])
+    name = str(row[chart.along])
     implied = chart.x == "guess" and row["guess"] not in ("none", "random") and row["rung"] == "exact"
     beneath = [setting for setting in chart.beneath if not (implied and setting == "rung")]
     return "\n".join([name, *textwrap.wrap(describe(rows, beneath), 18)])
@@ -128,12 +153,12 @@ def draw_heat_map(axes: Axes, rows: pd.DataFrame) -> Colorbar:
         image.set_clim(0, max(1, rows["y"].max()))
     axes.set_facecolor("#DDDDDD")  # shows through where a cell has no row
     axes.grid(False)
-    axes.set_xlabel("Start column", fontsize=10)
-    axes.set_ylabel("Start row", fontsize=10)
+    axes.set_xlabel("Start column")
+    axes.set_ylabel("Start row")
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
     # An inset keeps to the height of the map itself, which is less than its panel's when cells are square.
     side, tall = max(width, height) / width, max(1, 0.4 * width / height)
     bar = axes.inset_axes((1 + 0.03 * side, (1 - tall) / 2, 0.04 * side, tall))
-    bar.tick_params(labelsize=9)
+    bar.tick_params(labelsize=font_size("ytick.labelsize", 9))
     return axes.figure.colorbar(image, cax=bar)

@@ -13,16 +13,27 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from minebatch.display.plots.charts import Chart
-from minebatch.display.plots.drawing import PLAIN, draw_curves, draw_heat_map, draw_points, printable, series_pens
+from minebatch.display.plots.drawing import (
+    PLAIN,
+    draw_curves,
+    draw_heat_map,
+    draw_points,
+    font_size,
+    preferred,
+    printable,
+    series_pens,
+)
 
 PERCENTAGES = {"win_rate": "Win rate", "opened_share": "Safe cells opened", "flagged_share": "Mines flagged"}
+PERCENTAGES |= {"win_rate_a": "Win rate of A", "win_rate_b": "Win rate of B", "difference": "Difference in win rate"}
 Y_LABELS = PERCENTAGES | {
     "opened_mean": "Mean safe cells opened",
     "flagged_mean": "Mean mines flagged",
     "guesses_mean": "Mean guesses",
 }
+INTERVALS = {"win_rate": "Wilson ", "difference": "paired (Bonett–Price) "}
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-LETTERS_PER_INCH = 12
+LETTERS_PER_INCH = 12  # at the usual font size
 
 
 class NotebookFigure(Figure):
@@ -36,11 +47,11 @@ class NotebookFigure(Figure):
 
 def table_figure(charts: list[Chart], y: str, title: str | None) -> Figure:
     widths, heights = zip(*map(_inches, charts), strict=True)
-    width = max(widths)
+    width, height = preferred("figure.figsize", (max(widths), sum(heights) + (0.35 if title else 0)))
     spacing = ConstrainedLayoutEngine(w_pad=0.08, h_pad=0.06)
-    figure = NotebookFigure(figsize=(width, sum(heights) + (0.35 if title else 0)), layout=spacing)
+    figure = NotebookFigure(figsize=(width, height), layout=spacing)
     if title:
-        figure.suptitle(printable(str(title)), fontsize=13, **PLAIN)
+        figure.suptitle(printable(str(title)), fontsize=font_size("figure.titlesize", 13), **PLAIN)
     grid = figure.add_gridspec(len(charts), 1, height_ratios=heights)
     for place, chart in enumerate(charts):
         _draw_chart(figure.add_subfigure(grid[place]), chart, y, width)
@@ -66,9 +77,13 @@ def _inches(chart: Chart) -> tuple[float, float]:
 
 def _draw_chart(part: SubFigure, chart: Chart, y: str, width: float) -> None:
     down, across = _grid(chart)
-    kind, letters = chart.kind, int(width * LETTERS_PER_INCH)
-    part.suptitle(textwrap.fill(printable(chart.title), letters), fontsize=11, **PLAIN)
-    part.supxlabel(textwrap.fill(_caption(chart, y), int(1.3 * letters)), fontsize=8, color="#555555")
+    kind, letters = chart.kind, max(10, int(width * LETTERS_PER_INCH * 10 / font_size("font.size", 10)))
+    part.suptitle(textwrap.fill(printable(chart.title), letters), fontsize=font_size("axes.titlesize", 11), **PLAIN)
+    part.supxlabel(
+        textwrap.fill(_caption(chart, y), int(1.3 * letters)),
+        fontsize=font_size("figure.labelsize", 8),
+        color="#555555",
+    )
     pens = series_pens(chart)
     is_estimate = y == "win_rate" and not chart.rows["n"].any()
     is_log = is_estimate and kind != "maps" and (chart.rows["y"] > 0).any()
@@ -77,8 +92,9 @@ def _draw_chart(part: SubFigure, chart: Chart, y: str, width: float) -> None:
         shared = panels[0] if panels and kind != "maps" else None
         axes = part.add_subplot(down, across, place + 1, sharey=shared)
         panels.append(axes)
-        axes.set_title(textwrap.fill(printable(label), 40), fontsize=10, **PLAIN)
-        axes.tick_params(labelsize=9)
+        axes.set_title(textwrap.fill(printable(label), 40), fontsize=font_size("axes.titlesize", 10), **PLAIN)
+        axes.tick_params("x", labelsize=font_size("xtick.labelsize", 9))
+        axes.tick_params("y", labelsize=font_size("ytick.labelsize", 9))
         if kind == "maps":
             _label_values(draw_heat_map(axes, rows).ax.yaxis, y)
             continue
@@ -87,6 +103,8 @@ def _draw_chart(part: SubFigure, chart: Chart, y: str, width: float) -> None:
         axes.grid(axis="y", color="#E3E3E3", linewidth=0.6)
         axes.set_axisbelow(True)
         _label_values(axes.yaxis, y)
+        if y == "difference":
+            axes.axhline(0, color="#555555", linewidth=0.8)
         if is_log:
             _use_powers_of_ten(axes)
         if place % across:
@@ -95,14 +113,15 @@ def _draw_chart(part: SubFigure, chart: Chart, y: str, width: float) -> None:
     if is_log:
         low, high = np.log10(panels[0].get_ylim())
         panels[0].set_ylim(10 ** np.floor(low), 10 ** min(np.ceil(high), 0.02 * (high - low)))  # at least two labels
-    elif kind != "maps" and y in PERCENTAGES:
+    elif kind != "maps" and y in PERCENTAGES and y != "difference":
         low, high = panels[0].get_ylim()
         slack = 0.02 * (high - low)  # room for a marker at 0% or 100%, but not for a label past them
         panels[0].set_ylim(max(low, -slack), min(high, 1 + slack))
     if chart.legend:
-        entries = [Line2D([], [], markersize=4, **pen) for pen in pens.values()]
+        entries = [Line2D([], [], **pen | {"markersize": preferred("lines.markersize", 4)}) for pen in pens.values()]
+        size = font_size("legend.fontsize", 9)
         legend = panels[across - 1].legend(
-            entries, [""] * len(pens), loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=9
+            entries, [""] * len(pens), loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=size
         )
         # Named afterwards, since a legend leaves out a label that begins with an underscore.
         for text, label in zip(legend.get_texts(), pens, strict=True):
@@ -110,7 +129,7 @@ def _draw_chart(part: SubFigure, chart: Chart, y: str, width: float) -> None:
 
 
 def _label_values(axis: Axis, y: str) -> None:
-    axis.set_label_text(Y_LABELS.get(y, printable(y)), fontsize=10, **PLAIN)
+    axis.set_label_text(Y_LABELS.get(y, printable(y)), **PLAIN)
     if y in PERCENTAGES:
         axis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10]))
         axis.set_major_formatter(lambda rate, _: f"{round(100 * rate, 10) + 0:g}%")
@@ -128,7 +147,7 @@ def _caption(chart: Chart, y: str) -> str:
     kind, least, most = chart.kind, rows["n"].min(), rows["n"].max()
     boards = f"{least:,}" if least == most else f"{least:,} to {most:,}"
     notes = [f"{boards} boards per {'cell' if kind == 'maps' else 'point'}."] if most else []
-    has_intervals, method = rows["low"].notna().any(), "Wilson " if y == "win_rate" and most else ""
+    has_intervals, method = rows["low"].notna().any(), INTERVALS.get(y, "") if most else ""
     if has_intervals and kind == "maps":
         reach = 50 * (rows["high"] - rows["low"]).max()
         notes.append(f"95% intervals are up to ±{float(f'{reach:.2g}'):g} percentage points.")

@@ -100,7 +100,7 @@ def describe(rows: pd.DataFrame, settings: Sequence[str]) -> str:
     row = rows.iloc[0]
     words = {name: WORDING.get(name, "{}").format(row[name]) for name in SETTINGS if name in settings}
     if "strategy" in words and row["guess"] == "none":
-        words["strategy"] = "" if "rung" in words else "no guess"
+        words["strategy"] = "" if "rung" in words or "only_a" in rows else "no guess"  # a comparison names its own
     elif "strategy" in words and row["guess"] != "random" and row["rung"] == "exact":
         words["rung"] = ""  # a guess that needs chances has no other rung
     return ", ".join(filter(None, words.values()))

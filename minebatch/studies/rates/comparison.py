@@ -1,61 +1,108 @@
 """Playing pairs of jobs on the same boards, and counting the games that only one side wins."""
 
+import time
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 from minebatch.game.results import Wanted
 from minebatch.intervals import paired_difference
 from minebatch.kernel.halt import Halt
-from minebatch.run.driver import Workers, driving
+from minebatch.run.driver import Driver, Workers, driving
 from minebatch.settings.jobs import Job
-from minebatch.store.summary_rows import MODEL_DEFAULTS
+from minebatch.store.comparisons_file import BOTH_SIDES, EACH_SIDE, ComparisonsFile
+from minebatch.store.summary_rows import FORMAT_VERSION
 from minebatch.studies.chunks import Chunk, play_chunks, rough_seconds, warn_of_budget
+from minebatch.studies.rates.tally import next_look
 
-_DEAL_COLUMNS = ("width", "height", "mines", "first_click", "start_row", "start_col", "seed")
+Pair = tuple[Job, Job]
+_COUNTS = ("n", "wins_a", "wins_b", "only_a", "only_b", "over_budget")
+_STORE_SECONDS = 10.0
+_MOST_BOARDS = 65_536  # in a task, which keeps memory flat
 
 
-def compare_pairs(pairs: list[tuple[Job, Job]], n: int, workers: Workers) -> list[dict[str, Any]]:
-    """Play `n` boards with both sides of each pair, and give a row for each pair."""
-    counts, played = {pair: Counter[str]() for pair in pairs}, 0
+class Comparison:
+    """One pair's counts over boards 0 to n - 1. It ends at `most` boards, or once its half-width is `ci`."""
+
+    def __init__(self, pair: Pair, most: int, ci: float | None) -> None:
+        self.pair, self.most, self.ci = pair, most, ci
+        self.counts = Counter[str]()
+
+    def resume(self, file: ComparisonsFile) -> None:
+        stored = file.rows.get(file.key_of(self.key()), {})
+        self.counts.update({name: stored.get(name, 0) for name in _COUNTS})
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return paired_difference(self.counts["only_a"], self.counts["only_b"], self.counts["n"])
+
+    @property
+    def boards_left(self) -> int:
+        """With `ci` this is a forecast, which is 0 only at a look, so that no stop depends on how work was cut."""
+        n, (low, high) = self.counts["n"], self.interval
+        if self.ci is None or n >= self.most:
+            return max(self.most - n, 0)
+        if n and next_look(n - 1) == n and high - low <= 2 * self.ci:
+            return 0
+        return max(1, min(self.most, int(n * ((high - low) / (2 * self.ci)) ** 2)) - n)
+
+    def spans(self, driver: Driver) -> Iterator[range]:
+        seconds = sum(rough_seconds(job.deal.geometry, job.settings) for job in self.pair)
+        least = max(job.settings.least_boards(job.deal.geometry) for job in self.pair)
+        first, step = self.counts["n"], len(next(driver.spans(self.most, seconds, least)))
+        while first < self.most and self.boards_left:
+            end = min(first + min(step, _MOST_BOARDS), self.most, next_look(first) if self.ci else self.most)
+            yield range(first, end)
+            first = end
+
+    def key(self) -> dict[str, Any]:
+        a, b = (job.keys()[0]._asdict() for job in self.pair)
+        sides = {f"{name}_{side}": key[name] for name in EACH_SIDE for side, key in (("a", a), ("b", b))}
+        return {name: a[name] if a[name] == b[name] else None for name in BOTH_SIDES} | sides
+
+    def row(self) -> dict[str, Any]:
+        counts, n, (low, high) = self.counts, self.counts["n"], self.interval
+        return {
+            **self.key(),
+            **{name: counts[name] for name in _COUNTS},
+            **{"win_rate_a": counts["wins_a"] / n, "win_rate_b": counts["wins_b"] / n},
+            **{"difference": (counts["only_a"] - counts["only_b"]) / n, "ci_low": low, "ci_high": high},
+            **{"density": self.pair[0].density, "format_version": FORMAT_VERSION},
+        }
+
+
+def run_comparisons(comparisons: list[Comparison], workers: Workers, file: ComparisonsFile | None) -> None:
+    """Play until each has ended. What is done is stored now and then, and also after Ctrl-C."""
+    by_pair, unstored = {one.pair: one for one in comparisons}, dict[Comparison, None]()
+    played, left, store_at = 0, sum(one.boards_left for one in comparisons), time.monotonic() + _STORE_SECONDS
+
+    def store() -> None:
+        if file and unstored:
+            file.store([one.row() for one in unstored])
+        unstored.clear()
 
     def tick() -> None:
-        driver.progress.show(played, n * len(pairs) - played, f"{played:,} boards")
+        driver.progress.show(played, left, f"{played:,} boards")
 
     with driving(workers) as driver:
-        seconds = {pair: sum(rough_seconds(job.deal.geometry, job.settings) for job in pair) for pair in pairs}
-        least = {pair: max(job.settings.least_boards(job.deal.geometry) for job in pair) for pair in pairs}
-        tasks = ((pair, span) for pair in pairs for span in driver.spans(n, seconds[pair], least[pair]))
-        for (pair, span), found in driver.gather(_play_both, tasks, tick):
-            counts[pair].update(found)
-            played += len(span)
-    warn_of_budget(sum(found["over_budget"] for found in counts.values()))
-    return [_row(pair, n, found) for pair, found in counts.items()]
+        tasks = ((one.pair, span) for one in comparisons for span in one.spans(driver))
+        try:
+            for (pair, span), found in driver.gather(_play_both, tasks, tick):
+                if before := (one := by_pair[pair]).boards_left:  # or this task was begun before its pair ended
+                    one.counts.update(found)
+                    unstored[one], played, left = None, played + len(span), left + one.boards_left - before
+                if time.monotonic() > store_at:
+                    store()
+                    store_at = time.monotonic() + _STORE_SECONDS
+        finally:
+            store()
+    warn_of_budget(sum(one.counts["over_budget"] for one in comparisons))
 
 
-def _play_both(task: tuple[tuple[Job, Job], range], halt: Halt) -> dict[str, int]:
+def _play_both(task: tuple[Pair, range], halt: Halt) -> dict[str, int]:
     pair, span = task
     sides = play_chunks([Chunk(deal, settings, span, deal.seed, Wanted.RECORDS) for deal, settings, _ in pair], halt)
     a, b = (played.records[0]["won"] for played in sides)
-    over_budget = (sides[0].records[0]["over_budget"] | sides[1].records[0]["over_budget"]) != 0
-    games = {"both": a & b, "only_a": a & ~b, "only_b": b & ~a, "over_budget": over_budget}
-    return {name: int(which.sum()) for name, which in games.items()}
-
-
-def _row(pair: tuple[Job, Job], n: int, found: Counter[str]) -> dict[str, Any]:
-    (key_a,), (key_b,) = (job.keys() for job in pair)
-    both, only_a, only_b = found["both"], found["only_a"], found["only_b"]
-    low, high = paired_difference(only_a, only_b, n)
-    return {name: getattr(key_a, name) for name in _DEAL_COLUMNS} | {
-        "density": pair[0].density,
-        **{"rules_a": key_a.rules, "rules_b": key_b.rules, "guess_a": key_a.guess, "guess_b": key_b.guess},
-        "n": n,
-        "win_rate_a": (both + only_a) / n,
-        "win_rate_b": (both + only_b) / n,
-        "only_a": only_a,
-        "only_b": only_b,
-        "difference": (only_a - only_b) / n,
-        "ci_low": low,
-        "ci_high": high,
-        **{name: getattr(key_a, name) for name in MODEL_DEFAULTS},
-        "over_budget": found["over_budget"],
-    }
+    over_budget = sides[0].records[0]["over_budget"] | sides[1].records[0]["over_budget"]
+    games = {"wins_a": a, "wins_b": b, "only_a": a & ~b, "only_b": b & ~a, "over_budget": over_budget}
+    return {"n": len(span)} | {name: int(which.sum()) for name, which in games.items()}

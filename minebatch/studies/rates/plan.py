@@ -35,10 +35,10 @@ class SimulateKeywords(StoredSweep):
 def plan_simulation(asked: SimulateKeywords) -> "Simulation":
     ways = play_settings_of(asked.rules, asked.guess, asked.budget, asked.engine, asked.use_total)
     jobs = jobs_of(asked.deals(each=sum(len(settings.rule_sets) for settings in ways)), ways, asked.use_total)
-    boards, half_width = _stopping_point(jobs, asked.n, asked.ci)
+    boards, half_width = stopping_point(jobs, asked.n, asked.ci)
     workers, out, records, resume = asked.workers(ways), asked.out, asked.records, asked.resume
     asked.require_resumable()
-    _check_storing(ways, out, records)
+    check_storing(ways, out, records)
     # Bad input is refused before the seconds that these take to load.
     from minebatch.store.records_folder import RecordsFolder
     from minebatch.store.summary_file import SummaryFile
@@ -55,7 +55,7 @@ def plan_simulation(asked: SimulateKeywords) -> "Simulation":
     return Simulation(tallies, summary, folder, workers)
 
 
-def _stopping_point(jobs: list[Job], n: Any, ci: Any) -> tuple[int, float | None]:
+def stopping_point(jobs: list[Job], n: Any, ci: Any) -> tuple[int, float | None]:
     most = min(MAX_BOARDS, (2**63 - 1) // max(job.deal.geometry.cells for job in jobs))  # the sums must fit in int64
     half_width = None if ci is None else float(number(ci, "--ci"))
     if half_width is not None and not _NARROWEST_CI <= half_width < 0.5:
@@ -65,7 +65,7 @@ def _stopping_point(jobs: list[Job], n: Any, ci: Any) -> tuple[int, float | None
     return whole(n, "--n", 1, most), half_width
 
 
-def _check_storing(ways: list[PlaySettings], out: Any, records: Any) -> None:
+def check_storing(ways: list[PlaySettings], out: Any, records: Any = None) -> None:
     if (out is not None or records is not None) and any(isinstance(settings.guess, Unnamed) for settings in ways):
         raise InputError(
             'results are stored only under a name that you give: guess=mb.Strategy(function, "name"), or mb.Policy'

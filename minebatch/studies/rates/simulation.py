@@ -33,7 +33,8 @@ class Simulation:
         self._store_at = time.monotonic() + _STORE_SECONDS
 
     def rows(self) -> list[SummaryRow]:
-        return [row for tally in self.tallies for row in tally.rows()]
+        rows = [row for tally in self.tallies for row in tally.rows()]
+        return list(map(self.summary.stamped, rows)) if self.summary else rows
 
     def run(self, wanted: Wanted = Wanted.TOTALS) -> None:
         def tick() -> None:

@@ -40,7 +40,7 @@ class Tally:
             return None
         end = min(end, first + most, *(n for n in self._resumed_at if n > first))
         if self.ci is not None:
-            end = min(end, _next_look(first))
+            end = min(end, next_look(first))
         self._next = end
         return range(first, end)
 
@@ -61,7 +61,7 @@ class Tally:
         """How far to play ahead of a row's results. With `ci`, boards past its stop would be wasted."""
         if self.ci is None:
             return self.n
-        return min(self.n, _next_look(max(sums.n, min(self._likely_n(sums), 8 * sums.n + 200))))
+        return min(self.n, next_look(max(sums.n, min(self._likely_n(sums), 8 * sums.n + 200))))
 
     def _likely_n(self, sums: Sums) -> int:
         rate = (sums.wins + 2) / (sums.n + 4)
@@ -76,7 +76,7 @@ class Tally:
         return high - low <= 2 * self.ci
 
 
-def _next_look(n: int) -> int:
+def next_look(n: int) -> int:
     return n - n % _look_step(n) + _look_step(n)
 
 

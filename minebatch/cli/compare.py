@@ -1,0 +1,32 @@
+"""Play two sides on the same boards; print the difference of their win rates.
+
+A side is a strategy, a rung, total, no-total, square, torus or budget=STEPS; or several of these, joined by commas.
+"""
+
+from argparse import ArgumentParser
+from typing import Any
+
+from minebatch.cli.flags import BOARD_FLAGS, SEVERAL, SWITCH, add
+
+EXAMPLES = """examples:
+  minebatch compare overlap subtraction --preset beginner expert
+  minebatch compare total no-total --preset beginner --guess safest --ci 0.002 --out total.parquet"""
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("a", metavar="A", help="the first side")
+    parser.add_argument("b", metavar="B", help="the second, whose win rate is taken from the first's")
+    add(parser, *BOARD_FLAGS, "start", "seed", **SEVERAL)
+    add(parser, "rules", "guess")
+    add(parser, "n", help="boards for each combination (default: 100,000)")
+    add(parser, "ci", metavar="HALF_WIDTH", help="stop once the 95%% interval is this narrow; --n is then a cap")
+    add(parser, "out", metavar="FILE", help="a Parquet file to add the rows to")
+    add(parser, "resume", **SWITCH, help="go on from the stored rows")
+    add(parser, "no-total", "scheduler", "budget", "engine", "threads", "quiet")
+
+
+def execute(**settings: Any) -> None:
+    from minebatch.api.compare import compare
+    from minebatch.display.rates_text import comparisons_text
+
+    print(comparisons_text(compare(**settings)))
