@@ -3,16 +3,19 @@
 `gymnasium.make` gives a `MinesweeperEnv`, and `gymnasium.make_vec` a `MinesweeperVectorEnv`.
 """
 
+from dataclasses import fields
 from typing import Any
 
 import numpy as np
 
+from minebatch.api.games import games_of
 from minebatch.board.position import FLAGGED, HIDDEN
 from minebatch.display.board_text import board_text
 from minebatch.display.diagram import Diagram
 from minebatch.errors import InputError
 from minebatch.game.live import Bools
-from minebatch.kernel.buffer import Floats, Int8s
+from minebatch.kernel.buffer import Floats, Int8s, Int64s
+from minebatch.settings.combinations import OneDealing
 from minebatch.settings.values import MAX_SEED, choice, seed_of, whole
 from minebatch.studies.learning.episodes import Episodes
 
@@ -45,11 +48,24 @@ class _CellsSpace(gymnasium.spaces.MultiDiscrete):
         return super().sample(None if mask is None else tuple(np.asarray(mask, np.int8)), probability)
 
 
+def _with_own_boards(settings: Info) -> Info:
+    """Read `boards` as `play` does, with the keywords that concern them."""
+    given = {one.name: settings[one.name] for one in fields(OneDealing) if one.name in settings and one.name != "seed"}
+    rest = {name: value for name, value in settings.items() if name not in given}
+    if str(given.get("start")).strip().lower() == "agent":
+        rest["start"] = given.pop("start")
+    if not len(boards := games_of(settings["boards"], **given).boards):
+        raise InputError("boards is empty; give at least one")
+    return rest | {"boards": boards}
+
+
 class _Core:
     """What the two environments share. Its arrays have a place for each game."""
 
     def __init__(self, count: int, render_mode: str | None, copy: bool, settings: Info) -> None:
         self.render_mode = render_mode and choice(render_mode, "render_mode", _METADATA["render_modes"])
+        if settings.get("boards") is not None:
+            settings = _with_own_boards(settings)
         self.episodes, self.is_seeded = Episodes(count=count, **settings), False
         geometry = self.episodes.live.geometry
         self.observation_space = gymnasium.spaces.Box(FLAGGED, 8, (geometry.height, geometry.width), np.int8)
@@ -65,6 +81,12 @@ class _Core:
             self.episodes.reseed(seed)
         self.is_seeded = True
 
+    def chosen_boards(self, options: Info | None, *others: str) -> Int64s | None:
+        """The boards that the options of a reset pick, if any. `others` are the other options that it knows."""
+        for name in (options or {}).keys() - {"board", *others}:
+            raise InputError(f"unknown option {name!r}; reset takes {' and '.join(['board', *others])}")
+        return self.episodes.checked_boards(options["board"]) if options and "board" in options else None
+
     def require_reset(self) -> Episodes:
         if not self.is_seeded:
             raise gymnasium.error.ResetNeeded("no game has begun; call reset() first")
@@ -74,7 +96,7 @@ class _Core:
         episodes = self.require_reset()
         views = episodes.live.views(episodes.places, self._views if reuse else None)
         masks = np.equal(views.reshape(len(views), -1), HIDDEN, out=self._masks if reuse else None)
-        return views, {"action_mask": masks, "board": episodes.boards, "won": episodes.won.copy()}
+        return views, {"action_mask": masks, "board": episodes.indices, "won": episodes.won.copy()}
 
     def masks(self) -> Bools:
         return self.observe(reuse=False)[1]["action_mask"]
@@ -97,9 +119,11 @@ class MinesweeperEnv(gymnasium.Env):
         self.render_mode = core.render_mode
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Int8s, Info]:
+        """`options={"board": i}` picks the board."""
+        chosen = self._core.chosen_boards(options)
         super().reset(seed=(seed := None if seed is None else seed_of(seed)))
         self._core.seed(seed, self.np_random)
-        self._core.episodes.restart(self._core.episodes.places)
+        self._core.episodes.restart(self._core.episodes.places, chosen)
         return self._observe()
 
     def step(self, action: Any) -> tuple[Int8s, float, bool, bool, Info]:
@@ -143,7 +167,8 @@ class MinesweeperVectorEnv(VectorEnv):
         self.action_space = _CellsSpace(np.full(self.num_envs, core.action_space.n))
 
     def reset(self, *, seed: Any = None, options: Info | None = None) -> tuple[Int8s, Info]:
-        """`seed` is one for all the games, or a list with one for each. `options={"reset_mask": bools}` picks games."""
+        """`seed` and the option "board" are one for all games, or a list of one each. "reset_mask" picks games."""
+        chosen = self._core.chosen_boards(options, "reset_mask")
         which = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, np.bool_)))
         if which.dtype != np.bool_ or which.shape != (self.num_envs,):
             raise InputError(f"reset_mask must be {self.num_envs:,} bools, not {which.dtype} of shape {which.shape}")
@@ -159,7 +184,7 @@ class MinesweeperVectorEnv(VectorEnv):
         self._core.seed(seed, self.np_random)
         for game, one in own_seeds.items():
             self._core.episodes.reseed(one, game)
-        self._core.episodes.restart(np.flatnonzero(which))
+        self._core.episodes.restart(np.flatnonzero(which), chosen)
         views, info = self._core.observe()
         return views, _held_by(info, which)
 
@@ -187,7 +212,7 @@ class MinesweeperVectorEnv(VectorEnv):
         last_views[ended] = np.fromiter(views, object)
         masks = np.zeros((self.num_envs, views[0].size), np.bool_)
         masks[ended] = views.reshape(len(views), -1) == HIDDEN
-        info = {"action_mask": masks, "board": episodes.boards * ended, "won": episodes.won.copy()}
+        info = {"action_mask": masks, "board": episodes.indices * ended, "won": episodes.won.copy()}
         return _held_by({"final_obs": last_views, "final_info": _held_by(info, ended)}, ended)
 
 

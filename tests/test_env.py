@@ -100,6 +100,31 @@ def test_with_a_list_of_seeds_each_game_plays_as_a_single_environment(more):
         ours.reset(seed=[1, 2])
 
 
+def test_own_boards_come_in_order_and_round_again_and_a_reset_can_pick_one(tmp_path):
+    boards = mb.generate("9x9", 20, 5, start="corner", seed=0, out=tmp_path / "boards.parquet")
+    expected = mb.Games(boards).views
+    env = gymnasium.make_vec(NAME, num_envs=3, boards=tmp_path / "boards.parquet")
+    for reset, places in [({}, [0, 1, 2]), ({"options": {"board": [4, 4, 1]}}, [4, 4, 1]), ({}, [3, 4, 0])]:
+        views, info = env.reset(**reset)
+        assert np.array_equal(views, expected[places]) and info["board"].tolist() == places
+    assert gymnasium.make(NAME, boards=boards, rules="overlap").reset()[0].min() == -2
+    one = gymnasium.make(NAME, boards=np.asarray(boards), start="agent")
+    assert (one.reset(options={"board": 3})[0] == -1).all() and np.array_equal(one.step(0)[0], expected[3])
+    dealt = gymnasium.make(NAME, **SMALL).reset(seed=2, options={"board": 70})[0]
+    assert np.array_equal(dealt, mb.Games(mb.deal(seed=2, first=70, **SMALL)).views[0])
+
+
+@pytest.mark.parametrize("make", [gymnasium.make, gymnasium.make_vec])
+def test_bad_boards_and_unknown_options_are_refused(make):
+    boards = mb.deal(n=2)
+    for options, message in [({"bord": 0}, "unknown option 'bord'"), ({"board": 2}, "from 0 to 1")]:
+        with pytest.raises(ValueError, match=message):
+            make(NAME, boards=boards).reset(options=options)
+    for settings, message in [({"boards": boards, "mines": 9}, "one or the other"), ({"boards": boards[:0]}, "empty")]:
+        with pytest.raises(ValueError, match=message):
+            make(NAME, **settings)
+
+
 def test_actions_are_sampled_under_the_mask_as_it_comes():
     env = gymnasium.make_vec(NAME, num_envs=50, preset="intermediate")
     mask = env.reset(seed=0)[1]["action_mask"]

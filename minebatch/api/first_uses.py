@@ -51,6 +51,8 @@ def _live_games() -> None:
     games = mb.Games(mb.deal(preset="beginner", n=2), "exact", quiet=True)
     games.open(games.views == -1)
     games.probability()
+    mb.play(games, quiet=True)
+    mb.Games(mb.deal(), quiet=True).advice("safest")
     episodes = Episodes(count=2)
     episodes.restart(episodes.places)
     first_undecided = mb.Policy(lambda turns: (turns.views == -1).reshape(len(turns), -1).argmax(axis=1))

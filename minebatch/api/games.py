@@ -19,6 +19,7 @@ from minebatch.formats.batches import rows_with_index
 from minebatch.formats.options import Symbols, require_no_symbols
 from minebatch.formats.reading import read
 from minebatch.game.explanations import explain_games
+from minebatch.game.live import Underway
 from minebatch.game.results import Wanted
 from minebatch.player.steps import Step
 from minebatch.run.driver import Workers
@@ -34,7 +35,7 @@ _DEALING = ("size", "mines", "density", "preset", "first_click", "placement")
 class GamesKeywords:
     """None leaves a setting to the boards that are given. `guesses` also takes these by position, so add at the end."""
 
-    boards: Boards | ArrayLike | PathName | None = None
+    boards: Boards | ArrayLike | PathName | Underway | None = None
     start: Start | None = None
     rules: str | None = None
     guess: Player = "none"
@@ -56,6 +57,19 @@ class GamesKeywords:
     symbols: Symbols | None = None
 
     def games(self) -> GivenGames:
+        return self._taken_up(self.boards) if isinstance(self.boards, Underway) else self._from_the_start()
+
+    def _taken_up(self, games: Underway) -> GivenGames:
+        """Games keep their own budget and knowledge of the total, unless others are asked for."""
+        if fixed := [name for name in ("start", "board", "topology") if getattr(self, name) is not None]:
+            raise InputError(f"these games have begun, so they take no {fixed[0]}; index them to pick some")
+        live, own = games._live, games._live.settings
+        use_total = self.use_total if self.use_total is not None or own.use_total else False
+        budget = own.budget if self.budget is None else self.budget
+        on_boards = replace(self, boards=live.boards(games._seed), use_total=use_total, budget=budget)
+        return replace(on_boards._from_the_start(), underway=live)
+
+    def _from_the_start(self) -> GivenGames:
         settings = one_play_settings(self.rules, self.guess, self.budget, self.engine, self.use_total)
         seed = None if self.seed is None else seed_of(self.seed)
         boards = self._boards(seed)
@@ -95,6 +109,8 @@ def play_and_show(
     games: GivenGames, wanted: Wanted, explain: bool, image: PathName | None, html: PathName | None, source: object
 ) -> tuple[Outcomes, list[list[Step]]]:
     """Play once, and write the picture and the page. Gives each game's steps too, where they were needed."""
+    if games.underway and (explain or image is not None or html is not None):
+        raise InputError("explain, image and html follow a game from its first click, so they take boards, not Games")
     image_path = None if image is None else require_picture_path(image)
     page_path = None if html is None else require_page_path(html)
     if image_path or page_path:

@@ -1,5 +1,7 @@
 """Games that the caller moves."""
 
+import copy
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,22 +9,28 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from minebatch.api.games import games_of
 from minebatch.board.boards import Boards
-from minebatch.board.packed import put_boards
+from minebatch.board.position import HIDDEN, Position
 from minebatch.errors import InputError, require_memory
 from minebatch.files import PathName
-from minebatch.game.live import Bools, LiveGames, bytes_a_game
+from minebatch.game.live import Bools, LiveGames, Underway, bytes_a_game
 from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.player.guessing.turns import read_only
 from minebatch.player.ladder import require_cell_by_cell
 from minebatch.settings.keywords import Number, Start
+from minebatch.settings.values import choice, seed_of
 from minebatch.studies.chunks import warn_of_budget
-from minebatch.studies.learning.between_moves import count_chances, run_rules
+from minebatch.studies.learning.between_moves import choose_moves, count_chances, run_rules
+from minebatch.studies.learning.from_views import games_from
 
 
-class Games:
+class Games(Underway):
     """Many live games, each begun at its start cell as in `play`. After each move `rules` runs to its fixpoint.
 
-    An array that it gives never changes. `copy.deepcopy` gives games that go on apart, with the same real mines.
+    With `views`, the games begin from those positions instead: one for all, or one for each. Each layout must fit its
+    view, flags included; `sample` draws such layouts. `play` takes `Games`, and plays them on to their ends.
+
+    An array that it gives never changes. An integer, a slice, a mask or a list of places gives copies of those games,
+    which go on apart, with the same real mines.
     """
 
     _views: Int8s | None  # kept from one move to the next
@@ -30,9 +38,10 @@ class Games:
 
     def __init__(
         self,
-        boards: Boards | ArrayLike | PathName,
+        boards: Boards | ArrayLike | PathName | Underway,
         rules: str = "zero",
         *,
+        views: Position | ArrayLike | None = None,
         start: Start | None = None,
         topology: str | None = None,
         use_total: bool | None = None,
@@ -45,11 +54,17 @@ class Games:
         given = games_of(boards, start, rules, topology=topology, use_total=use_total, **how)
         count, geometry = len(given.given), given.given.geometry
         require_memory(count * (bytes_a_game(geometry) + 2 * geometry.cells), f"{count:,} games of {geometry}")
-        self._state, self._workers = LiveGames(geometry, given.settings, count), given.workers
-        self._places, self._over_budget = np.arange(count), 0
-        if count:
-            put_boards(self._state.states.layouts, given.boards)
-        self._state.begin(self._places)
+        if views is not None and (start is not None or given.underway):
+            raise InputError("views say where the games begin, so they go with layouts alone, and no start")
+        self._places, self._workers, self._seed = np.arange(count), given.workers, given.given.seed
+        if given.underway:
+            self._state = given.underway.copies(self._places, given.settings)
+        elif views is None:
+            self._state = LiveGames.of(given.boards, given.settings)
+            self._state.begin(self._places)
+        else:
+            self._state = games_from(views, given.given, given.settings)
+        self._over_budget = 0
         self._run_rules()
 
     @property
@@ -61,6 +76,15 @@ class Games:
 
     def __len__(self) -> int:
         return len(self._places)
+
+    def __getitem__(self, which: Any) -> "Games":
+        if isinstance(which, tuple) or (places := np.array(self._places[which], np.int64, ndmin=1)).ndim > 1:
+            raise TypeError("Games select whole games; use games.views[game, row, col] for cells")
+        live, some = self._live, copy.copy(self)
+        require_memory(len(places) * bytes_a_game(live.geometry), f"{len(places):,} games of {live.geometry}")
+        some._state, some._places, some._views = live.copies(places, live.settings), np.arange(len(places)), None
+        some._over_budget = int(some._state.states.over_budget.sum())
+        return some
 
     def __repr__(self) -> str:
         return f"<Games: {len(self):,} of {self._live.geometry}, {self.won.sum():,} won, {self.lost.sum():,} lost>"
@@ -112,6 +136,23 @@ class Games:
         chances = np.empty(self.views.shape, dtype)
         warn_of_budget(count_chances(self._live, self.views, chances, self._workers), "whose chances are NaN")
         return chances
+
+    def advice(self, strategy: str = "best", seed: Number | None = None) -> Int64s:
+        """The cell that a built-in strategy opens next in each game, for `open`; or -1 in a finished game.
+
+        It goes by the views alone. "safest" and "best" open a cell that can be proved safe while there is one. "random"
+        takes any undecided cell, by `seed`, which defaults to the boards' own.
+        """
+        live, name = self._live, choice(strategy, "strategy", ("random", "safest", "best"))
+        if name == "random":
+            seed = (self._seed or 0) if seed is None else seed_of(seed)
+            undecided = (self.views == HIDDEN).reshape(len(self), live.geometry.cells).cumsum(axis=1, dtype=np.int32)
+            to_skip = np.random.default_rng([seed, live.opened.sum()]).integers(np.maximum(undecided[:, -1], 1))
+            return np.where(self.won | self.lost, -1, (undecided > to_skip[:, None]).argmax(axis=1))
+        replace(live.settings, guess=name).require_fit(live.geometry)
+        cells, over_budget = choose_moves(live, self.views, name, self._workers)
+        warn_of_budget(over_budget, "whose moves rest on estimates")
+        return cells
 
     def _move(self, given: ArrayLike, is_flag: bool) -> None:
         live, geometry, cells = self._live, self._live.geometry, np.asarray(given)

@@ -42,13 +42,13 @@ class Stop(Struct):
 
     loop: Loop
     games: GameStates
-    start: Routine  # (games, count): it begins the games, or takes them over from the stop before
+    start: Routine  # (games, count): it begins the games, or takes over earlier ones
     ask_policy: Routine  # (count), or nothing: it gives whether any game goes on
     sums: Sums
 
-    def __init__(self, loop: Loop, games: GameStates, earlier: "Stop | None", ask_policy: Routine) -> None:
+    def __init__(self, loop: Loop, games: GameStates, earlier: GameStates | None, ask_policy: Routine) -> None:
         self.loop, self.games, self.ask_policy, self.sums = loop, games, ask_policy, Sums()
-        self.start = Routine(_take_over, earlier.games, GameStates, int) if earlier else Routine()
+        self.start = Routine(_take_over, earlier, GameStates, int) if earlier else Routine()
 
 
 @kernel
@@ -80,14 +80,15 @@ def play_block(stop: Stop, count: int) -> int:
 
 @kernel
 def _take_over(earlier: GameStates, games: GameStates, count: int) -> int:
-    """More rules go on from where fewer were stuck. Nobody has guessed, so a lost game was lost at once."""
+    """Go on from where other games stand: those of the stop before, which had fewer rules, or a caller's."""
     for word in range(count * games.layouts.pitch):
         games.hidden[word] = earlier.hidden[word]
     for board in short_range(0, count):
         games.moved[board], games.lost[board] = not earlier.lost[board], earlier.lost[board]
         games.over_budget[board] = earlier.over_budget[board]
         games.counting_steps[board], games.work[board] = earlier.counting_steps[board], earlier.work[board]
-        games.won[board] = games.opened[board] = games.flagged[board] = 0
+        games.opened[board], games.flagged[board] = earlier.opened[board], earlier.flagged[board]
+        games.won[board] = games.guesses[board] = 0
     return 1
 
 

@@ -1,5 +1,6 @@
 """Games whose moves come from outside, many at a time. After moves, `Workspace.advance` runs the rules."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -8,10 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from minebatch.board.boards import NO_START, Boards
 from minebatch.board.deal import Deal
 from minebatch.board.dealer import Dealer, deal_block
 from minebatch.board.geometry import Geometry
 from minebatch.board.layout import FIXED, Layouts, has_mine, word_of
+from minebatch.board.packed import put_boards
+from minebatch.board.position import HIDDEN
 from minebatch.game.play_settings import PlaySettings
 from minebatch.game.states import BY_BOARD, Cells, GameStates, begin, move, write_view
 from minebatch.kernel.buffer import Int8s, Int64s
@@ -34,18 +38,47 @@ class LiveGames:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy needs structs of its own, since they hold their arrays by address."""
-        return type(self), (self.geometry, self.settings, self.room), (self.states.layouts.mine_chance, self._arrays())
+        state = self.states.layouts.mine_chance, self.states.arrays()
+        return type(self), (self.geometry, self.settings, self.room), state
 
     def __setstate__(self, state: tuple[float, list[NDArray[Any]]]) -> None:
         self.states.layouts.mine_chance, arrays = state
-        for own, given in zip(self._arrays(), arrays, strict=True):
+        for own, given in zip(self.states.arrays(), arrays, strict=True):
             own[:] = given
 
-    def _arrays(self) -> list[NDArray[Any]]:
+    @classmethod
+    def of(cls, boards: Boards, settings: PlaySettings) -> "LiveGames":
+        """Games on these boards, which have yet to begin."""
+        live = cls(boards.geometry, settings, len(boards))
+        if len(boards):
+            put_boards(live.states.layouts, boards)
+        return live
+
+    def copies(self, places: Int64s, settings: PlaySettings) -> "LiveGames":
+        """Copy some of the games. Under other settings, the rules have yet to see them."""
+        live = LiveGames(self.geometry, settings, len(places))
+        live.states.copy_from(self.states, places, slice(None))
+        if settings != self.settings:
+            live.moved[live.unfinished(np.arange(live.room))] = True
+        return live
+
+    def boards(self, seed: int | None) -> Boards:
+        layouts, size = self.states.layouts, self.geometry
+        starts = np.column_stack([layouts.start_row, layouts.start_col])[: self.room]
+        chance = None if layouts.mine_chance == FIXED else layouts.mine_chance
+        packed, index = layouts.packed(self.room), layouts.index[: self.room]
+        return Boards(packed, size.width, starts, index, None, seed, size.topology, chance)
+
+    def begin_from(self, views: Int8s) -> None:
+        """Decide the cells that the views show as open or flagged. There is one view, or one for each game."""
         layouts = self.states.layouts
-        by_board = [getattr(self.states, name) for name in BY_BOARD]
-        starts = layouts.start_row, layouts.start_col
-        return [layouts.words, layouts.mines, layouts.index, *starts, self.states.hidden, *by_board]
+        hidden = np.zeros((len(views), layouts.height, 4 * layouts.stride), np.uint8)
+        hidden[:, :, : -(-layouts.width // 8)] = np.packbits(views == HIDDEN, axis=-1, bitorder="little")
+        words = layouts.height * layouts.stride
+        planes = self.states.hidden[: self.room * layouts.pitch].reshape(self.room, layouts.pitch)
+        planes[:, :words] = hidden.view(np.uint32).reshape(len(views), words)
+        layouts.start_row[:] = layouts.start_col[:] = NO_START
+        self.moved[:] = True
 
     def begin(self, places: Int64s) -> None:
         """Make the first click."""
@@ -98,6 +131,17 @@ class LiveGames:
         if not self.settings.use_total and layouts.mine_chance == FIXED:
             densities = layouts.mines[places] / self.geometry.cells
         return Positions(views, self.totals(places), densities, self.geometry, self.settings.budget)
+
+
+class Underway(ABC):
+    """Games that have begun, which can be played on from where they stand."""
+
+    _seed: int | None  # of the run that dealt their boards
+
+    @property
+    @abstractmethod
+    def _live(self) -> LiveGames:
+        """The games, with nothing left for their rules to do."""
 
 
 def bytes_a_game(geometry: Geometry) -> int:

@@ -58,6 +58,7 @@ class Wanted(Flag):
     PROFILE = auto()
     CELLS = auto()  # the games' own cells stay up to date, so that they can go on
     ONE_BY_ONE = auto()  # games come singly, so the lanes would be nearly empty
+    UNDERWAY = auto()  # the games have begun elsewhere, and are taken up where they stand
     FULL_RECORDS = RECORDS | GRADES | CLICKS
 
 

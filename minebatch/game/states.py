@@ -4,7 +4,10 @@ It holds no scratch memory, so any thread's `Workspace` can take a game up where
 game as a player sees it: 0 to 8 open, -1 undecided and -2 a proved mine.
 """
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from minebatch.board.layout import Layouts, has_mine, with_sides, word_of
 from minebatch.kernel.buffer import Int8s, Int64s, UInt32s, aligned_zeros
@@ -41,6 +44,19 @@ class GameStates(Struct):
         self.streams = np.zeros(4 * layouts._room, np.int64)
         for name in BY_BOARD:
             setattr(self, name, aligned_zeros(layouts._room, np.int8 if name in _SWITCHES else np.int64))
+
+    def arrays(self) -> list[NDArray[Any]]:
+        """Every array of the games and their layouts, with a row for each place."""
+        layouts, room = self.layouts, self.layouts._room
+        planes = [words[: room * layouts.pitch].reshape(room, layouts.pitch) for words in (layouts.words, self.hidden)]
+        columns = [layouts.mines, layouts.index, layouts.start_row, layouts.start_col]
+        return planes + [column[:room] for column in [*columns, *(getattr(self, name) for name in BY_BOARD)]]
+
+    def copy_from(self, source: "GameStates", which: Int64s | slice, places: Int64s | slice) -> None:
+        """Put copies of some other games, with their layouts, in these places."""
+        self.layouts.mine_chance = source.layouts.mine_chance
+        for own, given in zip(self.arrays(), source.arrays(), strict=True):
+            own[places] = given[which]
 
 
 @kernel

@@ -60,6 +60,7 @@ class Workspace:
             self.games, self._batches = live.states, Batches(settings.policy, live, self.monitor)
         else:
             self.games = GameStates(Layouts(geometry, self.room))
+        self._underway = GameStates(self.games.layouts) if Wanted.UNDERWAY in wanted else None
         for rules in settings.rule_sets[:-1]:
             built = LoopBuilder(geometry, replace(settings, rule_sets=(rules,)), Wanted.CELLS, self.room, self.monitor)
             self._add_stop(built, GameStates(self.games.layouts))
@@ -72,9 +73,9 @@ class Workspace:
 
     def _add_stop(self, built: LoopBuilder, games: GameStates) -> None:
         ask_policy = self._batches.routine() if self._batches else _NOTHING
-        self.stops.append(Stop(built.loop, games, self.stops[-1] if self.stops else None, ask_policy))
+        self.stops.append(Stop(built.loop, games, self.stops[-1].games if self.stops else self._underway, ask_policy))
 
-    def play(self, source: Deal | Boards, boards: range, seed: int, halt: Halt) -> Played:
+    def play(self, source: Deal | Boards | LiveGames, boards: range, seed: int, halt: Halt) -> Played:
         """Play these boards of a run, or those at these places among given ones. `seed` drives random guesses."""
         self.stop_at(halt)
         self.games.seed = seed
@@ -98,7 +99,7 @@ class Workspace:
         if self.monitor.halt is not halt:
             self.monitor.halt = halt
 
-    def _play_block_by_block(self, source: Deal | Boards, deal: Routine, boards: range) -> Played:
+    def _play_block_by_block(self, source: Deal | Boards | LiveGames, deal: Routine, boards: range) -> Played:
         monitor, collector, guesses = self.monitor, self._collector, [np.empty(0, GUESS_ROW)]
         records, end_views, work = results = collector.new_results(len(boards))
         if Wanted.PROFILE in self.wanted:
@@ -110,6 +111,8 @@ class Workspace:
             block = boards[first : first + self.room]
             if isinstance(source, Boards):
                 put_boards(self.games.layouts, source[block.start : block.stop])
+            elif isinstance(source, LiveGames) and self._underway:
+                self._underway.copy_from(source.states, slice(block.start, block.stop), slice(len(block)))
             self._run(deal, block)
             collector.read_block(results, first, len(block))
             if self.built.log:

@@ -2,7 +2,7 @@
 
 import warnings
 from itertools import groupby
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from minebatch.board.boards import Boards
 from minebatch.board.deal import Deal
@@ -12,9 +12,12 @@ from minebatch.game.play_settings import PlaySettings
 from minebatch.game.results import Played, Wanted
 from minebatch.kernel.halt import Halt
 
+if TYPE_CHECKING:
+    from minebatch.game.live import LiveGames
+
 
 class Chunk(NamedTuple):
-    source: Deal | Boards
+    source: "Deal | Boards | LiveGames"
     settings: PlaySettings
     boards: range  # of the run, or places among the given boards
     seed: int

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from minebatch.board.boards import NO_START, Boards
 from minebatch.board.geometry import Cell, clues_of
 from minebatch.errors import require_memory
+from minebatch.game.live import LiveGames
 from minebatch.game.play_settings import PlaySettings
-from minebatch.game.results import GUESS_ROW, Played, Records, Wanted, new_records
+from minebatch.game.results import GUESS_ROW, NO_GRADE, Played, Records, Wanted, new_records
 from minebatch.kernel.halt import Halt
 from minebatch.run.driver import Workers, driving
 from minebatch.studies.chunks import Chunk, play_chunks, rough_seconds, warn_of_budget
@@ -32,11 +33,12 @@ class GivenGames:
     settings: PlaySettings
     seed: int
     workers: Workers
+    underway: LiveGames | None = None  # games on those boards that have begun, which playing leaves as they are
 
     @cached_property
     def boards(self) -> Boards:
         """The boards, each with a start cell. Finding those takes time, so check first that the work would fit."""
-        return with_starts(self.given, self.start)
+        return self.given if self.underway else with_starts(self.given, self.start)
 
     @property
     def rules(self) -> str:
@@ -47,7 +49,9 @@ class GivenGames:
         with_records, with_views = count * (Wanted.RECORDS in wanted), count * (Wanted.END_VIEWS in wanted)
         require_memory(with_records * 250 + with_views * size.cells, f"the results of {count:,} boards of {size}")
         records, views = new_records(with_records), np.empty((with_views, size.height, size.width), np.int8)
-        boards, guesses, over_budget = self.boards, [np.empty(0, GUESS_ROW)], 0
+        if self.underway:  # A grade is for a whole game.
+            wanted = wanted & ~Wanted.GRADES | Wanted.UNDERWAY
+        boards, guesses, over_budget = self.underway or self.boards, [np.empty(0, GUESS_ROW)], 0
 
         def work(span: range, halt: Halt) -> Played:
             return play_chunks([Chunk(boards, self.settings, span, self.seed, wanted)], halt)[0]
@@ -63,6 +67,8 @@ class GivenGames:
                 if played.guess_log is not None:
                     played.guess_log["board"] += span.start
                     guesses.append(played.guess_log)
+        if self.underway:
+            records["grade"][:] = NO_GRADE
         warn_of_budget(over_budget, "counted in over_budget" if with_records else "which may have more cells to prove")
         return Outcomes(records, views, np.concatenate(guesses))
 

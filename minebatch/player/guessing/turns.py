@@ -18,7 +18,7 @@ from minebatch.player.guessing.catalog import Policy
 from minebatch.player.guessing.view import PlayerView, find_chances
 from minebatch.player.knowledge import NO_CELL, NO_DENSITY
 from minebatch.player.rules.sets import EXACT
-from minebatch.player.solving.solver import Solver, solve_positions
+from minebatch.player.solving.solver import Puzzles, Solver, solve_positions
 from minebatch.player.solving.task import Task
 
 
@@ -31,9 +31,13 @@ class Positions(NamedTuple):
     geometry: Geometry
     budget: int
 
+    def puzzles(self) -> Puzzles:
+        """The caller sets `density` for each position."""
+        return Task(self.views, self.totals, EXACT, True, self.budget, self.geometry.topology, NO_DENSITY).puzzles()
+
     def chances(self, halt: Halt, estimate: bool = False) -> tuple[Floats, NDArray[np.bool_]]:
         """The chances, and whether each position was counted within the budget. Past it they are NaN or estimates."""
-        puzzles = Task(self.views, self.totals, EXACT, True, self.budget, self.geometry.topology, NO_DENSITY).puzzles()
+        puzzles = self.puzzles()
         chances = puzzles.chances.reshape(self.views.shape)
         with borrowed(Solver, self.geometry, self.budget) as solver:
 

@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 from minebatch.game.live import LiveGames
 from minebatch.game.results import Wanted
 from minebatch.game.workspace import workspace_for
-from minebatch.kernel.buffer import Int8s
+from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.kernel.halt import Halt, new_halt
+from minebatch.player.guessing.next_moves import next_moves
+from minebatch.player.knowledge import NO_CELL
 from minebatch.run.driver import Workers, driving
 from minebatch.studies.chunks import rough_seconds
 
@@ -45,6 +47,19 @@ def count_chances(live: LiveGames, views: Int8s, out: NDArray[Any], workers: Wor
 
     _spread(work, live.room, 4e-8 * (live.geometry.cells + 20), workers)
     return live.room - int(complete.sum())
+
+
+def choose_moves(live: LiveGames, views: Int8s, strategy: str, workers: Workers) -> tuple[Int64s, int]:
+    """Gives each game's next cell or -1, and the number of positions that passed the budget."""
+    cells, going, over_budget = np.full(live.room, NO_CELL), live.unfinished(np.arange(live.room)), []
+
+    def work(span: range, halt: Halt) -> None:
+        places = going[span.start : span.stop]
+        cells[places], passed = next_moves(live.positions(places, views[places]), strategy, halt)
+        over_budget.append(passed)
+
+    _spread(work, len(going), rough_seconds(live.geometry, replace(live.settings, guess=strategy)), workers)
+    return cells, sum(over_budget)
 
 
 def _spread(work: Callable[[range, Halt], None], count: int, seconds_each: float, workers: Workers) -> None:

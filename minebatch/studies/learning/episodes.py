@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from minebatch.board.boards import Boards
 from minebatch.board.deal import Deal
 from minebatch.errors import InputError, require_memory
 from minebatch.game.live import LiveGames, bytes_a_game
@@ -31,6 +32,7 @@ class Episodes(OneDealing, Playing):
     """`count` games at a time. The other fields are the environments' keywords."""
 
     count: int
+    boards: Boards | None = None  # the caller's own, each with a start cell, in place of dealt ones
     seed: Any = None
     first: Number = 0
     rules: str = "zero"
@@ -45,9 +47,13 @@ class Episodes(OneDealing, Playing):
     def __post_init__(self) -> None:
         self._agent_starts = isinstance(self.start, str) and self.start.strip().lower() == "agent"
         start = "center" if self._agent_starts else self.start  # no other cell leaves less room for the mines
-        self._deal = deal = self.deal(start=start, seed=0)
+        if self.boards is None:
+            self._deal = deal = self.deal(start=start, seed=0)
+        else:  # Nothing is dealt, but the settings depend on the boards' model.
+            self._deal = deal = Deal(self.boards.geometry, 0, "any", (0, 0), 0, self.boards.mine_chance)
+        self._last_board = _ENDLESS if self.boards is None else len(self.boards) - 1
         self.own_seed = None if self.seed is None else seed_of(self.seed)
-        self._first = whole(self.first, "the first board", 0, 2**62)
+        self._first = whole(self.first, "the first board", 0, self._last_board)
         self._shared = _Supply(deal, self._first)
         self._own: dict[int, _Supply] = {}  # by place, for the games that were given a seed of their own
         settings = self.logic_for(deal, self.rules)
@@ -61,11 +67,12 @@ class Episodes(OneDealing, Playing):
         need = self.count * (bytes_a_game(deal.geometry) + 4 * deal.geometry.cells)
         require_memory(need, f"{self.count:,} games of {deal.geometry}")
         self.live, self.places = LiveGames(deal.geometry, settings, self.count), np.arange(self.count)
+        self._stock = None if self.boards is None else LiveGames.of(self.boards, settings)
         self._steps, self._wasted = np.zeros((2, self.count), np.int64)
         self.won, self.terminated, self.truncated = np.zeros((3, self.count), np.bool_)
 
     @property
-    def boards(self) -> Int64s:
+    def indices(self) -> Int64s:
         return self.live.states.layouts.index[: self.count].copy()
 
     def reseed(self, seed: int, place: int | None = None) -> None:
@@ -82,19 +89,30 @@ class Episodes(OneDealing, Playing):
         others = np.setdiff1d(places, own) if own else places
         return [(self._shared, others), *((self._own[place], np.array([place], np.int64)) for place in own)]
 
-    def restart(self, places: Int64s) -> None:
-        """Give these games the next boards."""
-        self._deal_next(places)
+    def checked_boards(self, given: Any) -> Int64s:
+        """A board for each game, from one for all of them or a list."""
+        if np.ndim(given) and np.shape(given) != (self.count,):
+            raise InputError(f"board must be one number or a list of {self.count:,}, not of shape {np.shape(given)}")
+        return np.resize([whole(one, "board", 0, self._last_board) for one in np.ravel(given).tolist()], self.count)
+
+    def restart(self, places: Int64s, chosen: Int64s | None = None) -> None:
+        """Give these games the next boards, or those that are chosen for their places."""
+        self._deal_next(places, chosen)
         run_rules(self.live, self._workers)
 
-    def _deal_next(self, places: Int64s) -> None:
+    def _deal_next(self, places: Int64s, chosen: Int64s | None = None) -> None:
         self._steps[places] = self._wasted[places] = 0
         self.won[places] = self.terminated[places] = self.truncated[places] = False
         for supply, served in self._supplies(places):
-            self.live.states.layouts.index[served] = np.arange(supply.next, supply.next + len(served))
-            supply.next += len(served)
+            indices = np.arange(supply.next, supply.next + len(served)) if chosen is None else chosen[served]
+            supply.next += len(served) if chosen is None else 0
+            if self._stock:
+                self.live.states.copy_from(self._stock.states, indices := indices % self._stock.room, served)
+            self.live.states.layouts.index[served] = indices
             if self._agent_starts:
                 self.live.cover(served)
+            elif self._stock:
+                self.live.begin(served)
             elif len(served):
                 self.live.deal(served, supply.deal)
 
@@ -112,7 +130,7 @@ class Episodes(OneDealing, Playing):
         """Gives the rewards. An episode that had ended takes no move and gets none."""
         live, rewards, ended = self.live, self._rewards, self.terminated | self.truncated
         going, before = ~ended, live.opened.copy()
-        if self._agent_starts:
+        if self._agent_starts and not self._stock:
             for supply, fresh in self._supplies(np.flatnonzero(self._steps == 0)):
                 live.deal(fresh, supply.deal, cells[fresh])
         live.move(self.places, np.where(going, cells, -1))
