@@ -16,7 +16,7 @@ from typing import Any
 from minebatch.kernel.compiler.imported import RecordingLoader, code_of
 
 # No compiled code comes of these, so an edit to one need not compile everything again.
-_NO_PART = {"minebatch.errors", "minebatch.files", "minebatch.kernel.halt", "minebatch.kernel.plain"} | {
+_NO_PART = {f"minebatch.{name}" for name in ("errors", "files", "kernel.halt", "kernel.plain", "run.driver")} | {
     f"minebatch.kernel.compiler.{name}" for name in ("cache", "imported", "inspection", "loader", "stamps")
 }
 
