@@ -14,7 +14,7 @@ from samples import lattice, parse, small_positions
 import minebatch as mb
 from minebatch.board.geometry import Geometry
 from minebatch.kernel import pool
-from minebatch.player.counting import layers, states, what_if
+from minebatch.player.counting import layers, what_if
 from minebatch.player.counting.chances import write_chances
 from minebatch.player.guessing.simple import guess_safest, safest_cell
 from minebatch.player.guessing.view import PlayerView, find_chances
@@ -222,7 +222,7 @@ def test_a_what_if_equals_brute_force(topology, data, pick):
 @pytest.mark.parametrize("side", [3, 7, 13])
 def test_neither_growing_tables_nor_plain_floats_change_an_answer(side, monkeypatch):
     def always_wide(tables):
-        states.weigh_fillings(tables, 0.5)
+        layers.weigh_fillings(tables, 0.5)
         tables.plain_cells = 0
 
     view, total = lattice(side)
@@ -240,7 +240,7 @@ def test_tables_that_cannot_grow_are_an_error_and_no_answer(monkeypatch):
         raise MemoryError
 
     with pytest.raises(MemoryError, match="lower the budget"):
-        solved(*lattice(15), lambda _: monkeypatch.setattr(states.States, "grow_to", refuse))
+        solved(*lattice(15), lambda _: monkeypatch.setattr(layers.States, "grow_to", refuse))
 
 
 def megabytes_reserved(call):
