@@ -31,11 +31,7 @@ class Clicks(Struct):
 def count_clicks(clicks: Clicks, layouts: Layouts, board: int) -> tuple[int, int]:
     """A layout's 3BV and its number of openings."""
     _far_from(layouts, layouts.words, board * layouts.pitch, clicks.zeros)
-    narrow = layouts.stride == 1 and not layouts.wraps
-    if narrow and _encloses_nothing(clicks.zeros, clicks.lonely, layouts):
-        openings = _euler_number(clicks.zeros, layouts.height)
-    else:
-        openings = _count_openings(clicks, layouts)
+    openings = _count_openings(clicks, layouts)
     # No mine touches a zero, so the cells far from all zeros are the mines and the cells that need their own click.
     return openings + _far_from(layouts, clicks.zeros, 0, clicks.lonely) - layouts.mines[board], openings
 
@@ -53,40 +49,6 @@ def _far_from(layouts: Layouts, cells: UInt32s, first: int, far: UInt32s) -> int
             count += count_bits(far[word])
             above, here = here, below
     return count
-
-
-@inline
-def _euler_number(zeros: UInt32s, height: int) -> int:
-    """The openings less the islands that they enclose: the runs in each two rows taken together, less those shared."""
-    number = above = 0
-    for row in short_range(0, height):
-        here = zeros[row]
-        either = here | above
-        number += count_bits(either & ~(either << 1)) - count_bits(above & ~(above << 1))
-        above = here
-    return number
-
-
-@inline
-def _encloses_nothing(zeros: UInt32s, reached: UInt32s, layouts: Layouts) -> bool:
-    """True only if the other cells all lead to a wall. A flood down and then up shows that on most boards."""
-    on_board, wet, dry = layouts.on_board[0], -1, 0
-    walls = 1 | 1 << (layouts.width - 1)
-    for row in short_range(0, layouts.height):
-        reached[row] = wet = _flood_row(on_board & ~zeros[row], wet | walls)
-    wet = -1
-    for step in short_range(0, layouts.height):
-        row = layouts.height - 1 - step
-        wet = _flood_row(on_board & ~zeros[row], wet | reached[row] | reached[row] >> 1)
-        dry |= on_board & ~(zeros[row] | wet)
-    return not dry
-
-
-@inline
-def _flood_row(cells: int, sources: int) -> int:
-    """The carry of a sum runs from each source to the end of its run."""
-    sources &= cells
-    return sources | cells & ~(cells + sources)
 
 
 @kernel

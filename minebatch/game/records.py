@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from minebatch.board.bbbv import Clicks, count_clicks
+from minebatch.board.bbbv_in_lanes import BlockClicks, count_block_clicks
 from minebatch.board.geometry import Geometry
 from minebatch.game.blocks import Stop
 from minebatch.game.building import LoopBuilder
@@ -32,7 +32,7 @@ class Collector:
     def __init__(self, geometry: Geometry, settings: PlaySettings, wanted: Wanted, stops: list[Stop]) -> None:
         self.geometry, self.wanted, self.stops, self.games = geometry, wanted, stops, stops[-1].games
         self._grader = Grader(geometry, settings, self.games, stops[-1].loop) if Wanted.GRADES in wanted else None
-        self._clicks = Clicks(self.games.layouts) if Wanted.CLICKS in wanted else None
+        self._clicks = BlockClicks(self.games.layouts) if Wanted.CLICKS in wanted else None
         self.read_block(self.new_results(0), 0, 0)  # Any compiling falls here, outside the timing.
 
     def new_results(self, n: int) -> Results:
@@ -51,7 +51,7 @@ class Collector:
             shared["grade"] = self._grader.grades(count)
         if self._clicks:
             shared["bbbv"], shared["openings"] = np.empty((2, count), np.int64)
-            _count_all_clicks(games, self._clicks, shared["bbbv"], shared["openings"])
+            count_block_clicks(self._clicks, shared["bbbv"], shared["openings"])
         for stop, records in zip(self.stops, results.records, strict=False):
             for name, column in records.items():
                 column[span] = getattr(stop.games, name)[:count] if name in BY_BOARD else shared.get(name, 0)
@@ -98,9 +98,3 @@ def _play_again(loop: Loop, games: GameStates, winners: NDArray[np.bool_]) -> No
 def _write_end_views(games: GameStates, views: Cells, count: int) -> None:
     for board in range(count):
         write_view(games, board, views.cells, board * games.layouts.width * games.layouts.height, False)
-
-
-@kernel
-def _count_all_clicks(games: GameStates, clicks: Clicks, bbbv: Int64s, openings: Int64s) -> None:
-    for board in range(len(bbbv)):
-        bbbv[board], openings[board] = count_clicks(clicks, games.layouts, board)

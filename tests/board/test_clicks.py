@@ -30,6 +30,13 @@ def test_the_shortcut_for_narrow_boards_counts_as_the_general_way_does(density):
     assert mb.play(narrow)[["bbbv", "openings"]].equals(mb.play(wide)[["bbbv", "openings"]])
 
 
+def test_an_opening_inside_an_island_is_counted():
+    layout = np.zeros((13, 13), bool)
+    layout[[4, 6, 6, 8], [6, 4, 8, 6]] = True
+    assert mb.play(layout)[["bbbv", "openings"]].values.tolist() == [list(naive.clicks(layout))]
+    assert naive.clicks(layout)[1] == 2
+
+
 def test_3bv_and_openings_have_their_published_moments():
     records = mb.play(mb.deal(preset="intermediate", first_click="any", n=400_000))
     assert (records["bbbv"].mean(), records["bbbv"].std()) == pytest.approx((64.92168, 11.69611), abs=0.08)
