@@ -19,7 +19,6 @@ from minebatch.game.results import Wanted
 from minebatch.kernel.buffer import Int64s
 from minebatch.kernel.halt import Halt
 from minebatch.player.ladder import RUNGS
-from minebatch.player.rules.sets import LADDER
 from minebatch.run.driver import Workers, driving
 from minebatch.studies.chunks import Chunk, play_chunks, rough_seconds, warn_of_budget
 
@@ -79,24 +78,17 @@ class Sieve:
         return joined(batches)
 
     def sift(self, span: range, halt: Halt, given: Boards | None = None) -> tuple[Boards, Int64s]:
-        """Of the run's boards or given ones: those that qualify, and the places of those that counting gave up on."""
-        chunk = Chunk(self.deal if given is None else given, self.settings, span, self.deal.seed, Wanted.RECORDS)
-        (results,) = play_chunks([chunk], halt)[0].records
-        places = np.flatnonzero(results["won"] * (halt[0] == 0)) + span.start
-        won = deal_boards(self.deal, places) if given is None else given[places]
-        return self._graded(won, halt), np.flatnonzero(results["over_budget"]) + span.start
-
-    def _graded(self, won: Boards, halt: Halt) -> Boards:
-        """Those of the grade and 3BV asked for. Stopping at every rung doubles a game's cost, so only winners do."""
-        top = self.settings.rules.level
+        """Sift the run's boards or given ones. Gives those that qualify, and the places where counting gave up."""
         wanted = Wanted.RECORDS | Wanted.GRADES | (Wanted.TOTALS if self.bbbv is None else Wanted.CLICKS)
-        chunk = Chunk(won, replace(self.settings, rule_sets=(LADDER[max(top - 1, 0)],)), range(len(won)), 0, wanted)
-        (results,) = play_chunks([chunk], halt)[0].records
-        grades = np.minimum(results["grade"], top)
-        keep = (grades >= self.lowest_grade) & (halt[0] == 0)
+        chunk = Chunk(self.deal if given is None else given, self.settings, span, self.deal.seed, wanted)
+        (records,) = play_chunks([chunk], halt)[0].records
+        keep = records["won"] & (records["grade"] >= self.lowest_grade) & (halt[0] == 0)
         if self.bbbv is not None:
-            keep &= (results["bbbv"] >= self.bbbv.start) & (results["bbbv"] < self.bbbv.stop)
-        return replace(won[keep], grade=np.array(RUNGS)[grades[keep]])
+            keep &= (records["bbbv"] >= self.bbbv.start) & (records["bbbv"] < self.bbbv.stop)
+        places = np.flatnonzero(keep)
+        kept = deal_boards(self.deal, places + span.start) if given is None else given[places + span.start]
+        kept = replace(kept, grade=np.array(RUNGS)[records["grade"][places]])
+        return kept, np.flatnonzero(records["over_budget"]) + span.start
 
     @property
     def _or_walk(self) -> str:
