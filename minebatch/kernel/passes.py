@@ -196,8 +196,8 @@ def searching_pass(sought: Plane) -> Any:
 def _schedule(result: Plane) -> tuple[dict[Plane, int], dict[Plane, int]]:
     """For each part, inputs first: the row at which to compute it, and the lowest at which it is read.
 
-    Rows count from the one being cleared. A part is computed as late as it can be, so that it need not be kept; but a
-    union as early as it can be, so that one value is kept in place of many.
+    Rows count from the one being cleared. A part is computed as late as it can be, so that it is kept only if it
+    is read on more than one row.
     """
     lead: dict[Plane, int] = {}
 
@@ -213,7 +213,7 @@ def _schedule(result: Plane) -> tuple[dict[Plane, int], dict[Plane, int]]:
         for each in formula.inputs:
             lead[each] = max(lead[each], lead[formula] + formula.drow)
     for formula in lead:
-        if formula.kind in ("or", "down"):
+        if formula.kind == "down":
             lead[formula] = min(lead[each] for each in formula.inputs) - formula.drow
     last = dict(lead) | {result: 0}
     for formula in reversed(lead):

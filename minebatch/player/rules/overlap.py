@@ -5,7 +5,6 @@ from typing import Any
 from minebatch.player.deduction import Deduction
 from minebatch.player.knowledge import Knowledge
 from minebatch.player.rules.pairs import TwoClues, pair_sweeps
-from minebatch.player.rules.planes import UNDECIDED_MINES, UNDECIDED_SAFE
 from minebatch.player.rules.rule import BaseRule, Found, Sweep
 from minebatch.player.steps import counted, name_cell, needs
 
@@ -15,8 +14,7 @@ class Rule(BaseRule):
 
     def sweeps(self) -> list[Sweep]:
         """P's own cells hold no mine and Q's no safe cell, or the reverse. With one side empty, this is subtraction."""
-        case = (lambda no: no(UNDECIDED_MINES), lambda no: no(UNDECIDED_SAFE))
-        return pair_sweeps(case, case[::-1])
+        return pair_sweeps(lambda p, q: ~((p.has_mine | q.has_safe) & (p.has_safe | q.has_mine)))
 
     def finder(self, deduction: Deduction, player: Any) -> TwoClues:
         return TwoClues(deduction, may_overlap=True)

@@ -2,59 +2,65 @@
 
 from collections.abc import Callable
 from functools import cache
-from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 from minebatch.board.geometry import DIRECTIONS, PAIR_OFFSETS, Cell
 from minebatch.kernel.bits import count_bits
 from minebatch.kernel.buffer import Int8s, UInt8s
-from minebatch.kernel.formula import Plane, intersection, union
+from minebatch.kernel.formula import Plane, union
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.struct import Struct
 from minebatch.player.deduction import NOT_FOUND, Deduction, note_around
-from minebatch.player.rules.planes import CLUES, SPAN, any_in
+from minebatch.player.rules.planes import CLUES, SPAN, UNDECIDED_MINES, UNDECIDED_SAFE, any_in, moved_to
 from minebatch.player.rules.rule import Sweep
 
-# A test of a clue's own cells. It is given a way to ask at which clues they hold none of some cells.
-Lacks = Callable[[Plane], Plane]
-Test = Callable[[Lacks], Plane]
-
-# Clues side by side take a sixth of the work and make most of the finds, so they have a sweep of their own.
-_NEAR = [(0, 1), (0, -1), (1, 0), (-1, 0)]
+# Each two clues are met once, with Q to the right of P or straight below it.
+# Clues side by side take a quarter of the work and make most of the finds, so they have a sweep of their own.
+_NEAR = [(0, 1), (1, 0)]
 # Clues two apart on a diagonal are left out. They share one cell, so where a pair rule holds, one of them is saturated,
 # and the other is once that cell is decided.
-_FAR = [offset for offset in PAIR_OFFSETS if offset not in _NEAR and abs(offset[0] * offset[1]) < 4]
+_FAR = [(1, 1), (-1, 1), (2, 0), (0, 2), (1, 2), (-1, 2), (2, 1), (-2, 1)]
 _FAR_ROUND = 5  # from this side on, a torus is to two clues as an endless plane
 
 
-def pair_sweeps(*cases: tuple[Test, Test]) -> list[Sweep]:
-    """Decide P's own cells wherever they, and those of a Q nearby, pass the two tests of some case."""
+class Own(NamedTuple):
+    """What a clue's own cells hold among their undecided ones, as planes with a bit at P."""
 
-    def fires(drow: int, dcol: int) -> Plane:
-        return union(p(_lacks(drow, dcol)) & q(_lacks(-drow, -dcol)).at(drow, dcol) for p, q in cases)
-
-    return [Sweep(_own_cells({offset: fires(*offset) for offset in offsets})) for offsets in (_NEAR, _FAR)]
+    has_mine: Plane
+    has_safe: Plane
 
 
-def _lacks(drow: int, dcol: int) -> Lacks:
-    """The question for the cells that are around a clue, but not around the clue at this offset."""
-    blocks = [block for block in [(_own_lines(drow), SPAN), (SPAN, _own_lines(dcol))] if all(block)]
-    return lambda cells: intersection(CLUES & ~any_in(cells, *block) for block in blocks)
+def pair_sweeps(decides: Callable[[Own, Own], Plane]) -> list[Sweep]:
+    """Decide the own cells of both clues, wherever `decides` says so of P's and Q's."""
+
+    def own(rows: list[Cell], cols: list[Cell]) -> Own:
+        def has(cells: Plane) -> Plane:
+            in_row, in_col = any_in(cells, [0], SPAN), any_in(cells, SPAN, [0])
+            return union([*(in_row.at(*centre) for centre in rows), *(in_col.at(*centre) for centre in cols)])
+
+        return Own(has(UNDECIDED_MINES), has(UNDECIDED_SAFE))
+
+    def sweep(offsets: list[Cell]) -> Sweep:
+        rows, cols = [], []
+        for offset in offsets:
+            of_p, of_q = _own_strips((0, 0), offset), _own_strips(offset, (0, 0))
+            fired = CLUES & CLUES.at(*offset) & decides(own(*of_p), own(*of_q))
+            rows += [(fired, centre) for centre in of_p[0] + of_q[0]]
+            cols += [(fired, centre) for centre in of_p[1] + of_q[1]]
+        return Sweep(any_in(moved_to(rows), [0], SPAN) | any_in(moved_to(cols), SPAN, [0]))
+
+    return [sweep(_NEAR), sweep(_FAR)]
 
 
-def _own_lines(distance: int) -> tuple[int, ...]:
-    """The rows (or columns) around P that are not around a Q this far away."""
-    return tuple(line for line in SPAN if abs(line - distance) > 1)
-
-
-def _own_cells(fired_by_offset: dict[Cell, Plane]) -> Plane:
-    strips = []
-    for axis, distance in product((0, 1), (-2, -1, 1, 2)):
-        if at_p := [fired for offset, fired in fired_by_offset.items() if offset[axis] == distance]:
-            lines = [-line for line in _own_lines(distance)]
-            strips.append(any_in(union(at_p), *((SPAN, lines) if axis else (lines, SPAN))))
-    return union(strips)
+def _own_strips(clue: Cell, other: Cell) -> tuple[list[Cell], list[Cell]]:
+    """A clue's own cells lie in rows and columns of three. Gives the centres of the rows, and those of the columns."""
+    row, col = clue
+    return (
+        [(row + step, col) for step in SPAN if abs(row + step - other[0]) > 1],
+        [(row, col + step) for step in SPAN if abs(col + step - other[1]) > 1],
+    )
 
 
 class TwoClues(Struct):

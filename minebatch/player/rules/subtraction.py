@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from minebatch.kernel.formula import Plane
 from minebatch.player.deduction import Deduction
 from minebatch.player.knowledge import Knowledge
-from minebatch.player.rules.pairs import TwoClues, pair_sweeps
-from minebatch.player.rules.planes import UNDECIDED, UNDECIDED_MINES, UNDECIDED_SAFE
+from minebatch.player.rules.pairs import Own, TwoClues, pair_sweeps
 from minebatch.player.rules.rule import BaseRule, Found, Sweep
 from minebatch.player.steps import counted, name_cell, needs
 
@@ -14,8 +14,13 @@ class Rule(BaseRule):
     name, sweeps_stage = "subtraction", "pair sweeps"
 
     def sweeps(self) -> list[Sweep]:
-        """P's own cells are all of one kind, and Q has none."""
-        return pair_sweeps((lambda no: no(UNDECIDED_MINES) | no(UNDECIDED_SAFE), lambda no: no(UNDECIDED)))
+        """One clue has no undecided cells of its own, and the other's are all of one kind."""
+
+        def decides(p: Own, q: Own) -> Plane:
+            both_have_some = (p.has_mine | p.has_safe) & (q.has_mine | q.has_safe)
+            return ~(both_have_some | p.has_mine & p.has_safe | q.has_mine & q.has_safe)
+
+        return pair_sweeps(decides)
 
     def finder(self, deduction: Deduction, player: Any) -> TwoClues:
         return TwoClues(deduction, may_overlap=False)
