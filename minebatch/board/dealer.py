@@ -96,8 +96,12 @@ def deal_block(dealer: Dealer, place: int, count: int, first: int) -> int:
         streams = _scatter(dealer, board, lanes, streams)
         if dealer.marks != _ANY_COUNT:
             _correct(dealer, board, lanes, streams)
-        for lane in short_range(0, lanes):
-            _finish(dealer, board + lane)
+    marks, row, col = dealer.marks, dealer.start_row, dealer.start_col
+    for board in short_range(place, place + count):
+        layouts.mines[board], layouts.start_row[board], layouts.start_col[board] = marks, row, col
+    if marks == _ANY_COUNT or dealer.marks_are_safe or dealer.moves_start_mine:
+        for board in short_range(place, place + count):
+            _finish(dealer, board)
     return 0
 
 
@@ -132,6 +136,7 @@ def _correct(dealer: Dealer, board: int, lanes: int, streams: Stream) -> None:
     layouts, lacking, unfinished = dealer.layouts, dealer.lacking, 0
     # Masked, so that LLVM knows a product of 32 bits by 32 will do.
     height, width, stride = layouts.height & 0xFFFF, layouts.width & 0xFFFF, layouts.stride & 0xFFFF
+    least_even = 2**32 - dealer.uneven_draws
     for lane in short_range(0, lanes):
         lacking[lane] = dealer.marks - (_count_marks(layouts, board + lane) if dealer.scatter_chance else 0)
         unfinished |= lacking[lane]
@@ -142,7 +147,7 @@ def _correct(dealer: Dealer, board: int, lanes: int, streams: Stream) -> None:
             down = wrapping_multiply(shift_right(draw, 32), height)
             across = wrapping_multiply(down & FULL_WORD, width)
             word = wrapping_add(wrapping_multiply(shift_right(down, 32), stride), shift_right(across, 37))
-            is_even = shift_right(wrapping_add(across & FULL_WORD, 2**32 - dealer.uneven_draws), 32)
+            is_even = shift_right(wrapping_add(across & FULL_WORD, least_even), 32)
             store_words(dealer.draws, 2 * WORD_LANES * turn, word << 32 | is_even << (shift_right(across, 32) & 31))
         unfinished = 0
         for lane in short_range(0, lanes):
@@ -153,16 +158,22 @@ def _correct(dealer: Dealer, board: int, lanes: int, streams: Stream) -> None:
 @inline
 def _use_draws(dealer: Dealer, first: int, lane: int, lacking: int) -> int:
     """Add marks, or remove them where fewer than none are lacking. Gives the number that still lack."""
+    # The same call twice, so that each way is compiled without a test for the other.
+    return _flip(dealer, first, lane, lacking, 0) if lacking > 0 else -_flip(dealer, first, lane, -lacking, -1)
+
+
+@inline
+def _flip(dealer: Dealer, first: int, lane: int, wrong: int, marked: int) -> int:
+    """Flip drawn cells whose bit is that of `marked`, which is all ones or all zeros, until `wrong` have been."""
     words, allowed, draws = dealer.layouts.words, dealer.allowed, dealer.draws
-    wrong, adding = abs(lacking), -int(lacking > 0)  # all ones or all zeros
     for turn in range(_DRAWS):
         if not wrong:
-            return 0
+            break
         bit, word = draws[2 * (WORD_LANES * turn + lane)], draws[2 * (WORD_LANES * turn + lane) + 1]
-        hit = (words[first + word] ^ adding) & allowed[word] & bit
-        words[first + word] ^= hit
-        wrong -= hit != 0
-    return wrong if adding else -wrong
+        before = words[first + word]
+        after = words[first + word] = before & ~bit if marked else before | bit & allowed[word]
+        wrong -= after < before if marked else before < after
+    return wrong
 
 
 @inline
@@ -173,7 +184,7 @@ def _finish(dealer: Dealer, board: int) -> None:
         marks = dealer.room - marks
         for word in short_range(0, layouts.pitch):
             layouts.words[board * layouts.pitch + word] ^= dealer.allowed[word]
-    layouts.mines[board], layouts.start_row[board], layouts.start_col[board] = marks, dealer.start_row, dealer.start_col
+    layouts.mines[board] = marks
     if dealer.moves_start_mine and has_mine(layouts, board, dealer.start_row, dealer.start_col):
         _move_start_mine(dealer, board)
 

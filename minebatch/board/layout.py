@@ -41,8 +41,9 @@ class Layouts(Struct):
         self.mines, self.start_row, self.start_col, self.index = np.zeros((4, room + WORD_LANES), np.int64)
 
     def new_words(self) -> UInt32s:
-        """Room for a bit a cell, with spare rows at the end, so that 16 can always be read at once."""
-        return aligned_zeros(self._room * self.pitch + 16 * self.stride + 1, np.uint32)
+        """With spare words at the end: 16 rows can always be read at once, and a vector has a board to waste."""
+        spare = max(16 * self.stride, self.pitch * (self.stride == 1)) + 1
+        return aligned_zeros(self._room * self.pitch + spare, np.uint32)
 
     def packed(self, count: int) -> UInt8s:
         """The first boards, as a view in the shape of `Boards.packed`."""
@@ -52,7 +53,7 @@ class Layouts(Struct):
 
 def block_room(geometry: Geometry) -> int:
     """A block has as many boards as stay in the CPU's cache with their games, and at least four for the dealer."""
-    return min(1024, max(1, 2**12 // (geometry.height * -(-geometry.width // 32))) * 4)
+    return min(2048, max(1, 2**13 // (geometry.height * -(-geometry.width // 32))) * 4)
 
 
 @inline

@@ -41,6 +41,6 @@ def execute(**settings: Any) -> None:
                 for stage in profile.stages()
             ]
             print(text_table(lines, {"stage", "unit", "function"}), end="\n\n")
-            slowest = ", ".join(f"{board} ({1e6 * seconds:,.1f} us)" for seconds, board in profile.slowest)
-            print(f"slowest boards, to replay with play --board: {slowest}", end="\n\n")
+            slowest = ", ".join(f"{board} ({work:,})" for work, board in profile.slowest)
+            print(f"slowest boards (by their work), to replay with play --board: {slowest}", end="\n\n")
     simulate.report(simulation)

@@ -61,8 +61,10 @@ class LoopBuilder:
         sweeps = sweeps_of(self.rules) if on_planes else []
         in_turn = [place for place, rule in enumerate(self.rules) if not rule.is_local]
         if on_planes and fits_a_lane(geometry) and Wanted.ONE_BY_ONE not in wanted:
-            loop.together = Routine(settle_together, Lanes(geometry, sweeps, room, monitor), GameStates, int, int)
-            if not in_turn and settings.guess == "none":
+            needs_engine = bool(in_turn) or settings.guess != "none"
+            lanes = Lanes(geometry, sweeps, room, monitor, loop.keeps_cells or needs_engine)
+            loop.together = Routine(settle_together, lanes, GameStates, int, int)
+            if not needs_engine:
                 return
 
         logs = Wanted.GUESS_LOG in wanted and settings.guess != "none"

@@ -56,9 +56,9 @@ def advance(loop: Loop, games: GameStates, first: int, end: int) -> None:
     if loop.alone.code:
         for board in short_range(first, end):
             if games.moved[board] and not halted(loop.monitor):
-                loop.board, began = board, loop.monitor.last_tick
+                loop.board, began = board, loop.monitor.effort
                 call(loop.alone, games, board)
-                games.work[board] += loop.monitor.last_tick - began
+                games.work[board] += loop.monitor.effort - began
     for board in range(first, end):
         games.moved[board] = games.at_start[board] = False
 

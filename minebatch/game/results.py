@@ -82,7 +82,7 @@ class Totals(NamedTuple):
 class Timings(NamedTuple):
     stage_seconds: NDArray[np.float64]
     stage_work: NDArray[np.int64]
-    board_seconds: NDArray[np.float64]
+    board_work: NDArray[np.int64]  # weighted as in player/stages.py
     cpu_seconds: float  # less than the time that passed, if the thread had to wait
 
 

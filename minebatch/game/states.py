@@ -63,15 +63,18 @@ class GameStates(Struct):
 def begin(games: GameStates, first: int, end: int) -> None:
     """Start games on the layouts in these places, each with its first click."""
     layouts = games.layouts
-    hidden, on_board, pitch = games.hidden, layouts.on_board, layouts.pitch
+    pitch, stride = layouts.pitch, layouts.stride  # A store of a byte could change these, for all that LLVM knows.
     for board in short_range(first, end):
         for four in short_range(0, pitch >> 2):
-            copy_four(hidden, board * pitch + 4 * four, on_board, 4 * four)
-        games.moved[board] = games.won[board] = games.lost[board] = games.over_budget[board] = False
+            copy_four(games.hidden, board * pitch + 4 * four, layouts.on_board, 4 * four)
+        col = layouts.start_col[board]
+        word, bit = layouts.start_row[board] * stride + (col >> 5), 1 << (col & 31)
+        mine = layouts.words[board * pitch + word] & bit
+        games.hidden[board * pitch + word] = layouts.on_board[word] ^ bit ^ mine
+        games.lost[board], games.moved[board], games.at_start[board] = mine != 0, mine == 0, True
+        games.won[board] = games.over_budget[board] = False
         games.opened[board] = games.flagged[board] = games.guesses[board] = 0
         games.counting_steps[board] = games.work[board] = 0
-        move(games, board, layouts.start_row[board], layouts.start_col[board], False)
-        games.at_start[board] = True
 
 
 @inline

@@ -26,7 +26,7 @@ from minebatch.kernel.calls import Routine, Routines
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.monitor import Monitor
 from minebatch.kernel.pool import borrowed
-from minebatch.player.stages import sweeps_stage
+from minebatch.player.stages import WEIGHTS, stages_with
 
 _NOTHING = Routine()
 
@@ -103,7 +103,7 @@ class Workspace:
         monitor, collector, guesses = self.monitor, self._collector, [np.empty(0, GUESS_ROW)]
         records, end_views, work = results = collector.new_results(len(boards))
         if Wanted.PROFILE in self.wanted:
-            monitor.start_timing(sweeps_stage(len(self.built.rules)))
+            monitor.start_timing([WEIGHTS[stage.unit] for stage in stages_with(self.built.rules)])
         began, began_cpu = time.perf_counter(), time.thread_time()
         for first in range(0, len(boards), self.room):
             if monitor.halt[0]:
@@ -121,7 +121,7 @@ class Workspace:
         timings = None
         if work is not None:
             tick = seconds / max(int(monitor.ticks.sum()), 1)
-            timings = Timings(monitor.net_ticks() * tick, monitor.work, work * np.float64(tick), cpu_seconds)
+            timings = Timings(monitor.net_ticks() * tick, monitor.work, work, cpu_seconds)
         guess_log = np.concatenate(guesses) if Wanted.GUESS_LOG in self.wanted else None
         return Played([stop.sums.take() for stop in self.stops], seconds, records, end_views, guess_log, timings)
 

@@ -25,12 +25,15 @@ class Monitor(Struct):
     work: Int64s
     laps: Int64s
     last_tick: int
+    weights: Int64s  # by stage: what a unit of its work counts for
+    effort: int  # the weighted work so far. Unlike the time, it is the same in every run
 
     def __init__(self) -> None:
         self.halt = new_halt()
 
-    def start_timing(self, stages: int) -> None:
-        self.ticks, self.work, self.laps = np.zeros((3, stages), np.int64)
+    def start_timing(self, weights: list[int]) -> None:
+        self.weights = np.array(weights, np.int64)
+        self.ticks, self.work, self.laps = np.zeros((3, len(weights)), np.int64)
         self.timing = True
 
     def net_ticks(self) -> Floats:
@@ -72,6 +75,7 @@ def _charge(monitor: Monitor, stage: int, work: int) -> None:
     now = clock()
     monitor.ticks[stage] += now - monitor.last_tick
     monitor.work[stage] += work
+    monitor.effort += work * monitor.weights[stage]
     monitor.laps[stage] += 1
     monitor.last_tick = now
 
@@ -80,7 +84,7 @@ def _charge(monitor: Monitor, stage: int, work: int) -> None:
 def _ticks_per_lap() -> float:
     monitor, costs = Monitor(), []
     for _ in range(5):
-        monitor.start_timing(1)
+        monitor.start_timing([0])
         _idle_laps(monitor)
         costs.append(float(monitor.ticks[0] / monitor.laps[0]))
     return min(costs)

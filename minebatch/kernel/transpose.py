@@ -1,13 +1,16 @@
-"""Moving between grids in memory and vectors: rows into lanes and back, and bits into bytes."""
+"""Moving between grids in memory and vectors: rows into lanes and back, lanes among themselves, and bits into bytes."""
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from minebatch.kernel.buffer import pointer_to
-from minebatch.kernel.passes import ROW_WORDS, VECTOR_LANES
+from minebatch.kernel.cpu import PERMUTE
+from minebatch.kernel.passes import VECTOR_LANES
+from minebatch.kernel.words import WORDS, in_all_lanes
 
 _INT, _LONG = ir.IntType(32), ir.IntType(64)
 _FOUR, _ROWS = ir.VectorType(_INT, 4), ir.VectorType(_INT, VECTOR_LANES)
@@ -33,40 +36,99 @@ def _joined(builder: Any, vectors: list[Any]) -> Any:
     return builder.shuffle_vector(low, high, ir.VectorType(_INT, 2 * low.type.count)([*range(2 * low.type.count)]))
 
 
-def _mover(inwards: bool) -> Any:
-    @intrinsic
-    def move(_: Any, planes: Any, place: Any, words: Any, grids: Any, lane: Any, row: Any) -> Any:
-        """Four rows of the grids that start at `words[grids[lane + i]]`, and of `planes` from `place` on."""
+def _four_rows(context: Any, builder: Any, args: Any) -> tuple[list[Any], list[Any]]:
+    """The addresses of four rows: in each grid, and in the lanes."""
+    lanes, place, row_words, words, starts, row = args[:6]
 
-        def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            planes, place, words, grids, lane, row = args
+    def address(buffer: Any, first: Any, offset: Any, vector: Any) -> Any:
+        pointer = pointer_to(context, builder, buffer, builder.add(first, offset), vector.count)
+        return builder.bitcast(pointer, vector.as_pointer())
 
-            def address(buffer: Any, first: Any, offset: Any, vector: Any) -> Any:
-                pointer = pointer_to(context, builder, buffer, builder.add(first, offset), vector.count)
-                return builder.bitcast(pointer, vector.as_pointer())
-
-            lanes = [builder.add(lane, _LONG(i)) for i in range(VECTOR_LANES)]
-            firsts = [builder.load(pointer_to(context, builder, grids, each)) for each in lanes]
-            by_grid = [address(words, first, row, _FOUR) for first in firsts]
-            by_row = [address(planes, builder.add(place, lane), _LONG(i * ROW_WORDS), _ROWS) for i in range(4)]
-            if inwards:
-                fours = [builder.load(pointer, align=4) for pointer in by_grid]
-                joined = [_joined(builder, fours[i::4]) for i in range(4)]
-                stores = list(zip(_transposed(builder, joined), by_row, strict=True))
-            else:
-                joined = _transposed(builder, [builder.load(pointer, align=4) for pointer in by_row])
-                fours = [builder.shuffle_vector(v, v, _FOUR([*range(i, i + 4)])) for i in _BLOCKS for v in joined]
-                stores = list(zip(fours, by_grid, strict=True))
-            for value, pointer in stores:
-                builder.store(value, pointer, align=4)
-            return context.get_dummy_value()
-
-        return types.none(planes, types.int64, words, grids, types.int64, types.int64), build
-
-    return move
+    places = map(_LONG, range(VECTOR_LANES))
+    by_grid = [address(words, builder.load(pointer_to(context, builder, starts, at)), row, _FOUR) for at in places]
+    rows = [builder.mul(builder.add(row, _LONG(i)), row_words) for i in range(4)]
+    return by_grid, [address(lanes, place, offset, _ROWS) for offset in rows]
 
 
-into_lanes, out_of_lanes = _mover(True), _mover(False)
+def _spread(builder: Any, word: Any) -> Any:
+    return in_all_lanes(builder, builder.trunc(word, _INT), _ROWS)
+
+
+@intrinsic
+def into_lanes(
+    _: Any, lanes: Any, place: Any, row_words: Any, words: Any, starts: Any, row: Any, shift: Any, kept: Any
+) -> Any:
+    """Put four rows, from `row` on, of the grids at `words[starts[lane]]` into the vector at `lanes[place]`.
+
+    They go `shift` columns up, beside those of the vector's columns that are `kept`.
+    """
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        (by_grid, by_row), shift, kept = _four_rows(context, builder, args), *(_spread(builder, a) for a in args[6:])
+        fours = [builder.load(pointer, align=4) for pointer in by_grid]
+        for row, pointer in zip(
+            _transposed(builder, [_joined(builder, fours[i::4]) for i in range(4)]), by_row, strict=True
+        ):
+            beside = builder.and_(builder.load(pointer, align=4), kept)
+            builder.store(builder.or_(beside, builder.shl(row, shift)), pointer, align=4)
+
+    return types.none(lanes, types.int64, types.int64, words, starts, *[types.int64] * 3), build
+
+
+@intrinsic
+def out_of_lanes(
+    _: Any, lanes: Any, place: Any, row_words: Any, words: Any, starts: Any, row: Any, shift: Any, kept: Any
+) -> Any:
+    """The reverse: shift the rows down, and write the columns that are `kept`."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        (by_grid, by_row), shift, kept = _four_rows(context, builder, args), *(_spread(builder, a) for a in args[6:])
+        rows = [builder.and_(builder.lshr(builder.load(pointer, align=4), shift), kept) for pointer in by_row]
+        joined = _transposed(builder, rows)
+        fours = [builder.shuffle_vector(v, v, _FOUR([*range(i, i + 4)])) for i in _BLOCKS for v in joined]
+        for value, pointer in zip(fours, by_grid, strict=True):
+            builder.store(value, pointer, align=4)
+
+    return types.none(lanes, types.int64, types.int64, words, starts, *[types.int64] * 3), build
+
+
+# For each set of eight lanes, as a byte: its members first, in order.
+ORDERS = np.argsort(~np.arange(256)[:, None] >> np.arange(8) & 1, kind="stable").astype(np.uint32).ravel()
+
+
+@intrinsic
+def order_of(_: Any, orders: Any, chosen: Any) -> Any:
+    """The order for `reordered` that brings the chosen lanes to the front. `orders` is ORDERS."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        result = context.get_value_type(WORDS)
+        if VECTOR_LANES == 8:
+            row = pointer_to(context, builder, args[0], builder.mul(args[1], _LONG(8)), 8)
+            return builder.load(builder.bitcast(row, result.as_pointer()), align=4)
+        flags = builder.bitcast(builder.trunc(args[1], ir.IntType(16)), ir.VectorType(ir.IntType(1), 16))
+        shape = ir.FunctionType(_ROWS, [_ROWS, _ROWS, flags.type])
+        compress = cgutils.get_or_insert_function(builder.module, shape, "llvm.x86.avx512.mask.compress.v16i32")
+        return builder.bitcast(builder.call(compress, [_ROWS([*range(16)]), _ROWS(None), flags]), result)
+
+    return WORDS(orders, types.int64), build
+
+
+@intrinsic
+def reordered(_: Any, vector: Any, order: Any) -> Any:
+    """Lane i takes lane `order[i]`, in lanes of 32 bits."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vector, order = (builder.bitcast(arg, _ROWS) for arg in args)
+        if PERMUTE:
+            permute = cgutils.get_or_insert_function(builder.module, ir.FunctionType(_ROWS, [_ROWS, _ROWS]), PERMUTE)
+            return builder.bitcast(builder.call(permute, [vector, order]), args[0].type)
+        result = _ROWS(None)
+        for lane in map(_INT, range(VECTOR_LANES)):
+            taken = builder.extract_element(vector, builder.extract_element(order, lane))
+            result = builder.insert_element(result, taken, lane)
+        return builder.bitcast(result, args[0].type)
+
+    return WORDS(WORDS, WORDS), build
 
 
 @intrinsic
@@ -85,3 +147,15 @@ def write_bytes(_: Any, out: Any, first: Any, count: Any, digits: Any) -> Any:
         return context.get_dummy_value()
 
     return types.none(out, types.int64, types.int64, types.UniTuple(types.int64, 5)), build
+
+
+@intrinsic
+def bits_in_lanes(_: Any, vector: Any) -> Any:
+    """The number of set bits in each lane of 32."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        shape = ir.FunctionType(_ROWS, [_ROWS])
+        count = cgutils.get_or_insert_function(builder.module, shape, f"llvm.ctpop.v{VECTOR_LANES}i32")
+        return builder.bitcast(builder.call(count, [builder.bitcast(args[0], _ROWS)]), args[0].type)
+
+    return WORDS(WORDS), build

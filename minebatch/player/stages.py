@@ -13,6 +13,10 @@ class Stage(NamedTuple):
 
 
 STAGES: list[Stage] = []
+# What a unit of work counts for when boards are ranked. Each is about its cost in nanoseconds, within a few times.
+WEIGHTS = dict.fromkeys(["boards", "rounds"], 0) | dict.fromkeys(["steps", "edges", "cells", "sweeps"], 10)
+WEIGHTS |= dict.fromkeys(["visits", "deductions", "groups", "layouts"], 30)
+WEIGHTS |= dict.fromkeys(["positions", "components", "joins", "guesses", "traps", "clues"], 500)
 
 
 def _stage(name: str, unit: str, function: str) -> int:

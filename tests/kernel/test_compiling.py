@@ -15,6 +15,7 @@ from samples import ROOT, run_python
 
 from minebatch.api.first_uses import FIRST_USES
 from minebatch.kernel import wide
+from minebatch.kernel.cpu import VECTOR_BITS
 
 EDGE_RUNS = """
 import json, warnings, minebatch as mb, samples
@@ -47,6 +48,26 @@ def test_no_kernel_leaves_its_buffers_and_a_generic_cpu_gives_the_same_results()
     usual = {}
     exec(EDGE_RUNS, usual)
     assert json.loads(run_python(EDGE_RUNS + PROOF_OF_CHECKS, ROOT / "tests", **settings)) == usual["found"]
+
+
+LANE_RUNS = """
+import json, minebatch as mb
+from minebatch.kernel.cpu import VECTOR_BITS
+found = [
+    mb.play(mb.deal(size, density=0.17, n=3000), rules="subtraction").drop(columns="grade").sum().tolist()
+    for size in ("30x16", "9x9", "3x20")
+]
+"""
+
+
+@pytest.mark.skipif(VECTOR_BITS < 512, reason="the other tests run the only width that this CPU has")
+def test_vectors_of_256_bits_give_the_same_games():
+    exec(LANE_RUNS, usual := {})
+    narrow = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx,+avx2,+bmi,+bmi2,+popcnt"}
+    assert json.loads(run_python(LANE_RUNS + "print(json.dumps([VECTOR_BITS, found]))", **narrow)) == [
+        256,
+        usual["found"],
+    ]
 
 
 def test_compile_leaves_no_kernel_out():

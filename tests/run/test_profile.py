@@ -42,13 +42,16 @@ def test_the_slowest_boards_are_listed_by_index_across_chunks():
     assert [board for _, board in profile.slowest] == [1, 6, 3, 9, 4]
 
 
-def test_a_board_that_waits_is_the_slowest_and_its_wait_is_warned_of():
-    run = {"preset": "beginner", "first_click": "safe", "seed": 1}
-    slow_turn = []
-    mb.play(**run, board=17, guess=lambda turn: slow_turn.append(turn.random))
+@pytest.mark.parametrize("preset", ["beginner", "expert"])
+def test_the_slowest_boards_are_those_with_the_most_work_in_every_run(preset):
+    run = {"preset": preset, "rules": "exact", "n": 5000}
+    slowest, again = (mb.profile(**run, threads=threads)["slowest_boards"][0] for threads in (1, 3))
+    steps = mb.play(mb.deal(preset=preset, n=5000), rules="exact")["counting_steps"]
+    assert slowest == again and steps[slowest].min() > steps.quantile(0.9)
 
-    def dawdle(turn):
-        time.sleep(0.5 * ([turn.random] == slow_turn))
 
-    with pytest.warns(UserWarning, match="figures are unsafe"):
-        assert mb.profile(**run, guess=dawdle, n=40)["slowest_boards"][0][0] == 17
+@pytest.mark.parametrize("threads", [1, 2])
+def test_waiting_is_warned_of_and_one_thread_is_advised_only_to_those_with_more(threads):
+    with pytest.warns(UserWarning, match="figures are unsafe") as told:
+        mb.profile(preset="beginner", first_click="safe", guess=lambda turn: time.sleep(0.01), n=40, threads=threads)
+    assert ("threads" in str(told[0].message).partition("unsafe")[2]) == (threads > 1)

@@ -1,6 +1,5 @@
 """A pass's time and work, stage by stage and board by board."""
 
-import heapq
 import warnings
 from typing import NamedTuple
 
@@ -31,19 +30,18 @@ class Profile:
         self._stages = stages_with(rules.members)
         self.boards, self.seconds, self.cpu_seconds = 0, 0.0, 0.0
         self.stage_seconds, self.stage_work = np.zeros(len(self._stages)), np.zeros(len(self._stages), np.int64)
-        self.slowest: list[tuple[float, int]] = []  # seconds and index
+        self.slowest: list[tuple[int, int]] = []  # the work and the index of the boards that took the most
 
     def add(self, boards: range, played: Played) -> None:
         assert played.timings
-        stage_seconds, stage_work, board_seconds, cpu_seconds = played.timings
+        stage_seconds, stage_work, board_work, cpu_seconds = played.timings
         self.boards, self.seconds = self.boards + len(boards), self.seconds + played.seconds
         self.cpu_seconds += cpu_seconds
         self.stage_seconds += stage_seconds
         self.stage_work += stage_work
-        places = np.argpartition(-board_seconds, min(_SLOWEST, len(boards) - 1))[:_SLOWEST]
-        self.slowest = heapq.nlargest(
-            _SLOWEST, self.slowest + [(float(board_seconds[at]), boards[at]) for at in places]
-        )
+        places = np.argsort(-board_work, kind="stable")[:_SLOWEST]
+        found = self.slowest + [(int(board_work[at]), boards[at]) for at in places]
+        self.slowest = sorted(found, key=lambda each: (-each[0], each[1]))[:_SLOWEST]
 
     def stages(self) -> list[StageFigures]:
         """The figures of the stages that took part. Those of the rules come after the lanes' upkeep."""
@@ -55,9 +53,10 @@ class Profile:
         in_order = [*lines[: SORTING + 1], *lines[len(STAGES) :], *lines[SORTING + 1 : len(STAGES)]]
         return [line for line in in_order if line.work or line.share]
 
-    def warn_if_disturbed(self) -> None:
+    def warn_if_disturbed(self, threads: int) -> None:
         """The cycle counter runs on while a thread waits for a core, and charges the wait to whatever it was doing."""
         if self.cpu_seconds < (1 - _MOST_WAITING) * self.seconds:
             waited = f"the threads were pre-empted or waiting for {1 - self.cpu_seconds / self.seconds:.0%} of the time"
-            message = f"{waited}, so these figures are unsafe; profile on an idle machine, or with --threads 1"
+            message = f"{waited}, so these figures are unsafe; profile on an idle machine"
+            message += ", or with --threads 1" * (threads > 1)
             warnings.warn(worded(message), stacklevel=4)

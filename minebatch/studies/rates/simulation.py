@@ -4,6 +4,7 @@ import time
 from collections import OrderedDict, deque
 from collections.abc import Iterator
 
+from minebatch.board.layout import block_room
 from minebatch.game.results import Played, Wanted
 from minebatch.run.driver import Workers, driving
 from minebatch.settings.jobs import Job
@@ -62,7 +63,7 @@ class Simulation:
                 self._store()
         warn_of_budget(sum(sums.over_budget for tally in self.tallies for sums in tally.sums))
         for profile in self.profiles.values():
-            profile.warn_if_disturbed()
+            profile.warn_if_disturbed(self.workers.threads)
 
     def _tasks(self, task_seconds: float, wanted: Wanted) -> Iterator[list[Chunk] | None]:
         most = _MOST_RECORDS if wanted else 2**40
@@ -72,6 +73,8 @@ class Simulation:
                 tally = next(iter(self._ready))
                 deal, settings, _ = tally.job
                 length = min(int(task_seconds / tally.seconds_each) + 1, most)
+                if Wanted.PROFILE in wanted:  # Boards share work in the lanes, so they must always meet the same ones.
+                    length = block_room(deal.geometry) * max(1, length // block_room(deal.geometry))
                 if boards := tally.next_boards(max(length, settings.least_boards(deal.geometry))):
                     chunks.append(Chunk(deal, settings, boards, deal.seed, wanted))
                     self._owners.append(tally)
