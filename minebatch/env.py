@@ -54,9 +54,10 @@ def _with_own_boards(settings: Info) -> Info:
     rest = {name: value for name, value in settings.items() if name not in given}
     if str(given.get("start")).strip().lower() == "agent":
         rest["start"] = given.pop("start")
-    if not len(boards := games_of(settings["boards"], **given).boards):
-        raise InputError("boards is empty; give at least one")
-    return rest | {"boards": boards}
+    games = games_of(settings["boards"], **given)
+    if games.underway or not len(games.boards):
+        raise InputError("boards must hold at least one layout; games that have begun will not do")
+    return rest | {"boards": games.boards}
 
 
 class _Core:

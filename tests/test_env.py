@@ -120,9 +120,13 @@ def test_bad_boards_and_unknown_options_are_refused(make):
     for options, message in [({"bord": 0}, "unknown option 'bord'"), ({"board": 2}, "from 0 to 1")]:
         with pytest.raises(ValueError, match=message):
             make(NAME, boards=boards).reset(options=options)
-    for settings, message in [({"boards": boards, "mines": 9}, "one or the other"), ({"boards": boards[:0]}, "empty")]:
+    for own, mines, message in (
+        (boards, 9, "or the other"),
+        (boards[:0], None, "least"),
+        (mb.Games(boards), None, "begun"),
+    ):
         with pytest.raises(ValueError, match=message):
-            make(NAME, **settings)
+            make(NAME, boards=own, mines=mines)
 
 
 def test_actions_are_sampled_under_the_mask_as_it_comes():

@@ -2,7 +2,7 @@
 
 import copy
 from dataclasses import replace
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -85,6 +85,9 @@ class Games(Underway):
         some._state, some._places, some._views = live.copies(places, live.settings), np.arange(len(places)), None
         some._over_budget = int(some._state.states.over_budget.sum())
         return some
+
+    def __array__(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("Games are no array; games.views holds their positions")
 
     def __repr__(self) -> str:
         return f"<Games: {len(self):,} of {self._live.geometry}, {self.won.sum():,} won, {self.lost.sum():,} lost>"

@@ -116,3 +116,5 @@ def test_what_does_not_suit_games_under_way_is_refused():
     ]:
         with pytest.raises(ValueError, match=message):
             bad()
+    with pytest.raises(TypeError, match=r"games\.views"):
+        mb.solve(live)
