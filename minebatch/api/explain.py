@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import ArrayLike
 
 from minebatch.api.solve import solve
+from minebatch.board.geometry import Cell
 from minebatch.board.position import Position
 from minebatch.errors import InputError
 from minebatch.files import PathName
@@ -24,13 +25,16 @@ _COLUMNS = {
 }
 
 
-def hint(view: Position | ArrayLike | PathName, mines: int | None = None, **settings: Any) -> list[Step]:
-    """The steps to the simplest safe cell, with only those that it rests on; none if it takes a guess.
+def hint(
+    view: Position | ArrayLike | PathName, mines: int | None = None, *, cell: Cell | None = None, **settings: Any
+) -> list[Step]:
+    """The steps to the first safe cells, with only those that they rest on; none if it takes a guess.
 
     The last step has the safe cells, and any before it prove the mines that it needs. The simplest cell is one that
     the lowest rung finds, in the fewest steps. The keywords are those of `solve`, such as `trust_flags` and `rules`.
+    With `cell`, they are instead the steps that prove that cell safe or a mine; none if it is undecided.
     """
-    found = solve(view, mines, hint=True, **settings)
+    found = solve(view, mines, hint=True, move=settings.pop("move", cell), **settings)
     if found.possible and not found.hint and not found.complete:
         warnings.warn("counting passed its budget, so a safe cell may have been missed; raise budget", stacklevel=2)
     return found.hint if isinstance(found.hint, list) else []

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 HIDDEN = -1
 FLAGGED = -2
+EDGES = ("top", "bottom", "left", "right")
 
 
 @dataclass(frozen=True, eq=False)

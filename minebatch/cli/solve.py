@@ -20,12 +20,16 @@ def add_flags(parser: ArgumentParser) -> None:
         "view", metavar="FILE", nargs="?", help="a .mine file, a ruled table or a grid; - for standard input"
     )
     add(parser, "mines", help="the total, which the chances need (default: the file's own)")
+    add(parser, "mines-left", metavar="N", help="in place of --mines, the game's counter: the total less the flags")
+    add(parser, "preset", help="beginner, intermediate or expert, for its mine total")
+    cut = "the sides at which the position is cut from a larger board: top, bottom, left, right or all"
+    add(parser, "open-edges", metavar="SIDE", nargs="+", action="extend", help=cut)
     add(parser, "density", help="for chances where the total is unknown: each cell's chance of a mine, such as 0.2")
     add(parser, "topology", metavar="NAME", help="square (default), or torus, whose rows and columns wrap round")
     add(parser, "rules", help=f"{RUNG_NAMES} (default: exact)")
     add(parser, "trust-flags", **SWITCH, help="take flags as mines; otherwise they count as hidden")
     add(parser, "explain", "json")
-    hint = "give only the steps to the simplest safe cell; or with exists, only whether there is one"
+    hint = "give only the steps to the first safe cells, or with --move to that cell; with exists, only whether any do"
     add(parser, "hint", metavar="exists", nargs="?", const=True, help=hint)
     add(parser, "move", metavar="ROW,COL", help="judge your own move, counted from 0, beside the recommended one")
     add(parser, "image", metavar="FILE", help="also draw the answer, as PNG or SVG")
@@ -36,11 +40,14 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def execute(json: bool = False, **settings: Any) -> None:
     from minebatch.api.solve import solve
+    from minebatch.board.position import EDGES
     from minebatch.display.board_text import board_text
     from minebatch.display.solution_diagram import diagram_of
     from minebatch.display.solution_text import solution_json, solution_remarks
 
     recover_file(settings, "view")
+    if "view" not in settings and settings.get("open_edges", ["all"])[-1].lower() not in (*EDGES, "all"):
+        settings["view"] = settings["open_edges"].pop()  # the flag has taken the file for one more side
     if "view" not in settings:
         if settings.get("hint", True) in (True, "steps", "exists"):
             raise InputError("the following arguments are required: FILE; see minebatch solve --help")

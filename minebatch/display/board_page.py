@@ -197,7 +197,8 @@ def solution_page(title: str, view: Int8s, found: Solution, steps: list[Step]) -
     """`view` is the position as it was given, before `reveal` opened any more of it."""
     task = found._task
     first = Diagram.of(view, mines=(view == FLAGGED) & task.trust_flags).marks
-    page = Page(title, name_board(task), task.geometry, first, "The position as given.")
+    name = f"{task.geometry} part, open at: {', '.join(found.open_edges)}" if found.open_edges else name_board(task)
+    page = Page(title, name, task.geometry, first, "The position as given.")
     page.add_steps(steps, found.view)
     end = diagram_of(found)
     page.add_frame("The answer", list(solution_remarks(found, with_mines=False)), end.marks, end.outlines)

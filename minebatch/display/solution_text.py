@@ -33,10 +33,22 @@ def solution_remarks(found: Solution, with_mines: bool = True) -> Iterator[str]:
         yield f"Safest cell: {name_cells([advice.safest])}, at a risk of {percent(advice.safest_risk)}"
     if found.move:
         yield f"Your move: {_verdict(found, found.move)}"
+    if found.open_edges:
+        yield f"Open edges: {', '.join(found.open_edges)}. {_part_remark(found)}"
     if not found.complete:
         yield "Counting passed its budget: these cells are proved, and the rest is unknown. Raise --budget."
-    elif found.probability is None and found._task.rules.is_exact:
+    elif found.probability is None and not found.open_edges and found._task.rules.is_exact:
         yield "Chances and a recommended guess need the mine total: give --mines, or --density if it is unknown."
+
+
+def _part_remark(found: Solution) -> str:
+    if found.probability is not None:
+        return (
+            "The chances take all the cells beyond them as hidden; clues there could change the chances, but no proof."
+        )
+    if (found._task.totals >= 0).all():
+        return "The cells beyond them count as hidden."
+    return "No mine total is used. Chances need the rules exact, and --density or the --preset of the whole board."
 
 
 def move_remarks(found: Solution, played: "Move", safest: "Move | None") -> Iterator[str]:
@@ -73,8 +85,16 @@ def _verdict(found: Solution, move: "Move") -> str:
 
 def _hint_remark(found: Solution) -> str:
     task = found._task
+    if cell := found.hint_cell:
+        if not found.hint:
+            limit = "by these rules" if found.complete else "within the --budget of counting"
+            return f"{name_cells([cell])} cannot be decided {limit}."
+        outcome = "can be decided" if found.hint is True else "is safe" if found.safe[cell] else "is a mine"
+        return f"{name_cells([cell])} {outcome}."
     if found.hint:
         return "A safe cell exists." if found.hint is True else f"Safe: {name_cells(found.hint[-1].safe)}"
+    if found.open_edges and found.complete:
+        return "These rules prove no cell safe in this part of the board; more of the board may."
     if (found.mines | (found.view >= 0)).all():
         return "No safe cell is left: the game is won."
     if not found.complete:

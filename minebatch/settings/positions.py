@@ -7,12 +7,13 @@ from numpy.typing import NDArray
 
 from minebatch.board.boards import Boards
 from minebatch.board.geometry import Size
-from minebatch.board.position import FLAGGED
+from minebatch.board.position import EDGES, FLAGGED, Position
 from minebatch.errors import InputError, require_memory
 from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.player.knowledge import NO_TOTAL
 from minebatch.player.ladder import require_cell_by_cell
-from minebatch.settings.values import number, whole
+from minebatch.settings.ranges import PRESETS
+from minebatch.settings.values import choice, number, whole
 
 
 def checked_views(given: Any) -> Int8s:
@@ -40,6 +41,43 @@ def checked_totals(mines: Any, boards: int) -> Int64s:
     if totals.shape != (boards,) or totals.dtype.kind not in "iu" or (totals < 0).any():
         raise InputError(f"mines must be one whole number from 0, or one for each of the {boards:,} positions")
     return totals.astype(np.int64)
+
+
+def checked_edges(edges: Any, topology: str) -> tuple[str, ...]:
+    words = edges.replace(",", " ").split() if isinstance(edges, str) else [] if edges is None else edges
+    named = {choice(word, "--open-edges", (*EDGES, "all")) for word in (words if np.iterable(words) else [words])}
+    if named and topology != "square":
+        raise InputError("a torus has no edges; for a part of one, give --open-edges all and leave out --topology")
+    return tuple(edge for edge in EDGES if named & {edge, "all"})
+
+
+def checked_preset(preset: Any, size: Size) -> tuple[Size | None, int | None]:
+    """The board's size and mines. Phones show expert upright, so a position may be the preset turned on its side."""
+    if preset is None:
+        return None, None
+    board, mines = PRESETS[choice(preset, "--preset", list(PRESETS))]
+    return Size(board.height, board.width) if size.height > board.height else board, mines
+
+
+def totals_from_counter(mines_left: Any, views: Int8s) -> Int64s:
+    """A game's counter shows the total less the flags, whether or not they are right."""
+    left = np.asarray(mines_left if np.ndim(mines_left) else whole(mines_left, "--mines-left", -(10**9), 10**9))
+    if left.shape not in [(), (len(views),)] or left.dtype.kind not in "iu":
+        raise InputError(f"mines_left must be one whole number, or one for each of the {len(views):,} positions")
+    totals: Int64s = left.astype(np.int64) + (views == FLAGGED).sum(axis=(1, 2))
+    if (totals < 0).any():
+        raise InputError("--mines-left and the flags add up to less than 0; give the number that the game shows")
+    return totals
+
+
+def own_totals(given: Any) -> Any:
+    """The mine total of a `Position`, or those of a list of them."""
+    if not isinstance(given, list | tuple):
+        return given.mines if isinstance(given, Position) else None
+    totals = [item.mines if isinstance(item, Position) else None for item in given]
+    if None in totals and set(totals) != {None}:
+        raise InputError("only some of these positions carry a mine total; give mines, one for each")
+    return None if None in totals else totals
 
 
 def checked_density(density: Any, mines: Any) -> float | None:

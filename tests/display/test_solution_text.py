@@ -37,7 +37,7 @@ def test_the_verdict_on_a_move(cli, flags, words):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [("1,1", "open already"), ("4,0", "off the 5x4 board"), ("-1,0", "off the"), ("a1", "cannot read --move"),
-     ("0,0 --rules overlap", "its risk needs"), ("0,0 --hint", "holds back")],
+     ("0,0 --rules overlap", "its risk needs"), ("1,1 --hint", "open already")],
 )  # fmt: skip
 def test_a_move_that_cannot_be_judged_is_refused(cli, flags, message):
     status, _, error = cli(f"solve {EXAMPLES}/guess.mine --move {flags}")

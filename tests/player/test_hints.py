@@ -15,9 +15,9 @@ EXAMPLE = ROOT / "docs/examples/position.mine"
 
 def follows(view, total, steps, wraps):
     """Whether each step holds in every layout that fits its own clues and the steps before it."""
-    mines = set()
+    mines, safe = set(), set()
     for step in steps:
-        hidden = naive.cells_of(view < 0) - mines
+        hidden = naive.cells_of(view < 0) - mines - safe
         around = [(naive.around(view.shape, clue, wraps=wraps), view[clue]) for clue in step.clues]
         uses_total = "to place" in step.reason
         cells = sorted(hidden if uses_total else hidden & set().union(*(near for near, _ in around)))
@@ -26,7 +26,7 @@ def follows(view, total, steps, wraps):
             fits = all(len(near & layout) == clue for near, clue in around) and (not uses_total or len(layout) == total)
             if fits and (set(step.safe) & layout or set(step.mines) - layout):
                 return False
-        mines |= set(step.mines)
+        mines, safe = mines | set(step.mines), safe | set(step.safe)
     return True
 
 
@@ -54,6 +54,31 @@ def test_hints_are_short_where_saturation_is_stuck_and_each_step_is_used():
         for place, step in enumerate(steps[:-1]):
             later = (naive.around(view.shape, clue) for other in steps[place + 1 :] for clue in other.clues)
             assert set(step.mines) & set().union(*later) or "to place" in steps[-1].reason
+
+
+@settings(max_examples=60)
+@given(st.booleans().flatmap(lambda wraps: st.tuples(st.just(wraps), small_positions(8, wraps))), st.booleans())
+def test_a_hint_for_one_cell_proves_it_by_the_lowest_rung_that_can(position, with_total):
+    wraps, (view, total) = position
+    given = {"mines": total if with_total else None, "topology": "torus" if wraps else "square"}
+    solved = {rung: mb.solve(view, rules=rung, **given) for rung in naive.RUNGS}
+    for cell in naive.cells_of(view < 0):
+        steps = mb.hint(view, cell=cell, **given)
+        rungs = [rung for rung, found in solved.items() if found.safe[cell] or found.mines[cell]]
+        assert bool(steps) == bool(rungs)
+        if steps:
+            assert cell in steps[-1].safe + steps[-1].mines and follows(view, total, steps, wraps)
+            assert max((step.rule for step in steps), key=naive.RUNGS.index) == rungs[0]
+
+
+@pytest.mark.parametrize(
+    ("flags", "steps", "words"),
+    [("--move 4,5", 2, "(4,5) is a mine."), ("--move 0,5", 2, "(0,5) is safe."),
+     ("--move 0,2", 0, "(0,2) cannot be decided by these rules."), ("exists --move 4,5", 0, "(4,5) can be decided.")],
+)  # fmt: skip
+def test_the_command_gives_only_the_steps_that_one_cell_rests_on(cli, flags, steps, words):
+    lines = cli(f"solve {EXAMPLE} --hint {flags}")[1].splitlines()
+    assert (sum(line[1:2] == "." for line in lines), lines[-1]) == (steps, words)
 
 
 def test_trusted_flags_need_no_steps():

@@ -7,6 +7,7 @@ import numpy as np
 
 from minebatch.board.geometry import Cell, Geometry
 from minebatch.board.position import HIDDEN
+from minebatch.kernel.buffer import Floats
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
 from minebatch.player.counting.components import COUNTED
@@ -36,7 +37,8 @@ WHY = {
     "resolve, so opening it now risks no more than that 50/50 would, and its clue may help with the rest.",
     "lookahead": "Looking ahead at each clue that the most promising cells could show, this one best combines a low "
     "risk with a position that can be won.",
-    "safest": "No cell is safer, and looking ahead needs the mine total and a cell whose clue can tell something.",
+    "safest": "No cell is safer, and looking ahead needs the whole board, its mine total and a cell "
+    "whose clue can tell something.",
 }
 
 
@@ -90,6 +92,19 @@ def advise(task: Task) -> Advice | None:
         return advice
 
     return _after_choosing(task, answer)
+
+
+def advise_safest(chances: Floats) -> Advice:
+    """Advise by risk alone, from the chances as `[row, col]`."""
+    risks = chances.round(12)
+    safest_first = sorted(np.argwhere(chances < 1).tolist(), key=lambda cell: risks[*cell])[: 1 + _RUNNERS_UP]
+    chosen, *others = (
+        Move((row, col), float(chances[row, col]), None, None, 1 + int((risks < risks[row, col]).sum()))
+        for row, col in safest_first
+    )
+    advice = Advice(chosen.cell, chosen.risk, chosen.cell, chosen.risk, None)
+    advice.runners_up = tuple(others)
+    return advice
 
 
 def judge(task: Task, cell: Cell) -> Move | None:

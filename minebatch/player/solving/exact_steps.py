@@ -16,6 +16,7 @@ from minebatch.player.solving.solver import Solver
 from minebatch.player.solving.task import frontier_totals
 from minebatch.player.steps import Step, cells_at, counted, indices_around, name_cells, needs
 
+TO_PLACE = "to place"  # the words by which a step shows that it uses the mine total
 _SETS_TRIED = 6000
 _TARGETS_TRIED = 8
 _MOST_SPELT_OUT = 12  # clues
@@ -112,7 +113,7 @@ class ClueSets:
     def _total_reason(self, clues: list[int]) -> str:
         known, join, totals = self.solver.known, self.solver.prover.join, frontier_totals(self.solver)
         reason = (
-            f"{known.mines} - {known.mines - known.mines_left} known = {counted(known.mines_left, 'mine')} to place"
+            f"{known.mines} - {known.mines - known.mines_left} known = {counted(known.mines_left, 'mine')} {TO_PLACE}"
         )
         if clues:
             span = totals[0] if len(totals) == 1 else f"{totals[0]} to {totals[-1]}"

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minebatch.board.geometry import Cell
 from minebatch.board.position import HIDDEN
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
@@ -18,9 +19,10 @@ from minebatch.player.knowledge import MINE, NO_CELL
 from minebatch.player.ladder import RUNGS
 from minebatch.player.rules.rule import Found
 from minebatch.player.rules.sets import built_in
-from minebatch.player.solving.exact_steps import exact_step, simplest_count
+from minebatch.player.solving.exact_steps import TO_PLACE, exact_step, simplest_count
 from minebatch.player.solving.solver import Solver, load_position
 from minebatch.player.solving.task import Task
+from minebatch.player.solving.walkthrough import Walkthrough
 from minebatch.player.steps import Step, indices_around, rule_step
 from minebatch.run.driver import run_one
 
@@ -180,3 +182,25 @@ def hint_steps(task: Task) -> list[Step]:
             return search.by_counting() if task.rules.is_exact else []
 
     return run_one(work)
+
+
+def steps_deciding(task: Task, cells: Collection[Cell]) -> list[Step]:
+    """The first deduction that decides one of these cells, after those that it rests on. Nothing if none does."""
+    with borrowed(Solver, task.geometry, task.budget) as solver:
+        walk, wanted = Walkthrough(solver, task, None, True), set(cells)
+
+        def is_reached() -> bool:
+            return any(not wanted.isdisjoint(step.safe + step.mines) for step in walk.steps[-1:])
+
+        walk.go_until_stuck(is_reached)
+        if not is_reached():
+            return []
+        local_rules = {"exact", *(rule.name for rule in solver._rules if rule.is_local)}
+    kept: list[Step] = []
+    for number, step in reversed(list(enumerate(walk.steps))):
+        if not wanted.isdisjoint(step.safe + step.mines):
+            if step.rule not in local_rules or TO_PLACE in step.reason:  # A proof from the total rests on every step.
+                return walk.steps[: number + 1] + kept
+            kept.insert(0, step)
+            wanted.update(cell for clue in step.clues for cell in task.geometry.around(clue))
+    return kept

@@ -1,5 +1,6 @@
 """The answer of `solve`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -37,6 +38,8 @@ class Solution:
     steps: list[Step] | None = None  # with `explain`
     hint: list[Step] | bool | None = None  # with `hint`: the steps to a safe cell, or just whether there is one
     move: "Move | None" = None  # with `move`
+    hint_cell: Cell | None = None  # with `hint` and `move`: the cell that the hint is about
+    open_edges: tuple[str, ...] = ()
 
     @property
     def wrong_flags(self) -> NDArray[np.bool_]:
@@ -53,9 +56,9 @@ class Solution:
             raise InputError("a guess is recommended for one position at a time; solve view[board] alone")
         if self.probability is None or not self.complete or self.safe.any() or (self.mines | (self.view >= 0)).all():
             return None
-        from minebatch.player.solving.advice import advise
+        from minebatch.player.solving.advice import advise, advise_safest
 
-        return advise(self._task)
+        return advise_safest(self.probability) if self.open_edges else advise(self._task)
 
     def _repr_html_(self) -> str | None:
         from minebatch.display.notebook import solution_html
@@ -63,14 +66,18 @@ class Solution:
         return solution_html(self)
 
 
+def require_hidden(found: Solution, cell: Cell) -> None:
+    if not found._task.geometry.holds(cell) or found.view[cell] >= 0:
+        fault = "open already" if found._task.geometry.holds(cell) else f"off the {found._task.geometry} board"
+        raise InputError(f"--move {cell[0]},{cell[1]} is {fault}; name a hidden cell as ROW,COL counted from 0")
+
+
 def judge_move(found: Solution, cell: Cell) -> "Move":
     """Judge the user's move. Where there is no guess to compare it with, its rank is by risk alone."""
     from minebatch.player.solving.advice import Move, judge
 
-    if not found._task.geometry.holds(cell) or found.view[cell] >= 0:
-        fault = "open already" if found._task.geometry.holds(cell) else f"off the {found._task.geometry} board"
-        raise InputError(f"--move {cell[0]},{cell[1]} is {fault}; name a hidden cell as ROW,COL counted from 0")
-    if not found.mines[cell] and found.guess:
+    require_hidden(found, cell)
+    if not found.mines[cell] and found.guess and not found.open_edges:
         compared = (move for move in found.guess._compared if move.cell == cell)
         if move := next(compared, None) or judge(found._task, cell):
             return move
@@ -82,7 +89,9 @@ def judge_move(found: Solution, cell: Cell) -> "Move":
     return Move(cell, risk, None, 0.0 if risk == 1 else None, 1 + int(safer.sum()))
 
 
-def solve_task(task: Task, is_batch: bool, workers: Workers, mark_errors: bool) -> Solution:
+def solve_task(
+    task: Task, is_batch: bool, workers: Workers, mark_errors: bool, why: Callable[[Task], str] = why_impossible
+) -> Solution:
     puzzles, shape = task.puzzles(), task.views.shape
 
     def work(span: range, halt: Halt) -> None:
@@ -93,9 +102,7 @@ def solve_task(task: Task, is_batch: bool, workers: Workers, mark_errors: bool) 
         for span, _ in driver.over(work, shape[0], 1.2e-8 * (task.geometry.cells + 20), "positions"):
             faulty = np.flatnonzero(puzzles.outcomes[span.start : span.stop] == IMPOSSIBLE) + span.start
             if len(faulty) and not mark_errors:
-                raise InputError(
-                    f"position {faulty[0]} of the batch: " * is_batch + why_impossible(task.only(faulty[0]))
-                )
+                raise InputError(f"position {faulty[0]} of the batch: " * is_batch + why(task.only(faulty[0])))
     possible, complete = puzzles.outcomes != IMPOSSIBLE, puzzles.outcomes == COUNTED
     safe, mines = (cells.view(np.bool_).reshape(shape) for cells in (puzzles.safe, puzzles.mines))
     safe[~possible] = mines[~possible] = False
