@@ -217,3 +217,12 @@ def test_without_a_total_the_advice_is_the_safest_cell():
     assert (advice.cell, advice.risk, advice.reason) == (advice.safest, pytest.approx(1 / 3), "safest")
     assert judge(found._task, (2, 3)) == ((2, 3), 0.4, None, None, 4)
     assert judge(found._task, (0, 0)) is judge(found._task, (0, 4)) is None
+
+
+@pytest.mark.parametrize(
+    ("shape", "mines", "cell", "work"), [((3, 4), 4, 1, 215_016), ((1, 12), 4, 2, 218_470), ((4, 4), 3, 0, 152_970)]
+)
+def test_the_endgame_counts_its_work_as_version_2_does(shape, mines, cell, work):
+    """A few games in 100,000 run out of work, so another count would change games that no short test plays."""
+    best = fresh_player(mb.solve(np.full(shape, -1), mines))
+    assert (guess_best(best), best.endgame_work - best.endgame.work_left) == (cell, work)
