@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from minebatch.api.explain import hint, steps_table
     from minebatch.api.generate import generate
     from minebatch.api.live_games import Games
+    from minebatch.api.optimum import optimum
     from minebatch.api.play import end_views, guesses, play
     from minebatch.api.plot import plot
     from minebatch.api.sample import sample
@@ -57,6 +58,7 @@ __all__ = [
     "generate",
     "guesses",
     "hint",
+    "optimum",
     "play",
     "plot",
     "profile",

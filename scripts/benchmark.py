@@ -114,6 +114,19 @@ def peer_generates(_: int) -> float:
     return sum(ms_toollib.laymine_solvable(16, 30, 99, 8, 15, 100_000)[1] for _ in range(60))
 
 
+def optimum(size: str, mines: int, first_click: str, start: tuple[int, int]) -> Workload:
+    """The peer is optimum.cpp. Neither search is random, so the seed is not used."""
+
+    def ours(_: int) -> float:
+        return float(mb.optimum(size, mines, first_click=first_click, start=start, threads=1, quiet=True)["layouts"][0])
+
+    def peer(_: int) -> float:
+        words = [*size.split("x"), mines, first_click, *start]
+        return float(subprocess.check_output([built("optimum"), *map(str, words)]).split(b",")[6])
+
+    return Workload("layouts", ours, peer=peer)
+
+
 def toollib(work: Work) -> Work | None:
     return work if find_spec("ms_toollib") else None
 
@@ -131,12 +144,26 @@ WORKLOADS = {
     "sample": Workload("layouts", samples),
     "safest": Workload("games", partial(simulate, guess="safest", n=30_000, **CLASSIC)),
     "best": Workload("games", partial(simulate, guess="best", n=3000, **CLASSIC)),
+    "optimum": optimum("5x5", 4, "safe", (0, 0)),
     "generate": Workload("boards", generate, peer=toollib(peer_generates)),
     "dense": dense("30x16", 170, 40),
     "dense-small": dense("9x9", 35, 200),
     "dense-large": dense("50x50", 600, 20),
     "steps": Workload("steps", steps),
 }
+
+
+SLOW_OPTIMA = [("5x5", 5, "safe", (0, 0)), ("5x5", 6, "safe", (0, 0)), ("6x6", 10, "zero", (2, 2))]
+PROGRAMS = tempfile.TemporaryDirectory()
+
+
+@cache
+def built(name: str) -> Path:
+    """Compile one of the C++ programs beside this script."""
+    compiler = shutil.which("g++") or shutil.which("clang++") or sys.exit("the yardstick needs g++ or clang++")
+    program, source = Path(PROGRAMS.name, name), Path(__file__).with_name(f"{name}.cpp")
+    subprocess.run([compiler, "-std=c++17", "-O3", "-march=native", "-o", program, source], check=True)
+    return program
 
 
 def cpu_seconds() -> float:
@@ -195,22 +222,31 @@ def print_growth() -> None:
             print(f"{rules} on {side}x{side} at density {density}: {each} ns an opened cell")
 
 
+def print_optima() -> None:
+    mb.optimum("4x4", 2)  # compiles
+    for size, mines, first_click, start in SLOW_OPTIMA:
+        workload = optimum(size, mines, first_click, start)
+        ours, theirs = (speed(work, 0) for work in (workload.ours, workload.peer) if work)
+        print(f"{size}/{mines}, {first_click} at {start}: {ours:,.0f} layouts a second, {ours / theirs:.1f} times C++")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(WORKLOADS)} (default: all)")
     parser.add_argument("--rounds", type=int, default=3, help="the median of this many is given")
     parser.add_argument("--growth", action="store_true", help="instead, how cost grows with boards, threads and cells")
+    parser.add_argument("--optima", action="store_true", help="instead, three long searches for perfect play")
     args = parser.parse_args()
     if args.growth:
         print_growth()
         return
     if unknown := set(args.names) - set(WORKLOADS):
         parser.error(f"unknown workload {unknown.pop()}; choose from {', '.join(WORKLOADS)}")
-    compiler = shutil.which("g++") or shutil.which("clang++") or sys.exit("the yardstick needs g++ or clang++")
-    with tempfile.TemporaryDirectory() as folder:
-        yardstick, source = Path(folder, "yardstick"), Path(__file__).with_name("yardstick.cpp")
-        subprocess.run([compiler, "-std=c++17", "-O3", "-march=native", "-o", yardstick, source], check=True)
-        rows = [measure(name, yardstick, args.rounds) for name in args.names or WORKLOADS]
+    yardstick, _ = built("yardstick"), built("optimum")  # now, so that compiling is not timed
+    if args.optima:
+        print_optima()
+        return
+    rows = [measure(name, yardstick, args.rounds) for name in args.names or WORKLOADS]
     print(tabulate(rows, ["workload", "a second", "Y", "times the peer"], "github", disable_numparse=True))
 
 

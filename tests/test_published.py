@@ -154,4 +154,5 @@ def walls_lines():
 
 def test_every_published_table_is_replayed():
     tables = {path.stem for path in (ROOT / "results").glob("*.parquet")}
-    assert tables - {"summary", "estimates"} == {*REPLAYED, "rare"}  # the first two are where a user's runs go
+    users_own = {"summary", "estimates", "optima"}
+    assert tables - users_own == {*REPLAYED, "rare"}

@@ -17,6 +17,7 @@ _SMALL: dict[str, Any] = {"preset": "beginner", "n": 2, "quiet": True}
 
 def _guessing() -> None:
     _ = mb.solve(_STUCK, 3).guess
+    mb.optimum("4x4", 2, quiet=True)
 
 
 def _playing() -> None:

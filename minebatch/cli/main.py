@@ -8,7 +8,7 @@ import warnings
 from typing import Any, NoReturn
 
 from minebatch import __version__
-from minebatch.cli import compare, compile, estimate, generate, play, plot, profile, simulate, solve
+from minebatch.cli import compare, compile, estimate, generate, optimum, play, plot, profile, simulate, solve
 from minebatch.errors import BAD_INPUT, DONE, FAILED, INTERRUPTED, InputError, RunError, naming_flags
 
 COMMANDS = {
@@ -18,6 +18,7 @@ COMMANDS = {
     "play": play,
     "solve": solve,
     "generate": generate,
+    "optimum": optimum,
     "plot": plot,
     "profile": profile,
     "compile": compile,

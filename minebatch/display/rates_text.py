@@ -74,6 +74,19 @@ def comparisons_text(table: Any) -> str:
     return _keyed_table(rows, results, "sides")
 
 
+def optima_text(rows: list[Any]) -> str:
+    """Lay out the rows of a table of optima, given as named tuples. Bounds are rounded outwards."""
+
+    def results(place: int) -> dict[str, str]:
+        low, high, layouts = rows[place].wins_low, rows[place].wins_high, rows[place].layouts
+        if low == high:
+            return {"layouts": f"{layouts:,}", "wins": f"{low:,}", "win rate": f"{low / layouts:.2%}"}
+        rate = f"{10_000 * low // layouts / 100:.2f} to {math.ceil(10_000 * high / layouts) / 100:.2f}%"
+        return {"layouts": f"{layouts:,}", "wins": f"{low:,} to {high:,}", "win rate": rate}
+
+    return _keyed_table(rows, results)
+
+
 def _keyed_table(keys: list[Any], results: Callable[[int], dict[str, str]], rules: str = "rules") -> str:
     """The columns of a model show only if some row is not of the ordinary game."""
     unusual = {name for name, usual in MODEL_DEFAULTS.items() if any(getattr(key, name) != usual for key in keys)}

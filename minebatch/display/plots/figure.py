@@ -147,7 +147,7 @@ def _caption(chart: Chart, y: str) -> str:
     kind, least, most = chart.kind, rows["n"].min(), rows["n"].max()
     boards = f"{least:,}" if least == most else f"{least:,} to {most:,}"
     notes = [f"{boards} boards per {'cell' if kind == 'maps' else 'point'}."] if most else []
-    has_intervals, method = rows["low"].notna().any(), INTERVALS.get(y, "") if most else ""
+    has_intervals, method = (rows["low"] < rows["high"]).any(), INTERVALS.get(y, "") if most else ""
     if has_intervals and kind == "maps":
         reach = 50 * (rows["high"] - rows["low"]).max()
         notes.append(f"95% intervals are up to ±{float(f'{reach:.2g}'):g} percentage points.")

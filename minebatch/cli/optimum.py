@@ -1,0 +1,37 @@
+"""Find how many layouts of a small board perfect play wins; print the table and store it.
+
+The flags from --size to --start take several values, and the numbers also take ranges FIRST:LAST:STEP.
+"""
+
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+from minebatch.cli.flags import SEVERAL, SWITCH, add
+from minebatch.studies.optimum.limits import DEFAULT_STEPS, MOST_CELLS
+
+DEFAULT_OUT = "results/optima.parquet"
+EXAMPLES = """examples:
+  minebatch optimum --size 4x4 --mines 4 --first-click safe --start all
+  minebatch optimum --size 4x3 5x3 --mines 1:6 --start corner --resume"""
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    add(parser, "size", **SEVERAL, help=f"such as 5x5, with up to {MOST_CELLS} cells")
+    add(parser, "mines", "density", "topology", **SEVERAL)
+    add(parser, "first-click", **SEVERAL, help="zero (default), safe or any")
+    add(parser, "start", **SEVERAL, help="the first click, counted from 0; or center (default), corner or all")
+    add(parser, "budget", help=f"the work of search on one row, past which it has bounds (default: {DEFAULT_STEPS:,})")
+    add(parser, "out", metavar="FILE", help=f"the Parquet file to add the rows to (default: {DEFAULT_OUT})")
+    add(parser, "resume", **SWITCH, help="keep the stored rows that are exact, or have had this budget")
+    add(parser, "threads", "quiet")
+
+
+def execute(**settings: Any) -> None:
+    from minebatch.api.optimum import optimum
+    from minebatch.display.rates_text import optima_text
+
+    settings.setdefault("out", DEFAULT_OUT)
+    print(optima_text(list(optimum(**settings).itertuples())), flush=True)
+    if not settings.get("quiet"):
+        print(f"stored in {settings['out']}", file=sys.stderr)
