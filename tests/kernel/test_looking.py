@@ -6,13 +6,15 @@ import sys
 from itertools import pairwise
 from pathlib import Path
 
+import llvmlite.binding as llvm
 import plain_runs
 import pytest
+from numba.core import config, types
 from samples import ROOT, run_python
 
 import minebatch as mb
 from minebatch.kernel.compiler import loader
-from minebatch.kernel.compiler.emit import name_in
+from minebatch.kernel.compiler.emit import compile_function, name_in
 from minebatch.player.rules.sets import OVERLAP
 from minebatch.player.stages import stages_with
 
@@ -36,6 +38,14 @@ print(json.dumps([os.getpid(), built, symbols]))
     assert {at: name for at, _, name in lines} == {int(at): name_in(symbol) for at, symbol in symbols.items()}
     assert all(0 < size <= after[0] - at for (at, size, _), after in pairwise(lines))
     assert "player.counting.prover.count_all" in [name for *_, name in lines] and not built
+
+
+def test_code_that_is_compiled_under_profiling_is_the_usual_code(monkeypatch):
+    """It goes into the cache under the usual name."""
+    monkeypatch.setattr(config, "DEBUGINFO_DEFAULT", 1)
+    code = compile_function(lambda a, b: min(a, b), (types.int16,) * 2, "minebatch.least.0", inline=False)
+    functions = llvm.parse_bitcode(code.optimised).functions
+    assert [one.name for one in functions if not one.is_declaration] == [code.symbol] and config.DEBUGINFO_DEFAULT
 
 
 @pytest.fixture

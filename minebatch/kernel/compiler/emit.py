@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
-from numba.core import codegen, compiler
+from numba.core import codegen, compiler, config
 from numba.core.environment import Environment
 from numba.core.registry import cpu_target
 
@@ -40,7 +40,12 @@ def compile_function(function: Any, args: tuple[Any, ...], symbol: str, inline: 
     flags.nrt, flags.error_model, flags.forceinline = False, "numpy", inline
     library = _Library(cpu_target.target_context.codegen(), symbol)
     contexts = cpu_target.typing_context, cpu_target.target_context
-    result = compiler.compile_extra(*contexts, function, args, None, flags, {}, library, Pipeline)
+    # NUMBA_ENABLE_PROFILING turns debug info on, under which numba's helpers, such as `min`, are never inlined.
+    debug_info, config.DEBUGINFO_DEFAULT = config.DEBUGINFO_DEFAULT, 0
+    try:
+        result = compiler.compile_extra(*contexts, function, args, None, flags, {}, library, Pipeline)
+    finally:
+        config.DEBUGINFO_DEFAULT = debug_info
     library.get_function(result.fndesc.llvm_func_name).name = symbol
     module, returns = library.linked(), result.signature.return_type
     inlined = tuple(sorted({name for one in library._linking_libraries for name in getattr(one, "names", ())}))
