@@ -14,6 +14,7 @@ __version__ = "1.1.0"
 _watch()  # the compile cache must know what code each module really ran
 
 if TYPE_CHECKING:
+    from minebatch.api.clicks import clicks
     from minebatch.api.compare import compare
     from minebatch.api.compile import compile as compile
     from minebatch.api.deal import deal
@@ -51,6 +52,7 @@ __all__ = [
     "Strategy",
     "Turn",
     "Turns",
+    "clicks",
     "compare",
     "deal",
     "end_views",

@@ -19,7 +19,7 @@ _FLAG = (
     r"(?: (?:(?P<word>walk|none|top|left|both|parquet|independent|random|exists|torus)|(?P<cell>\d+,\d+))\b)?"
 )
 _QUOTED = r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
-_SWITCHES = {"no-total": "use_total=False", "force": "force=True", "resume": "resume=True"}
+_SWITCHES = {"no-total": "use_total=False", "no-fewest": "fewest=False", "force": "force=True", "resume": "resume=True"}
 
 _names_like_flags: set[str] = set()
 _in_command = False

@@ -8,7 +8,19 @@ import warnings
 from typing import Any, NoReturn
 
 from minebatch import __version__
-from minebatch.cli import compare, compile, estimate, generate, optimum, play, plot, profile, simulate, solve
+from minebatch.cli import (
+    clicks,
+    compare,
+    compile,
+    estimate,
+    generate,
+    optimum,
+    play,
+    plot,
+    profile,
+    simulate,
+    solve,
+)
 from minebatch.errors import BAD_INPUT, DONE, FAILED, INTERRUPTED, InputError, RunError, naming_flags
 
 COMMANDS = {
@@ -19,6 +31,7 @@ COMMANDS = {
     "solve": solve,
     "generate": generate,
     "optimum": optimum,
+    "clicks": clicks,
     "plot": plot,
     "profile": profile,
     "compile": compile,

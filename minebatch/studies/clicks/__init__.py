@@ -1,0 +1,1 @@
+"""How few clicks clear a board whose mines are known. docs/players.md has the definitions."""

@@ -1,0 +1,126 @@
+"""The clicks of a batch of boards, as a table."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from minebatch.board.boards import Boards
+from minebatch.board.geometry import Cell, Geometry, clues_of
+from minebatch.errors import InputError, require_memory
+from minebatch.kernel.buffer import Int64s, UInt8s
+from minebatch.kernel.halt import Halt
+from minebatch.kernel.jit import kernel
+from minebatch.kernel.pool import borrowed
+from minebatch.kernel.struct import Struct
+from minebatch.player.ladder import require_cell_by_cell
+from minebatch.run.driver import Workers, driving
+from minebatch.studies.clicks.search import UNKNOWN, Search, fewest_clicks
+from minebatch.studies.clicks.units import LONE, ZERO, Units, find_units
+from minebatch.studies.clicks.zini import Greedy, zini
+
+DEFAULT_STEPS, MOST_STEPS = 2 * 10**9, 10**12
+_COUNTS = ("bbbv", "openings", "islands", "zini", "human_zini")
+Click = tuple[str, int, int]  # open, flag or chord; row; col
+
+
+class Counts(Struct):
+    """Some boards, and their columns of the table."""
+
+    packed: UInt8s
+    bbbv: Int64s
+    openings: Int64s
+    islands: Int64s
+    zini: Int64s
+    human_zini: Int64s
+
+    def __init__(self, boards: Boards) -> None:
+        self.packed = np.ascontiguousarray(boards.packed).ravel()
+        self.bbbv, self.openings, self.islands, self.zini, self.human_zini = np.zeros((5, len(boards)), np.int64)
+
+
+@kernel
+def _count(game: Greedy, counts: Counts, first: int, end: int) -> None:
+    units = game.units
+    for board in range(first, end):
+        find_units(units, counts.packed, board)
+        counts.bbbv[board], counts.openings[board], counts.islands[board] = units.bbbv, units.openings, units.islands
+        counts.zini[board], counts.human_zini[board] = zini(game, False), zini(game, True)
+
+
+def _tools(geometry: Geometry, budget: int | None) -> tuple[Greedy, Search | None]:
+    units = Units(geometry)
+    return Greedy(units), Search(units, budget) if budget else None
+
+
+def clicks_table(boards: Boards, budget: int | None, with_moves: bool, workers: Workers) -> pd.DataFrame:
+    """Without a budget, the fewest clicks are left out."""
+    if boards.geometry.wraps:
+        raise InputError("clicks are counted on square boards only, and these are on a torus")
+    require_cell_by_cell(boards.size, "clicks")
+    require_memory(len(boards) * (150 + 20 * boards.size.cells * with_moves), f"the clicks of {len(boards):,} boards")
+    counts, fewest = Counts(boards), np.full(len(boards), UNKNOWN)
+    moves: list[Any] = [None] * len(boards)
+
+    def work(span: range, halt: Halt) -> None:
+        with borrowed(_tools, boards.geometry, budget) as (game, search):
+            if search is None:
+                _count(game, counts, span.start, span.stop)
+                return
+            search.monitor.halt = halt
+            for board in span:
+                _count(game, counts, board, board + 1)
+                fewest[board] = fewest_clicks(search)
+                if with_moves and fewest[board] != UNKNOWN:
+                    moves[board] = _clicks_for(boards[board], _best_chords(search))
+
+    with driving(workers) as driver:
+        for _ in driver.over(work, len(boards), boards.size.cells * (1e-5 if budget else 3e-8), "boards"):
+            pass
+    table = pd.DataFrame({"board": boards.index} | {name: getattr(counts, name) for name in _COUNTS})
+    if budget:
+        table["fewest_clicks"] = pd.arrays.IntegerArray(fewest, fewest == UNKNOWN)
+        if unknown := int((fewest == UNKNOWN).sum()):
+            message = f"the fewest clicks of {unknown:,} of {len(boards):,} boards are left null: the search passed its"
+            warnings.warn(f"{message} budget of {budget:,} steps, or the board is too wide for it", stacklevel=3)
+    return table.assign(moves=pd.Series(moves, dtype=object)) if with_moves else table
+
+
+def units_opened(layout: NDArray[np.bool_], is_open: NDArray[np.bool_]) -> int:
+    """The 3BV that is done. An opening counts once all its zeros are open."""
+    board = Boards.from_layouts(layout)
+    find_units(units := Units(board.size), board.packed.ravel(), 0)
+    closed = np.pad(~is_open.T, 1).ravel()
+    return int(
+        units.bbbv - (closed & (units.kind == LONE)).sum() - len(set(units.opening[closed & (units.kind == ZERO)]))
+    )
+
+
+def _best_chords(search: Search) -> set[Cell]:
+    chords, chord = set(), search.kept.last_chord[0]
+    while chord:
+        col, row = divmod(int(search.chords[chord]), search.found.units.stride)
+        chords.add((row - 1, col - 1))
+        chord = search.earlier[chord]
+    return chords
+
+
+def _clicks_for(board: Boards, chords: set[Cell]) -> list[Click]:
+    """Chord each of these clues as soon as it is open. When none is, open one of them, a zero, or any safe cell."""
+    mines, around = np.asarray(board)[0], board.geometry.around
+    zeros = (clues_of(mines) == 0) & ~mines
+    clicks: list[Click] = []
+    done: set[Cell] = set()
+    for row, col in sorted(chords) + np.argwhere(zeros).tolist() + np.argwhere(~mines).tolist():
+        opened = [(row, col)] if (row, col) not in done else []
+        clicks += [("open", *cell) for cell in opened]
+        done.update(opened)
+        while opened:
+            if (cell := opened.pop()) in chords or zeros[cell]:
+                closed = [near for near in around(cell) if near not in done]
+                clicks += [("flag", *near) for near in closed if mines[near]] + [("chord", *cell)] * (cell in chords)
+                opened += [near for near in closed if not mines[near]]
+                done.update(closed)
+    return clicks
