@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from minebatch.api.optimum import optimum
     from minebatch.api.play import end_views, guesses, play
     from minebatch.api.plot import plot
+    from minebatch.api.review import review
     from minebatch.api.sample import sample
     from minebatch.api.simulate import profile, simulate
     from minebatch.api.solve import solve
@@ -65,6 +66,7 @@ __all__ = [
     "plot",
     "profile",
     "read",
+    "review",
     "sample",
     "simulate",
     "solve",

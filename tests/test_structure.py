@@ -56,7 +56,9 @@ def test_every_public_name_loads_and_is_documented():
         assert f"mb.{name}" in (ROOT / "docs/python.md").read_text()
 
 
-@pytest.mark.parametrize("command", ["simulate", "play", "solve", "generate", "estimate", "optimum", "plot", "compare"])
+@pytest.mark.parametrize(
+    "command", ["simulate", "play", "solve", "generate", "estimate", "optimum", "plot", "compare", "review"]
+)
 def test_every_flag_is_a_keyword(command):
     flags = {action.dest for action in _parsers()[command]._actions} - {"help", "json"}
     assert flags <= inspect.signature(getattr(mb, command)).parameters.keys()

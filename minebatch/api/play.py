@@ -37,7 +37,7 @@ def play(asked: PlayKeywords) -> pd.DataFrame:
 
     `boards` is `Boards`, a bool array that is true on mines, or anything that `read` takes. Without it, the
     keywords from `size` on replay one board of a run. A game begins at `start`, else at the cell that its board
-    carries, else at the first zero in reading order; a replay's own clicks are ignored. `seed` drives random guesses;
+    carries, such as a replay's first click, else at the first zero in reading order. `seed` drives random guesses;
     it and `topology` default to the boards' own. `Games` are played on from where they stand, and stay as they were;
     their rows have no `grade`, and count only the guesses made here.
 

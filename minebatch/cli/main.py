@@ -18,6 +18,7 @@ from minebatch.cli import (
     play,
     plot,
     profile,
+    review,
     simulate,
     solve,
 )
@@ -32,6 +33,7 @@ COMMANDS = {
     "generate": generate,
     "optimum": optimum,
     "clicks": clicks,
+    "review": review,
     "plot": plot,
     "profile": profile,
     "compile": compile,

@@ -15,19 +15,13 @@ from minebatch.board.boards import Boards
 from minebatch.board.position import Position
 from minebatch.errors import InputError, require_memory, worded
 from minebatch.files import expanded
-from minebatch.formats import grid, links, mbf, mine, npy, parquet, rawvf
+from minebatch.formats import grid, links, mbf, mine, npy, parquet, rawvf, replays
 from minebatch.formats.options import ReadOptions, Symbols
 from minebatch.formats.text import MAX_TEXT_BYTES, Line, decode, first_lines, lines_of, quoted
 
 _BLOCK = 1 << 20
 _MOST_DOUBTS = 3  # each board of a file may give the same one
 _GROWTH = 3  # the peak memory of reading, as a multiple of the file's size
-_REPLAYS = {
-    ".rmv": rb"\*rmv",
-    ".mvf": rb"\x11M",
-    ".avf": rb".*(Minesweeper Arbiter|\[[0-9]\|[0-9]+\.[0-9]+\.[0-9]{4})",
-    ".evf": rb"[\x01-\x04].{12,30}[ -~\x80-\xff]{4}[^\0]*\0",  # a version, the counts, and then the program's name
-}
 _NO_BOARDS = {
     "an image, and no board is read from one; type its cells as a grid": (
         rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0|RIFF....WEBP|II\*\0|MM\0\*|....ftyp|(<\?xml.*)?<svg"
@@ -50,7 +44,7 @@ def read(
     """Read layouts as `Boards`, or a `Position` with its view and mine total.
 
     `source` is a path, "-" for standard input, or a Tatham game ID, a PTTACG link or MBF hex. The content decides the
-    format: Parquet, .npy, MBF, RAWVF, .mine, IDs and links, nested lists, a ruled table or a plain grid.
+    format: Parquet, .npy, MBF, a replay, .mine, IDs and links, nested lists, a ruled table or a plain grid.
     `board` picks the layout with that index, even from a file of several sizes. Clues are checked on `topology`, and
     the `Boards` carry it; by default it is the file's own, or square.
 
@@ -81,7 +75,7 @@ def read(
         else:
             name = name if name.isprintable() and 0 < len(name) <= 255 else quoted(name, 255)
             links.refuse_unknown(lines[0].text if lines else "")
-            found = _read_bytes(_load_file(path), Path(path).suffix.lower(), options)
+            found = _read_bytes(load_file(path), Path(path).suffix.lower(), options)
         for doubt in list(dict.fromkeys(options.doubts))[:_MOST_DOUBTS]:
             # Without the name, Python would show it for one file only.
             warnings.warn(f"{name}: {worded(doubt)}", stacklevel=2)
@@ -102,14 +96,9 @@ def _read_bytes(data: bytes, suffix: str, options: ReadOptions) -> Boards | Posi
         for kind, mark in _NO_BOARDS.items():
             if re.match(mark, data[:4096], re.S):
                 raise InputError(f"this is {kind}") from None
-        if not data.startswith((npy.MAGIC, parquet.MAGIC)) and re.search(rb"[\0-\x08]", data[:4096]):
-            marked = (kind for kind, mark in _REPLAYS.items() if re.match(mark, data[:4096], re.S))
-            if replay := suffix if suffix in _REPLAYS else next(marked, None):
-                raise InputError(
-                    f"this is a binary replay ({replay}), which is not read; convert it to RAWVF, or save its board "
-                    "as MBF"
-                ) from None
-        raise
+        if data.startswith((npy.MAGIC, parquet.MAGIC)) or not (replay := replays.binary_kind(data, suffix)):
+            raise
+    return replays.read(data, replay, options)
 
 
 def _read_lines(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
@@ -122,7 +111,7 @@ def _read_lines(lines: Iterator[Line], options: ReadOptions) -> Boards | Positio
     return reader(chain(head, lines), options)
 
 
-def _load_file(path: str) -> bytes:
+def load_file(path: str, instead: str = "a path, - for standard input, a game ID, a link or MBF hex") -> bytes:
     if "\0" in path or not path:
         raise InputError("no such file; give a path")
     try:
@@ -132,7 +121,7 @@ def _load_file(path: str) -> bytes:
         raise InputError("this is a folder; name a file") from None
     except OSError as error:
         if isinstance(error, FileNotFoundError):
-            raise InputError("no such file; give a path, - for standard input, a game ID, a link or MBF hex") from None
+            raise InputError(f"no such file; give {instead}") from None
         raise InputError(f"cannot open it: {error.strerror}; check the path and its permissions") from None
 
 

@@ -131,3 +131,8 @@ def _label_run(first: str, length: int) -> tuple[str, ...]:
 def quoted(text: str, longest: int = 24) -> str:
     """A piece of the input, fit for a one-line message."""
     return repr(text if len(text) <= longest else text[:20] + "...")
+
+
+def printable(name: str) -> str:
+    """A name from outside, without what would steer a terminal or could not be stored."""
+    return "".join(letter if letter.isprintable() else "\ufffd" for letter in name)

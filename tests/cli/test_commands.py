@@ -111,14 +111,6 @@ def test_a_stuck_game_names_the_weakest_rung_that_gets_further(cli):
     assert len(lines) >= 4
 
 
-def test_play_says_that_it_ignores_the_clicks_of_a_replay(cli, caplog):
-    board = "Width: 3\nHeight: 1\nBoard:\n00*\nEvents:\n"
-    for events, notes in ("", 0), ("0.000 lc 2 1 (24 8)\n", 1):
-        Path("game.rawvf").write_text(board + events)
-        assert cli("play game.rawvf")[0] == 0
-        assert caplog.text.count("own clicks are ignored") == notes
-
-
 def test_solve_points_out_a_wrong_flag_and_recommends_a_guess(cli):
     Path("flag.mine").write_text("4x2x2\nHHFH\n11HH\n")
     assert "Wrong flags, on cells that are safe: (0,2)" in cli("solve flag.mine")[1]

@@ -1,0 +1,1 @@
+"""What a recorded game of a player was worth, move by move."""

@@ -1,0 +1,110 @@
+"""Reviewing many replays, into a table of moves or one of games."""
+
+import math
+import os
+import warnings
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from minebatch.board.boards import Boards
+from minebatch.errors import InputError, worded
+from minebatch.formats.reading import load_file
+from minebatch.formats.replays import SUFFIXES, Recording, recording_of
+from minebatch.formats.text import printable
+from minebatch.kernel.halt import Halt
+from minebatch.run.driver import Workers, driving
+from minebatch.settings.values import path_of
+from minebatch.studies.clicks.table import DEFAULT_STEPS, clicks_table, units_opened
+from minebatch.studies.review.judging import Judged, Solve, judge_moves
+
+_TYPES = (
+    dict.fromkeys(["risk", "lowest_risk", "win_chance", "advised_risk", "advised_win_chance"], "float64")
+    | dict.fromkeys(["advised_row", "advised_col"], "Int64")
+    | dict.fromkeys(["file", "action", "verdict", "rule", "missed"], "string")
+)
+
+
+class Review(NamedTuple):
+    file: str
+    game: Recording
+    moves: list[Judged]
+    summary: dict[str, Any]  # a row of the table of games; empty unless it was asked for
+
+
+def replay_paths(files: Any) -> list[Path]:
+    paths = []
+    for file in files if isinstance(files, Iterable) and not isinstance(files, str) else [files]:
+        if os.path.isdir(path := path_of(file, "a replay")):  # noqa: PTH112, since it bears with any name
+            paths += sorted(found for found in path.rglob("*") if found.suffix.lower() in SUFFIXES and found.is_file())
+        else:
+            paths.append(path)
+    if not paths:
+        raise InputError(f"no replay was found; name a file, or a folder that holds {', '.join(SUFFIXES)} files")
+    return paths
+
+
+def review_files(paths: list[Path], solve: Solve, with_summary: bool, workers: Workers) -> list[Review]:
+    def work(span: range, halt: Halt) -> Review | str:
+        file = printable(str(path := paths[span.start]))
+        try:
+            game = recording_of(load_file(str(path), "a replay or a folder"), path.suffix.lower(), scratch)
+            moves = judge_moves(game, partial(solve, mines=int(game.layout.sum())), halt)
+            return Review(file, game, moves, _summary(file, game, moves) if with_summary else {})
+        except InputError as error:
+            return f"{file}: {error}"
+
+    reviews = []
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch, driving(workers) as driver:
+        for _, result in driver.over(work, len(paths), 1.0, "replays"):  # so long that each is a task of its own
+            if isinstance(result, Review):
+                reviews.append(result)
+            elif len(paths) == 1:
+                raise InputError(result)
+            else:
+                warnings.warn(result, stacklevel=4)
+    if not reviews:
+        raise InputError(f"none of the {len(paths):,} files could be reviewed")
+    if unknown := sum(move.risk is None for review in reviews for move in review.moves):
+        message = f"counting passed its budget, so the risks of {unknown:,} moves are null; raise --budget"
+        warnings.warn(worded(message), stacklevel=4)
+    return reviews
+
+
+def _summary(file: str, game: Recording, moves: list[Judged]) -> dict[str, Any]:
+    counts = clicks_table(Boards.from_layouts(game.layout), DEFAULT_STEPS, False, Workers(1, quiet=True))
+    is_open, verdicts = game.opened_by < len(moves), [move.verdict for move in moves]
+    solved, fewest = units_opened(game.layout, is_open), counts["fewest_clicks"][0]
+    return {
+        "file": file,
+        "player": game.player,
+        "width": game.layout.shape[1],
+        "height": game.layout.shape[0],
+        "mines": int(game.layout.sum()),
+        "ending": "lost" if moves[-1].fatal else "won" if (is_open | game.layout).all() else "unfinished",
+        "time": game.seconds,
+        "bbbv": int(counts["bbbv"][0]),
+        "bbbv_solved": solved,
+        "bbbv_per_second": solved / game.seconds if game.seconds > 0 else math.nan,
+        "clicks": game.clicks,
+        "fewest_clicks": None if fewest is pd.NA else int(fewest),
+        "forced": verdicts.count("forced"),
+        "avoidable": verdicts.count("avoidable"),
+        "survival": float(np.prod(1 - np.array([move.risk for move in moves], float))),
+    }
+
+
+def games_table(reviews: list[Review]) -> pd.DataFrame:
+    return pd.DataFrame([review.summary for review in reviews]).astype({"fewest_clicks": "Int64"})
+
+
+def moves_table(reviews: list[Review]) -> pd.DataFrame:
+    rows = [(review.file, *move) for review in reviews for move in review.moves]
+    table = pd.DataFrame(rows, columns=["file", *Judged._fields])
+    table["missed"] = [" ".join(map(str, steps)) if steps else None for steps in table["missed"]]
+    return table.astype(_TYPES)

@@ -1,0 +1,199 @@
+import json
+import re
+import tempfile
+from pathlib import Path
+
+import naive
+import numpy as np
+import pandas as pd
+import pytest
+from replay_samples import evf, layout_of, rawvf
+from samples import ROOT
+
+import minebatch as mb
+
+EXAMPLE = ROOT / "docs/examples/game.rawvf"
+SMALL = layout_of(".... .*.. ...* ....")
+# A wrong flag, and a chord that trusts it.
+LOST = [("open", 0, 0), ("flag", 0, 1), ("chord", 0, 0)]
+
+
+def saved(folder, name, content):
+    (folder / name).write_bytes(content)
+    return folder / name
+
+
+def lucky_game(seed):
+    """A won game of opens and chords at random, and for each move the view before it and the cells that it opens."""
+    random = np.random.default_rng(seed)
+    layout = random.permutation(np.arange(16) < 4).reshape(4, 4)
+    mines, opened, flagged, clicks, moves = naive.cells_of(layout), set(), set(), [], []
+    while len(opened) < 12:
+        cell = tuple(random.choice(np.argwhere(~layout)).tolist())
+        near = naive.around(layout.shape, cell)
+        if waiting := sorted(near - mines - opened) if cell in opened else [cell]:
+            flags = sorted(near & mines - flagged) if cell in opened else []
+            clicks += [*(("flag", *flag) for flag in flags), ("chord" if cell in opened else "open", *cell)]
+            moves.append((naive.view_of(layout, opened), set(waiting)))
+            flagged.update(flags)
+        while waiting:
+            opened.add(cell := waiting.pop())
+            waiting += [] if naive.clue(layout, cell) else naive.around(layout.shape, cell) - opened
+    return layout, clicks, moves
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_risks_and_verdicts_are_those_of_enumeration_in_either_format(tmp_path, seed):
+    layout, clicks, moves = lucky_game(seed)
+    saved(tmp_path, "a.evf", evf(layout, clicks))
+    saved(tmp_path, "b.rawvf", rawvf(layout, clicks))
+    binary, text = (game.drop(columns="file").reset_index(drop=True) for _, game in mb.review(tmp_path).groupby("file"))
+    pd.testing.assert_frame_equal(binary, text)
+    assert list(zip(text["action"], text["row"], text["col"], strict=True)) == [c for c in clicks if c[0] != "flag"]
+    assert (text["verdict"][0], text["risk"][0], text["fatal"].any()) == ("start", 0, False)
+    for row, (view, targets) in zip(text[1:].itertuples(), moves[1:], strict=True):
+        layouts = naive.layouts_fitting(view, 4)
+        risk = np.mean([bool(mines & targets) for mines in layouts])
+        lowest = min(np.mean([cell in mines for mines in layouts]) for cell in naive.cells_of(view < 0))
+        assert (row.risk, row.lowest_risk) == pytest.approx((risk, lowest))
+        assert row.verdict == ("safe" if not risk else "forced" if lowest else "avoidable")
+        assert pd.isna(row.rule) == pd.notna(row.advised_row) == (row.verdict == "forced")
+        assert pd.notna(row.missed) == (row.verdict == "avoidable")
+        if row.verdict == "avoidable":
+            hint = mb.hint(view, 4)
+            assert row.missed == " ".join(map(str, hint))
+            assert row.rule == max((step.rule for step in hint), key=naive.RUNGS.index)
+        elif row.verdict == "forced":
+            found = mb.solve(view, 4, move=min(targets))
+            assert (row.advised_row, row.advised_col) == found.guess.cell
+            assert row.advised_win_chance == pytest.approx(found.guess.win_chance or np.nan, nan_ok=True)
+            if len(targets) == 1 and found.guess.win_chance:
+                assert row.win_chance == found.move.win_chance
+
+
+def test_a_safe_move_is_given_the_weakest_rung_that_proves_it(tmp_path):
+    layout = layout_of("...*... ....... *...*.. *.*.... ......* .....*.")
+    clicks = [("open", *cell) for cell in [(0, 0), (2, 2), (1, 3), (2, 3)]]
+    table = mb.review(saved(tmp_path, "game.rawvf", rawvf(layout, clicks)))
+    assert table["verdict"].tolist() == ["start", "safe", "avoidable", "safe"]
+    assert table["rule"].tolist()[1:] == ["subtraction", "subtraction", "saturation"]
+
+
+@pytest.mark.parametrize(("name", "write"), [("game.evf", evf), ("game.rawvf", rawvf)])
+def test_a_chord_on_a_wrong_flag_is_fatal_and_ends_the_game(tmp_path, name, write):
+    path = saved(tmp_path, name, write(SMALL, [*LOST, ("open", 3, 0)]))
+    moves, (game,) = mb.review(path), mb.review(path, summary=True).to_dict("records")
+    assert (moves["fatal"].tolist(), moves["risk"].tolist()) == ([False, True], pytest.approx([0, 2 / 3]))
+    assert (game["ending"], game["clicks"], game["survival"]) == ("lost", 3, pytest.approx(1 / 3))
+
+
+def test_the_summary():
+    assert mb.review(EXAMPLE, summary=True).to_dict("records") == [
+        {"file": str(EXAMPLE), "player": "Example", "width": 7, "height": 6, "mines": 7, "ending": "won", "time": 5}
+        | {"bbbv": 11, "bbbv_solved": 11, "bbbv_per_second": 2.2, "clicks": 11, "fewest_clicks": 7}
+        | {"forced": 1, "avoidable": 1, "survival": pytest.approx(0.25)}
+    ]
+
+
+@pytest.mark.parametrize(
+    ("clicks", "header", "moves"),
+    [
+        ([("flag", 0, 0), ("open", 0, 0), ("chord", 0, 2), ("open", 9, 9), ("open", 0, 1)], {}, ["open 0 1"]),
+        ([("flag", 0, 0)] * 3 + [("open", 0, 0), ("open", 0, 1)], {"Marks": "Off"}, ["open 0 1"]),
+        ([("flag", 0, 0)] * 3 + [("open", 0, 0)], {"Marks": "On"}, ["open 0 0"]),
+        ([("mt", 0, 0)] + [("flag", 0, 0)] * 4 + [("open", 0, 0), ("open", 0, 1)], {}, ["open 0 1"]),
+        ([("lr", 0, 0), ("flag", 1, 1), ("mc mr", 9, 9), ("sc lr", 0, 0)], {}, ["open 0 0", "chord 0 0"]),
+        ([("mc mr", 0, 0), ("open", 0, 0), ("flag", 1, 1), ("mc mr", 0, 0)], {}, ["open 0 0", "chord 0 0"]),
+        ([("open", 0, 2)], {"SquareSize": 32}, ["open 0 1"]),
+    ],
+)
+def test_the_habits_of_a_rawvf_mouse(tmp_path, clicks, header, moves):
+    path = saved(tmp_path, "game.txt", rawvf(SMALL, clicks, **header))
+    table = mb.review(path)
+    assert [f"{row.action} {row.row} {row.col}" for row in table.itertuples()] == moves
+    assert mb.read(path).start == (table["row"][0], table["col"][0])
+
+
+def test_each_bad_file_costs_one_line_and_leaves_nothing_behind(cli, tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    bad = {
+        "cut.evf": (evf(SMALL, LOST)[:-4], "damaged"),
+        "cut.avf": (b"\x34\0\0\0\0\x03\x01", "damaged"),
+        "cut.mvf": (b"\x11M\0\0\x05\x08\x08", "damaged"),
+        "cut.rmv": (b"*rmv\0\x01\0\0\0\x20", "damaged"),
+        "empty.avf": (b"", "empty"),
+        "words.rawvf": (b"no game", "not a replay"),
+        "cut.rawvf": (rawvf(SMALL, LOST)[:-3], "line 17: cannot read this event"),
+        "idle.rawvf": (rawvf(SMALL, [("flag", 0, 0)]), "nothing to review"),
+        "cheat.rawvf": (rawvf(SMALL, LOST, SuperClick="on"), "line 4: this setting"),
+    }
+    for name, (content, _) in (bad | {"good.evf": (evf(SMALL, LOST), "")}).items():
+        saved(tmp_path, name, content)
+    status, out, messages = cli("review . missing.avf --json --quiet")
+    assert (status, {move["file"] for move in json.loads(out)}) == (0, {"good.evf"})
+    assert len(messages.splitlines()) == len(bad) + 1
+    for name, (_, cause) in (bad | {"missing.avf": (b"", "no such file")}).items():
+        assert re.search(f"warning: {name}: .*{cause}", messages)
+    for line, lines in (
+        ("review cut.evf", 1),
+        ("play cut.evf", 1),
+        ("review cut.evf empty.avf", 3),
+        ("review scratch", 1),
+    ):
+        status, out, messages = cli(line)
+        assert (status, out, len(messages.splitlines())) == (2, "", lines)
+    assert {path.name for path in tmp_path.rglob("*")} == {*bad, "good.evf", "scratch"}
+
+
+def test_without_ms_toollib_one_line_says_what_to_install(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("minebatch.formats.replays.find_spec", lambda _: None)
+    saved(tmp_path, "game.evf", evf(SMALL, LOST))
+    saved(tmp_path, "game.rawvf", rawvf(SMALL, LOST))
+    for line in "review .", "play game.evf":
+        status, _, message = cli(line)
+        assert (status, message.count("\n"), "pip install ms-toollib" in message) == (2, 1, True)
+    assert mb.read("game.rawvf").start == (0, 0)
+
+
+def test_past_the_budget_a_risk_is_null(tmp_path):
+    layout, clicks, _ = lucky_game(0)
+    with pytest.warns(UserWarning, match="passed its budget"):
+        table = mb.review(saved(tmp_path, "game.rawvf", rawvf(layout, clicks)), budget=1, html=tmp_path / "page.html")
+    assert table["risk"].isna().any() and table["verdict"].isna().equals(table["risk"].isna())
+
+
+@pytest.mark.parametrize(("name", "write"), [("game.evf", evf), ("game.rawvf", rawvf), ("unnamed", evf)])
+def test_other_commands_take_the_layout_and_the_first_click(cli, tmp_path, name, write):
+    boards = mb.read(saved(tmp_path, name, write(SMALL[:3], [("open", 2, 1)])))
+    assert np.array_equal(boards, [SMALL[:3]]) and boards.start == (2, 1)
+    assert json.loads(cli(f"play {name} --json")[1])["start"] == [2, 1]
+    assert mb.clicks(name).equals(mb.clicks(SMALL[:3]))
+    assert "play takes layouts" in cli(f"solve {name}")[2]
+
+
+def test_a_players_name_stays_text(cli, tmp_path):
+    saved(tmp_path, "game.evf", evf(SMALL, LOST, player="</script>王\x1b[2J"))
+    status, out, _ = cli("review game.evf --html page.html")
+    assert status == 0 and "played by </script>王\ufffd[2J\n" in out
+    assert "\\u003c/script>" in (page := Path("page.html").read_text("utf-8")) and "</script>王" not in page
+    assert cli("review game.evf --summary --out games.parquet")[:2] == (0, "")
+    assert pd.read_parquet("games.parquet")["player"].tolist() == ["</script>王\ufffd[2J"]
+
+
+def test_the_page_has_each_move_what_was_missed_and_the_end(tmp_path):
+    table = mb.review(EXAMPLE, html=tmp_path / "page.html", out=tmp_path / "moves.parquet")
+    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "moves.parquet"), table)
+    page = (tmp_path / "page.html").read_text("utf-8")
+    frames = json.JSONDecoder().raw_decode(page, page.index('{"title"'))[0]["frames"]
+    assert [frame["heading"] for frame in frames] == [
+        *["The beginning", "The first click", "An avoidable guess", *["One clue: saturation"] * 2],
+        *[*["A safe move"] * 8, "A forced guess", "The game is won"],
+    ]
+    marks = np.zeros(42, int)
+    for first, end, mark in (change for frame in frames for change in frame["changes"]):
+        marks[first:end] = mark
+    layout = np.asarray(mb.read(EXAMPLE))[0]
+    assert np.array_equal(marks[~layout.ravel()], naive.view_of(layout, naive.cells_of(~layout))[~layout])
+    with pytest.raises(ValueError, match="one replay"):
+        mb.review([EXAMPLE, EXAMPLE], html=tmp_path / "page.html")
