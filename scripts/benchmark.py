@@ -93,6 +93,51 @@ def steps(seed: int) -> float:
     return sum(len(env.step(cells)[0]) for cells in np.random.default_rng(seed).integers(480, size=(1500, 1024)))
 
 
+def clicks(seed: int, n: int, fewest: bool) -> float:
+    return len(mb.clicks(n=n, first_click="any", seed=seed, fewest=fewest, threads=1, quiet=True))
+
+
+@cache
+def replays() -> tempfile.TemporaryDirectory[str]:
+    """Ten expert games of `best` as .evf files, with a click on each safe cell."""
+    import ms_toollib
+
+    folder, boards = tempfile.TemporaryDirectory(), mb.deal(n=10)
+    for number, steps in enumerate(mb.play(boards, guess="best", explain=True, quiet=True)["steps"]):
+        layout = np.asarray(boards[number])[0]
+        video = ms_toollib.BaseVideo(np.where(layout, -1, clues_of(layout)).tolist(), 16)
+        for row, col in (cell for step in steps for cell in ([step.cell] if step.cell else step.safe)):
+            video.step("lc", (16 * row, 16 * col))
+            video.step("lr", (16 * row, 16 * col))
+        video.generate_evf_v4_raw_data()
+        video.save_to_evf_file(f"{folder.name}/{number}")
+    return folder
+
+
+def review(_: int) -> float:
+    return len(mb.review(replays().name, summary=True, threads=1, quiet=True))
+
+
+def peer_zini(seed: int) -> float:
+    """One ZiNi a board, where ours is both kinds, with the 3BV and the islands."""
+    import ms_toollib
+
+    layouts = np.asarray(mb.deal(n=3000, first_click="any", seed=seed))
+    return len([ms_toollib.cal_zini(board) for board in np.where(layouts, -1, clues_of(layouts)).tolist()])
+
+
+def peer_reviews(_: int) -> float:
+    """Its "pluck" needs each move's risk, and gives no verdicts, hints, advice or fewest clicks."""
+    import ms_toollib
+
+    for path in (paths := list(Path(replays().name).iterdir())):
+        video = ms_toollib.EvfVideo(str(path))
+        video.parse()
+        video.analyse()
+        video.analyse_for_features(["pluck"])
+    return len(paths)
+
+
 def peer_solves(seed: int) -> float:
     """`is_solvable` ignores the mine total, so it does a little less than `exact`."""
     import ms_toollib
@@ -150,6 +195,9 @@ WORKLOADS = {
     "dense-small": dense("9x9", 35, 200),
     "dense-large": dense("50x50", 600, 20),
     "steps": Workload("steps", steps),
+    "zini": Workload("boards", partial(clicks, n=50_000, fewest=False), peer=toollib(peer_zini)),
+    "clicks": Workload("boards", partial(clicks, n=200, fewest=True)),
+    "review": Workload("replays", review, peer=toollib(peer_reviews)),
 }
 
 
