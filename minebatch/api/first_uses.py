@@ -25,6 +25,7 @@ def _playing() -> None:
     mb.simulate(size=["7x5", "45x33"], density=0.1, topology=["square", "torus"], rules="all", n=20, quiet=True)
     mb.generate(seed=0, **_SMALL)
     mb.generate(size="9x9", mines=35, method="walk", seed=0, quiet=True)
+    mb.estimate(size="9x9", mines=34, rules="saturation", ci=1, quiet=True)
     mb.profile(**_SMALL)
     boards = mb.deal(preset="beginner", n=2)
     for engine in "vector", "clue":

@@ -26,6 +26,7 @@ from minebatch.kernel.random import Stream, next_fraction, open_stream
 from minebatch.kernel.struct import Struct
 
 _ANY_MISS = 2**40
+_REMOVALS_A_MINE = 5  # so many tries find a board's only removable mine 99 times in 100
 MOST_CELLS = 512 * 512  # a walk's cost grows with the square of the cells
 
 
@@ -66,6 +67,9 @@ class Walkers(Struct):
     is_xp: bool
     stream: Int64s
     wins: Int64s  # by walker, in the last call
+    tries_left: Int64s  # by walker, in `commute`: the additions yet to try
+    turns_above: Int64s  # likewise, the removals tried
+    is_above: Int64s  # likewise, 1 while it has the added mines
     changed: UInt32s  # the cells that any kept proposal has changed
     played: int
     over_budget: int
@@ -84,6 +88,7 @@ class Walkers(Struct):
         self.room, self.count, self.clicks = workspace.room, count, Clicks(layouts)
         self.boards = aligned_zeros(2 * count * layouts.pitch, np.uint32)
         self.wins, self.changed = np.zeros(count, np.int64), np.zeros(layouts.pitch, np.uint32)
+        self.tries_left, self.turns_above, self.is_above = np.zeros((3, count), np.int64)
         allowed = np.zeros((geometry.height, 32 * layouts.stride), np.bool_)
         allowed[:, : geometry.width] = True
         allowed[tuple(zip(deal.start, *geometry.around(deal.start), strict=True))] = False
@@ -96,12 +101,23 @@ class Walkers(Struct):
 
     def walk(self, size: int, rounds: int) -> int:
         """Each proposes to move `size` mines, so many times. Gives the number of proposals kept."""
-        return _propose(self, size, size, rounds, rounds, 0, True)
+        return _propose(self, size, size, rounds, rounds, True)
 
-    def probe(self, more: int, rounds: int, enough: int | None = None) -> Int64s:
-        """How often each stays won with `more` mines, or fewer. Its spare takes the last such board."""
-        _propose(self, max(-more, 0), max(more, 0), rounds, enough or rounds, self.count, False)
-        return self.wins.copy()
+    def commute(self, stride: int, tries: int) -> Int64s:
+        """Each tries so many times to add `stride` mines. After each success it tries to remove as many, until it can.
+
+        Gives the turns that each spent above, with the added mines. Its spare takes its board of one of those turns.
+        """
+        self.tries_left[:], self.turns_above[:] = tries, 0
+        _commute(self, stride)
+        return self.turns_above.copy()
+
+    def count_reachable(self, stride: int) -> int:
+        """The number of walkers that stay won without some `stride` of their mines. None of them moves."""
+        before = self.boards.copy()
+        reachable = _propose(self, stride, 0, _REMOVALS_A_MINE * self.mines, 1, False)
+        self.boards[:] = before
+        return reachable
 
     def layouts(self) -> UInt32s:
         """A view: [0 for the walkers or 1 for their spares, walker, word]."""
@@ -129,46 +145,88 @@ def add_mines(walker: Walkers, mines: int, patience: int) -> bool:
     """Take a lone walker up to so many mines, proposing a move after each try. False if it gets stuck."""
     failures = 0
     while walker.mines < mines and failures < patience and not halted(walker.loop.monitor):
-        added = _propose(walker, 0, 1, 1, 1, 0, False)
+        added = _propose(walker, 0, 1, 1, 1, False)
         walker.mines, failures = walker.mines + added, 0 if added else failures + 1
-        _propose(walker, 1, 1, int(0 < walker.mines < len(walker.cells)), 1, 0, False)
+        _propose(walker, 1, 1, int(0 < walker.mines < len(walker.cells)), 1, False)
     return walker.mines == mines
 
 
 @kernel
-def _propose(walkers: Walkers, removed: int, added: int, rounds: int, enough: int, shift: int, seeks_goal: bool) -> int:
-    """A walker with `enough` wins rests. A won proposal is written `shift` places after the walker's own."""
-    loop, games, wins, all_wins = walkers.loop, walkers.games, walkers.wins, 0
+def _propose(walkers: Walkers, removed: int, added: int, rounds: int, enough: int, seeks_goal: bool) -> int:
+    """Give the number of proposals kept. A walker rests once it has kept `enough`."""
+    wins, all_wins = walkers.wins, 0
     for walker in range(walkers.count):
         wins[walker] = 0
     for _ in range(rounds):
-        if halted(loop.monitor):
+        if all_wins == enough * walkers.count or halted(walkers.loop.monitor):
             break
         for first in range(0, walkers.count, walkers.room):
             count = min(walkers.room, walkers.count - first)
             for place in range(count):
-                if wins[first + place] < enough and _change(walkers, first + place, place, removed, added):
-                    begin(games, place, place + 1)
-                    walkers.played += 1
-                else:
-                    games.won[place] = games.over_budget[place] = False
-            advance(loop, games, 0, count)
+                walker = first + place
+                _offer(walkers, place, wins[walker] < enough and _change(walkers, walker, place, 0, removed, added))
+            advance(walkers.loop, walkers.games, 0, count)
             for place in range(count):
                 if _qualifies(walkers, place, seeks_goal):
-                    _keep(walkers, place, first + place + shift)
+                    _keep(walkers, place, first + place)
                     wins[first + place], all_wins = wins[first + place] + 1, all_wins + 1
     return all_wins
 
 
+@kernel
+def _commute(walkers: Walkers, stride: int) -> None:
+    is_above, resting = walkers.is_above, 0
+    while resting < walkers.count and not halted(walkers.loop.monitor):
+        resting = 0
+        for first in range(0, walkers.count, walkers.room):
+            count = min(walkers.room, walkers.count - first)
+            for place in range(count):
+                walker, extra = first + place, stride * is_above[first + place]
+                is_busy = extra > 0 or walkers.tries_left[walker] > 0
+                if extra:
+                    _count_turn_above(walkers, walker)
+                else:
+                    walkers.tries_left[walker] -= 1
+                resting += not is_busy
+                _offer(walkers, place, is_busy and _change(walkers, walker, place, extra, extra, stride - extra))
+            advance(walkers.loop, walkers.games, 0, count)
+            for place in range(count):
+                if _qualifies(walkers, place, False):
+                    _keep(walkers, place, first + place)
+                    is_above[first + place] ^= 1
+
+
 @inline
-def _change(walkers: Walkers, walker: int, place: int, removed: int, added: int) -> bool:
-    """Put a proposal in a place of the block. False if it is turned down without a game."""
+def _count_turn_above(walkers: Walkers, walker: int) -> None:
+    """The spare takes the board of the nth turn with the chance 1 / n, which leaves it uniform over all the turns."""
+    state, pitch = walkers.stream, walkers.games.layouts.pitch
+    fraction, stream = next_fraction((state[0], state[1], state[2], state[3]))
+    state[0], state[1], state[2], state[3] = stream
+    walkers.turns_above[walker] += 1
+    if fraction * walkers.turns_above[walker] < 1:
+        for word in range(walker * pitch, (walker + 1) * pitch, 4):
+            copy_four(walkers.boards, walkers.count * pitch + word, walkers.boards, word)
+
+
+@inline
+def _offer(walkers: Walkers, place: int, needs_a_game: bool) -> None:
+    """Begin the game in this place, or mark it as lost."""
+    if needs_a_game:
+        begin(walkers.games, place, place + 1)
+        walkers.played += 1
+    else:
+        walkers.games.won[place] = walkers.games.over_budget[place] = False
+
+
+@inline
+def _change(walkers: Walkers, walker: int, place: int, extra: int, removed: int, added: int) -> bool:
+    """Put a proposal in a place of the block, for a walker with `extra` mines. False if it fails without a game."""
     layouts, boards, cells, state = walkers.games.layouts, walkers.boards, walkers.cells, walkers.stream
     words, old, new = layouts.words, walker * layouts.pitch, place * layouts.pitch
     stream = state[0], state[1], state[2], state[3]
     for word in range(0, layouts.pitch, 4):
         copy_four(words, new + word, boards, old + word)
-    layouts.mines[place] = walkers.mines + added - removed
+    layouts.mines[place] = walkers.mines + extra + added - removed
     layouts.start_row[place], layouts.start_col[place] = walkers.start_row, walkers.start_col
     weight, left = _weight(walkers, place), removed + added
     while left:

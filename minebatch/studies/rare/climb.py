@@ -1,10 +1,10 @@
 """One replica of an estimate: a population of won boards that gains mines, and measures how rare it becomes.
 
-Let Q(M) be the share of boards with M mines that are won, so Q(0) = 1. Adding mines to a uniform won board reaches
-each won board B of the next level in proportion to b(B), the chance that B stays won when as many are taken away.
-So each board that is reached weighs 1 / b(B), the mean weight is the ratio of the two shares, and resampling by
-weight makes the population uniform again. This is sequential Monte Carlo: the product of the means estimates Q itself,
-not its logarithm, so a walk that mixes slowly widens the spread between replicas instead of shifting their mean.
+Let Q(M) be the share of boards with M mines that are won, so Q(0) = 1. A board that commutes between two levels, adding
+or removing mines whenever it stays won, spends its turns on them in the ratio of their shares, and is uniform on each.
+So the turns above, over the turns below, estimate that ratio, and boards drawn from the turns above are the next
+population. Every game thus both measures and mixes. This is sequential Monte Carlo: the product of the ratios estimates
+Q itself, not its logarithm, so slow mixing widens the spread between replicas instead of shifting their mean.
 """
 
 import math
@@ -38,7 +38,7 @@ class Climb:
     deal: Deal  # whose own number of mines plays no part
     settings: PlaySettings
     levels: tuple[int, ...]  # numbers of mines, rising
-    effort: float  # the moves that each walker keeps for each mine added, times the share of moves kept
+    effort: float  # about the games that a walker plays for each mine added, where all its moves are kept
     most_games: float
 
     def replica(self, index: int, halt: Halt) -> Replica:
@@ -50,7 +50,7 @@ class Climb:
             for place, level in enumerate(self.levels):
                 while walkers.mines < level and walkers.played < self.most_games and not (is_stuck or halt[0]):
                     stride = min(size, level - walkers.mines)
-                    rounds = math.ceil(self.effort * stride / size / kept / max(kept ** (1 / size), 0.1))
+                    rounds = math.ceil(self.effort * stride / size / kept / kept ** (0.5 / size))
                     ratio, kept = _step(walkers, stride, size, rounds, offsets.random())
                     is_stuck = not ratio or (size == 1 and kept < _LEAST_KEPT)
                     log_share += math.log(ratio) if ratio else 0.0
@@ -63,23 +63,20 @@ class Climb:
 
 def _step(walkers: Walkers, stride: int, size: int, rounds: int, offset: float) -> tuple[float, float]:
     """Add `stride` mines. Gives the ratio of the shares, or 0 if that is not known, and the share of moves kept."""
-    additions, removals = rounds // 5 + 2, rounds // 14 + 4  # their own noise is then a tenth of the whole
-    grown = walkers.probe(stride, additions) / additions
-    if not grown.any():
+    tries, moves = rounds // 2 + 2, rounds * 2 // 5 + 2  # other splits are about as good
+    turns_above = walkers.commute(stride, tries)
+    if not turns_above.any():
         return 0.0, 0.0
     boards, spares = walkers.layouts()
-    boards[:] = spares[np.where(grown > 0, np.arange(WALKERS), grown.argmax())]  # those that failed weigh nothing
+    boards[:] = spares[_resampled(turns_above, offset)]
     walkers.mines += stride
-    # With s of r removals won, (r + 1) / (s + 1) has the mean 1 / b, times the chance that any of r + 1 is won.
-    weights = grown * (removals + 1) / (walkers.probe(-stride, removals) + 1)
-    boards[:] = boards[_resampled(weights, offset)]
-    kept = walkers.walk(min(size, len(walkers.cells) - walkers.mines), rounds) / rounds / WALKERS
-    # That chance is measured once the boards have moved, so it also counts those that no addition can reach.
-    reached = (walkers.probe(-stride, removals + 1, enough=1).sum() + 1) / (WALKERS + 1)
-    return (weights.mean() / reached if reached >= _LEAST_REACHED else 0.0), kept
+    kept = walkers.walk(min(size, len(walkers.cells) - walkers.mines), moves) / moves / WALKERS
+    # Moves also lead to the won boards that no addition can reach, which the turns above have left out.
+    reached = (walkers.count_reachable(stride) + 1) / (WALKERS + 1)
+    return (turns_above.mean() / tries / reached if reached >= _LEAST_REACHED else 0.0), kept
 
 
-def _resampled(weights: Floats, offset: float) -> np.ndarray:
+def _resampled(weights: Int64s, offset: float) -> np.ndarray:
     """Systematically: each is taken as often as its weight says, rounded up or down."""
     ends = np.cumsum(weights)
     return np.searchsorted(ends, (np.arange(len(ends)) + offset) / len(ends) * ends[-1], "right").clip(0, len(ends) - 1)

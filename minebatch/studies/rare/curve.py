@@ -22,7 +22,7 @@ from minebatch.studies.rare.rates import Rate, log_chance, log_choose
 
 UNMIXED = "the walk does not mix or connect"
 TOO_SLOW = "the walk does not mix within --n boards"
-_FIRST_EFFORT, _TRIAL_REPLICAS, _LEAST_REPLICAS, _USUAL_REPLICAS = 2.5, 8, 20, 64
+_FIRST_EFFORT, _TRIAL_REPLICAS, _LEAST_REPLICAS, _USUAL_REPLICAS = 4.0, 8, 20, 40
 _LEAST_SPREAD, _MOST_SPREAD = 0.1, 0.7  # standard deviations of the replicas' logarithms
 _NEGLIGIBLE = 9  # a term whose logarithm is this far below the greatest
 
