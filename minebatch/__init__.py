@@ -37,6 +37,9 @@ if TYPE_CHECKING:
     from minebatch.player.guessing.catalog import Policy, Strategy
     from minebatch.player.guessing.custom import Turn
     from minebatch.player.guessing.turns import Turns
+    from minebatch.player.rules.own import Rule
+    from minebatch.player.rules.pattern import Pattern
+    from minebatch.player.rules.sets import Rules
     from minebatch.player.solving.advice import Advice, Move
     from minebatch.player.steps import Step
     from minebatch.studies.positions.solution import Solution
@@ -46,8 +49,11 @@ __all__ = [
     "Boards",
     "Games",
     "Move",
+    "Pattern",
     "Policy",
     "Position",
+    "Rule",
+    "Rules",
     "Solution",
     "Step",
     "Strategy",
@@ -81,6 +87,9 @@ _HOMES = {
     "Boards": "board.boards",
     "Move": "player.solving.advice",
     "Games": "api.live_games",
+    "Pattern": "player.rules.pattern",
+    "Rule": "player.rules.own",
+    "Rules": "player.rules.sets",
     "Policy": "player.guessing.catalog",
     "Position": "board.position",
     "Solution": "studies.positions.solution",

@@ -1,5 +1,6 @@
-"""Writing files so that a crash or a full disk never leaves half of one."""
+"""Reading files as text, and writing them so that a crash or a full disk never leaves half of one."""
 
+import codecs
 import errno
 import os
 import shutil
@@ -21,6 +22,20 @@ def expanded(path: PathName) -> Path:
     full = Path(os.path.expanduser(path))  # noqa: PTH111
     keep_as_written(full.parts)
     return full
+
+
+def decode(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return data.decode("utf-32", "replace")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    if 0 in data[:2]:
+        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        # GBK is what Chinese Windows saves. Text in another code page loses only the accents of its title.
+        return data.decode("gb18030", "replace")
 
 
 @contextmanager

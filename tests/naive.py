@@ -92,6 +92,97 @@ def play(layout, start, rung, wraps=False, use_total=True):
     return view
 
 
+def _agreed(needs):
+    """The cells that are the same in every way to give each set its number of mines, or None if there is no way."""
+    ways = [{}]
+    for cells, mines in needs:
+        fillings = [{cell: int(cell in some) for cell in cells} for some in combinations(cells, mines)]
+        ways = [
+            way | more
+            for way in ways
+            for more in fillings
+            if all(way.get(cell, more[cell]) == more[cell] for cell in more)
+        ]
+    return {cell: kind for cell, kind in ways[0].items() if all(way[cell] == kind for way in ways)} if ways else None
+
+
+def _digits(marks):
+    digits = [cell for cell in np.ndindex(marks.shape) if marks[cell].isdigit()]
+    return {cell: {near for near in around(marks.shape, cell) if marks[near] == "?"} for cell in digits}
+
+
+@cache
+def picture_proofs(picture):
+    marks = np.array([list(row) for row in picture.split()])
+    return _agreed([(cells, int(marks[cell])) for cell, cells in _digits(marks).items()])
+
+
+def pattern_deductions(view, mines, picture, wraps):
+    """Each cell that the picture proves, at any place and in any turn, with whether it is a mine."""
+    upright, found = np.array([list(row) for row in picture.split()]), {}
+
+    def at(row, col):
+        cell = row % view.shape[0], col % view.shape[1]
+        return cell if wraps or cell == (row, col) else None
+
+    for marks in [np.rot90(side, turns) for side in (upright, upright.T) for turns in range(4)]:
+        digits, proofs = _digits(marks), picture_proofs("\n".join(map("".join, marks)))
+        for clue in cells_of(view >= 0):
+            top, left = np.subtract(clue, min(digits)).tolist()
+            for (row, col), own in digits.items():
+                others = set(product(range(row - 1, row + 2), range(col - 1, col + 2))) - own - {(row, col)}
+                cell, beside = at(top + row, left + col), [at(top + down, left + across) for down, across in others]
+                if not cell or view[cell] < 0 or any(near and view[near] < 0 and near not in mines for near in beside):
+                    break
+                if view[cell] - sum(near in mines for near in beside) != int(marks[row, col]):
+                    break
+            else:
+                found |= {at(top + row, left + col): kind for (row, col), kind in proofs.items()}
+    return found
+
+
+def deductions(rule, view, mines, total, wraps):
+    """Every instance of one rule at once: a name, or a picture. Gives the new cells, each with whether it is a mine."""
+    undecided = cells_of(view < 0) - mines
+    unknown = {p: cells for p in cells_of(view >= 0) if (cells := around(view.shape, p, 1, wraps) & undecided)}
+    needs = {p: (cells, view[p] - len(around(view.shape, p, 1, wraps) & mines)) for p, cells in unknown.items()}
+    found = {}
+    if rule in RUNGS[:4]:
+        safe, more = local_deductions(view, set(), mines, rule, wraps)
+        found = dict.fromkeys(safe, 0) | dict.fromkeys(more, 1)
+    elif rule == "exact":
+        safe, more = decided_by(view, layouts_fitting(view, total, wraps))
+        found = dict.fromkeys(safe, 0) | dict.fromkeys(more, 1)
+    elif rule == "total":
+        found = dict.fromkeys(undecided, int(total > len(mines))) if total - len(mines) in (0, len(undecided)) else {}
+    elif rule == "triple":
+        for p in unknown:
+            for group in combinations([p, *(q for q in unknown if unknown[q] & unknown[p])], 2):
+                found |= _agreed([needs[clue] for clue in {p, *group}])
+    else:
+        found = pattern_deductions(view, mines, rule, wraps)
+    return {cell: kind for cell, kind in found.items() if cell in undecided}
+
+
+def rounds(layout, start, rung, added=(), wraps=False):
+    """The view at the fixpoint, and each rule's rounds, safe cells and mines until the game is won or stuck."""
+    rules = [*RUNGS[: RUNGS.index(rung) + 1], *added]
+    safe, mines, counts = {start}, set(), np.zeros((len(rules), 3), int)
+    while True:
+        view = view_of(layout, safe, wraps)
+        for place, rule in enumerate(rules):
+            if found := deductions(rule, view, mines, layout.sum(), wraps):
+                if len(safe) < (~layout).sum():
+                    counts[place] += 1, len(found) - sum(found.values()), sum(found.values())
+                safe |= {cell for cell, kind in found.items() if not kind}
+                mines |= {cell for cell, kind in found.items() if kind}
+                break
+        else:
+            for cell in mines:
+                view[cell] = -2
+            return view, counts
+
+
 def clicks(layout, wraps=False):
     """3BV and openings, by clicking."""
     safe = cells_of(~layout)

@@ -35,13 +35,12 @@ def estimate(asked: EstimateKeywords) -> "pd.DataFrame":
     """
     if list(listed(asked.guess)) != ["none"]:
         raise InputError("estimate is for logic alone, so it takes no --guess; simulate plays whole games")
-    (way,) = play_settings_of(asked.rules, "none", asked.budget, asked.engine, asked.use_total)
-    jobs = jobs_of(
-        asked.deals(len(way.rule_sets)), [replace(way, rule_sets=(rung,)) for rung in way.rule_sets], asked.use_total
-    )
+    passes = play_settings_of(asked.rules, "none", asked.budget, asked.engine, asked.use_total)
+    ways = [replace(way, rule_sets=(rules,)) for way in passes for rules in way.rule_sets]
+    jobs = jobs_of(asked.deals(len(ways)), ways, asked.use_total)
     if not 0.001 <= (half_width := float(number(asked.ci, "--ci"))) <= 1:
         raise InputError(f"--ci must be a relative half-width from 0.001 to 1, such as 0.1 for ±10%, not {asked.ci}")
-    n, workers = None if asked.n is None else whole(asked.n, "--n", 1, MAX_BOARDS), asked.workers([way])
+    n, workers = None if asked.n is None else whole(asked.n, "--n", 1, MAX_BOARDS), asked.workers(ways)
     asked.require_resumable()
     # Bad input is refused before the seconds that these take to load.
     from minebatch.studies.rare.estimates_file import EstimatesFile

@@ -34,6 +34,14 @@ def _playing() -> None:
         mb.end_views(boards, engine=engine, quiet=True)
 
 
+def _added_rules() -> None:
+    nothing = mb.Rule(lambda turn: None)
+    every = mb.Rules("saturation", "1-1", "triple", "total", nothing)
+    mb.solve(_STUCK, 3, rules=every)
+    mb.simulate(rules=every, **_SMALL)
+    mb.simulate(rules=mb.Rules("zero", "1-2-2-1"), topology="torus", size="5x5", mines=3, n=2, quiet=True)
+
+
 def _whole_games() -> None:
     mb.simulate(guess=["random", "safest", "best"], **_SMALL)
     mb.simulate(guess=lambda turn: divmod(int((turn.view == -1).argmax()), 9), **_SMALL)
@@ -53,6 +61,7 @@ def _live_games() -> None:
 
     games = mb.Games(mb.deal(preset="beginner", n=2), "exact", quiet=True)
     games.open(games.views == -1)
+    games.flag([-1, -1])
     games.probability()
     mb.play(games, quiet=True)
     mb.Games(mb.deal(), quiet=True).advice("safest")
@@ -62,7 +71,7 @@ def _live_games() -> None:
     mb.guesses(mb.deal(n=2), guess=first_undecided, budget=1, quiet=True)
 
 
-FIRST_USES = (_guessing, _playing, _whole_games, _explaining, _live_games)
+FIRST_USES = (_guessing, _playing, _whole_games, _explaining, _added_rules, _live_games)
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")

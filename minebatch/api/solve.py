@@ -16,7 +16,6 @@ from minebatch.errors import InputError
 from minebatch.files import PathName
 from minebatch.formats.options import Symbols, require_no_symbols
 from minebatch.formats.reading import read
-from minebatch.player.ladder import RUNGS
 from minebatch.player.rules.sets import Rules
 from minebatch.player.solving.hints import hint_steps, steps_deciding
 from minebatch.player.solving.task import Task
@@ -46,7 +45,7 @@ def solve(
     mines_left: ArrayLike | None = None,
     open_edges: str | Sequence[str] | None = None,
     topology: str = "square",
-    rules: str = "exact",
+    rules: str | Rules = "exact",
     reveal: Callable[[int, int], int] | None = None,
     trust_flags: bool = False,
     explain: bool = False,
@@ -80,7 +79,7 @@ def solve(
     `move` is a cell of your own choice, which the field of that name judges beside the recommended guess. With
     `hint`, it is instead the cell that the steps decide.
     """
-    rung, workers = Rules(choice(rules, "--rules", RUNGS)), Workers(threads_of(threads), quiet=quiet)
+    rung, workers = Rules(rules), Workers(threads_of(threads), quiet=quiet)
     mark_errors = choice(errors, "errors", ("raise", "mark")) == "mark"
     hint = _hint_of(hint, reveal is not None or explain, image is not None or html is not None)
     image_path = None if image is None else require_picture_path(image)
@@ -146,7 +145,8 @@ def _give_hint(found: Solution, part: Part, cell: Cell | None, only_whether: boo
     steps: list[Step] = []
     if exists and not only_whether:
         steps = [] if cell else part.told(hint_steps(part.whole))
-        if cell or (steps and not steps[-1].safe):  # The first safe cells may all lie beyond an open edge.
+        # It may take an added rule to find a safe cell, and the first ones may all lie beyond an open edge.
+        if cell or (not steps[-1].safe if steps else part.task.rules.additions):
             wanted = [cell] if cell else np.argwhere(found.safe).tolist()
             steps = part.told(steps_deciding(part.whole, [part.on_whole((row, col)) for row, col in wanted]))
     found.hint = exists if only_whether else steps

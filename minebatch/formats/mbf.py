@@ -9,9 +9,10 @@ import numpy as np
 
 from minebatch.board.boards import Boards
 from minebatch.errors import InputError
+from minebatch.files import decode
 from minebatch.formats.batches import FoundLayout, gather, size_at
 from minebatch.formats.options import ReadOptions
-from minebatch.formats.text import Line, decode, is_remark
+from minebatch.formats.text import Line, is_remark
 
 MAX_SIDE = 255
 

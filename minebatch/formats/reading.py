@@ -14,10 +14,10 @@ from typing import IO
 from minebatch.board.boards import Boards
 from minebatch.board.position import Position
 from minebatch.errors import InputError, require_memory, worded
-from minebatch.files import expanded
+from minebatch.files import decode, expanded
 from minebatch.formats import grid, links, mbf, mine, npy, parquet, rawvf, replays
 from minebatch.formats.options import ReadOptions, Symbols
-from minebatch.formats.text import MAX_TEXT_BYTES, Line, decode, first_lines, lines_of, quoted
+from minebatch.formats.text import MAX_TEXT_BYTES, Line, first_lines, lines_of, quoted
 
 _BLOCK = 1 << 20
 _MOST_DOUBTS = 3  # each board of a file may give the same one

@@ -16,10 +16,11 @@ from minebatch.board.boards import Boards
 from minebatch.board.geometry import Cell, clues_of
 from minebatch.board.position import HIDDEN
 from minebatch.errors import InputError
+from minebatch.files import decode
 from minebatch.formats import rawvf
 from minebatch.formats.batches import FoundLayout, gather
 from minebatch.formats.options import ReadOptions
-from minebatch.formats.text import decode, first_lines, lines_of, printable
+from minebatch.formats.text import first_lines, lines_of, printable
 
 _MARKS = {
     ".rmv": rb"\*rmv",

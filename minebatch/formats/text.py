@@ -1,6 +1,5 @@
-"""From bytes to numbered lines, with look-alike characters undone; and the words and labels that lines hold."""
+"""From text to numbered lines, with look-alike characters undone; and the words and labels that lines hold."""
 
-import codecs
 import re
 import unicodedata
 from collections.abc import Container, Iterator, Sequence
@@ -36,20 +35,6 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 class Line(NamedTuple):
     number: int
     text: str
-
-
-def decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32", "replace")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    if 0 in data[:2]:
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        # GBK is what Chinese Windows saves. Text in another code page loses only the accents of its title.
-        return data.decode("gb18030", "replace")
 
 
 def lines_of(text: str, named: Container[str] = ()) -> Iterator[Line]:

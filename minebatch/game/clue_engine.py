@@ -23,9 +23,14 @@ class ClueEngine(Struct):
     opened: int
     stages: Int64s  # by rule, in a profile
 
-    def __init__(self, known: Knowledge, rules: list[BaseRule], monitor: Monitor) -> None:
-        self.clues, self.monitor, self.answers = Clues(known, rules), monitor, np.empty(known.cells, np.int8)
-        self.stages = np.array([*map(clues_stage, range(len(rules)))], np.int64)
+    def __init__(self, known: Knowledge, rules: dict[int, BaseRule], monitor: Monitor) -> None:
+        """The rules are given by their places among all that are played."""
+        self.clues, self.monitor, self.answers = (
+            Clues(known, [*rules.values()]),
+            monitor,
+            np.empty(known.cells, np.int8),
+        )
+        self.stages = np.array([*map(clues_stage, rules)], np.int64)
 
     @kernel
     def resume(self, games: GameStates, board: int, is_settled: bool, total: int) -> None:

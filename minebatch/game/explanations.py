@@ -9,12 +9,10 @@ from minebatch.board.boards import Boards
 from minebatch.board.geometry import clues_of
 from minebatch.board.position import HIDDEN
 from minebatch.game.play_settings import PlaySettings
-from minebatch.kernel.pool import borrowed
 from minebatch.player.deducing import decide
 from minebatch.player.guessing.catalog import REASONS
 from minebatch.player.knowledge import NO_TOTAL
 from minebatch.player.ladder import require_cell_by_cell
-from minebatch.player.solving.solver import Solver
 from minebatch.player.solving.task import Task
 from minebatch.player.solving.walkthrough import Walkthrough
 from minebatch.player.steps import Step, move_step
@@ -46,7 +44,7 @@ def _explain_game(board: Boards, settings: PlaySettings, guess_log: NDArray[np.v
 
     moves = [(int(board.starts[0] @ (board.width, 1)), math.nan, "start")]
     moves += [(cell, risk, REASONS[reason]) for cell, risk, reason in guess_log[["cell", "risk", "reason"]].tolist()]
-    with borrowed(Solver, task.geometry, task.budget) as solver:
+    with task.solver() as solver:
         walk = Walkthrough(solver, task, reveal, True)
         for index, risk, chosen_by in moves:
             cell = divmod(index, board.width)
@@ -55,5 +53,5 @@ def _explain_game(board: Boards, settings: PlaySettings, guess_log: NDArray[np.v
             # Past the budget, small proofs can reach a cell that the game had to guess.
             if shows is not None and solver.known.seen[index] == HIDDEN:
                 decide(solver.clues, index, False)
-                walk.go_until_stuck(is_over=lambda: not unopened)
+                walk.go_until_stuck(is_won=lambda: not unopened)
         return walk.steps

@@ -17,9 +17,13 @@ from minebatch.kernel.monitor import Monitor, halted, lap
 from minebatch.kernel.struct import Struct
 from minebatch.player.deduction import Deduction, start_afresh
 from minebatch.player.knowledge import NO_CELL, NO_TOTAL
-from minebatch.player.stages import GUESSING, SETTING_UP
+from minebatch.player.stages import COUNTING, GUESSING, SETTING_UP
 
 Engine = Windows | ClueEngine
+
+
+class FalseProofError(Exception):
+    """A rule has decided a cell wrongly. Only a user's function can."""
 
 
 class Loop(Struct):
@@ -32,9 +36,12 @@ class Loop(Struct):
     is_exact: bool
     # The rules that the engine does not run by itself. It is stuck whenever one of these has its turn.
     turns: Routines  # each gives whether it has found anything
+    turns_after_win: int  # how many of them go on proving mines once the game is won
     stages: Int64s  # for each of them, in a profile
     show: Routine  # brings the player's knowledge up to date, or nothing
     has_player: bool
+    turn: int  # the latest, and the cell that it decided wrongly, for the error
+    wrong_cell: int
     deduction: Deduction  # where a turn leaves what it has found; not set without a player
     choose: Routine  # (games, board), or nothing: it gives a cell to guess, or NO_CELL
 
@@ -90,15 +97,15 @@ def _reach_fixpoint(loop: Loop, engine: Engine, games: GameStates, board: int) -
     while True:
         engine.settle()
         won = is_cleared(games, board, engine.opened)
-        if won or not _take_a_turn(loop, engine, games, board):
+        if not _take_a_turn(loop, engine, games, board, loop.turns_after_win if won else loop.turns.count):
             return won
 
 
 @inline
-def _take_a_turn(loop: Loop, engine: Engine, games: GameStates, board: int) -> bool:
+def _take_a_turn(loop: Loop, engine: Engine, games: GameStates, board: int, turns: int) -> bool:
     """Decide all that is found by the first rule that finds anything. Gives whether there is one."""
     deduction = loop.deduction
-    for turn in short_range(0, loop.turns.count):
+    for turn in short_range(0, turns):
         call(loop.show)
         start_afresh(deduction)
         deduction.counting_steps, deduction.over_budget = 0, False
@@ -109,10 +116,11 @@ def _take_a_turn(loop: Loop, engine: Engine, games: GameStates, board: int) -> b
             row, col = divmod(deduction.proofs[place] >> 1, games.layouts.width)
             is_mine = deduction.proofs[place] & 1 != 0
             if is_mine != has_mine(games.layouts, board, row, col):
-                raise AssertionError("a rule proved a cell wrongly")
+                loop.turn, loop.wrong_cell = turn, deduction.proofs[place] >> 1
+                raise FalseProofError
             engine.decide(row, col, is_mine)
-        lap(loop.monitor, loop.stages[turn], deduction.counting_steps)
-        if found:
+        lap(loop.monitor, loop.stages[turn], deduction.counting_steps if loop.stages[turn] == COUNTING else 1)
+        if found and not halted(loop.monitor):
             return True
     return False
 

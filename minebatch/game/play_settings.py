@@ -27,6 +27,9 @@ class PlaySettings:
                 "guess 'best' needs the mine total, unknown with --no-total or independent mines; use safest"
             )
 
+        if not self.use_total and "total" in self.rules.additions:
+            raise InputError("the rule 'total' needs the mine total, unknown with --no-total or independent mines")
+
     @property
     def rules(self) -> Rules:
         """The last of them, or the only one."""
@@ -39,12 +42,15 @@ class PlaySettings:
     @property
     def calls_python(self) -> bool:
         """Whether the games call a function of the user's that numba has not compiled."""
-        return bool(self.policy) or not (isinstance(self.guess, str) or hasattr(self.guess.function, "py_func"))
+        own = [rule.function for rule in self.rules.functions]
+        own += [] if isinstance(self.guess, str) else [self.guess.function]
+        return bool(self.policy) or not all(hasattr(function, "py_func") for function in own)
 
     @property
     def needs_player(self) -> bool:
         """A policy is shown the games' states instead."""
-        return self.rules.is_exact or not (self.guess == "none" or self.policy)
+        on_clues = self.rules.is_exact or len(self.rules.additions) > len(self.rules.patterns)
+        return on_clues or not (self.guess == "none" or self.policy)
 
     def least_boards(self, size: Size) -> int:
         """To play at a time. A policy's batches run short as the last games end, so that should come seldom."""
@@ -57,7 +63,7 @@ class PlaySettings:
         if self.engine == "clue":
             require_cell_by_cell(size, "the clue engine")
         if self.needs_player or self.policy:
-            require_cell_by_cell(size, "rules 'exact'" if self.guess == "none" else "guessing")
+            require_cell_by_cell(size, f"rules '{self.rules}'" if self.guess == "none" else "guessing")
 
 
 def batch_size(policy: Policy, size: Size) -> int:

@@ -66,17 +66,17 @@ class Grader:
     """Finds the weakest rung that wins each board. Only a board that one rung wins is tried with the one below."""
 
     def __init__(self, geometry: Geometry, settings: PlaySettings, played: GameStates, loop: Loop) -> None:
-        self._played, self._again, self._top = played, GameStates(played.layouts), settings.rules.level
-        self._loop, self._monitor = loop, Monitor()
-        logic = [replace(settings, rule_sets=(rung,), guess="none") for rung in LADDER[: self._top]]
-        self._loops = [
-            LoopBuilder(geometry, rung, Wanted.TOTALS, played.layouts._room, self._monitor).loop for rung in logic
-        ]
+        self._played, self._again, self._loop, self._monitor = played, GameStates(played.layouts), loop, Monitor()
+        level, is_rung = settings.rules.level, not settings.rules.additions
+        self._highest = level if is_rung else NO_GRADE  # With additions, a win does not show that the rung would win.
+        logic = [replace(settings, rule_sets=(rung,), guess="none") for rung in LADDER[: level + (not is_rung)]]
+        room = played.layouts._room
+        self._loops = [LoopBuilder(geometry, rung, Wanted.TOTALS, room, self._monitor).loop for rung in logic]
 
     def grades(self, count: int) -> NDArray[np.int64]:
         self._monitor.halt = self._loop.monitor.halt
         winners = (self._played.won[:count] != 0) & (self._played.guesses[:count] == 0)
-        grades = np.where(winners, self._top, NO_GRADE)
+        grades = np.where(winners, self._highest, NO_GRADE)
         for rung, loop in reversed(list(enumerate(self._loops))):
             _play_again(loop, self._again, winners)
             grades[winners] = rung

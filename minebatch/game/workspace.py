@@ -132,12 +132,7 @@ class Workspace:
             raise self._fault(error, self.games) from None
 
     def _fault(self, error: Exception, games: GameStates) -> BaseException:
-        """A kernel can only raise an exception that was fixed when it was compiled. This is the one that it means."""
-        if self._batches and self._batches._failure:
-            return self._batches._failure
-        if (custom := self.built.custom) and custom.asking:
-            return custom.explain(error, int(games.layouts.index[self.loop.board]))
-        return error
+        return (self._batches and self._batches._failure) or self.built.fault(error, games)
 
     def _dealing(self, deal: Deal) -> Routine:
         dealer, routine = self._dealer

@@ -24,10 +24,9 @@ from minebatch.kernel.formula import Plane
 from minebatch.kernel.words import in_all_lanes
 
 VECTOR_LANES = VECTOR_BITS // 32
-LANES, PLANES, MARGIN = 2 * VECTOR_LANES, 3, 12
+LANES, PLANES, MARGIN = 2 * VECTOR_LANES, 3, 32
 ROW_WORDS = PLANES * LANES
 _TARGET = PLANES - 1
-_RING = 8  # rows of intermediate results that are kept
 _INT, _LONG = ir.IntType(32), ir.IntType(64)
 _ROWS = ir.VectorType(_INT, VECTOR_LANES)
 
@@ -143,16 +142,17 @@ def streaming_pass(found: Plane, wraps: bool) -> Any:
 
     def emit(builder: Any, vectors: list[_Vector], _: Any) -> None:
         (loop,) = vectors
-        lead, last = _schedule(found)
+        lead, last, lowest = _schedule(found)
         kept = [formula for formula in lead if lead[formula] > last[formula] and formula.kind not in ("input", "down")]
-        ring = cgutils.alloca_once(builder, _ROWS, _RING * len(kept))
+        rows_kept = 1 << max((lead[formula] - last[formula] for formula in kept), default=0).bit_length()
+        ring = cgutils.alloca_once(builder, _ROWS, max(1, rows_kept * len(kept)))
 
         def slot(formula: Plane, row: Any) -> Any:
-            turn = builder.mul(builder.and_(row, _LONG(_RING - 1)), _LONG(len(kept)))
+            turn = builder.mul(builder.and_(row, _LONG(rows_kept - 1)), _LONG(len(kept)))
             return builder.gep(ring, [builder.add(turn, _LONG(kept.index(formula)))])
 
         # The loop starts early, to fill the ring. Beyond a wall that is known without computing it.
-        start = -max(lead.values()) * (1 + loop.wraps)
+        start = -max([0, *(lead[each] - lowest[each] if loop.wraps else lead[each] for each in lead)])
         for formula in kept:
             for age in range(1, lead[formula] - last[formula] + 1):
                 builder.store(_ROWS(-formula.beyond_a_wall), slot(formula, _LONG(start - age)))
@@ -193,8 +193,9 @@ def searching_pass(sought: Plane) -> Any:
     return _pass(emit, LANES // VECTOR_LANES, False)
 
 
-def _schedule(result: Plane) -> tuple[dict[Plane, int], dict[Plane, int]]:
-    """For each part, inputs first: the row at which to compute it, and the lowest at which it is read.
+def _schedule(result: Plane) -> tuple[dict[Plane, int], ...]:
+    """For each part, inputs first: the row at which to compute it, the lowest at which it is read, and the lowest
+    on which the result depends.
 
     Rows count from the one being cleared. A part is computed as late as it can be, so that it is kept only if it
     is read on more than one row.
@@ -215,8 +216,9 @@ def _schedule(result: Plane) -> tuple[dict[Plane, int], dict[Plane, int]]:
     for formula in lead:
         if formula.kind == "down":
             lead[formula] = min(lead[each] for each in formula.inputs) - formula.drow
-    last = dict(lead) | {result: 0}
+    last, lowest = dict(lead) | {result: 0}, dict.fromkeys(lead, MARGIN) | {result: 0}
     for formula in reversed(lead):
         for each in formula.inputs:
             last[each] = min(last[each], last[formula] + formula.drow if formula.kind == "down" else lead[formula])
-    return lead, last
+            lowest[each] = min(lowest[each], lowest[formula] + formula.drow)
+    return lead, last, lowest

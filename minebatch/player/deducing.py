@@ -17,7 +17,7 @@ from minebatch.kernel.struct import Struct
 from minebatch.kernel.worklist import WorkList, clear, push
 from minebatch.player.deduction import NOT_FOUND, Deduction, start_afresh
 from minebatch.player.knowledge import MINE, NO_CELL, SAFE, Knowledge, clues_around, forget, look_around, set_clue
-from minebatch.player.rules.rule import BaseRule
+from minebatch.player.rules.rule import BaseRule, Looks
 
 
 class Clues(Struct):
@@ -32,18 +32,24 @@ class Clues(Struct):
     searches: Routines  # by rule: (clues, its place), giving whether it has found an instance
     to_open: WorkList
     broken: int  # a clue that can no longer be met, or NO_CELL
+    keeps_finished: bool  # whether any rule has a use for a clue with no undecided neighbour
     room: int  # in each list: a power of two, above the number of cells
     rings: Int32s  # [rule, room]
     listed: Int8s  # [rule, room], by cell
     heads: Int64s  # by rule
     tails: Int64s
+    uses_list: Int8s  # A rule that looks elsewhere only passes its list on.
 
-    def __init__(self, known: Knowledge, rules: Sequence[BaseRule]) -> None:
+    def __init__(self, known: Knowledge, rules: Sequence[BaseRule], player: Any = None) -> None:
         self.known, self.deduction, self.to_open = known, Deduction(known), WorkList(known.cells)
         self.room, lists = 1 << known.cells.bit_length(), max(len(rules), 1)
         self.rings, self.listed = np.zeros(lists * self.room, np.int32), np.zeros(lists * self.room, np.int8)
         self.heads, self.tails = np.zeros((2, lists), np.int64)
-        self.searches = Routines([Routine(_search, rule.finder(self.deduction, None), Clues, int) for rule in rules])
+        self.uses_list = np.array([rule.looks is Looks.AT_CHANGED_CLUES for rule in rules], np.int8)
+        self.keeps_finished = any(rule.uses_finished_clues for rule in rules)
+        self._finders = [rule.finder(self.deduction, player) for rule in rules]
+        searches = [_SEARCHES[rule.looks] for rule in rules]
+        self.searches = Routines([Routine(*each, Clues, int) for each in zip(searches, self._finders, strict=True)])
 
 
 @inline
@@ -101,7 +107,7 @@ def _update(clues: Clues, cell: int, left: int, unknown: int) -> None:
         clues.broken = cell
     if unknown | clues.known.unknown[cell]:
         set_clue(clues.known, cell, left, unknown)
-    if unknown:
+    if unknown or clues.keeps_finished:
         _enlist(clues, 0, cell)
 
 
@@ -111,7 +117,9 @@ def find_next(clues: Clues, rules: int) -> bool:
     start_afresh(clues.deduction)
     if clues.broken == NO_CELL:
         for rule in short_range(0, rules):
-            if clues.heads[rule] < clues.tails[rule] and call_nth(clues.searches, rule, clues, rule):
+            if (clues.heads[rule] < clues.tails[rule] or not clues.uses_list[rule]) and call_nth(
+                clues.searches, rule, clues, rule
+            ):
                 clues.rule = rule
                 return True
     return False
@@ -132,12 +140,67 @@ def _search(finder: Any, clues: Clues, rule: int) -> int:
         if finder.find(clue, 0) != NOT_FOUND:
             _enlist(clues, rule, clue)  # It may have another instance.
             return 1
-        if rule + 1 < len(clues.heads) and clues.known.unknown[clue]:
-            _enlist(clues, rule + 1, clue)
+        _pass_on(clues, rule, clue)
     return 0
+
+
+@inline
+def _pass_on(clues: Clues, rule: int, clue: int) -> None:
+    if rule + 1 < len(clues.heads) and (clues.known.unknown[clue] or clues.keeps_finished):
+        _enlist(clues, rule + 1, clue)
+
+
+@inline
+def _pass_all_on(clues: Clues, rule: int) -> None:
+    while clues.heads[rule] < clues.tails[rule]:
+        _pass_on(clues, rule, _take(clues, rule))
+
+
+@kernel
+def _search_every_clue(finder: Any, clues: Clues, rule: int) -> int:
+    _pass_all_on(clues, rule)
+    clue = next_active(clues.known, 0)
+    while clue != NO_CELL and finder.find(clue, 0) == NOT_FOUND:
+        clue = next_active(clues.known, clue + 1)
+    return int(clue != NO_CELL)
+
+
+@kernel
+def _search_position(finder: Any, clues: Clues, rule: int) -> int:
+    _pass_all_on(clues, rule)
+    return find_in_position(finder)
+
+
+@inline
+def next_active(known: Knowledge, least: int) -> int:
+    """The first clue from this cell on that has an undecided neighbour, or NO_CELL."""
+    skipped = -1 << (least & 63)
+    for word in short_range(least >> 6, len(known.active)):
+        if known.active[word] & skipped:
+            return 64 * word + lowest_bit(known.active[word] & skipped)
+        skipped = -1
+    return NO_CELL
 
 
 @kernel
 def find_in_position(finder: Any) -> int:
-    """For a rule that is not local: note what it finds in the whole position, and give whether that is anything."""
+    """Note what a rule finds that looks at the whole position, and give whether that is anything."""
     return int(finder.find(NO_CELL, 0) != NOT_FOUND)
+
+
+@kernel
+def find_at_every_clue(finder: Any) -> int:
+    """Note every instance of any other rule, and give whether there is one."""
+    clue, first = next_active(finder.deduction.known, 0), 0
+    while clue != NO_CELL:
+        first = finder.find(clue, first) + 1
+        if first == NOT_FOUND + 1:
+            clue = next_active(finder.deduction.known, clue + 1)
+    return int(finder.deduction.count > 0)
+
+
+_SEARCHES = {
+    Looks.AT_CHANGED_CLUES: _search,
+    Looks.AT_EVERY_CLUE: _search_every_clue,
+    Looks.AT_POSITION: _search_position,
+}

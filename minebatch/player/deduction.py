@@ -8,10 +8,10 @@ from minebatch.kernel.jit import inline
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.player.knowledge import Knowledge
+from minebatch.player.rules.picture import MOST_CLUES
 from minebatch.player.rules.rule import Found
 
 NOT_FOUND = -1
-MOST_CLUES = 12
 
 
 class Deduction(Struct):

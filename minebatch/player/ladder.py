@@ -4,6 +4,7 @@ from minebatch.board.geometry import Size
 from minebatch.errors import InputError
 
 RUNGS = ("zero", "saturation", "subtraction", "overlap", "exact")
+ADDITIONS = ("triple", "total")  # the built-in rules that may be added to a rung, beside the patterns
 
 DEFAULT_BUDGET = 4_000_000  # steps for one position: a step is one table entry made, or added to another
 MAX_BUDGET = 10**12

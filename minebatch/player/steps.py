@@ -4,14 +4,17 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from minebatch.board.geometry import Cell
-from minebatch.player.knowledge import Knowledge
+from minebatch.player.knowledge import OFF_BOARD, Knowledge
+from minebatch.player.rules.pattern import Pattern
 from minebatch.player.rules.rule import BaseRule, Found
+from minebatch.player.rules.standard import standard_name
 
 _MOST_NAMED = 24
+_BY_NAME = ("cell", "fatal", "chosen_by", "pattern")
 
 
 class _StepItems(NamedTuple):
-    rule: str  # a rung, or "start" or "guess"
+    rule: str  # the name of a rule, or "start" or "guess"
     clues: list[Cell]  # those that it used
     safe: list[Cell]
     mines: list[Cell]
@@ -22,22 +25,24 @@ class _StepItems(NamedTuple):
 class Step(_StepItems):
     """One deduction, or one move: the start or a guess. `str(step)` is its line in `--explain`.
 
-    It unpacks as `rule, clues, safe, mines, reason, risk`. A move's `cell`, `fatal` and `chosen_by` go by name only.
+    It unpacks as `rule, clues, safe, mines, reason, risk`. A move's `cell`, `fatal` and `chosen_by`, and a
+    deduction's `pattern`, go by name only.
     """
 
     cell: Cell | None = None
     fatal: bool = False
     chosen_by: str | None = None  # of a guess: the strategy, or the step of `best`
+    pattern: str | None = None  # of a deduction: the pattern that made it, or the built-in one that two clues make
 
     def _replace(self, /, **changes: Any) -> "Step":
-        named = {name: changes.pop(name, getattr(self, name)) for name in ("cell", "fatal", "chosen_by")}
+        named = {name: changes.pop(name, getattr(self, name)) for name in _BY_NAME}
         step = super()._replace(**changes)
         vars(step).update(named)
         return step
 
     def as_dict(self) -> dict[str, Any]:
-        """All nine fields, as `--json` gives them."""
-        return self._asdict() | {"cell": self.cell, "fatal": self.fatal, "chosen_by": self.chosen_by}
+        """All the fields, as `--json` gives them."""
+        return self._asdict() | {name: getattr(self, name) for name in _BY_NAME}
 
     @property
     def why(self) -> str | None:
@@ -108,6 +113,31 @@ def move_step(cell: Cell, shows: int | None, risk: float | None, chosen_by: str)
 def rule_step(rule: BaseRule, known: Knowledge, found: Found) -> Step:
     """Put an instance of a rule into words, before its cells are decided."""
     clues = [divmod(clue, known.width) for clue in found.clues]
-    return Step(
-        rule.name, clues, cells_at(known, found.safe), cells_at(known, found.mines), rule.sentence(known, found)
-    )
+    reason, pattern = rule.sentence(known, found), rule.name if isinstance(rule, Pattern) else None
+    if not pattern and len(clues) in (2, 3) and (pattern := _standard_name(known, clues)):
+        reason += f". This is the pattern {pattern}"
+    step = Step(rule.name, clues, cells_at(known, found.safe), cells_at(known, found.mines), reason)
+    return step._replace(pattern=pattern)
+
+
+def side_by_side(known: Knowledge, clues: list[Cell]) -> list[Cell]:
+    """On a torus, give each clue the place that is nearest to the first, even if that is past an edge."""
+    placed, (height, width) = clues[:1], (known.height, known.width)
+    for row, col in clues[1:]:
+        top, left = placed[0]
+        nearest = (
+            top + (row - top + height // 2) % height - height // 2,
+            left + (col - left + width // 2) % width - width // 2,
+        )
+        placed.append(nearest if known.wraps else (row, col))
+    return placed
+
+
+def _standard_name(known: Knowledge, clues: list[Cell]) -> str | None:
+    height, width, wraps = known.height, known.width, known.wraps
+
+    def shown(row: int, col: int) -> int:
+        is_there = wraps or (0 <= row < height and 0 <= col < width)
+        return int(known.seen[row % height * width + col % width]) if is_there else OFF_BOARD
+
+    return standard_name(shown, side_by_side(known, clues))

@@ -27,7 +27,7 @@ from minebatch.player.guessing.catalog import (
     name_and_version,
     needs_chances,
 )
-from minebatch.player.rules.sets import EXACT, SUBTRACTION, ZERO
+from minebatch.player.rules.sets import EXACT, SUBTRACTION, ZERO, Rules
 from minebatch.run.driver import Workers
 from minebatch.settings import ranges
 from minebatch.settings.jobs import Job
@@ -172,7 +172,10 @@ def play_settings_of(rules: Any, guess: Any, budget: Any, engine: Any, use_total
         sets = [usual] if rules is None else ranges.rule_sets(rules)
         if needs_chances(player) and (lower := [str(each) for each in sets if not each.is_exact]):
             left_out[name_and_version(player)[0]], sets = lower, sets[len(lower) :]
-        passes = [tuple(sets)] if player == "none" else [(each,) for each in sets]
+        passes: list[tuple[Rules, ...]] = []
+        for each in sets:  # Without a guess, more rules can go on from where fewer are stuck.
+            goes_on = player == "none" and passes and each.extends(passes[-1][-1])
+            passes.append((*passes.pop(), each) if goes_on else (each,))
         ways += [PlaySettings(together, player, *rest) for together in passes]
     for name, lower in left_out.items():
         cause = f"guess '{name}' needs the chances that only rules 'exact' give"
@@ -216,13 +219,12 @@ def for_placement(settings: PlaySettings, is_fixed: bool, use_total: Any) -> Pla
 
 
 def one_play_settings(rules: Any, guess: Any, budget: Any, engine: Any, use_total: Any = None) -> PlaySettings:
-    guess, rules = _guesses(guess), None if rules is None else list(ranges.listed(rules))
-    if len(guess) > 1 or (rules is not None and len(ranges.rule_sets(rules)) > 1):
+    guess, rules = _guesses(guess), None if rules is None else ranges.rule_sets(rules)
+    if len(guess) > 1 or len(rules or []) > 1:
         raise InputError("this takes one rung and one guess; simulate takes several")
     return play_settings_of(rules, guess, budget, engine, use_total)[0]
 
 
 def threads_for(threads: Any, ways: list[PlaySettings]) -> int:
-    """A strategy in plain Python holds the interpreter's lock, so by default it gets one thread."""
-    own = [settings.guess.function for settings in ways if isinstance(settings.guess, Strategy)]
-    return 1 if threads is None and not all(hasattr(function, "py_func") for function in own) else threads_of(threads)
+    """A function in plain Python holds the interpreter's lock, so by default it gets one thread."""
+    return 1 if threads is None and any(settings.calls_python for settings in ways) else threads_of(threads)

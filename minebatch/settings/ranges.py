@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from minebatch.board.geometry import MAX_SIDE, Cell, Size
 from minebatch.errors import InputError
 from minebatch.player.ladder import RUNGS
-from minebatch.player.rules.sets import LADDER, Rules
+from minebatch.player.rules.sets import Rules
 from minebatch.settings.values import choice, is_cell, number, seed_of, start_of, whole
 
 MAX_COMBINATIONS = 100_000
@@ -94,9 +94,18 @@ def names(given: Any, flag: str, known: Iterable[str]) -> list[str]:
 
 
 def rule_sets(given: Any) -> list[Rules]:
-    """The lists of rules that were asked for, in the order of the ladder."""
-    asked = {rung for name in names(given, "--rules", RUNG_SETS) for rung in RUNG_SETS[name]}
-    return [rules for rules in LADDER if rules.rung in asked]
+    """The sets of rules that were asked for, in the order of their rungs and then as given."""
+
+    def read(item: Any) -> Iterable[Rules]:
+        is_group = isinstance(item, str) and item.strip().lower() in RUNG_SETS
+        return map(Rules, RUNG_SETS[item.strip().lower()] if is_group else [item])
+
+    sets = several(given, "--rules", read)
+    stored: dict[tuple[str, str], Rules] = {}
+    for rules in sets:
+        if stored.setdefault((str(rules), rules.definition), rules) != rules:
+            raise InputError(f"two sets of rules are both named {str(rules)!r}; name their functions apart")
+    return sorted(sets, key=lambda rules: (rules.level, bool(rules.additions)))
 
 
 def starts(given: Any, size: Size) -> list[Cell]:

@@ -196,7 +196,7 @@ def test_compare_takes_two_rungs():
     row = mb.compare("overlap", "subtraction", n=2000).iloc[0]
     wins = mb.simulate(rules=["subtraction", "overlap"], n=2000)["wins"]
     assert (row.rules_a, row.only_a, row.only_b) == ("overlap", wins[1] - wins[0], 0)
-    with pytest.raises(ValueError, match="both sides are rungs"):
+    with pytest.raises(ValueError, match="both sides name their own rules"):
         mb.compare("overlap", "zero", rules="exact")
 
 

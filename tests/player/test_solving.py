@@ -108,7 +108,7 @@ def test_the_words_of_a_step():
     step = mb.solve(parse("...", "121"), explain=True).steps[0]
     assert str(step) == (
         "subtraction: the 1 at (1,0) needs 1 mine, and the 2 at (1,1) needs 2 mines. All undecided neighbours of "
-        "(1,0) also touch (1,1), which leaves 2 - 1 = 1 for its 1 other. Mines: (0,2)."
+        "(1,0) also touch (1,1), which leaves 2 - 1 = 1 for its 1 other. This is the pattern 1-2. Mines: (0,2)."
     )
     assert "1 - 0 known = 1 mine to place" in str(mb.solve(parse(".1.."), 1, explain=True).steps[0])
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from minebatch.game.bitboard.tiling import COL_STEP, ROW_STEP
 from minebatch.game.bitboard.windows import Windows
 from minebatch.game.states import write_cells
 from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
@@ -71,7 +70,9 @@ def _show_news(handover: Handover, window: int) -> None:
     down, across = divmod(window, windows.across)
     rows = handover.mine_rows
     for row in range(ROWS):
-        first_cell = (down * ROW_STEP + row - windows.rim) * known.width + across * COL_STEP - windows.rim
+        first_cell = (
+            (down * windows.row_step + row - windows.rim) * known.width + across * windows.col_step - windows.rim
+        )
         clues, owned = handover.news[row_slot(1, row)], windows.owned[row_slot(window, row)]
         if handover.news[row_slot(0, row)]:
             skip = lowest_bit(owned)

@@ -89,7 +89,8 @@ class Lanes(Struct):
         self, geometry: Geometry, sweeps: list[ListedSweep], room: int, monitor: Monitor, keeps_cells: bool
     ) -> None:
         height, width, rows = geometry.height, geometry.width, np.arange(-MARGIN, geometry.height + MARGIN)
-        self.monitor, self.height, self.width, self.spacing, self.orders = monitor, height, width, width + 1, ORDERS
+        self.monitor, self.height, self.width, self.orders = monitor, height, width, ORDERS
+        self.spacing = width + max(each.rule.gap for each in sweeps)
         self.per_sheet = 1 if geometry.wraps else (32 - width) // self.spacing + 1
         self.passes = Routines([Routine(_compiled_pass(each, geometry.wraps), self, int) for each in sweeps])
         self.stages, self.finishes = np.array([each.stage for each in sweeps], np.int64), sweeps[0].rule.finishes

@@ -1,10 +1,12 @@
 """Which sweeps a list of rules makes, for both shapes of the vector engine."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from minebatch.board.geometry import Geometry
+from minebatch.game.bitboard.tiling import WIDE_OVERLAP
 from minebatch.kernel.jit import kernel
-from minebatch.player.rules.rule import BaseRule, Sweep
+from minebatch.player.rules.rule import BaseRule, Looks, Sweep
 from minebatch.player.stages import sweeps_stage
 
 
@@ -19,17 +21,36 @@ class ListedSweep(NamedTuple):
         return kernel(function, variant, self.rule.sweeps_function)
 
 
-def fits_planes(geometry: Geometry) -> bool:
-    """Round a very narrow torus, two clues share cells at both ends, which planes of bits cannot show."""
-    return not geometry.wraps or min(geometry.width, geometry.height) >= BaseRule.span
+def fits_planes(geometry: Geometry, span: int = BaseRule.span) -> bool:
+    """Round a torus that is narrower than a rule, the rule meets itself, which planes of bits cannot show."""
+    return span <= WIDE_OVERLAP + 1 and (not geometry.wraps or min(geometry.width, geometry.height) >= span)
 
 
-def sweeps_of(rules: list[BaseRule]) -> list[ListedSweep]:
-    """The first is the only flood. The fixpoint does not depend on their order, so a covered rule makes none."""
-    covered = {rule.covers for rule in rules}
+def has_sweeps(rule: BaseRule, geometry: Geometry) -> bool:
+    return fits_planes(geometry, rule.span) and bool(_sweeps(rule))
+
+
+@lru_cache(maxsize=1024)
+def _remembered(rule: BaseRule) -> list[Sweep]:
+    return rule.sweeps()
+
+
+def _sweeps(rule: BaseRule) -> list[Sweep]:
+    """A user's function has none, and must not be kept alive by being remembered."""
+    return _remembered(rule) if rule.looks is Looks.AT_CHANGED_CLUES else []
+
+
+def sweeps_of(rules: list[BaseRule], geometry: Geometry) -> list[ListedSweep]:
+    """The sweeps of each rule that has them on such boards."""
     return [
         ListedSweep(rule, sweep, sweeps_stage(place))
         for place, rule in enumerate(rules)
-        if rule.name not in covered
-        for sweep in rule.sweeps()
+        if has_sweeps(rule, geometry)
+        for sweep in _sweeps(rule)
     ]
+
+
+def needed(sweeps: list[ListedSweep]) -> list[ListedSweep]:
+    """Those that a fixpoint needs: it is the same without a covered rule. The first is then the only flood."""
+    covered = {each.rule.covers for each in sweeps}
+    return [each for each in sweeps if each.rule.name not in covered]

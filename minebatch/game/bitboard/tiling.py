@@ -1,12 +1,12 @@
 """How windows of 16 x 32 cells cover a board of any size.
 
 Two clues that a rule joins span at most 5 cells with their neighbours, so windows that overlap by 4 hold every
-such pair whole. Along one axis, where two windows meet:
+such pair whole. For a wider pattern they overlap by 8. Along one axis, where two windows meet:
 
     first    … o o o o t .          o  owned: each cell of the board is owned by one window
     second         . t o o o o …    t  trusted too: its whole neighbourhood lies in the window
 
-A torus is unrolled, with a rim of 2 cells from the far side all round. Its last window then meets its first likewise.
+A torus is unrolled, with a rim of half the overlap from the far side. Its last window then meets its first likewise.
 """
 
 from functools import lru_cache
@@ -19,8 +19,7 @@ from minebatch.board.geometry import Geometry
 from minebatch.kernel.buffer import UInt32s, aligned_zeros
 from minebatch.kernel.plane import COLS, ROWS
 
-OVERLAP_CELLS = 4
-ROW_STEP, COL_STEP = ROWS - OVERLAP_CELLS, COLS - OVERLAP_CELLS
+USUAL_OVERLAP, WIDE_OVERLAP = 4, 8
 
 
 class Tiling(NamedTuple):
@@ -34,12 +33,12 @@ class Tiling(NamedTuple):
 
 
 @lru_cache(maxsize=4)
-def tile(geometry: Geometry) -> Tiling:
+def tile(geometry: Geometry, overlap: int) -> Tiling:
     planes = []
-    for margin in (0, 1, 2):
+    for margin in (0, 1, overlap // 2):
         rows, cols = (
-            _inside(geometry.height, ROWS, margin, geometry.wraps),
-            _inside(geometry.width, COLS, margin, geometry.wraps),
+            _inside(geometry.height, ROWS, overlap, margin, geometry.wraps),
+            _inside(geometry.width, COLS, overlap, margin, geometry.wraps),
         )
         row_bits = np.packbits(cols, axis=1, bitorder="little").view(np.uint32)
         even_then_odd = np.hstack([rows[:, 0::2], rows[:, 1::2]])
@@ -48,10 +47,10 @@ def tile(geometry: Geometry) -> Tiling:
     return Tiling(len(rows), len(cols), *planes)
 
 
-def _inside(side: int, span: int, margin: int, wraps: bool) -> NDArray[np.bool_]:
+def _inside(side: int, span: int, overlap: int, margin: int, wraps: bool) -> NDArray[np.bool_]:
     """`[window, place]` along one axis: on the board, and `margin` away from any end that meets another window."""
-    side += OVERLAP_CELLS * wraps
-    places = np.arange(0, max(1, side - OVERLAP_CELLS), span - OVERLAP_CELLS)[:, None] + np.arange(span)
+    side += overlap * wraps
+    places = np.arange(0, max(1, side - overlap), span - overlap)[:, None] + np.arange(span)
     inside = (places >= margin * wraps) & (places < side - margin * wraps)
     inside[1:, :margin] = False
     inside[:-1, span - margin :] = False

@@ -8,7 +8,7 @@ import numpy as np
 from minebatch.board.geometry import Geometry
 from minebatch.board.layout import FULL_WORD, Layouts
 from minebatch.game.bitboard.sweeps import ListedSweep
-from minebatch.game.bitboard.tiling import COL_STEP, OVERLAP_CELLS, ROW_STEP, tile
+from minebatch.game.bitboard.tiling import USUAL_OVERLAP, WIDE_OVERLAP, tile
 from minebatch.game.states import GameStates
 from minebatch.kernel.bits import read_pair, write_pair
 from minebatch.kernel.buffer import Int32s, Int64s, UInt32s, aligned_zeros
@@ -38,6 +38,9 @@ class Windows(Struct):
     monitor: Monitor
     width: int
     height: int
+    overlap: int  # of two windows, in cells
+    row_step: int  # from one window to the next
+    col_step: int
     rim: int  # the rows and columns before the board's first: 0 but on a torus
     down: int
     across: int
@@ -56,16 +59,20 @@ class Windows(Struct):
     total: int  # of mines, as the player is to be told it
     shown: bool  # whether this game's position has been shown yet
 
-    def __init__(self, geometry: Geometry, sweeps: list[ListedSweep], monitor: Monitor) -> None:
+    def __init__(self, geometry: Geometry, sweeps: list[ListedSweep], span: int, monitor: Monitor) -> None:
         self.monitor, self.width, self.height = monitor, geometry.width, geometry.height
-        self.rim = OVERLAP_CELLS // 2 * geometry.wraps
-        self.down, self.across, self.on_board, self.trusted, self.owned = tile(geometry)
+        self.overlap = overlap = WIDE_OVERLAP if span > USUAL_OVERLAP + 1 else USUAL_OVERLAP
+        self.row_step, self.col_step, self.rim = ROWS - overlap, COLS - overlap, overlap // 2 * geometry.wraps
+        self.down, self.across, self.on_board, self.trusted, self.owned = tile(geometry, overlap)
         count = self.down * self.across
         self.mines, self.hidden = aligned_zeros(count * ROWS, np.uint32), aligned_zeros(count * ROWS, np.uint32)
         self.opened_in = aligned_zeros(count, np.int32)
         self.changed, self.visited = WorkList(count), WorkList(count)
         self.sweeps = Routines([Routine(_compiled_sweep(each), self, int) for each in sweeps])
-        self.stages, self.finishes = np.array([each.stage for each in sweeps], np.int64), sweeps[0].rule.finishes
+        self.stages, self.finishes = (
+            np.array([each.stage for each in sweeps], np.int64),
+            any(each.rule.finishes for each in sweeps),
+        )
 
     @inline
     def resume(self, games: GameStates, board: int, is_settled: bool, total: int) -> None:
@@ -92,9 +99,9 @@ class Windows(Struct):
         """Bring the game's state up to date."""
         layouts, words = games.layouts, games.hidden
         for down in range(self.down):
-            top = down * ROW_STEP - self.rim
+            top = down * self.row_step - self.rim
             for across in range(self.across):
-                window, left = down * self.across + across, across * COL_STEP - self.rim
+                window, left = down * self.across + across, across * self.col_step - self.rim
                 first, skipped = board * layouts.pitch + (max(left, 0) >> 5), max(-left, 0)
                 for row in short_range(max(-top, 0), min(ROWS, self.height - top)):
                     slot, word = row_slot(window, row), first + (top + row) * layouts.stride
@@ -105,10 +112,10 @@ class Windows(Struct):
     def decide(self, row: int, col: int, is_mine: bool) -> None:
         """Open a safe cell, or mark a mine, in the window that owns it."""
         row, col = row + self.rim, col + self.rim
-        down = min(max(row - OVERLAP_CELLS // 2, 0) // ROW_STEP, self.down - 1)
-        across = min(max(col - OVERLAP_CELLS // 2, 0) // COL_STEP, self.across - 1)
+        down = min(max(row - self.overlap // 2, 0) // self.row_step, self.down - 1) if self.down > 1 else 0
+        across = min(max(col - self.overlap // 2, 0) // self.col_step, self.across - 1) if self.across > 1 else 0
         window = down * self.across + across
-        self.hidden[row_slot(window, row - down * ROW_STEP)] &= ~(1 << (col - across * COL_STEP))
+        self.hidden[row_slot(window, row - down * self.row_step)] &= ~(1 << (col - across * self.col_step))
         push(self.changed, window)
 
     @inline
@@ -180,7 +187,7 @@ def _cut(windows: Windows, layouts: Layouts, words: UInt32s, board: int, planes:
     first, stride, height = board * layouts.pitch, layouts.stride, layouts.height
     for down in range(windows.down):
         for across in range(windows.across):
-            window, top, left = down * windows.across + across, down * ROW_STEP, across * COL_STEP
+            window, top, left = down * windows.across + across, down * windows.row_step, across * windows.col_step
             if windows.rim:
                 for row in range(ROWS):
                     start = first + (top + row + height - windows.rim) % height * stride
@@ -211,22 +218,33 @@ def _tell_neighbours(windows: Windows, window: int, decided: Plane) -> None:
     """Pass decided cells to the four windows beside this one. They pass them on to the diagonal ones."""
     down, across = divmod(window, windows.across)
     last_down, last_across = windows.down - 1, windows.across - 1
+    is_wide = windows.overlap == WIDE_OVERLAP
     if down:
-        _tell(windows, window - windows.across, _seen_from_above(decided))
+        _tell(windows, window - windows.across, _wide_above(decided) if is_wide else _above(decided))
     if down < last_down:
-        _tell(windows, window + windows.across, _seen_from_below(decided))
+        _tell(windows, window + windows.across, _wide_below(decided) if is_wide else _below(decided))
     if across:
-        _tell(windows, window - 1, _seen_from_left(decided))
+        _tell(windows, window - 1, _wide_left(decided) if is_wide else _left(decided))
     if across < last_across:
-        _tell(windows, window + 1, _seen_from_right(decided))
+        _tell(windows, window + 1, _wide_right(decided) if is_wide else _right(decided))
     if windows.rim and not 0 < down < last_down:
-        _close_seam(windows, across, last_down * windows.across + across, windows.height - last_down * ROW_STEP, 0)
+        _close_seam(
+            windows, across, last_down * windows.across + across, windows.height - last_down * windows.row_step, 0
+        )
     if windows.rim and not 0 < across < last_across:
-        _close_seam(windows, window - across, window - across + last_across, 0, windows.width - last_across * COL_STEP)
+        _close_seam(
+            windows, window - across, window - across + last_across, 0, windows.width - last_across * windows.col_step
+        )
 
 
-_seen_from_above, _seen_from_below = (window_code(input_plane(0).at(rows, 0)) for rows in (-ROW_STEP, ROW_STEP))
-_seen_from_left, _seen_from_right = (window_code(input_plane(0).at(0, cols)) for cols in (-COL_STEP, COL_STEP))
+def _as_seen_from_each_side(overlap: int) -> list[Any]:
+    """The functions that give a plane as the windows above, below, to the left and to the right of it see it."""
+    rows, cols = ROWS - overlap, COLS - overlap
+    return [window_code(input_plane(0).at(*offset)) for offset in [(-rows, 0), (rows, 0), (0, -cols), (0, cols)]]
+
+
+_above, _below, _left, _right = _as_seen_from_each_side(USUAL_OVERLAP)
+_wide_above, _wide_below, _wide_left, _wide_right = _as_seen_from_each_side(WIDE_OVERLAP)
 
 
 @inline

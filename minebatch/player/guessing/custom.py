@@ -1,10 +1,12 @@
-"""Users' own strategies, in plain Python or compiled by numba."""
+"""Asking a user's own function, in plain Python or compiled by numba. A strategy and a rule are asked alike."""
 
 import operator
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numba
+import numpy as np
 from numba.core import ir
 from numba.core.errors import NumbaError
 from numba.core.rewrites import Rewrite, register_rewrite
@@ -13,21 +15,21 @@ from numba.extending import is_jitted
 from minebatch.board.position import HIDDEN
 from minebatch.errors import InputError
 from minebatch.kernel.buffer import Floats, Int8s, as_grid
-from minebatch.kernel.calls import Callback, Routine, call_python
+from minebatch.kernel.calls import Callback, Routine, call, call_python
 from minebatch.kernel.jit import kernel
 from minebatch.kernel.struct import Struct
 from minebatch.player.guessing.catalog import CUSTOM, Strategy
 from minebatch.player.guessing.view import PlayerView, find_chances
-from minebatch.player.knowledge import NO_CELL
+from minebatch.player.knowledge import NO_CELL, SAFE
 
 
 class Turn(NamedTuple):
-    """What a strategy is given when no cell is safe. Read its fields by name: more may come."""
+    """What a strategy or a `Rule` is given when no cell is safe. Read its fields by name: more may come."""
 
     view: Int8s  # [row, col]: 0 to 8 open, -1 undecided, -2 a proved mine
     probability: Floats  # of a mine: NaN on open cells, 1 on proved mines
     mines: int  # the board's total, or -1 where the player is not told it
-    random: float  # uniform in [0, 1), from the seed, the board's index and the number of the guess
+    random: float  # uniform in [0, 1), from the seed, the board's index and the number of the guess; NaN for a rule
     complete: bool  # false where counting passed its budget, and `probability` is only an estimate
 
 
@@ -49,88 +51,129 @@ class _ViewByPlace(Rewrite):
         return self._block
 
 
-class MoveError(Exception):
-    """A strategy gave no legal move. `Custom.explain` says why."""
+class AnswerError(Exception):
+    """The function gave no good answer. `Custom.explain` says why."""
+
+
+class Answers(NamedTuple):
+    """How the answers of one kind of function are taken in."""
+
+    noun: str
+    form: str
+    take: Callable[["Custom", Any], None]  # from plain Python; it raises TypeError or ValueError for a bad form
+    note: Any  # the same, compiled by numba
+    fault: Callable[["Custom", str], InputError]  # for an answer that has the right form, but is wrong
 
 
 class Custom(Struct):
     player: PlayerView
+    shown: Int8s  # the view
     callback: int
-    row: int  # the latest move
+    asking: bool  # It stays set until the answer has been checked, so an exception is then the function's doing.
+    # The latest answer: a strategy's move, or a rule's claims.
+    row: int
     col: int
     gives_up: bool
-    asking: bool  # still set after an exception that is the strategy's doing
+    claims: Int8s  # by cell
 
-    def __init__(self, player: PlayerView, strategy: Strategy) -> None:
-        self.player, player.reason = player, CUSTOM
-        self._function, self._name = strategy.function, strategy.name
+    def __init__(self, player: PlayerView, function: Any, name: str, answers: Answers) -> None:
+        self.player, self._function, self._name, self._answers = player, function, name, answers
+        self.shown, self.claims = np.zeros((2, player.known.cells), np.int8)
         self._failure: BaseException | None = None
 
     def routine(self) -> Routine:
+        """The routine that asks, once the player's chances have been found."""
         if not is_jitted(self._function):
             routine = Routine(_ask_python, self)
             self.callback = routine.hold(Callback(self._ask))
             return routine
         try:
-            return Routine(_asker_of(self._function), self)
+            return Routine(_asker_of(self._function, self._answers.note), self)
         except NumbaError as error:
-            raise InputError(
-                "numba cannot compile the strategy as a function from a turn to two integers or None"
-            ) from error
+            noun, form, *_ = self._answers
+            raise InputError(f"numba cannot compile the {noun} as a function from a turn to {form}") from error
 
-    def explain(self, error: Exception, board: int) -> BaseException:
+    def explain(self, error: Exception, board: int | None) -> BaseException:
         """What to raise for an exception that came while `asking`."""
-        who, failure = self._name, self._failure if isinstance(error, MoveError) else error
-        if isinstance(failure, MoveError):
-            return InputError(f"strategy '{who}' gave {failure} on board {board}; it must give (row, col) as integers")
-        if failure is not None:
-            failure.add_note(f"raised by strategy '{who}' on board {board}")
-            return failure
-        known = self.player.known
-        fault = f"is off the {known.width}x{known.height} board"
-        if 0 <= self.row < known.height and 0 <= self.col < known.width:
-            fault = "is already open" if known.seen[self.row * known.width + self.col] >= 0 else "is a proved mine"
-        return InputError(f"strategy '{who}' chose ({self.row}, {self.col}) on board {board}, which {fault}")
+        who, where = f"{self._answers.noun} '{self._name}'", "" if board is None else f" on board {board}"
+        failure = self._failure if isinstance(error, AnswerError) else error
+        if isinstance(failure, AnswerError):
+            return InputError(f"{who} gave {failure}{where}; it must give {self._answers.form}")
+        if failure is None:
+            return self._answers.fault(self, where)
+        failure.add_note(f"raised by {who}{where}")
+        return failure
 
     def _ask(self) -> int:
         player, known = self.player, self.player.known
-        view = known.seen[: known.cells].reshape(-1, known.width).copy()
+        view = self.shown.reshape(-1, known.width).copy()
         probability = player.chances.reshape(view.shape).copy()
         view.flags.writeable = probability.flags.writeable = False
         try:
-            move = self._function(Turn(view, probability, known.mines, player.random, player.complete))
-            self.gives_up = move is None
+            answer = self._function(Turn(view, probability, known.mines, player.random, player.complete))
             try:
-                self.row, self.col = map(operator.index, (0, 0) if move is None else move)
+                self._answers.take(self, answer)
             except (TypeError, ValueError, OverflowError):
-                raise MoveError(repr(move)) from None
-        except BaseException as error:  # ctypes would only print it
+                raise AnswerError(" ".join(repr(answer).split())[:60]) from None
+        except BaseException as error:  # ctypes would only print it.
             self._failure = error
         return self._failure is None
 
 
 @kernel
+def _begin_asking(custom: Custom) -> None:
+    known, custom.asking = custom.player.known, True
+    for cell in range(known.cells):  # In `solve`, a cell may be proved safe and yet not be open.
+        custom.shown[cell] = HIDDEN if known.seen[cell] == SAFE else known.seen[cell]
+
+
+@kernel
 def _ask_python(custom: Custom) -> int:
-    find_chances(custom.player)
-    custom.asking = True
+    _begin_asking(custom)
     if not call_python(custom.callback):
-        raise MoveError
-    return _checked_move(custom)
+        raise AnswerError
+    return 0
 
 
 @lru_cache(maxsize=32)
-def _asker_of(function: Any) -> Any:
+def _asker_of(function: Any, note: Any) -> Any:
     @numba.njit(nogil=True)
     def ask(custom: Custom) -> int:
         player, known = custom.player, custom.player.known
-        find_chances(player)
-        view = as_grid(known.seen, known.height, known.width)
+        _begin_asking(custom)
+        view = as_grid(custom.shown, known.height, known.width)
         probability = as_grid(player.chances, known.height, known.width)
-        custom.asking = True
-        _note_move(custom, function(Turn(view, probability, known.mines, player.random, player.complete)))
-        return _checked_move(custom)
+        note(custom, function(Turn(view, probability, known.mines, player.random, player.complete)))
+        return 0
 
     return ask
+
+
+class OwnStrategy(Struct):
+    custom: Custom
+    ask: Routine
+
+    def __init__(self, player: PlayerView, strategy: Strategy) -> None:
+        self.custom, player.reason = Custom(player, strategy.function, strategy.name, _MOVES), CUSTOM
+        self.ask = self.custom.routine()
+
+
+@kernel
+def guess_own(own: OwnStrategy) -> int:
+    custom, known = own.custom, own.custom.player.known
+    find_chances(custom.player)
+    call(own.ask)
+    cell = custom.row * known.width + custom.col
+    on_board = 0 <= custom.row < known.height and 0 <= custom.col < known.width
+    if not (custom.gives_up or (on_board and known.seen[cell] == HIDDEN)):
+        raise AnswerError
+    custom.asking = False
+    return NO_CELL if custom.gives_up else cell
+
+
+def _take_move(custom: Custom, move: Any) -> None:
+    custom.gives_up = move is None
+    custom.row, custom.col = map(operator.index, (0, 0) if move is None else move)
 
 
 @numba.njit
@@ -142,12 +185,12 @@ def _note_move(custom: Custom, move: Any) -> None:
         custom.row, custom.col = row | 0, col | 0  # fails to compile for a float, which assignment would truncate
 
 
-@kernel
-def _checked_move(custom: Custom) -> int:
-    known = custom.player.known
-    cell = custom.row * known.width + custom.col
-    on_board = 0 <= custom.row < known.height and 0 <= custom.col < known.width
-    if not (custom.gives_up or (on_board and known.seen[cell] == HIDDEN)):
-        raise MoveError
-    custom.asking = False
-    return NO_CELL if custom.gives_up else cell
+def _illegal_move(custom: Custom, where: str) -> InputError:
+    known, row, col = custom.player.known, custom.row, custom.col
+    fault = f"is off the {known.width}x{known.height} board"
+    if 0 <= row < known.height and 0 <= col < known.width:
+        fault = "is already open" if known.seen[row * known.width + col] >= 0 else "is a proved mine"
+    return InputError(f"strategy '{custom._name}' chose ({row}, {col}){where}, which {fault}")
+
+
+_MOVES = Answers("strategy", "(row, col) as two integers, or None", _take_move, _note_move, _illegal_move)

@@ -7,7 +7,7 @@ from minebatch.player.counting.components import COUNTED
 from minebatch.player.counting.prover import prove
 from minebatch.player.deduction import NOT_FOUND, Deduction, note_cell
 from minebatch.player.guessing.view import PlayerView
-from minebatch.player.rules.rule import BaseRule
+from minebatch.player.rules.rule import BaseRule, Looks
 
 
 class Counting(Struct):
@@ -30,7 +30,7 @@ class Counting(Struct):
 
 
 class Rule(BaseRule):
-    name, is_local = "exact", False
+    name, looks = "exact", Looks.AT_POSITION
 
     def finder(self, deduction: Deduction, player: PlayerView) -> Counting:
         return Counting(deduction, player)

@@ -22,6 +22,7 @@ _NEAR = [(0, 1), (1, 0)]
 # Clues two apart on a diagonal are left out. They share one cell, so where a pair rule holds, one of them is saturated,
 # and the other is once that cell is decided.
 _FAR = [(1, 1), (-1, 1), (2, 0), (0, 2), (1, 2), (-1, 2), (2, 1), (-2, 1)]
+NEAREST_FIRST = sorted(PAIR_OFFSETS, key=lambda offset: offset[0] ** 2 + offset[1] ** 2)
 _FAR_ROUND = 5  # from this side on, a torus is to two clues as an endless plane
 
 
@@ -87,9 +88,7 @@ class TwoClues(Struct):
         if not known.unknown[clue]:
             return NOT_FOUND
         for place in range(first, len(self.first_step)):
-            other = known.neighbours[8 * clue + self.first_step[place]]
-            if self.second_step[place] >= 0:
-                other = known.neighbours[8 * other + self.second_step[place]]
+            other = clue_at(self, clue, place)
             if not known.unknown[other]:
                 continue
             here, there = known.unknown[clue] & self.own_here[place], known.unknown[other] & self.own_there[place]
@@ -103,6 +102,14 @@ class TwoClues(Struct):
                 _note_pair(self.deduction, other, there, clue, here)
                 return place
         return NOT_FOUND
+
+
+@inline
+def clue_at(two: TwoClues, clue: int, place: int) -> int:
+    """The cell at one of the places near a clue."""
+    neighbours = two.deduction.known.neighbours
+    other = neighbours[8 * clue + two.first_step[place]]
+    return int(other if two.second_step[place] < 0 else neighbours[8 * other + two.second_step[place]])
 
 
 @kernel
@@ -121,7 +128,7 @@ def _pair_table(rows_round: int, cols_round: int) -> np.ndarray:
         return sum(is_apart << direction for direction, is_apart in enumerate(apart))
 
     table = []
-    for drow, dcol in sorted(PAIR_OFFSETS, key=lambda offset: offset[0] ** 2 + offset[1] ** 2):
+    for drow, dcol in NEAREST_FIRST:
         first = (int(np.sign(drow)), int(np.sign(dcol)))
         rest = (drow - first[0], dcol - first[1])
         second = DIRECTIONS.index(rest) if any(rest) else -1

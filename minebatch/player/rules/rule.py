@@ -1,8 +1,11 @@
 """What a rule is. The engines, the profile and the explanations know rules only through this class."""
 
+from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from minebatch.errors import InputError
 from minebatch.kernel.formula import Plane
+from minebatch.player.ladder import ADDITIONS, RUNGS
 
 if TYPE_CHECKING:
     from minebatch.player.deduction import Deduction
@@ -25,15 +28,25 @@ class Found(NamedTuple):
     mines: list[int]
 
 
+class Looks(Enum):
+    """Where a rule's form on clues has to be tried."""
+
+    AT_CHANGED_CLUES = auto()
+    AT_EVERY_CLUE = auto()
+    AT_POSITION = auto()  # once, at no clue
+
+
 class BaseRule:
     """A built-in rule is the class `Rule` in a file of its name here, and that name in player/ladder.py."""
 
     name: str
-    is_local = True  # it is tried at one clue at a time; otherwise it looks at the whole position
+    looks = Looks.AT_CHANGED_CLUES
+    uses_finished_clues = False  # whether a clue with no undecided neighbour can be part of an instance
     covers = ""  # the name of a rule whose sweeps are needless beside this one's
     finishes = False  # with no safe cell left, it proves every mine that any local rule could
     sweeps_stage = ""  # the name of its sweeps in a profile, if that is not its own
     span = 5  # the most rows or columns that an instance takes, with the neighbours of its clues
+    gap = 1  # the empty columns that keep it from reaching between two boards that lie side by side
 
     @property
     def sweeps_function(self) -> str:
@@ -49,10 +62,19 @@ class BaseRule:
 
         That notes one instance in the deduction and gives a number for it, or gives NOT_FOUND. Asked again with that
         number plus one as `first`, it goes on to the next instance at the clue. `player` is a `PlayerView` if the
-        rule is not local.
+        rule looks at the position.
         """
         raise NotImplementedError
 
     def sentence(self, known: "Knowledge", found: Found) -> str:
         """Why an instance holds. Its cells have not been decided yet."""
         raise NotImplementedError
+
+
+def checked_name(name: object, noun: str) -> str:
+    """A name that the user gave to a pattern or a rule."""
+    if not isinstance(name, str) or not name.strip() or not name.isprintable() or len(name) > 100:
+        raise InputError(f"a {noun}'s name must be one line of text, of at most 100 characters, not {name!r:.120}")
+    if name.strip().lower() in RUNGS + ADDITIONS:
+        raise InputError(f"a {noun} cannot be named {name!r}, as a built-in rule is; choose another name")
+    return name

@@ -1,11 +1,22 @@
 """Lists of rules. A rule's file loads numba, so it is imported only once the rule is to be run."""
 
+import json
+import os
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from itertools import islice
+from typing import Any
 
-from minebatch.player.ladder import RUNGS
+from minebatch.errors import InputError
+from minebatch.files import expanded
+from minebatch.player.ladder import ADDITIONS, RUNGS
+from minebatch.player.rules.own import Rule
+from minebatch.player.rules.pattern import Pattern
+from minebatch.player.rules.pattern_file import MOST_ADDITIONS, read_patterns
 from minebatch.player.rules.rule import BaseRule
+from minebatch.player.rules.standard import PICTURES, standard
 
 
 @cache
@@ -14,14 +25,42 @@ def built_in(name: str) -> BaseRule:
     return rule
 
 
-@dataclass(frozen=True)
+Addition = str | Pattern | Rule  # The text is one of ADDITIONS.
+
+
+@dataclass(frozen=True, init=False)
 class Rules:
-    """The rules that a game is played by: those of a rung, from `zero` up."""
+    """A rung, and any rules that are added to it: `Rules("saturation", "1-1", pattern, rule)`.
+
+    An addition is a `Pattern`, a `Rule`, the name of a built-in one, a file of patterns, or a list of such. Text may
+    join several with "+". `str` gives that form, which is the `rules` column of a table.
+    """
 
     rung: str
+    additions: tuple[Addition, ...]  # as given, but with the user's functions last, since they are tried last
+
+    def __init__(self, rung: "str | Rules", *additions: Any) -> None:
+        if isinstance(rung, Rules):
+            additions, rung = (*rung.additions, *additions), rung.rung
+        name, plus, rest = rung.partition("+") if isinstance(rung, str) else ("", "", "")
+        if name.strip().lower() not in RUNGS:
+            shown = getattr(rung, "name", name or rung)
+            raise InputError(f"unknown --rules {shown!r}; choose from {', '.join(RUNGS)}, and join additions by +")
+        given = list(islice(_additions_in([rest, *additions] if plus else additions), 10 * MOST_ADDITIONS))
+        added = sorted(dict.fromkeys(given), key=lambda each: isinstance(each, Rule))
+        if sum(isinstance(each, Pattern) for each in added) > MOST_ADDITIONS or len(added) > 2 * MOST_ADDITIONS:
+            raise InputError(
+                f"a set of rules takes at most {MOST_ADDITIONS} patterns, and {2 * MOST_ADDITIONS} additions"
+            )
+        vars(self).update(rung=name.strip().lower(), additions=tuple(added))
+        for twice in [name for place, name in enumerate(self.names) if name in self.names[:place]][:1]:
+            raise InputError(f"two rules in one set are both named {twice!r}; name them apart")
 
     def __str__(self) -> str:
-        return self.rung
+        return "+".join(self.names[self.level :])
+
+    def __repr__(self) -> str:
+        return f"<Rules: {self}>"
 
     @property
     def level(self) -> int:
@@ -30,15 +69,81 @@ class Rules:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return RUNGS[: self.level + 1]
+        """The names of all its rules, from `zero` up."""
+        return RUNGS[: self.level + 1] + tuple(each if isinstance(each, str) else each.name for each in self.additions)
 
     @property
     def members(self) -> list[BaseRule]:
-        return list(map(built_in, self.names))
+        every = [*RUNGS[: self.level + 1], *self.additions]
+        return [built_in(each) if isinstance(each, str) else each for each in every]
+
+    @property
+    def patterns(self) -> list[Pattern]:
+        return [each for each in self.additions if isinstance(each, Pattern)]
+
+    @property
+    def functions(self) -> list[Rule]:
+        return [each for each in self.additions if isinstance(each, Rule)]
 
     @property
     def is_exact(self) -> bool:
         return self.rung == "exact"
+
+    def extends(self, other: "Rules") -> bool:
+        """Whether it is the other's rules and then some more, so that a game can go on from where those are stuck."""
+        if other.functions or (other.additions and other.rung != self.rung):
+            return False
+        return other.level <= self.level and self.additions[: len(other.additions)] == other.additions
+
+    @property
+    def definition(self) -> str:
+        """What the additions are, as JSON for stored rows: a pattern's picture, or a function's version."""
+        listed = [
+            {"name": name} | ({} if isinstance(each, str) else _definition_of(each))
+            for name, each in zip(self.names[self.level + 1 :], self.additions, strict=True)
+        ]
+        return json.dumps(listed, ensure_ascii=False) if listed else ""
+
+
+def _definition_of(rule: Pattern | Rule) -> dict[str, Any]:
+    return {"picture": rule.picture} if isinstance(rule, Pattern) else {"version": rule.version}
+
+
+def _additions_in(given: Any) -> Iterator[Addition]:
+    if isinstance(given, Pattern | Rule):
+        yield given
+    elif isinstance(given, os.PathLike):
+        yield from read_patterns(expanded(given))
+    elif isinstance(given, str):
+        yield from _additions_in_text(given)
+    elif isinstance(given, Iterable) and not isinstance(given, bytes):
+        for item in given:
+            yield from _additions_in(item)
+    else:
+        wrap = "; wrap it as mb.Rule(function, name)" * callable(given)
+        raise InputError(f"an addition must be a name, a file, a Pattern or a Rule, not {given!r:.60}{wrap}")
+
+
+def _additions_in_text(text: str) -> Iterator[Addition]:
+    parts = text.split("+")
+    while parts:
+        name = parts[0].strip().lower()
+        if name in ADDITIONS or name in PICTURES:
+            yield name if name in ADDITIONS else standard(name)
+            del parts[0]
+            continue
+        # A file's own path may hold a +, so the shortest run of parts that names a file is taken.
+        ends = (end for end in range(1, len(parts) + 1) if os.path.isfile(expanded("+".join(parts[:end]).strip())))  # noqa: PTH113
+        if end := next(ends, 0):
+            yield from read_patterns(expanded("+".join(parts[:end]).strip()))
+        elif "?" in name:
+            yield Pattern(parts[0])
+        else:
+            known = ", ".join([*ADDITIONS, *PICTURES])
+            raise InputError(
+                f"unknown addition {parts[0]!r} in --rules, and no file has that name; choose from {known}"
+            )
+        del parts[: end or 1]
 
 
 LADDER = tuple(map(Rules, RUNGS))

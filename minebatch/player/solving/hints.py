@@ -17,7 +17,7 @@ from minebatch.kernel.pool import borrowed
 from minebatch.player.deducing import accept, decide, find_next
 from minebatch.player.knowledge import MINE, NO_CELL
 from minebatch.player.ladder import RUNGS
-from minebatch.player.rules.rule import Found
+from minebatch.player.rules.rule import Found, Looks
 from minebatch.player.rules.sets import built_in
 from minebatch.player.solving.exact_steps import TO_PLACE, exact_step, simplest_count
 from minebatch.player.solving.solver import Solver, load_position
@@ -171,7 +171,7 @@ def _effort(chain: Chain) -> tuple[int, int]:
 
 
 def hint_steps(task: Task) -> list[Step]:
-    """The hint for one position that is possible. It is empty if the task's rules prove no cell safe."""
+    """The hint for one position that is possible. It is empty if the rules of the task's rung prove no cell safe."""
 
     def work(halt: Halt) -> list[Step]:
         with borrowed(Solver, task.geometry, task.budget) as solver:
@@ -186,16 +186,16 @@ def hint_steps(task: Task) -> list[Step]:
 
 def steps_deciding(task: Task, cells: Collection[Cell]) -> list[Step]:
     """The first deduction that decides one of these cells, after those that it rests on. Nothing if none does."""
-    with borrowed(Solver, task.geometry, task.budget) as solver:
+    with task.solver() as solver:
         walk, wanted = Walkthrough(solver, task, None, True), set(cells)
 
         def is_reached() -> bool:
             return any(not wanted.isdisjoint(step.safe + step.mines) for step in walk.steps[-1:])
 
-        walk.go_until_stuck(is_reached)
-        if not is_reached():
-            return []
-        local_rules = {"exact", *(rule.name for rule in solver._rules if rule.is_local)}
+        while not is_reached():
+            if not walk.take_step():
+                return []
+        local_rules = {"exact", *(rule.name for rule in solver._rules if rule.looks is not Looks.AT_POSITION)}
     kept: list[Step] = []
     for number, step in reversed(list(enumerate(walk.steps))):
         if not wanted.isdisjoint(step.safe + step.mines):

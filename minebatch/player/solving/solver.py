@@ -13,6 +13,7 @@ from minebatch.player.counting.chances import write_chances, write_proved
 from minebatch.player.counting.components import COUNTED, IMPOSSIBLE, OVER_BUDGET
 from minebatch.player.counting.prover import Prover, count_all, count_each
 from minebatch.player.deducing import Clues, accept, decide, find_next, learn_clue, restart
+from minebatch.player.guessing.view import PlayerView
 from minebatch.player.knowledge import (
     MINE,
     NO_CELL,
@@ -25,7 +26,7 @@ from minebatch.player.knowledge import (
     next_marked,
     sum_around,
 )
-from minebatch.player.rules.sets import OVERLAP, SATURATION
+from minebatch.player.rules.sets import OVERLAP, SATURATION, Rules
 
 _ONE_CLUE_RULES = len(SATURATION.names)
 
@@ -81,11 +82,16 @@ class Solver(Struct):
     clues: Clues
     prover: Prover
     loader: Loader
+    additions: int  # how many of its rules come after the rung's
+    functions: int  # how many of those, the last, are the user's own
 
-    def __init__(self, geometry: Geometry, budget: int) -> None:
+    def __init__(self, geometry: Geometry, budget: int, rules: Rules = OVERLAP) -> None:
+        """As it is built by default, it serves all five rungs. One with additions serves only those rules."""
         self.known = Knowledge(geometry)
-        self._rules = OVERLAP.members
-        self.clues, self.prover = Clues(self.known, self._rules), Prover(self.known, budget, Monitor())
+        self._rules = [rule for rule in rules.members if rule.name != "exact"]
+        self.additions, self.functions = len(rules.additions), len(rules.functions)
+        self.prover = Prover(self.known, budget, Monitor())
+        self.clues = Clues(self.known, self._rules, PlayerView(self.prover) if rules.functions else None)
         self.loader = Loader(self.clues)
 
     def stopping_at(self, halt: Halt) -> "Solver":
@@ -97,7 +103,7 @@ class Puzzles(Struct):
     """Positions and the room for their answers, each flattened from `[board, row, col]`."""
 
     is_exact: bool
-    rule_count: int  # how many of the solver's local rules may be used
+    rule_count: int  # the rung's rules, without `exact`
     trust_flags: bool
     views: Int8s
     totals: Int64s  # or NO_TOTAL
@@ -116,11 +122,13 @@ def solve_positions(solver: Solver, puzzles: Puzzles, first: int, end: int) -> N
         load_position(solver, puzzles, board, puzzles.rule_count >= _ONE_CLUE_RULES)
         offset = board * solver.known.cells
         if not puzzles.is_exact:
-            _deduce_all(solver, puzzles.rule_count)
+            _deduce_all(solver, puzzles.rule_count + solver.additions)
             _write_decided(solver.known, puzzles, offset)
         # Counting runs at every rung, since only it can tell that a position is possible.
         outcome = _count_to_the_end(solver, puzzles, offset)
         if puzzles.is_exact:
+            while solver.functions and outcome != IMPOSSIBLE and _deduce_all(solver, solver.clues.searches.count):
+                outcome = _count_to_the_end(solver, puzzles, offset)
             _write_decided(solver.known, puzzles, offset)
         puzzles.outcomes[board] = COUNTED if outcome == OVER_BUDGET and not puzzles.is_exact else outcome
 
@@ -158,7 +166,8 @@ def accept_proofs(solver: Solver) -> int:
 
 @inline
 def _count_to_the_end(solver: Solver, puzzles: Puzzles, offset: int) -> int:
-    _deduce_all(solver, _ONE_CLUE_RULES)  # counting finds what the pair rules would, and as a rule sooner
+    built_in = solver.clues.searches.count - solver.functions
+    _deduce_all(solver, min(_ONE_CLUE_RULES, built_in))  # Counting finds what the others would, and as a rule sooner.
     while True:
         outcome = count(solver)
         if outcome == IMPOSSIBLE:
@@ -169,7 +178,7 @@ def _count_to_the_end(solver: Solver, puzzles: Puzzles, offset: int) -> int:
             write_proved(solver.known, puzzles.chances, offset, np.nan)
         # Past the budget, what is proved may bring the rest within it.
         proved = accept_proofs(solver)
-        if outcome == COUNTED or not proved + _deduce_all(solver, solver.clues.searches.count):
+        if outcome == COUNTED or not proved + _deduce_all(solver, built_in):
             return outcome
 
 

@@ -1,6 +1,9 @@
 """One call of `solve`: its checked input, the arrays that its answer goes into, and the words of a refusal."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -36,8 +39,19 @@ class Task:
 
     @property
     def rule_count(self) -> int:
-        """How many of a `Solver`'s rules it may use. Counting is not among those."""
-        return len(self.rules.names) - self.rules.is_exact
+        """The number of its rung's rules, without `exact`."""
+        return self.rules.level + 1 - self.rules.is_exact
+
+    @contextmanager
+    def solver(self) -> Iterator[Solver]:
+        """A solver for its rules. One that holds a user's function is not kept afterwards."""
+        built_for: tuple[Any, ...] = (self.geometry, self.budget, *([self.rules] if self.rules.additions else []))
+        with nullcontext(Solver(*built_for)) if self.rules.functions else borrowed(Solver, *built_for) as solver:
+            try:
+                yield solver
+            except Exception as error:
+                customs = [finder.custom for finder in solver.clues._finders if hasattr(finder, "custom")]
+                raise next((custom.explain(error, None) for custom in customs if custom.asking), error) from None
 
     def only(self, board: int) -> "Task":
         one = slice(board, board + 1)
@@ -60,7 +74,7 @@ def why_impossible(task: Task) -> str:
     """Say why a task's one position is impossible."""
 
     def work(halt: Halt) -> str:
-        with borrowed(Solver, task.geometry, task.budget) as solver:
+        with task.solver() as solver:
             solve_positions(solver.stopping_at(halt), task.puzzles(), 0, 1)
             return _describe_fault(solver)
 

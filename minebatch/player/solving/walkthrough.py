@@ -6,7 +6,6 @@ from typing import Any
 
 from minebatch.errors import InputError
 from minebatch.kernel.halt import Halt
-from minebatch.kernel.pool import borrowed
 from minebatch.kernel.worklist import pop, waiting
 from minebatch.player.counting.components import IMPOSSIBLE
 from minebatch.player.deducing import accept, find_next, learn_clue
@@ -28,10 +27,17 @@ class Walkthrough:
         self.steps: list[Step] = []
         load_position(solver, task.puzzles(), 0, False)
 
-    def go_until_stuck(self, is_over: Callable[[], bool] = lambda: False) -> None:
+    def go_until_stuck(self, is_won: Callable[[], bool] = lambda: False) -> None:
         """Deduce all that can be. Stop too where the clues contradict each other, since they then prove nothing."""
-        while self._open_safe_cells() and not is_over() and (self._deduce() or self._count()):
+        while self.take_step(is_won):
             pass
+
+    def take_step(self, is_won: Callable[[], bool] = lambda: False) -> bool:
+        """Make one deduction, by the first rule that has one. A user's function is not asked in a game that is won."""
+        every, functions = self.task.rule_count + self.solver.additions, self.solver.functions
+        return self._open_safe_cells() and (
+            self._deduce(every - functions) or self._count() or (functions > 0 and not is_won() and self._deduce(every))
+        )
 
     def _open_safe_cells(self) -> bool:
         clues = self.solver.clues
@@ -42,9 +48,9 @@ class Walkthrough:
             learn_clue(clues, cell, clue)
         return bool(clues.broken == NO_CELL)
 
-    def _deduce(self) -> bool:
+    def _deduce(self, rules: int) -> bool:
         solver, clues = self.solver, self.solver.clues
-        if not find_next(clues, self.task.rule_count):
+        if not find_next(clues, rules):
             return False
         if self.explain:
             self.steps.append(rule_step(solver._rules[clues.rule], solver.known, clues.deduction.found()))
@@ -74,7 +80,7 @@ def _checked_clue(answer: Any, row: int, col: int) -> int:
 
 
 def walk_through(task: Task, reveal: Reveal | None, explain: bool) -> list[Step]:
-    with borrowed(Solver, task.geometry, task.budget) as solver:
+    with task.solver() as solver:
         walk = Walkthrough(solver, task, reveal, explain)
         walk.go_until_stuck()
         return walk.steps

@@ -13,9 +13,8 @@ from minebatch.board.position import FLAGGED
 from minebatch.errors import InputError
 from minebatch.kernel.buffer import Floats, Int8s
 from minebatch.kernel.halt import Halt
-from minebatch.kernel.pool import borrowed
 from minebatch.player.counting.components import COUNTED, IMPOSSIBLE
-from minebatch.player.solving.solver import Solver, solve_positions
+from minebatch.player.solving.solver import solve_positions
 from minebatch.player.solving.task import Task, why_impossible
 from minebatch.player.steps import Step
 from minebatch.run.driver import Workers, driving
@@ -95,7 +94,7 @@ def solve_task(
     puzzles, shape = task.puzzles(), task.views.shape
 
     def work(span: range, halt: Halt) -> None:
-        with borrowed(Solver, task.geometry, task.budget) as solver:
+        with task.solver() as solver:
             solve_positions(solver.stopping_at(halt), puzzles, span.start, span.stop)
 
     with driving(workers) as driver:

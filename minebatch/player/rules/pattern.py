@@ -1,0 +1,135 @@
+"""A rule that is drawn. What it proves is worked out from its picture, so it cannot be unsound."""
+
+from functools import cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebatch.board.geometry import DIRECTIONS, Cell
+from minebatch.errors import InputError
+from minebatch.kernel.formula import Plane, intersection, union
+from minebatch.player.rules.picture import Digit, digits_of, proved_by, rows_of, turns_of
+from minebatch.player.rules.planes import ALL_MINES, CLUES, UNDECIDED, moved_to
+from minebatch.player.rules.rule import BaseRule, Found, Sweep, checked_name
+
+if TYPE_CHECKING:
+    from minebatch.player.deduction import Deduction
+    from minebatch.player.knowledge import Knowledge
+
+
+class Placing(NamedTuple):
+    """One turn of a pattern, with its cells as offsets from its first digit."""
+
+    digits: tuple[Digit, ...]
+    proved: tuple[tuple[Cell, bool], ...]  # each with whether it is a mine
+
+
+class Pattern(BaseRule):
+    """A small picture of clues, such as "???\\n11.", that decides cells wherever it fits, in any turn or mirror image.
+
+    A digit is an open cell with that many mines in the `?` cells beside it, and `.` is decided or off the board.
+    `safe` and `mines` are the cells that it proves, as bool `[row, col]`. Without a `name`, its picture is its name.
+    """
+
+    uses_finished_clues = True
+
+    def __init__(self, picture: str, name: str | None = None) -> None:
+        if not isinstance(picture, str):
+            raise InputError(f"a pattern's picture must be text, such as '???/11.', not {type(picture).__name__}")
+        try:
+            self._rows = rows_of(picture)
+            self._proved = proved_by(digits := digits_of(self._rows))
+        except InputError as error:
+            raise InputError(f"{'the picture' if name is None else f'pattern {name!r}'} {error}") from None
+        self.name = "/".join(self._rows) if name is None else checked_name(name, "pattern")
+        lines = [sorted({digit.cell[axis] for digit in digits}) for axis in (0, 1)]
+        self.span = max(line[-1] - line[0] for line in lines) + 3
+        self.gap = max([1, *(after - before for line in lines for before, after in pairwise(line))])
+
+    @property
+    def picture(self) -> str:
+        return "\n".join(self._rows)
+
+    @property
+    def safe(self) -> NDArray[np.bool_]:
+        return self._cells(False)
+
+    @property
+    def mines(self) -> NDArray[np.bool_]:
+        return self._cells(True)
+
+    def _cells(self, are_mines: bool) -> NDArray[np.bool_]:
+        cells = np.zeros((len(self._rows), len(self._rows[0])), np.bool_)
+        for cell, is_mine in self._proved.items():
+            cells[cell] = is_mine == are_mines
+        return cells
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Pattern) and (self.name, self._rows) == (other.name, other._rows)
+
+    def __hash__(self) -> int:
+        return hash((self.name, self._rows))
+
+    def __str__(self) -> str:
+        return self.picture
+
+    def __repr__(self) -> str:
+        """The picture, and beside it what it proves: `s` is a safe cell and `*` a mine."""
+        lines = [f"Pattern {self.name!r}, where s is safe and * is a mine:"]
+        for row, marks in enumerate(self._rows):
+            proved = (
+                {True: "*", False: "s", None: mark}[self._proved.get((row, col))] for col, mark in enumerate(marks)
+            )
+            lines.append(f"  {marks}  {'->' if row == 0 else '  '}  {''.join(proved)}")
+        return "\n".join(lines)
+
+    @cached_property
+    def placings(self) -> list[Placing]:
+        """Its turns and mirror images, each once."""
+        # A picture of the proofs is turned along with that of the marks, so that they are worked out only once.
+        proofs = tuple("".join(line) for line in np.where(self.mines, "*", np.where(self.safe, "s", " ")))
+        found = []
+        for rows, turned in zip(turns_of(self._rows), turns_of(proofs), strict=True):
+            top, left = (digits := digits_of(rows))[0].cell
+            moved = tuple(digit._replace(cell=(digit.cell[0] - top, digit.cell[1] - left)) for digit in digits)
+            marks = [
+                ((row - top, col - left), mark) for row, line in enumerate(turned) for col, mark in enumerate(line)
+            ]
+            found.append(Placing(moved, tuple((cell, mark == "*") for cell, mark in marks if mark != " ")))
+        return list(dict.fromkeys(found))
+
+    def sweeps(self) -> list[Sweep]:
+        marks = []
+        for digits, proved in self.placings:
+            fits = intersection(_fits(digit).at(*digit.cell) for digit in digits)
+            marks += [(fits, cell) for cell, _ in proved]
+        return [Sweep(moved_to(marks))]
+
+    def finder(self, deduction: "Deduction", player: Any) -> Any:
+        from minebatch.player.rules.matching import Matcher  # Drawing a pattern should not wait for numba.
+
+        return Matcher(deduction, self.placings)
+
+    def sentence(self, known: "Knowledge", found: Found) -> str:
+        from minebatch.player.steps import name_clue
+
+        clues = [name_clue(known, clue) for clue in found.clues]
+        listed = f"{', '.join(clues[:-1])} and {clues[-1]} make" if clues[1:] else f"{clues[0]} makes"
+        return f"{listed} the pattern {self.name}, and these cells are the same in every way to meet it"
+
+
+def _fits(digit: Digit) -> Plane:
+    """The clues that have only decided cells outside the digit's `?` cells, and its number of mines inside them."""
+    inside = [offset for bit, offset in enumerate(DIRECTIONS) if digit.directions >> bit & 1]
+    fits = CLUES
+    if outside := [offset for offset in DIRECTIONS if offset not in inside]:
+        fits &= ~union(UNDECIDED.at(*offset) for offset in outside)
+    at_least: list[Plane] = []  # item k holds where the cells so far have more than k mines
+    for mine in (ALL_MINES.at(*offset) for offset in inside):
+        with_it = [mine, *(plane & mine for plane in at_least)]
+        at_least = [*(a | b for a, b in zip(at_least, with_it, strict=False)), with_it[-1]]
+    if digit.mines:
+        fits &= at_least[digit.mines - 1]
+    return fits & ~at_least[digit.mines] if digit.mines < len(inside) else fits
