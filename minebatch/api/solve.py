@@ -31,9 +31,11 @@ from minebatch.settings.positions import (
     own_totals,
     totals_from_counter,
 )
-from minebatch.settings.values import budget_of, cell_of, choice, threads_of
+from minebatch.settings.values import budget_of, cell_of, choice, seed_of, threads_of, whole
 from minebatch.studies.positions.part import Part
 from minebatch.studies.positions.solution import Solution, judge_move, require_hidden
+
+_MOST_ROLLOUTS = 10**7
 
 
 def solve(
@@ -51,6 +53,8 @@ def solve(
     explain: bool = False,
     hint: bool | str = False,
     move: Cell | str | None = None,
+    rollouts: int | str | None = None,
+    seed: int | str = 0,
     errors: str = "raise",
     budget: int | str | None = None,
     threads: int | None = None,
@@ -77,7 +81,8 @@ def solve(
     `html` is a file for a page that steps through the deductions. With `hint`, the field of that name holds the steps
     to the first safe cells, and the image and the page give away no more; with `hint="exists"` it holds a bool.
     `move` is a cell of your own choice, which the field of that name judges beside the recommended guess. With
-    `hint`, it is instead the cell that the steps decide.
+    `hint`, it is instead the cell that the steps decide. Where no search can give the compared moves' win chances,
+    `rollouts` is the number of layouts, drawn by `seed`, on which `best` plays on from each to estimate them.
     """
     rung, workers = Rules(rules), Workers(threads_of(threads), quiet=quiet)
     mark_errors = choice(errors, "errors", ("raise", "mark")) == "mark"
@@ -112,6 +117,9 @@ def solve(
     totals = checked_totals(total, len(views))
     task = Task(views, totals, rung, bool(trust_flags), budget_of(budget), topology, checked_density(density, mines))
     part = Part(task, edges, board)
+    games, seed = 0 if rollouts is None else whole(rollouts, "--rollouts", 1, _MOST_ROLLOUTS), seed_of(seed)
+    if games and (is_batch or hint or edges or total is None or not task.has_chances):
+        raise InputError("--rollouts takes one whole position with its mine total, the rules exact, and no --hint")
     if page_path:
         require_page_size(task.geometry)
     own_cell = None if move is None else cell_of(move, task.geometry, "--move")
@@ -126,6 +134,10 @@ def solve(
         found.steps = steps if explain else None
     if own_cell and found.possible and not hint:
         found.move = judge_move(found, own_cell)
+    if games:
+        from minebatch.studies.positions.rollouts import add_rollouts  # which loads the game loop and `best`
+
+        add_rollouts(found, games, seed, workers)
     if image_path:
         from minebatch.display.board_picture import save_board_picture  # matplotlib is slow to load
 

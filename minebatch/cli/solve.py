@@ -32,6 +32,8 @@ def add_flags(parser: ArgumentParser) -> None:
     hint = "give only the steps to the first safe cells, or with --move to that cell; with exists, only whether any do"
     add(parser, "hint", metavar="exists", nargs="?", const=True, help=hint)
     add(parser, "move", metavar="ROW,COL", help="judge your own move, counted from 0, beside the recommended one")
+    add(parser, "rollouts", metavar="N", help="estimate the win chances that no search can give, on N sampled layouts")
+    add(parser, "seed", help="for the layouts of --rollouts (default: 0)")
     add(parser, "image", metavar="FILE", help="also draw the answer, as PNG or SVG")
     add(parser, "html", metavar="FILE", help="also write a page that steps through the deductions")
     add(parser, "hidden", metavar="SYMBOL", help="short for --symbols hidden=SYMBOL")

@@ -31,6 +31,8 @@ def solution_remarks(found: Solution, with_mines: bool = True) -> Iterator[str]:
         yield f"Why: {advice.why}"
         yield from (f"Runner-up: {_describe(move)}" for move in advice.runners_up)
         yield f"Safest cell: {name_cells([advice.safest])}, at a risk of {percent(advice.safest_risk)}"
+        if cause := advice.why_no_win_chance or (found.move and found.move.why_no_win_chance):
+            yield f"A win chance is missing: {cause}."
     if found.move:
         yield f"Your move: {_verdict(found, found.move)}"
     if found.open_edges:
@@ -64,6 +66,12 @@ def move_remarks(found: Solution, played: "Move", safest: "Move | None") -> Iter
 
 def _describe(move: "Advice | Move") -> str:
     words = f"{name_cells([move.cell])}, at a risk of {percent(move.risk)}"
+    if move.win_chance is not None and (tried := move.rollouts):
+        words += (
+            f"; best wins {move.win_chance:.1%} of {tried.n:,} rollouts ({tried.ci_low:.1%} to {tried.ci_high:.1%})"
+        )
+        gain, low, high = (100 * share for share in (tried.difference, tried.difference_low, tried.difference_high))
+        return words + f", {gain:+.1f} points on the recommended guess ({low:+.1f} to {high:+.1f})" * (low < high)
     if move.win_chance is not None:
         return f"{words}; perfect play from there wins {percent(move.win_chance)}"
     return words if move.progress is None else f"{words}; {percent(move.progress)} of the time it proves another safe"
@@ -75,6 +83,8 @@ def _verdict(found: Solution, move: "Move") -> str:
     if found.safe.any():
         return f"{_describe(move)}. There is no need to guess: {name_cells(_cells(found.safe)[:1])} is safe."
     if not found.guess:
+        return f"{_describe(move)}."
+    if move.rollouts and move.cell != found.guess.cell:  # Its rank is not by rollouts, and could contradict them.
         return f"{_describe(move)}."
     if move.rank == 1:
         return (
@@ -118,14 +128,19 @@ def solution_json(found: Solution) -> dict[str, Any]:
         "complete": found.complete,
         "wrong_flags": _cells(found.wrong_flags),
         "guess": found.guess and _advice_json(found.guess),
-        **({} if found.move is None else {"move": found.move._asdict()}),
+        **({} if found.move is None else {"move": _move_json(found.move)}),
         **({} if found.steps is None else {"steps": [step.as_dict() for step in found.steps]}),
     }
 
 
 def _advice_json(advice: "Advice") -> dict[str, Any]:
     named = {"reason": advice.reason, "why": advice.why, "progress": advice.progress}
-    return advice._asdict() | named | {"runners_up": [move._asdict() for move in advice.runners_up]}
+    return _move_json(advice) | named | {"runners_up": [_move_json(move) for move in advice.runners_up]}
+
+
+def _move_json(move: "Advice | Move") -> dict[str, Any]:
+    rollouts = move.rollouts and move.rollouts._asdict()
+    return move._asdict() | {"rollouts": rollouts, "why_no_win_chance": move.why_no_win_chance}
 
 
 def _cells(which: NDArray[np.bool_]) -> list[Cell]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from minebatch.board.geometry import Cell, Geometry
 from minebatch.board.position import HIDDEN
+from minebatch.errors import worded
 from minebatch.kernel.buffer import Floats
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
@@ -16,7 +17,7 @@ from minebatch.player.guessing.best import Best, find_traps, guess_best, list_en
 from minebatch.player.guessing.catalog import REASONS
 from minebatch.player.guessing.endgame import UNKNOWN, search, take_region, wins_after
 from minebatch.player.guessing.lookahead import MAX_CANDIDATES, chance_of_progress, choose_candidates, score_cell
-from minebatch.player.guessing.region import MAX_LAYOUTS
+from minebatch.player.guessing.region import MAX_CELLS, MAX_LAYOUTS
 from minebatch.player.guessing.simple import guess_safest
 from minebatch.player.guessing.view import PlayerView, find_chances
 from minebatch.player.knowledge import NO_TOTAL
@@ -42,14 +43,46 @@ WHY = {
 }
 
 
-class Move(NamedTuple):
-    """A guess, and how it compares with the others."""
+# Why a win chance is missing.
+_TRY_ROLLOUTS = "; --rollouts N gives an estimate"
+NO_WIN_CHANCE = {
+    "total": "it needs the mine total",
+    "part": "it needs the whole board",
+    "size": f"the search takes under {MAX_LAYOUTS:,} layouts and at most {MAX_CELLS} undecided cells{_TRY_ROLLOUTS}",
+    "work": f"the search reached its limit of work{_TRY_ROLLOUTS}",
+    "no guess": "it is worked out only where counting has finished and no cell is safe",
+}
 
+
+class Rollouts(NamedTuple):
+    """What stands behind an estimated win chance. The intervals are 95%."""
+
+    n: int  # sampled layouts, each played on by `best`
+    ci_low: float
+    ci_high: float
+    difference: float  # this move's win chance less the recommended one's, on the same layouts
+    difference_low: float
+    difference_high: float
+
+
+class _MoveFields(NamedTuple):
     cell: Cell
     risk: float
     progress: float | None  # the exact chance that it is safe and its clue proves another so; None without a total
-    win_chance: float | None  # with perfect play after it, where the endgame search reaches the end
+    win_chance: float | None  # with perfect play after it where the search finishes, or else by `rollouts`
     rank: int  # 1 plus the guesses that are better, of those compared. Equal moves share a rank
+
+
+class Move(_MoveFields):
+    """A guess, and how it compares with the others. It is a tuple of five, and the rest goes by name only."""
+
+    rollouts: Rollouts | None = None
+    why_no_win_chance: str | None = None
+
+    def lacking(self, cause: str) -> "Move":
+        """Note the cause, if it has no win chance."""
+        self.why_no_win_chance = worded(NO_WIN_CHANCE[cause]) if self.win_chance is None else None
+        return self
 
 
 class _Fields(NamedTuple):
@@ -57,21 +90,32 @@ class _Fields(NamedTuple):
     risk: float
     safest: Cell
     safest_risk: float
-    win_chance: float | None  # with perfect play from `cell` on, where the endgame search reaches the end
+    win_chance: float | None  # as in a `Move`
 
 
 class Advice(_Fields):
     """The guess to make, beside the safest one. The risks are exact chances of a mine.
 
     The guess is the one that `best` makes, unless a search to the end finds one that wins more.
-    It is a tuple of five. `reason` names the step that chose, `why` says so in a sentence, `progress` is as in
-    a `Move`, and `runners_up` holds the next best moves.
+    It is a tuple of five. `reason` names the step that chose, `why` says so in a sentence, and `runners_up` holds the
+    next best moves. `progress`, `rollouts` and `why_no_win_chance` are as in a `Move`.
     """
 
     reason: str = "safest"
     progress: float | None = None
     runners_up: tuple[Move, ...] = ()
+    rollouts: Rollouts | None = None
+    why_no_win_chance: str | None = None
     _compared: tuple[Move, ...] = ()  # all the moves that were ranked, so that asking about one takes no second search
+
+    @classmethod
+    def of(cls, ranked: list[Move], reason: str, safest: Cell, safest_risk: float) -> "Advice":
+        chosen = ranked[0]
+        advice = cls(chosen.cell, chosen.risk, safest, safest_risk, chosen.win_chance)
+        advice.reason, advice.runners_up, advice._compared = reason, tuple(ranked[1 : 1 + _RUNNERS_UP]), tuple(ranked)
+        advice.progress, advice.rollouts = chosen.progress, chosen.rollouts
+        advice.why_no_win_chance = chosen.why_no_win_chance
+        return advice
 
     @property
     def why(self) -> str:
@@ -82,14 +126,9 @@ def advise(task: Task) -> Advice | None:
     """Advise a guess in a task's one position, which has chances and no safe cell."""
 
     def answer(best: Best, cell: int, reason: str, safest: int) -> Advice:
-        chosen, *others = _ranked(best, cell)
-        if chosen.cell != divmod(cell, task.geometry.width):
-            reason = "endgame"
-        safest_cell, safest_risk = divmod(safest, task.geometry.width), float(best.player.chances[safest])
-        advice = Advice(chosen.cell, chosen.risk, safest_cell, safest_risk, chosen.win_chance)
-        advice.reason, advice.progress, advice.runners_up = reason, chosen.progress, tuple(others[:_RUNNERS_UP])
-        advice._compared = (chosen, *others)
-        return advice
+        ranked, width = _ranked(best, cell), task.geometry.width
+        reason = reason if ranked[0].cell == divmod(cell, width) else "endgame"
+        return Advice.of(ranked, reason, divmod(safest, width), float(best.player.chances[safest]))
 
     return _after_choosing(task, answer)
 
@@ -98,13 +137,11 @@ def advise_safest(chances: Floats) -> Advice:
     """Advise by risk alone, from the chances as `[row, col]`."""
     risks = chances.round(12)
     safest_first = sorted(np.argwhere(chances < 1).tolist(), key=lambda cell: risks[*cell])[: 1 + _RUNNERS_UP]
-    chosen, *others = (
-        Move((row, col), float(chances[row, col]), None, None, 1 + int((risks < risks[row, col]).sum()))
+    ranked = [
+        Move((row, col), float(chances[row, col]), None, None, 1 + int((risks < risks[row, col]).sum())).lacking("part")
         for row, col in safest_first
-    )
-    advice = Advice(chosen.cell, chosen.risk, chosen.cell, chosen.risk, None)
-    advice.runners_up = tuple(others)
-    return advice
+    ]
+    return Advice.of(ranked, "safest", ranked[0].cell, ranked[0].risk)
 
 
 def judge(task: Task, cell: Cell) -> Move | None:
@@ -152,12 +189,13 @@ def _ranked(best: Best, played: int, asked: int | None = None) -> list[Move]:
     wanted = [played] if asked is None else [played, asked]
     progress: dict[int, float] = {}
     wins: dict[int, float] = {}
+    cause = "total" if known.mines == NO_TOTAL else "size"
     if known.mines == NO_TOTAL:
         merits = {cell: -chances[cell] for cell in [*wanted, *safest_first[:MAX_CANDIDATES]]}
     else:
         note_position(best.what_if)
         if list_endgame(best, MAX_LAYOUTS - 1):
-            wins = _win_chances(best, played, safest_first, asked)
+            wins, cause = _win_chances(best, played, safest_first, asked), "work"
         find_traps(best, False)
         choose_candidates(best.ahead)
         merits = {}
@@ -169,7 +207,9 @@ def _ranked(best: Best, played: int, asked: int | None = None) -> list[Move]:
         merits[played] = np.inf
     ranks = {cell: 1 + sum(other > merit for other in merits.values()) for cell, merit in merits.items()}
     return [
-        Move(divmod(cell, known.width), float(chances[cell]), progress.get(cell), wins.get(cell), ranks[cell])
+        Move(divmod(cell, known.width), float(chances[cell]), progress.get(cell), wins.get(cell), ranks[cell]).lacking(
+            cause
+        )
         for cell in sorted(ranks, key=lambda cell: (ranks[cell], cell != played, chances[cell].round(12), cell))
     ]
 

@@ -28,8 +28,8 @@ class Part:
     def __init__(self, task: Task, edges: Sequence[str], board: Size | None = None) -> None:
         """With the size of the `board`, all the rest of it is laid out, so that its mine total can be used."""
         self.task, self.edges, size = task, tuple(edges), task.geometry
-        rows = _margins("top" in edges, "bottom" in edges, board and board.height - size.height)
-        cols = _margins("left" in edges, "right" in edges, board and board.width - size.width)
+        rows = _margins("top" in edges, "bottom" in edges, board.height - size.height if board else None)
+        cols = _margins("left" in edges, "right" in edges, board.width - size.width if board else None)
         if rows is None or cols is None:
             sides = f"with these edges open: {', '.join(edges)}" if edges else "if it is a part, pass --open-edges"
             raise InputError(f"a {size} position does not fit the preset's {board} board; {sides}")

@@ -85,7 +85,8 @@ def judge_move(found: Solution, cell: Cell) -> "Move":
         lacking = "--mines or --density, and the rules exact" if found.complete else "a larger --budget"
         raise InputError(f"--move {cell[0]},{cell[1]} is undecided, and its risk needs {lacking}")
     safer = (found.view < 0) & ~found.mines if risk == 1 else risks < risk * (1 - 1e-9)
-    return Move(cell, risk, None, 0.0 if risk == 1 else None, 1 + int(safer.sum()))
+    move = Move(cell, risk, None, 0.0 if risk == 1 else None, 1 + int(safer.sum()))
+    return move.lacking("part" if found.open_edges else "no guess")
 
 
 def solve_task(
