@@ -71,12 +71,13 @@ def test_risks_and_verdicts_are_those_of_enumeration_in_either_format(tmp_path, 
                 assert row.win_chance == found.move.win_chance
 
 
-def test_a_safe_move_is_given_the_weakest_rung_that_proves_it(tmp_path):
+def test_a_move_is_given_the_weakest_rung_and_a_missed_pattern_its_name(tmp_path):
     layout = layout_of("...*... ....... *...*.. *.*.... ......* .....*.")
     clicks = [("open", *cell) for cell in [(0, 0), (2, 2), (1, 3), (2, 3)]]
     table = mb.review(saved(tmp_path, "game.rawvf", rawvf(layout, clicks)))
     assert table["verdict"].tolist() == ["start", "safe", "avoidable", "safe"]
     assert table["rule"].tolist()[1:] == ["subtraction", "subtraction", "saturation"]
+    assert table["pattern"].dropna().to_dict() == {2: "hole"} and "pattern hole" in table["missed"][2]
 
 
 @pytest.mark.parametrize(("name", "write"), [("game.evf", evf), ("game.rawvf", rawvf)])

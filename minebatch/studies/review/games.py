@@ -26,7 +26,7 @@ from minebatch.studies.review.judging import Judged, Solve, judge_moves
 _TYPES = (
     dict.fromkeys(["risk", "lowest_risk", "win_chance", "advised_risk", "advised_win_chance"], "float64")
     | dict.fromkeys(["advised_row", "advised_col"], "Int64")
-    | dict.fromkeys(["file", "action", "verdict", "rule", "missed"], "string")
+    | dict.fromkeys(["file", "action", "verdict", "rule", "missed", "pattern"], "string")
 )
 
 

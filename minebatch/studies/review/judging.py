@@ -34,6 +34,7 @@ class Judged(NamedTuple):
     rule: str | None
     fatal: bool
     missed: list[Step] | None = None  # of an avoidable guess: the hint
+    pattern: str | None = None  # the name of its last step that has one
     win_chance: float | None = None  # this and the rest are of a forced guess
     advised_row: int | None = None
     advised_col: int | None = None
@@ -61,7 +62,8 @@ def judge_moves(game: Recording, solve: Solve, halt: Halt) -> list[Judged]:
             row = row._replace(risk=_risk(move, views[number], solve), lowest_risk=float(np.nanmin(chances[number])))
             if others := [rung for rung, safe in safe_by.items() if safe[number].any()]:
                 hint: Any = solve(views[number], hint=True).hint
-                row = row._replace(verdict="avoidable", rule=others[0], missed=hint)
+                pattern = next((step.pattern for step in reversed(hint) if step.pattern), None)
+                row = row._replace(verdict="avoidable", rule=others[0], missed=hint, pattern=pattern)
             else:
                 row = _with_advice(row._replace(verdict="forced"), move, views[number], solve)
         judged.append(row)
