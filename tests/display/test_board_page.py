@@ -140,7 +140,8 @@ def test_a_click_is_drawn_open_and_its_flood_is_one_frame(visit, tmp_path):
     page = visit(tmp_path / "b.html", ending="#1")
     assert cells(page, ".m0") == {(0, 0)}
     page.keyboard.press("ArrowRight")
-    assert len(steps) > 5 and page.inner_text("#count") == f"Steps 2 to {len(steps)} of {len(steps)}"
+    zeros = sum(step.rule == "zero" for step in steps)
+    assert zeros > 5 and page.inner_text("#count") == f"Steps 2 to {1 + zeros} of {len(steps)}"
     assert naive.cells_of(symbols(page) == "1") == {(2, 3), (2, 4), (3, 3)} and len(cells(page, ".m0")) == 16
     assert place(visit(tmp_path / "b.html", ending="#4")) == 2
 
