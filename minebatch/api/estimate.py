@@ -4,10 +4,12 @@ from dataclasses import KW_ONLY, dataclass, replace
 from typing import TYPE_CHECKING
 
 from minebatch.errors import InputError
+from minebatch.player.rules.sets import Rules
 from minebatch.settings.combinations import StoredSweep, jobs_of, play_settings_of
 from minebatch.settings.keywords import Number, Several, taking
 from minebatch.settings.ranges import listed
 from minebatch.settings.values import MAX_BOARDS, number, path_of, whole
+from minebatch.studies.rates.plan import check_storing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
 class EstimateKeywords(StoredSweep):
     n: Number | None = None
     _: KW_ONLY
-    rules: Several[str] | None = None
+    rules: Several[str | Rules] | None = None
     guess: str = "none"
     ci: Number = 0.1
 
@@ -42,6 +44,7 @@ def estimate(asked: EstimateKeywords) -> "pd.DataFrame":
         raise InputError(f"--ci must be a relative half-width from 0.001 to 1, such as 0.1 for ±10%, not {asked.ci}")
     n, workers = None if asked.n is None else whole(asked.n, "--n", 1, MAX_BOARDS), asked.workers(ways)
     asked.require_resumable()
+    check_storing(ways, asked.out)
     # Bad input is refused before the seconds that these take to load.
     from minebatch.studies.rare.estimates_file import EstimatesFile
     from minebatch.studies.rare.estimation import Estimation

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from minebatch.intervals import wilson
+from minebatch.store.definitions import distinct_names
 from minebatch.store.summary_rows import KEY_LABELS, MODEL_DEFAULTS, SummaryRow
 
 _MOST_ROWS = 600
@@ -90,7 +91,7 @@ def optima_text(rows: list[Any]) -> str:
 def _keyed_table(keys: list[Any], results: Callable[[int], dict[str, str]], rules: str = "rules") -> str:
     """The columns of a model show only if some row is not of the ordinary game."""
     unusual = {name for name, usual in MODEL_DEFAULTS.items() if any(getattr(key, name) != usual for key in keys)}
-    lines = []
+    lines, names = [], distinct_names((key.rules for key in keys), (key.rules_definition for key in keys))
     for place, key in enumerate(keys[:_MOST_ROWS]):
         chance = f"{key.mine_chance:g}" if key.placement == "independent" else ""
         line = {
@@ -100,7 +101,7 @@ def _keyed_table(keys: list[Any], results: Callable[[int], dict[str, str]], rule
             "mine chance": chance if "placement" in unusual else None,
             "first click": key.first_click,
             "start": f"{key.start_row},{key.start_col}",
-            rules: key.rules,
+            rules: names[place],
             "total": ("known" if key.use_total else "unknown") if "use_total" in unusual else None,
         }
         lines.append({heading: cell for heading, cell in line.items() if cell is not None} | results(place))

@@ -17,7 +17,7 @@ from minebatch.store.arrow import arrow_array, parquet_at
 from minebatch.store.summary_rows import FIRST_KEY, FORMAT_VERSION, MODEL_DEFAULTS, Key
 
 IF_DAMAGED = "delete it, and --resume will write its boards again"
-# Those that format 1 lacked come last, so that the others lie where they always did.
+# Those that earlier formats lacked come last, so that the others lie where they always did.
 LATER_COLUMNS = [name for name, column in RECORD_COLUMNS.items() if column.since > 1]
 _GROUP_ROWS = 65_536
 
@@ -36,8 +36,9 @@ def write_part(part: Path, key: Key, boards: range, records: Records) -> None:
     def row_group(first: int) -> Any:
         some = boards[first : first + _GROUP_ROWS]
         columns = record_columns(np.arange(some.start, some.stop), some_records(records, first, first + _GROUP_ROWS))
-        later = {name: columns.pop(name) for name in LATER_COLUMNS}
-        columns |= {name: column[: len(some)] for name, column in constants.items()} | later
+        columns |= {name: column[: len(some)] for name, column in constants.items()}
+        for name in (*LATER_COLUMNS, "rules_definition"):
+            columns[name] = columns.pop(name)
         # A column that cannot be null is a quarter cheaper to write.
         fields = [pa.field(name, column.type, name in ("grade", *LATER_COLUMNS)) for name, column in columns.items()]
         return pa.table(columns, pa.schema(fields))
@@ -46,14 +47,17 @@ def write_part(part: Path, key: Key, boards: range, records: Records) -> None:
 
 
 def upgrade_part(part: Path) -> None:
-    """Replace a part of format 1 with one that has every column. What its games did not record is null."""
+    """Replace a part of format 1 or 2 with one that has every column. What its games did not record is null."""
 
     def row_groups() -> Iterator[Any]:
         with parquet_at(part, IF_DAMAGED) as file:
             for group in map(file.read_row_group, range(file.num_row_groups)):
                 columns = dict(zip(group.column_names, group.columns, strict=True))
-                columns |= _constants({"format_version": FORMAT_VERSION} | MODEL_DEFAULTS, len(group))
-                yield pa.table(columns | dict.fromkeys(LATER_COLUMNS, pa.nulls(len(group), pa.int64())))
+                if "topology" not in columns:
+                    columns |= _constants(MODEL_DEFAULTS, len(group))
+                    columns |= dict.fromkeys(LATER_COLUMNS, pa.nulls(len(group), pa.int64()))
+                of_format_3 = _constants({"format_version": FORMAT_VERSION, "rules_definition": ""}, len(group))
+                yield pa.table(columns | of_format_3)
 
     _write(part, row_groups())
 

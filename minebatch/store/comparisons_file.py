@@ -6,12 +6,13 @@ import pandas as pd
 from pandas.api.types import is_integer_dtype
 
 from minebatch.errors import InputError
+from minebatch.store.definitions import distinct_names
 from minebatch.store.keyed_file import KeyedFile, Row
 from minebatch.store.summary_rows import MODEL_DEFAULTS, Stamp
 
 _DEAL = ["width", "height", "mines", "first_click", "start_row", "start_col", "seed"]
 BOTH_SIDES = [*_DEAL, *MODEL_DEFAULTS]  # the topology and the total are null here where the sides differ
-EACH_SIDE = ["rules", "guess", "guess_version", "budget", "topology", "use_total"]
+EACH_SIDE = ["rules", "guess", "guess_version", "budget", "topology", "use_total", "rules_definition"]
 _SIDES = [f"{name}_{side}" for name in EACH_SIDE for side in "ab"]
 RESULTS = ["win_rate_a", "win_rate_b", "only_a", "only_b", "difference", "ci_low", "ci_high", "wins_a", "wins_b"]
 # The columns up to the model's lie where they always did.
@@ -46,7 +47,10 @@ def checked_comparisons(rows: pd.DataFrame, source: object) -> pd.DataFrame:
 
 def as_summary(rows: pd.DataFrame) -> pd.DataFrame:
     """Give comparisons the columns of a summary's key. The words for the two sides stand in place of the rules."""
-    names = list(map(_name_sides, rows.to_dict("records")))
+    both = ([*rows[f"{name}_a"], *rows[f"{name}_b"]] for name in ("rules", "rules_definition"))
+    rules = distinct_names(*both)
+    named = rows.assign(rules_a=rules[: len(rows)], rules_b=rules[len(rows) :])
+    names = list(map(_name_sides, named.to_dict("records")))
     return rows.assign(rules=names, guess="none", guess_version=0, budget=0)
 
 

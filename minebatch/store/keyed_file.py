@@ -38,7 +38,8 @@ class KeyedFile(ABC):
 
     def upgraded(self, table: pd.DataFrame) -> pd.DataFrame:
         """Add the columns that earlier formats lacked."""
-        return table.assign(**{name: None for name in Stamp._fields if name not in table})
+        later = dict.fromkeys(Stamp._fields) | {"rules_definition": ""}
+        return table.assign(**{name: later[name] for name in later if name in self.COLUMNS and name not in table})
 
     @classmethod
     def key_of(cls, row: Row) -> tuple[Any, ...]:

@@ -18,7 +18,7 @@ from minebatch.files import expanded
 from minebatch.intervals import paired_difference, wilson
 from minebatch.store.arrow import read_table, require_known_version
 from minebatch.store.comparisons_file import RESULTS, as_summary, checked_comparisons
-from minebatch.store.summary_rows import COLUMNS, KEY_COLUMNS, MODEL_DEFAULTS
+from minebatch.store.summary_rows import COLUMNS, KEY_COLUMNS, KEY_DEFAULTS
 
 COMBINATION = [name for name in KEY_COLUMNS if name != "seed"]
 OWN = "own:"  # begins the name of a user's column that tells points apart
@@ -52,7 +52,7 @@ def checked_rows(rows: pd.DataFrame, source: str) -> pd.DataFrame:
     if is_comparison(rows):
         rows = as_summary(checked_comparisons(rows, source))
         return checked_rows(rows.assign(wins=0, win_rate=0.0), source).drop(columns=["wins", "win_rate"])
-    for name, default in MODEL_DEFAULTS.items():  # rows of format 1, also where they are joined to later ones
+    for name, default in KEY_DEFAULTS.items():  # rows of earlier formats, also where they are joined to later ones
         given = rows[name].astype(object) if name in rows else pd.Series(None, rows.index, object)
         rows[name] = given.where(given.notna(), default).infer_objects()
     counted = not is_estimate(rows)

@@ -17,7 +17,7 @@ from minebatch.files import locked, require_writable, storing
 from minebatch.game.results import RECORD_COLUMNS, Records, some_records
 from minebatch.store.arrow import parquet_at, require_known_version
 from minebatch.store.columns import IF_DAMAGED, upgrade_part, write_part
-from minebatch.store.summary_rows import FIRST_KEY, MODEL_DEFAULTS, Key
+from minebatch.store.summary_rows import FIRST_KEY, KEY_DEFAULTS, Key
 
 _PART = re.compile(r"([0-9a-f]{16})-([0-9]{16})-([0-9]{16})\.parquet")
 _PART_ROWS = 400_000  # held in memory at the most
@@ -37,11 +37,11 @@ class RecordsFolder:
             raise InputError(f"cannot keep records in {path}: it holds {strangers[0]}, which is not one; name another")
         if visible:
             _require_readable(max(visible, key=lambda entry: entry.stat().st_mtime))
-        self._outdated = sorted(filter(_is_of_format_1, visible), reverse=True)
+        self._outdated = sorted(filter(_is_outdated, visible), reverse=True)
         self._covered = self._list_parts()
 
     def prepare(self) -> None:
-        """Make the folder, so that it can be read from the start, and give any parts of format 1 the later columns.
+        """Make the folder, so that it can be read from the start, and give older parts the later columns.
 
         pandas shows only the columns of a folder's first part, so that one comes last: whenever the run is killed,
         the folder reads as it did or wholly in the new way.
@@ -50,7 +50,7 @@ class RecordsFolder:
             self.path.mkdir(parents=True, exist_ok=True)
             for part in self._outdated:
                 with locked(self.path / ".records.lock"):
-                    if _is_of_format_1(part):  # or another run has been there
+                    if _is_outdated(part):  # or another run has been there
                         upgrade_part(part)
 
     @property
@@ -97,7 +97,7 @@ class RecordsFolder:
 
 def _name_of(key: Key) -> str:
     """A setting that format 1 lacked counts only where it is not the default, so old parts keep their names."""
-    later = [f"{name}={getattr(key, name)}" for name, usual in MODEL_DEFAULTS.items() if getattr(key, name) != usual]
+    later = [f"{name}={getattr(key, name)}" for name, usual in KEY_DEFAULTS.items() if getattr(key, name) != usual]
     return hashlib.sha256("|".join([*map(str, key[: len(FIRST_KEY)]), *later]).encode()).hexdigest()[:16]
 
 
@@ -110,9 +110,9 @@ def _joined(chunks: list[tuple[range, Records]]) -> Iterator[tuple[range, Record
         yield range(spans[0].start, spans[-1].stop), joined
 
 
-def _is_of_format_1(part: Path) -> bool:
+def _is_outdated(part: Path) -> bool:
     with parquet_at(part, IF_DAMAGED) as file:
-        return "topology" not in file.schema.names
+        return "rules_definition" not in file.schema.names
 
 
 def _require_readable(part: Path) -> None:

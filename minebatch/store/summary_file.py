@@ -13,6 +13,7 @@ from minebatch.store.arrow import TYPES, arrow_array, arrow_list, read_table, re
 from minebatch.store.summary_rows import (
     COLUMNS,
     FORMAT_VERSION,
+    KEY_DEFAULTS,
     KEY_LABELS,
     MODEL_DEFAULTS,
     MOMENT_COLUMNS,
@@ -76,7 +77,7 @@ class SummaryFile:
 
     def _column(self, table: Any, name: str) -> Any:
         """A column as this format has it. The table may be older, or pandas may have saved it with other types."""
-        kind, may_lack = COLUMNS[name], name in (*MODEL_DEFAULTS, *MOMENT_COLUMNS, *SHARE_COLUMNS, *Stamp._fields)
+        kind, may_lack = COLUMNS[name], name in (*KEY_DEFAULTS, *MOMENT_COLUMNS, *SHARE_COLUMNS, *Stamp._fields)
         if name not in table.column_names and not may_lack:
             raise InputError(f"{self.name} is not a summary table (no column {name}); {_ADVICE}")
         column = table[name] if name in table.column_names else pa.nulls(len(table), TYPES[kind])
@@ -84,8 +85,8 @@ class SummaryFile:
             column = column if column.type == TYPES[kind] else column.cast(TYPES[kind])
         except pa.ArrowException:
             raise InputError(f"{self.name} has values of the wrong kind in its column {name}; {_ADVICE}") from None
-        if column.null_count and name in MODEL_DEFAULTS:
-            return arrow_array([MODEL_DEFAULTS[name] if value is None else value for value in column.to_pylist()], kind)
+        if column.null_count and name in KEY_DEFAULTS:
+            return arrow_array([KEY_DEFAULTS[name] if value is None else value for value in column.to_pylist()], kind)
         if column.null_count and not may_lack:
             raise InputError(f"{self.name} has gaps in its column {name}; {_ADVICE}")
         return column

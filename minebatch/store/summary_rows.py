@@ -36,12 +36,13 @@ class Key(NamedTuple):
     rules: str
     guess: str
     guess_version: int
-    budget: int  # 0 below `exact`, where it decides nothing
+    budget: int  # 0 where it decides nothing: below `exact`, and with no rule of the user's own
     seed: int
     topology: str = "square"
     placement: str = "fixed"
     use_total: bool = True
     mine_chance: float = 0.0
+    rules_definition: str = ""  # what the additions in `rules` are, as `Rules.definition` gives it
 
 
 class Moments(NamedTuple):
@@ -117,14 +118,20 @@ def _shares(key: Key, sums: Sums) -> tuple[Any, ...]:
     )
 
 
+def _numbered_rules(key: Any) -> str:
+    rung = key.rules.partition("+")[0]
+    return f"{RUNGS.index(rung)} {key.rules}" if rung in RUNGS else str(key.rules)
+
+
 KEY_COLUMNS: dict[str, type] = dict(Key.__annotations__)
-MODEL_DEFAULTS = Key._field_defaults
-FIRST_KEY = [name for name in KEY_COLUMNS if name not in MODEL_DEFAULTS]  # as in format 1
+KEY_DEFAULTS = Key._field_defaults
+MODEL_DEFAULTS = {name: usual for name, usual in KEY_DEFAULTS.items() if name != "rules_definition"}  # since format 2
+FIRST_KEY = [name for name in KEY_COLUMNS if name not in KEY_DEFAULTS]  # as in format 1
 # These only say the key again. `rung` is numbered to sort in the ladder's order: as a categorical it would sort too,
 # but pandas could no longer sum the table.
 KEY_LABELS: dict[str, Callable[[Any], str]] = {
     "size": lambda key: f"{key.width}x{key.height}",
-    "rung": lambda key: f"{RUNGS.index(key.rules)} {key.rules}" if key.rules in RUNGS else key.rules,
+    "rung": _numbered_rules,
 }
 # A notebook shows only the first ten columns and the last ten.
 COLUMNS: dict[str, type] = {
@@ -133,7 +140,7 @@ COLUMNS: dict[str, type] = {
     **dict.fromkeys(["opened_mean", "guesses_mean", "flagged_mean"], float),
     **{"opened_share_error": float, "flagged_share_error": float, "over_budget": int, "seconds": float},
     **dict.fromkeys(["opened_sum", "guesses_sum", "flagged_sum", "mines_sum"], int),
-    **dict.fromkeys(Stamp._fields, str),
+    **dict.fromkeys([*Stamp._fields, "rules_definition"], str),
     **{"square_sums": str, "format_version": int, "topology": str, "placement": str},
     **{"opened_share": float, "flagged_share": float, "density": float, "n": int, "wins": int},
     **dict.fromkeys(["win_rate", "ci_low", "ci_high"], float),

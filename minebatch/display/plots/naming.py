@@ -13,6 +13,7 @@ from minebatch.board.deal import FIRST_CLICKS
 from minebatch.board.geometry import TOPOLOGIES
 from minebatch.player.guessing.catalog import GUESSES
 from minebatch.player.ladder import RUNGS
+from minebatch.store.definitions import distinct_names
 from minebatch.store.points import COMBINATION, OWN
 from minebatch.store.summary_rows import MODEL_DEFAULTS
 
@@ -51,13 +52,13 @@ def name_settings(rows: pd.DataFrame) -> pd.DataFrame:
         order = np.lexsort(ranks[::-1])
         return pd.Categorical(names, categories=names.iloc[order].unique(), ordered=True)
 
-    def rank(column: str, known: Sequence[str]) -> pd.Series:
-        return rows[column].map({name: place for place, name in enumerate(known)}).fillna(len(known))
+    def rank(names: "pd.Series[str]", known: Sequence[str]) -> pd.Series:
+        return names.map({name: place for place, name in enumerate(known)}).fillna(len(known))
 
-    def qualified(column: str, detail: str, wording: str) -> "pd.Series[str]":
-        """The column's names, with the detail only on those that come with more than one."""
-        ambiguous = rows.groupby(column)[detail].transform("nunique") > 1
-        return rows[column].mask(ambiguous, rows[column] + rows[detail].map(wording.format))
+    def qualified(names: "pd.Series[str]", detail: str, wording: str) -> "pd.Series[str]":
+        """The names, with the detail only on those that come with more than one."""
+        ambiguous = rows.groupby(names)[detail].transform("nunique") > 1
+        return names.mask(ambiguous, names + rows[detail].map(wording.format))
 
     # Of two ways to name a setting, the one with fewer values is the one that the user held fixed.
     if rows["density"].nunique() < rows["mines"].nunique() or rows["mine_chance"].any():
@@ -69,18 +70,23 @@ def name_settings(rows: pd.DataFrame) -> pd.DataFrame:
     labels = pd.Series("", rows.index)
     for column in own:
         labels += f", {column.removeprefix(OWN)} " + rows[column].astype(str)
+    rules = pd.Series(distinct_names(rows["rules"], rows["rules_definition"]), rows.index)
+    level = rank(rows["rules"].str.partition("+")[0], RUNGS)
     return rows.assign(
         size=ordered(size_names(rows), rows["width"] * rows["height"], rows["width"]),
         load=load,
-        topology=ordered(rows["topology"], rank("topology", TOPOLOGIES)),
+        topology=ordered(rows["topology"], rank(rows["topology"], TOPOLOGIES)),
         placement=ordered(rows["placement"], rows["placement"] != "fixed"),
         total=ordered(rows["use_total"].map({True: "total known", False: "no total"}), ~rows["use_total"]),
         own=ordered(labels.str.removeprefix(", "), *(rows[column].cat.codes for column in own), labels),
-        first_click=ordered(rows["first_click"], rank("first_click", FIRST_CLICKS)),
+        first_click=ordered(rows["first_click"], rank(rows["first_click"], FIRST_CLICKS)),
         start=ordered(start, start != "center", rows["start_row"], rows["start_col"]),
-        rung=ordered(qualified("rules", "budget", " (budget {:,})"), rank("rules", RUNGS), rows["budget"]),
+        rung=ordered(qualified(rules, "budget", " (budget {:,})"), level, rules, rows["budget"]),
         strategy=ordered(
-            qualified("guess", "guess_version", " v{}"), rank("guess", GUESSES), rows["guess"], rows["guess_version"]
+            qualified(rows["guess"], "guess_version", " v{}"),
+            rank(rows["guess"], GUESSES),
+            rows["guess"],
+            rows["guess_version"],
         ),
     )
 

@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from itertools import islice
 from typing import Any
@@ -56,6 +56,24 @@ class Rules:
         for twice in [name for place, name in enumerate(self.names) if name in self.names[:place]][:1]:
             raise InputError(f"two rules in one set are both named {twice!r}; name them apart")
 
+    @classmethod
+    def from_row(cls, row: Any, side: str = "") -> "Rules":
+        """The rules that a row of a table was played with, pictures and all. A comparison's `side` is "a" or "b".
+
+        A file holds only the name and version of a user's function, so such a `Rule` comes back unable to be played.
+        """
+        columns = [f"{name}_{side}" if side else name for name in ("rules", "rules_definition")]
+        try:
+            name, definition = map((row._asdict() if isinstance(row, tuple) else dict(row)).get, columns)  # type: ignore[attr-defined]
+            listed = json.loads(definition) if isinstance(definition, str) and definition else []
+            rules = cls(name.partition("+")[0], map(_addition_from, listed))  # type: ignore[union-attr]
+            if str(rules) == name:
+                return rules
+        except (AttributeError, LookupError, TypeError, ValueError):
+            pass
+        needed = " and ".join(columns)
+        raise InputError(f"give one row of a table, with its {needed} as they were stored; a comparison's needs a side")
+
     def __str__(self) -> str:
         return "+".join(self.names[self.level :])
 
@@ -95,7 +113,7 @@ class Rules:
             return False
         return other.level <= self.level and self.additions[: len(other.additions)] == other.additions
 
-    @property
+    @cached_property
     def definition(self) -> str:
         """What the additions are, as JSON for stored rows: a pattern's picture, or a function's version."""
         listed = [
@@ -106,7 +124,19 @@ class Rules:
 
 
 def _definition_of(rule: Pattern | Rule) -> dict[str, Any]:
-    return {"picture": rule.picture} if isinstance(rule, Pattern) else {"version": rule.version}
+    return {"picture": rule.picture.replace("\n", "/")} if isinstance(rule, Pattern) else {"version": rule.version}
+
+
+def _addition_from(stored: dict[str, Any]) -> Addition:
+    if "picture" in stored:
+        return Pattern(stored["picture"], stored["name"])
+    if "version" in stored:
+        return Rule(_not_stored, stored["name"], stored["version"])
+    return ADDITIONS[ADDITIONS.index(stored["name"])]  # Other text could be taken for the name of a file.
+
+
+def _not_stored(turn: Any) -> Any:
+    raise InputError("a table holds only the name and version of a function; give the mb.Rule itself")
 
 
 def _additions_in(given: Any) -> Iterator[Addition]:

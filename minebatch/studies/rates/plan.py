@@ -9,6 +9,7 @@ from minebatch.errors import InputError
 from minebatch.files import PathName
 from minebatch.game.play_settings import PlaySettings
 from minebatch.player.guessing.catalog import Unnamed
+from minebatch.player.rules.sets import Rules
 from minebatch.settings.combinations import StoredSweep, jobs_of, play_settings_of
 from minebatch.settings.jobs import Job
 from minebatch.settings.keywords import Number, Player, Several, taking
@@ -25,7 +26,7 @@ _NARROWEST_CI = 1e-6
 class SimulateKeywords(StoredSweep):
     n: Number | None = None
     _: KW_ONLY
-    rules: Several[str] | None = None
+    rules: Several[str | Rules] | None = None
     guess: Several[Player] = "none"
     ci: float | None = None
     records: PathName | None = None
@@ -66,10 +67,12 @@ def stopping_point(jobs: list[Job], n: Any, ci: Any) -> tuple[int, float | None]
 
 
 def check_storing(ways: list[PlaySettings], out: Any, records: Any = None) -> None:
-    if (out is not None or records is not None) and any(isinstance(settings.guess, Unnamed) for settings in ways):
-        raise InputError(
-            'results are stored only under a name that you give: guess=mb.Strategy(function, "name"), or mb.Policy'
-        )
+    if out is not None or records is not None:
+        only_named = "results are stored only under a name that you give"
+        if any(isinstance(settings.guess, Unnamed) for settings in ways):
+            raise InputError(f'{only_named}: guess=mb.Strategy(function, "name"), or mb.Policy')
+        if not all(rule.is_named for settings in ways for rule in settings.rules.functions):
+            raise InputError(f'{only_named}: mb.Rule(function, "name")')
     if out is not None and records is not None:
         file, folder = (Path(os.path.realpath(path_of(path, "--out or --records"))) for path in (out, records))
         if file.is_relative_to(folder) or folder.is_relative_to(file):

@@ -7,6 +7,9 @@ from typing import Any
 from minebatch.board.geometry import TOPOLOGIES
 from minebatch.errors import InputError
 from minebatch.player.ladder import RUNGS
+from minebatch.player.rules.own import Rule
+from minebatch.player.rules.pattern import Pattern
+from minebatch.player.rules.sets import Rules
 from minebatch.settings.combinations import Dealing, jobs_of, one_play_settings
 from minebatch.settings.jobs import Job
 from minebatch.settings.values import choice
@@ -43,12 +46,20 @@ def paired_jobs(a: Any, b: Any, dealing: Dealing, shared: dict[str, Any]) -> lis
 
 
 def _own_settings(side: Any) -> dict[str, Any]:
-    """Read a side, such as "safest", "exact,no-total", "budget=1000", a strategy or a dictionary."""
-    own = dict(side) if isinstance(side, Mapping) else {} if isinstance(side, str) else {"guess": side}
+    """Read a side, such as "safest", "exact,no-total", "budget=1000", `Rules`, a strategy or a dictionary."""
+    if isinstance(side, Pattern | Rule):
+        raise InputError(f'{side.name!r} is an addition, so give it a rung: mb.Rules("saturation", addition)')
+    own = dict(side) if isinstance(side, Mapping) else {}
+    if not isinstance(side, Mapping | str):
+        own["rules" if isinstance(side, Rules) else "guess"] = side
     for word in map(str.strip, side.split(",")) if isinstance(side, str) else []:
         name, is_named, value = word.partition("=")
-        is_rung = word.lower().split("+")[0] in RUNGS
-        found = {name: value} if is_named else _WORDS.get(word.lower(), {"rules" if is_rung else "guess": word})
+        is_rung = word.lower().split("+")[0].strip() in RUNGS  # The name of a file of patterns may hold an =.
+        found = (
+            {name: value}
+            if is_named and not is_rung
+            else _WORDS.get(word.lower(), {"rules" if is_rung else "guess": word})
+        )
         if twice := own.keys() & found.keys():
             raise InputError(f"the side {side!r} gives its {twice.pop()} twice; keep one")
         own |= found
