@@ -25,7 +25,7 @@ from minebatch.player.guessing.best import Best, guess_best
 from minebatch.player.guessing.catalog import CUSTOM, Policy, Strategy
 from minebatch.player.guessing.custom import AnswerError, Custom, OwnStrategy, guess_own
 from minebatch.player.guessing.simple import guess_random, guess_safest
-from minebatch.player.guessing.view import PlayerView
+from minebatch.player.guessing.view import GROUPS, PROOFS, TABLES, PlayerView
 from minebatch.player.knowledge import Knowledge
 from minebatch.player.ladder import require_cell_by_cell
 from minebatch.player.rules.rule import BaseRule, Looks
@@ -33,6 +33,7 @@ from minebatch.player.stages import COUNTING, clues_stage
 
 MakeStrategy = Callable[[PlayerView], Routine]
 _NOTHING = Routine()
+_READS = {"none": PROOFS, "random": PROOFS, "safest": GROUPS}
 
 
 class LoopBuilder:
@@ -92,7 +93,8 @@ class LoopBuilder:
         if batches:
             loop.choose = Routine(take_chosen, batches, GameStates, int)
         if known and loop.has_player:
-            self.player = PlayerView(Prover(known, settings.budget, monitor))
+            reads = TABLES if strategy or logs else _READS.get(str(settings.guess), TABLES)
+            self.player = PlayerView(Prover(known, settings.budget, monitor), reads)
             self._add_turns(in_turn)
             self._add_strategy(strategy or self._strategy)
             if logs:

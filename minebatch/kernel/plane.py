@@ -20,6 +20,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 from minebatch.kernel.buffer import pointer_to
 from minebatch.kernel.formula import Plane, input_plane
 from minebatch.kernel.jit import inline
+from minebatch.kernel.plain import in_python
 
 ROWS, COLS = 16, 32
 LANES = ROWS // 2
@@ -117,6 +118,7 @@ def _plane_pointer(context: Any, builder: Any, buffer: Any, plane: Any) -> Any:
     return builder.bitcast(pointer_to(context, builder, buffer, first, ROWS), WHOLE.as_pointer())
 
 
+@in_python(lambda buffer, plane: int.from_bytes(buffer[ROWS * plane : ROWS * (plane + 1)], "little"))
 @intrinsic
 def load(_: Any, buffer: Any, plane: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -138,6 +140,12 @@ def load_rows(_: Any, buffer: Any, first: Any) -> Any:
     return PLANE(buffer, types.int64), build
 
 
+def _store_in_python(buffer: Any, plane: int, value: int) -> None:
+    """In plain Python a plane is an int of 512 bits."""
+    buffer[ROWS * plane : ROWS * (plane + 1)] = memoryview(value.to_bytes(4 * ROWS, "little")).cast("I")
+
+
+@in_python(_store_in_python)
 @intrinsic
 def store(_: Any, buffer: Any, plane: Any, value: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -147,6 +155,7 @@ def store(_: Any, buffer: Any, plane: Any, value: Any) -> Any:
     return types.none(buffer, types.int64, PLANE), build
 
 
+@in_python(bool)
 @intrinsic
 def any_cell(_: Any, plane: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -156,6 +165,7 @@ def any_cell(_: Any, plane: Any) -> Any:
     return types.boolean(PLANE), build
 
 
+@in_python(int.bit_count)
 @intrinsic
 def count_cells(_: Any, plane: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:

@@ -31,6 +31,7 @@ WINDOW_UPKEEP = _stage("window upkeep", "visits", "game.bitboard.windows.Windows
 OPENING = _stage("opening cells", "cells", "game.clue_engine.ClueEngine.settle")
 SHOWING = _stage("showing the position", "positions", "game.bitboard.handover.show")
 
+TRYING = _stage("trying layouts", "cells", "player.counting.trials.fill_frontier")
 GATHERING = _stage("gathering components", "components", "player.counting.groups.gather")
 PLANNING = _stage("planning routes", "groups", "player.counting.groups.plan")
 COUNTING = _stage("exact counting", "steps", "player.counting.forward.count_forward")

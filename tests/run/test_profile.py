@@ -25,7 +25,7 @@ def test_a_profile_accounts_for_the_time_and_the_work(engine):
 
 
 def test_counting_and_best_are_divided_into_their_steps():
-    functions = set(mb.profile(guess="best", n=100)["function"])
+    functions = set(mb.profile(guess="best", n=100)["function"]) | set(mb.profile(rules="exact", n=100)["function"])
     assert functions >= {
         stage.function for stage in STAGES if ".counting." in stage.function or ".guessing." in stage.function
     }

@@ -63,13 +63,15 @@ def show(handover: Handover) -> int:
 
 @inline
 def _show_news(handover: Handover, window: int) -> None:
-    windows, known = handover.windows, handover.known
+    windows, known, news = handover.windows, handover.known, 0
     for row in range(ROWS):
+        news |= int(handover.news[row_slot(0, row)] | handover.news[row_slot(1, row)] != 0) << row
         handover.hidden_rows[row + 1] = windows.hidden[row_slot(window, row)] << 1
         handover.mine_rows[row + 1] = windows.mines[row_slot(window, row)] << 1
     down, across = divmod(window, windows.across)
     rows = handover.mine_rows
-    for row in range(ROWS):
+    while news:
+        row, news = lowest_bit(news), without_lowest(news)
         first_cell = (
             (down * windows.row_step + row - windows.rim) * known.width + across * windows.col_step - windows.rim
         )

@@ -77,10 +77,17 @@ def add_component(parts: Components, clue: int, tally_mines: bool) -> int:
         return OVER_BUDGET
     if end == states.count:
         return IMPOSSIBLE
+    stack_component(parts, end)
+    return COUNTED
+
+
+@inline
+def stack_component(parts: Components, end: int) -> None:
+    """Make one component of all that has been stacked since the last."""
+    part, states = parts.count, parts.states
     parts.end[part], parts.count = end, part + 1
     parts.first_group[part + 1], parts.first_state[part + 1] = parts.groups.count, states.count
     parts.first_edge[part + 1], parts.first_term[part + 1] = states.edges, states.terms
-    return COUNTED
 
 
 @inline

@@ -23,8 +23,8 @@ from minebatch.player.counting.join import Join, is_fixed, join_apart, join_memb
 from minebatch.player.counting.layers import weigh_fillings
 from minebatch.player.knowledge import NO_CELL, NO_TOTAL, Knowledge
 
-_EVEN = 0.5  # the density at which all layouts weigh the same
-_SHORT_FRONTIER = 100  # clues: up to here, counting everything at once is quicker than trying the changes first
+EVEN = 0.5  # the density at which all layouts weigh the same
+SHORT_FRONTIER = 100  # clues: up to here, counting everything at once is quicker than trying the changes first
 _SPARE_WORK = 2000  # what each further component may take once the budget is spent, so that easy ones still count
 
 
@@ -54,16 +54,21 @@ def prove(prover: Prover) -> int:
     A large board gets stuck many times. Trying only the components that have changed keeps the cost of a game
     near its area.
     """
-    known, clues = prover.known, 0
-    for word in short_range(0, len(known.active)):
-        clues += count_bits(known.active[word])
     prover.parts.timed, prover.proof_count, outcome = True, 0, COUNTED
-    if clues > _SHORT_FRONTIER:
-        count_each(prover, known.changed)
+    if count_clues(prover.known) > SHORT_FRONTIER:
+        count_each(prover, prover.known.changed)
     if not prover.proof_count:
         outcome = count_all(prover)
     prover.parts.timed = False
     return COUNTED if prover.proof_count else outcome
+
+
+@inline
+def count_clues(known: Knowledge) -> int:
+    clues = 0
+    for word in short_range(0, len(known.active)):
+        clues += count_bits(known.active[word])
+    return clues
 
 
 @kernel
@@ -72,39 +77,51 @@ def count_all(prover: Prover) -> int:
 
     Gives COUNTED, IMPOSSIBLE or OVER_BUDGET. Past the budget, it lists what single components prove.
     """
-    known, parts, join = prover.known, prover.parts, prover.join
-    has_total = known.mines != NO_TOTAL
-    _begin_pass(prover, _EVEN if has_total else known.density)
+    known, parts, has_total = prover.known, prover.parts, prover.known.mines != NO_TOTAL
+    begin_pass(prover, EVEN if has_total else known.density)
     outcome, clue = COUNTED, _next_ungathered(parts.groups, known.active, 0)
     while outcome == COUNTED and clue != NO_CELL:
-        join.members[parts.count], prover.culprit = parts.count, clue
-        outcome = add_component(parts, clue, has_total)
+        outcome, prover.culprit = add_component(parts, clue, has_total), clue
         clue = _next_ungathered(parts.groups, known.active, clue)
     if outcome == COUNTED:
-        join.member_count, prover.culprit = parts.count, NO_CELL
-        for part in short_range(0, parts.count):
-            if is_fixed(parts, part):
-                weigh_alone(parts, part)
-        outcome = join_members(join) if has_total else join_apart(join)
+        outcome = join_all(prover)
     prover.steps += parts.states.work
     prover.joined = outcome != OVER_BUDGET
     if outcome == OVER_BUDGET:
         return IMPOSSIBLE if count_each(prover, known.active) == IMPOSSIBLE else OVER_BUDGET
     if outcome == COUNTED:
-        _list_proofs(prover)
-        if has_total and join.interior and join.interior_chance in (0.0, 1.0):
-            for cell in range(known.cells):
-                if known.seen[cell] == HIDDEN and not is_gathered(parts.groups, cell):
-                    _add_proof(prover, cell, join.interior_chance)
-        _mark_all_seen(known)
+        list_all(prover)
     return outcome
+
+
+@kernel
+def join_all(prover: Prover) -> int:
+    parts, join = prover.parts, prover.join
+    join.member_count, prover.culprit = parts.count, NO_CELL
+    for part in short_range(0, parts.count):
+        join.members[part] = part
+        if is_fixed(parts, part):
+            weigh_alone(parts, part)
+    return join_apart(join) if prover.known.mines == NO_TOTAL else join_members(join)
+
+
+@kernel
+def list_all(prover: Prover) -> None:
+    """After a join, list the proofs of the frontier and of the interior."""
+    known, join = prover.known, prover.join
+    list_proofs(prover)
+    if known.mines != NO_TOTAL and join.interior and join.interior_chance in (0.0, 1.0):
+        for cell in range(known.cells):
+            if known.seen[cell] == HIDDEN and not is_gathered(prover.parts.groups, cell):
+                add_proof(prover, cell, join.interior_chance)
+    _mark_all_seen(known)
 
 
 @kernel
 def count_each(prover: Prover, clues: Int64s) -> int:
     """Count the components of these clues one at a time, without the mine total, and list their proofs."""
     parts, states = prover.parts, prover.parts.states
-    _begin_pass(prover, _EVEN)
+    begin_pass(prover, EVEN)
     worst, clue = COUNTED, _next_ungathered(parts.groups, clues, 0)
     while worst != IMPOSSIBLE and clue != NO_CELL:
         keep_only(parts, 0)
@@ -112,7 +129,7 @@ def count_each(prover: Prover, clues: Int64s) -> int:
         outcome = add_component(parts, clue, False)
         if outcome == COUNTED:
             weigh_alone(parts, 0)
-            _list_proofs(prover)
+            list_proofs(prover)
         else:
             worst, prover.culprit = outcome, clue
         clue = _next_ungathered(parts.groups, clues, clue)
@@ -134,7 +151,7 @@ def _next_ungathered(groups: Groups, clues: Int64s, last: int) -> int:
 
 
 @inline
-def _begin_pass(prover: Prover, density: float) -> None:
+def begin_pass(prover: Prover, density: float) -> None:
     parts = prover.parts
     weigh_fillings(parts.states, density)
     keep_only(parts, 0)
@@ -143,16 +160,16 @@ def _begin_pass(prover: Prover, density: float) -> None:
 
 
 @kernel
-def _list_proofs(prover: Prover) -> None:
+def list_proofs(prover: Prover) -> None:
     groups = prover.parts.groups
     for group in short_range(0, groups.count):
         if groups.chance[group] == 0 or groups.chance[group] == 1:
             for place in short_range(8 * group, 8 * group + groups.size[group]):
-                _add_proof(prover, groups.cells[place], groups.chance[group])
+                add_proof(prover, groups.cells[place], groups.chance[group])
 
 
 @inline
-def _add_proof(prover: Prover, cell: int, chance: float) -> None:
+def add_proof(prover: Prover, cell: int, chance: float) -> None:
     prover.proofs[prover.proof_count] = 2 * cell + int(chance)
     prover.proof_count += 1
 

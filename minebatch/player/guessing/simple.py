@@ -3,11 +3,12 @@
 import numpy as np
 
 from minebatch.board.position import HIDDEN
+from minebatch.kernel.bits import count_bits
 from minebatch.kernel.jit import kernel
 from minebatch.kernel.loops import short_range
 from minebatch.player.guessing.catalog import RANDOM, SAFEST
 from minebatch.player.guessing.view import PlayerView, find_chances
-from minebatch.player.knowledge import NO_CELL, Around, next_marked, sum_around
+from minebatch.player.knowledge import NO_CELL, Around, look_around, next_marked, sum_around
 
 TIE = 1e-12  # chances that are equal in truth can differ by rounding
 _OUT = 16  # a rank above that of any marked cell
@@ -34,14 +35,19 @@ def guess_safest(player: PlayerView) -> int:
     lowest = join.interior_chance if join.interior else 1.0
     for group in short_range(0, groups.count):
         lowest = min(lowest, groups.chance[group])
-    _mark_undecided(player.around)
-    if join.interior_chance > lowest + TIE:
-        for cell in range(len(marks)):
-            marks[cell] = 0
+    if join.interior and join.interior_chance <= lowest + TIE:
+        _mark_undecided(player.around)
+        for group in short_range(0, groups.count):
+            for place in short_range(8 * group, 8 * group + groups.size[group]):
+                marks[groups.cells[place]] = groups.chance[group] <= lowest + TIE
+        return _most_telling(player.around)
+    best = _OUT << 32  # Few cells of the frontier tie, so each is ranked alone, as `_most_telling` would rank it.
     for group in short_range(0, groups.count):
-        for place in short_range(8 * group, 8 * group + groups.size[group]):
-            marks[groups.cells[place]] = groups.chance[group] <= lowest + TIE
-    return _most_telling(player.around)
+        if groups.chance[group] <= lowest + TIE:
+            for place in short_range(8 * group, 8 * group + groups.size[group]):
+                room = count_bits(look_around(player.known, groups.cells[place])[1])
+                best = min(best, (room - 1 & 15) << 32 | groups.cells[place])
+    return best & 0xFFFFFFFF
 
 
 @kernel

@@ -9,18 +9,22 @@ from minebatch.player.counting.chances import estimate_chances, write_chances
 from minebatch.player.counting.prover import Prover
 from minebatch.player.knowledge import Around, Knowledge
 
+# What a strategy, or a log of it, reads of a count. The less it reads, the quicker the count can be.
+PROOFS, GROUPS, TABLES = range(3)
+
 
 class PlayerView(Struct):
     known: Knowledge
     prover: Prover  # as `count_all` left it
+    reads: int
     complete: bool  # false where counting passed its budget
     random: float  # uniform in [0, 1), and new for each guess
     chances: Floats
     around: Around
     reason: int  # left by the strategy for its latest guess: a place in `catalog.REASONS`
 
-    def __init__(self, prover: Prover) -> None:
-        self.known, self.prover = prover.known, prover
+    def __init__(self, prover: Prover, reads: int = TABLES) -> None:
+        self.known, self.prover, self.reads = prover.known, prover, reads
         self.chances = np.empty(prover.known.cells)
         self.around = Around(prover.known)
 

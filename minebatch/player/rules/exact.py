@@ -1,27 +1,35 @@
 """A cell that is the same in every layout that fits is decided. solving/exact_steps.py finds the words for it."""
 
+from minebatch.kernel.calls import Routine, call
 from minebatch.kernel.jit import inline
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.player.counting.components import COUNTED
 from minebatch.player.counting.prover import prove
+from minebatch.player.counting.shortcut import Shortcut, prove_by_trials
 from minebatch.player.deduction import NOT_FOUND, Deduction, note_cell
-from minebatch.player.guessing.view import PlayerView
+from minebatch.player.guessing.view import GROUPS, TABLES, PlayerView
+from minebatch.player.ladder import DEFAULT_BUDGET
 from minebatch.player.rules.rule import BaseRule, Looks
 
 
 class Counting(Struct):
     deduction: Deduction
     player: PlayerView
+    shortcut: Routine  # `prove_by_trials`, or nothing
 
     def __init__(self, deduction: Deduction, player: PlayerView) -> None:
         self.deduction, self.player = deduction, player
+        # A budget is in the tables' steps, so a small one would not bind the shortcut.
+        is_open = player.reads != TABLES and player.prover.budget >= DEFAULT_BUDGET
+        shortcut = Shortcut(player.prover, player.reads == GROUPS) if is_open else None
+        self.shortcut = Routine(prove_by_trials, shortcut) if shortcut else Routine()
 
     @inline
     def find(self, clue: int, first: int) -> int:
         deduction, prover = self.deduction, self.player.prover
         prover.steps = 0
-        self.player.complete = prove(prover) == COUNTED
+        self.player.complete = call(self.shortcut) != 0 or prove(prover) == COUNTED
         deduction.over_budget |= not self.player.complete
         deduction.counting_steps += prover.steps
         for place in short_range(0, prover.proof_count):
