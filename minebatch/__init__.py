@@ -14,6 +14,7 @@ __version__ = "1.1.0"
 _watch()  # the compile cache must know what code each module really ran
 
 if TYPE_CHECKING:
+    from minebatch.api.census import census, patterns
     from minebatch.api.clicks import clicks
     from minebatch.api.compare import compare
     from minebatch.api.compile import compile as compile
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from minebatch.api.generate import generate
     from minebatch.api.live_games import Games
     from minebatch.api.optimum import optimum
-    from minebatch.api.play import end_views, guesses, play
+    from minebatch.api.play import end_views, guesses, play, rounds
     from minebatch.api.plot import plot
     from minebatch.api.review import review
     from minebatch.api.sample import sample
@@ -59,6 +60,7 @@ __all__ = [
     "Strategy",
     "Turn",
     "Turns",
+    "census",
     "clicks",
     "compare",
     "deal",
@@ -68,11 +70,13 @@ __all__ = [
     "guesses",
     "hint",
     "optimum",
+    "patterns",
     "play",
     "plot",
     "profile",
     "read",
     "review",
+    "rounds",
     "sample",
     "simulate",
     "solve",
@@ -99,6 +103,8 @@ _HOMES = {
     "Turns": "player.guessing.turns",
     "end_views": "api.play",
     "guesses": "api.play",
+    "patterns": "api.census",
+    "rounds": "api.play",
     "hint": "api.explain",
     "steps_table": "api.explain",
     "profile": "api.simulate",

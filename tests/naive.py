@@ -92,7 +92,7 @@ def play(layout, start, rung, wraps=False, use_total=True):
     return view
 
 
-def _agreed(needs):
+def agreed(needs):
     """The cells that are the same in every way to give each set its number of mines, or None if there is no way."""
     ways = [{}]
     for cells, mines in needs:
@@ -114,7 +114,7 @@ def _digits(marks):
 @cache
 def picture_proofs(picture):
     marks = np.array([list(row) for row in picture.split()])
-    return _agreed([(cells, int(marks[cell])) for cell, cells in _digits(marks).items()])
+    return agreed([(cells, int(marks[cell])) for cell, cells in _digits(marks).items()])
 
 
 def pattern_deductions(view, mines, picture, wraps):
@@ -158,7 +158,7 @@ def deductions(rule, view, mines, total, wraps):
     elif rule == "triple":
         for p in unknown:
             for group in combinations([p, *(q for q in unknown if unknown[q] & unknown[p])], 2):
-                found |= _agreed([needs[clue] for clue in {p, *group}])
+                found |= agreed([needs[clue] for clue in {p, *group}])
     else:
         found = pattern_deductions(view, mines, rule, wraps)
     return {cell: kind for cell, kind in found.items() if cell in undecided}

@@ -42,6 +42,11 @@ def _added_rules() -> None:
     mb.simulate(rules=mb.Rules("zero", "1-2-2-1"), topology="torus", size="5x5", mines=3, n=2, quiet=True)
 
 
+def _census() -> None:
+    mb.patterns(preset="expert", n=20, rules="exact", quiet=True)
+    mb.census(rules="exact", engine="clue", **_SMALL)
+
+
 def _whole_games() -> None:
     mb.simulate(guess=["random", "safest", "best"], **_SMALL)
     mb.simulate(guess=lambda turn: divmod(int((turn.view == -1).argmax()), 9), **_SMALL)
@@ -71,7 +76,7 @@ def _live_games() -> None:
     mb.guesses(mb.deal(n=2), guess=first_undecided, budget=1, quiet=True)
 
 
-FIRST_USES = (_guessing, _playing, _whole_games, _explaining, _added_rules, _live_games)
+FIRST_USES = (_guessing, _playing, _whole_games, _explaining, _added_rules, _census, _live_games)
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")

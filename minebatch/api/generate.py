@@ -10,6 +10,7 @@ from minebatch.errors import InputError
 from minebatch.files import PathName
 from minebatch.formats.writing import check_write, write
 from minebatch.player.ladder import RUNGS
+from minebatch.player.rules.sets import Rules
 from minebatch.settings.combinations import OneDealing, PlayingAnywhere
 from minebatch.settings.keywords import Number, taking
 from minebatch.settings.values import MAX_BOARDS, choice, number, whole
@@ -25,9 +26,10 @@ _WALK_LENGTH = 12  # a walk forgets its start by a factor of e in 1 to 2; see do
 class GenerateKeywords(OneDealing, PlayingAnywhere):
     n: Number = 1
     _: KW_ONLY
-    rules: str | None = None
+    rules: str | Rules | None = None
     grade: str | None = None
     bbbv: tuple[int, int] | range | int | str | None = None
+    hard_rounds: tuple[int, int] | range | int | str | None = None
     seed: Number = "random"
     method: str = "rejection"
     walk_length: Number | None = None
@@ -43,7 +45,8 @@ def generate(asked: GenerateKeywords) -> Boards:
     """`n` boards, uniform over those that `rules` (by default "overlap") wins from the start cell without a guess.
 
     `grade` asks instead for boards that this rung wins and the one below does not. `bbbv` is a range of 3BV with
-    both ends included, as (low, high) or "low:high".
+    both ends included, as (low, high) or "low:high". `hard_rounds` is likewise a range for the rounds of the rules
+    after "saturation"; with patterns as the rules, those are the times that a player needs them.
 
     `method` "rejection" sifts random boards. "walk" reaches far denser ones, and is close to uniform: it moves each
     mine `walk_length` times (12 by default), and warns where it may be far from uniform, as under "zero". After
@@ -55,15 +58,20 @@ def generate(asked: GenerateKeywords) -> Boards:
         raise InputError(f"--timeout must be a number of seconds above 0, not {asked.timeout}")
     deadline, deal = Deadline(timeout), asked.deal()
     grade = None if asked.grade is None else choice(asked.grade, "--grade", RUNGS)
-    rules = None if asked.rules is None else choice(asked.rules, "--rules", RUNGS)
-    if grade and rules and RUNGS.index(grade) > RUNGS.index(rules):
+    rules = None if asked.rules is None else Rules(asked.rules)
+    if grade and rules and rules.additions:
+        raise InputError("--grade is by the five rungs alone; with added rules, ask for --hard-rounds instead")
+    if grade and rules and RUNGS.index(grade) > rules.level:
         raise InputError(f"rules '{rules}' win no board of grade '{grade}'; give only one of --rules and --grade")
     settings = asked.logic_for(deal, grade or rules or "overlap")
     n, workers = whole(asked.n, "--n", 1, MAX_BOARDS), asked.workers([settings])
     require_room(deal.geometry, n)
     patience = max(100, int(float(f"{_PATIENCE_SECONDS / rough_seconds(deal.geometry, settings):.1g}")))
     tries = patience if asked.tries is None else whole(asked.tries, "--tries", 1, MAX_BOARDS)
-    sieve = Sieve(deal, settings, RUNGS.index(grade) if grade else 0, _bbbv_range(asked.bbbv), tries)
+    bbbv, hard = _range_of(asked.bbbv, "--bbbv"), _range_of(asked.hard_rounds, "--hard-rounds")
+    if hard and hard.start and len(settings.rules.names) == settings.rules.easy_rules:
+        raise InputError(f"rules '{settings.rules}' have no hard rounds; choose a higher rung, or add patterns")
+    sieve = Sieve(deal, settings, RUNGS.index(grade) if grade else 0, bbbv, tries, hard)
     maker = _maker(sieve, asked.method, asked.walk_length)
     if asked.out is not None:
         check_write(deal.geometry, n, deal.mines, asked.out, asked.format, asked.force)
@@ -83,7 +91,7 @@ def _maker(sieve: Sieve, method: Any, length: Any) -> Sieve | Walk:
     return sieve
 
 
-def _bbbv_range(given: Any) -> range | None:
+def _range_of(given: Any, flag: str) -> range | None:
     if given is None:
         return None
     if isinstance(given, range):
@@ -92,9 +100,9 @@ def _bbbv_range(given: Any) -> range | None:
     ends = list(ends) if isinstance(ends, list | tuple | np.ndarray) else [ends]
     if len(ends) in (1, 2):
         low, high = (
-            default if end is None or end == "" else whole(end, "--bbbv", 0, 2**30)
+            default if end is None or end == "" else whole(end, flag, 0, 2**30)
             for end, default in [(ends[0], 0), (ends[-1], 2**30)]
         )
         if low <= high:
             return range(low, high + 1)
-    raise InputError(f"cannot read --bbbv {given!r}; write LOW:HIGH, rising, such as 100:150")
+    raise InputError(f"cannot read {flag} {given!r}; write LOW:HIGH, rising, such as 100:150")

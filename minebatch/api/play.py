@@ -11,10 +11,12 @@ from numpy.typing import ArrayLike
 from minebatch.api.games import GamesKeywords, games_of, play_and_show
 from minebatch.board.boards import Boards
 from minebatch.board.position import HIDDEN
+from minebatch.errors import InputError
 from minebatch.files import PathName
 from minebatch.game.results import Wanted
 from minebatch.kernel.buffer import Int8s
 from minebatch.player.guessing.catalog import REASONS
+from minebatch.player.guessing.shapes import SHAPES
 from minebatch.settings.keywords import taking
 from minebatch.store.columns import LATER_COLUMNS, record_columns
 from minebatch.studies.given import GivenGames
@@ -64,19 +66,48 @@ def end_views(boards: Boards | ArrayLike | PathName | None = None, *, flags: boo
     return views if flags else np.maximum(views, HIDDEN, out=views)
 
 
-@taking(games_of)
-def guesses(games: GivenGames) -> pd.DataFrame:
+@dataclass(eq=False, kw_only=True)
+class GuessesKeywords(GamesKeywords):
+    views: bool = False
+
+
+@taking(GuessesKeywords)
+def guesses(asked: GuessesKeywords) -> pd.DataFrame:
     """Play as `play` does, and give a row for each guess. The start cell is no guess.
 
     `turn` counts a game's guesses from 0, and `opened` the cells that were open before this one. `risk` is the exact
     chance of a mine at `row` and `col`, and `lowest_risk` that of the safest undecided cell; both are NaN where
-    counting passed its budget. `reason` says what chose the cell, and `fatal` whether it was a mine.
+    counting passed its budget. `reason` says what chose the cell, and `fatal` whether it was a mine. `shape` is
+    "sealed" where nothing outside the cell's part of the frontier could ever shed light on that part, and else "open".
+    A sealed part with two layouts is a "pair" if it has two cells, and a "box" if it is a square of four.
+
+    With `views`, the column `view` holds the position before each guess, with the proved mines as -2.
     """
-    log = games.play(Wanted.GUESS_LOG).guess_log
+    games = asked.games()
+    outcomes = games.play(Wanted.GUESS_LOG | Wanted.GUESS_VIEWS if asked.views else Wanted.GUESS_LOG)
+    log = outcomes.guess_log
     row, col = np.divmod(log["cell"], games.boards.width)
     return pd.DataFrame(
         {"board": games.boards.index[log["board"]], "turn": log["turn"], "row": row, "col": col}
         | {name: log[name] for name in ("risk", "lowest_risk", "opened")}
         | {"reason": pd.Categorical.from_codes(log["reason"], pd.Index(REASONS)).remove_unused_categories()}
-        | {"fatal": log["fatal"] != 0}
+        | {"fatal": log["fatal"] != 0, "shape": pd.Categorical.from_codes(log["shape"], pd.Index(SHAPES))}
+        | ({"view": pd.Series(list(outcomes.guess_views), dtype=object)} if asked.views else {})
+    )
+
+
+@taking(games_of)
+def rounds(games: GivenGames) -> pd.DataFrame:
+    """Play as `play` does, without guessing, and give a row for each board and rule, in the order of the rules.
+
+    In a round, the first rule that decides anything is applied everywhere at once. `rounds` counts those of the `rule`,
+    and `safe` and `mines` the cells that they decided, until the game is won or stuck.
+    """
+    if games.settings.guess != "none":
+        raise InputError("rounds are for logic alone, so they take no guess")
+    counts, names = games.play(Wanted.ROUNDS).rounds, pd.Index(games.settings.rules.names)
+    places = np.tile(np.arange(len(names)), len(counts))
+    return pd.DataFrame(
+        {"board": games.boards.index.repeat(len(names)), "rule": pd.Categorical.from_codes(places, names)}
+        | {name: counts[name].ravel().astype(np.int64) for name in counts.dtype.names or ()}
     )

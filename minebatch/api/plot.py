@@ -38,7 +38,8 @@ def plot(
 
     Sweeps become curves with 95% bands, categories become points with error bars, and runs over all
     start cells become heat maps. Rows that differ only in their seed are pooled. A table of estimates
-    gets a log axis, and one of comparisons shows their differences. Matplotlib's own settings for the
+    gets a log axis, and one of comparisons shows their differences. A census shows each rule's `y`, by
+    default its rounds, and a table of `patterns` becomes a sheet of the commonest. Matplotlib's own settings for the
     figure's size, fonts, lines and resolution are heeded.
 
     `out` is a .png, .svg or .pdf file to write. `x` is density, mines, size, rules, guess, first_click,
@@ -47,17 +48,21 @@ def plot(
     """
     filters = {name: value for name, value in locals().items() if name not in ("table", "out", "x", "y", "title")}
     # pandas and matplotlib take a second to load, which the other functions should not pay for.
+    from minebatch.display.plots.census import census_figure, is_census
     from minebatch.display.plots.charts import column_chart, find_charts, own_column
     from minebatch.display.plots.drawing import preferred
     from minebatch.display.plots.figure import table_figure
     from minebatch.display.plots.selection import select_rows
-    from minebatch.store.points import is_comparison, pooled_points, read_rows
+    from minebatch.store.points import is_comparison, pooled_points, read_frame, read_rows
 
     path = None if out is None else require_picture_path(out)
-    rows = select_rows(read_rows(table), filters)
-    y = "difference" if y == "win_rate" and is_comparison(rows) else y
-    points = pooled_points(rows, y, column := own_column(rows, x))
-    figure = table_figure([column_chart(points, rows[column])] if column else find_charts(points, x), y, title)
+    if is_census(frame := read_frame(table)):
+        figure = census_figure(select_rows(frame, filters), x, y, title)
+    else:
+        rows = select_rows(read_rows(table), filters)
+        y = "difference" if y == "win_rate" and is_comparison(rows) else y
+        points = pooled_points(rows, y, column := own_column(rows, x))
+        figure = table_figure([column_chart(points, rows[column])] if column else find_charts(points, x), y, title)
     if path is not None:
         save_figure(figure, path, preferred("savefig.dpi", PRINT_DPI))
     return figure

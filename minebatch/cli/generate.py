@@ -25,6 +25,12 @@ def add_flags(parser: ArgumentParser) -> None:
     add(parser, "rules", help=f"the logic that must win each board: {RUNG_NAMES} (default: overlap)")
     add(parser, "grade", metavar="RUNG", help="only boards that this rung wins and the one below does not")
     add(parser, "bbbv", metavar="LOW:HIGH", help="only boards whose 3BV is in this range")
+    add(
+        parser,
+        "hard-rounds",
+        metavar="LOW:HIGH",
+        help="only boards with this many rounds of the rules above saturation",
+    )
     add(parser, "method", metavar="NAME", help="rejection (default), or walk for dense boards")
     add(parser, "walk-length", metavar="N", help="how often a walk moves each mine (default: 12)")
     add(parser, "seed", help="0 to 2^63 - 1, or random (default)")
@@ -46,7 +52,7 @@ def execute(**settings: Any) -> None:
     assert boards.grade is not None
     if not settings.get("quiet"):
         grades = ", ".join(
-            f"{count:,} of grade {name}" for name, count in Counter(map(str, boards.grade)).most_common()
+            f"{count:,} of grade {name or 'none'}" for name, count in Counter(map(str, boards.grade)).most_common()
         )
         row, col = boards.starts[0]
         walked = settings.get("method", "").strip().lower() == "walk"

@@ -9,12 +9,14 @@ from typing import Any, NoReturn
 
 from minebatch import __version__
 from minebatch.cli import (
+    census,
     clicks,
     compare,
     compile,
     estimate,
     generate,
     optimum,
+    patterns,
     play,
     plot,
     profile,
@@ -34,6 +36,8 @@ COMMANDS = {
     "optimum": optimum,
     "clicks": clicks,
     "review": review,
+    "census": census,
+    "patterns": patterns,
     "plot": plot,
     "profile": profile,
     "compile": compile,

@@ -34,7 +34,7 @@ def rates_text(rows: list[SummaryRow]) -> str:
             "95% interval": f"{100 * low:.{digits}f} to {high:.{digits}%}",
         }
 
-    return _keyed_table([row.key for row in rows], results)
+    return keyed_table([row.key for row in rows], results)
 
 
 def estimates_text(rows: list[Any]) -> str:
@@ -51,7 +51,7 @@ def estimates_text(rows: list[Any]) -> str:
             interval = f"{low} to {high}"
         return {"seed": str(row.seed), "method": row.method, "win rate": rate, "95% interval": interval}
 
-    return _keyed_table(rows, results)
+    return keyed_table(rows, results)
 
 
 def comparisons_text(table: Any) -> str:
@@ -72,7 +72,7 @@ def comparisons_text(table: Any) -> str:
             "95% interval": f"{100 * row.ci_low:+.{digits}f} to {row.ci_high:+.{digits}%}",
         }
 
-    return _keyed_table(rows, results, "sides")
+    return keyed_table(rows, results, "sides")
 
 
 def optima_text(rows: list[Any]) -> str:
@@ -85,10 +85,10 @@ def optima_text(rows: list[Any]) -> str:
         rate = f"{10_000 * low // layouts / 100:.2f} to {math.ceil(10_000 * high / layouts) / 100:.2f}%"
         return {"layouts": f"{layouts:,}", "wins": f"{low:,} to {high:,}", "win rate": rate}
 
-    return _keyed_table(rows, results)
+    return keyed_table(rows, results)
 
 
-def _keyed_table(keys: list[Any], results: Callable[[int], dict[str, str]], rules: str = "rules") -> str:
+def keyed_table(keys: list[Any], results: Callable[[int], dict[str, str]], rules: str = "rules") -> str:
     """The columns of a model show only if some row is not of the ordinary game."""
     unusual = {name for name, usual in MODEL_DEFAULTS.items() if any(getattr(key, name) != usual for key in keys)}
     lines, names = [], distinct_names((key.rules for key in keys), (key.rules_definition for key in keys))
@@ -106,4 +106,7 @@ def _keyed_table(keys: list[Any], results: Callable[[int], dict[str, str]], rule
         }
         lines.append({heading: cell for heading, cell in line.items() if cell is not None} | results(place))
     more = f"\nand {len(keys) - _MOST_ROWS:,} more rows, in the stored table" if len(keys) > _MOST_ROWS else ""
-    return text_table(lines, {"size", "topology", "first click", "start", rules, "total", "guess", "method"}) + more
+    return (
+        text_table(lines, {"size", "topology", "first click", "start", rules, "total", "guess", "method", "rule"})
+        + more
+    )

@@ -1,6 +1,7 @@
 """Putting a game loop together for a list of rules: which engine runs each rule, and what chooses the guesses."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -8,13 +9,15 @@ from minebatch.board.geometry import Geometry
 from minebatch.game.bitboard.handover import Handover, show
 from minebatch.game.bitboard.lanes import Lanes, fits_a_lane, settle_together
 from minebatch.game.bitboard.sweeps import fits_planes, has_sweeps, needed, sweeps_of
+from minebatch.game.bitboard.window_round import EasyRounds, WindowRound, easy_rounds, sweep_once
 from minebatch.game.bitboard.windows import Windows
 from minebatch.game.clue_engine import ClueEngine
-from minebatch.game.guesses import Guesser, GuessLog, ask_strategy, choose_and_log
+from minebatch.game.guesses import Guesser, GuessLog, ask_strategy
 from minebatch.game.loop import FalseProofError, Loop, OnClues, OnWindows, play_alone
 from minebatch.game.play_settings import PlaySettings
 from minebatch.game.policy import Batches, take_chosen
 from minebatch.game.results import Wanted
+from minebatch.game.rounds import RoundLog, Sketcher, count_round
 from minebatch.game.states import GameStates
 from minebatch.kernel.calls import Routine, Routines
 from minebatch.kernel.monitor import Monitor
@@ -29,6 +32,7 @@ from minebatch.player.guessing.view import GROUPS, PROOFS, TABLES, PlayerView
 from minebatch.player.knowledge import Knowledge
 from minebatch.player.ladder import require_cell_by_cell
 from minebatch.player.rules.rule import BaseRule, Looks
+from minebatch.player.solving.smallest_proofs import ProofFinder
 from minebatch.player.stages import COUNTING, clues_stage
 
 MakeStrategy = Callable[[PlayerView], Routine]
@@ -52,53 +56,50 @@ class LoopBuilder:
         batches: Batches | None = None,
         strategy: MakeStrategy | None = None,
     ) -> None:
-        self.geometry, self.settings, self.rules = geometry, settings, settings.rules.members
-        self._customs: list[Custom] = []  # the user's functions
+        self.geometry, self.settings, self.rules, self.wanted = geometry, settings, settings.rules.members, wanted
         self.log: GuessLog | None = None
+        self.rounds: RoundLog | None = None
+        self.sketcher: Sketcher | None = None
+        self._customs: list[Custom] = []  # the user's functions
+        self._easy: EasyRounds | None = None
+        self._finders: dict[int, Any] = {}  # by turn
         self.loop = loop = Loop()
         loop.monitor, loop.use_total, loop.is_exact = monitor, settings.use_total, settings.rules.is_exact
         loop.keeps_cells = bool(batches or wanted & (Wanted.CELLS | Wanted.END_VIEWS))
-        loop.together = loop.alone = loop.show = loop.choose = _NOTHING
+        loop.together = loop.alone = loop.show = loop.choose = loop.count_round = _NOTHING
 
-        on_planes = settings.engine == "vector" and fits_planes(geometry)
-        sweeps = needed(sweeps_of(self.rules, geometry)) if on_planes else []
-
-        def is_engines(rule: BaseRule) -> bool:
-            return has_sweeps(rule, geometry) if on_planes else rule.looks is Looks.AT_CHANGED_CLUES
-
-        in_turn = [place for place, rule in enumerate(self.rules) if not is_engines(rule)]
-        if in_turn:
-            require_cell_by_cell(geometry, f"the rule {self.rules[in_turn[0]].name!r}")
-        if on_planes and fits_a_lane(geometry) and Wanted.ONE_BY_ONE not in wanted:
+        # The engine runs its own rules in whatever order is quickest. Rounds have an order, so there it runs none.
+        self._on_planes, by_rounds = settings.engine == "vector" and fits_planes(geometry), Wanted.ROUNDS in wanted
+        self._sweeps = sweeps_of(self.rules, geometry) if self._on_planes else []
+        self._own = {place: rule for place, rule in enumerate(self.rules) if self._suits_engine(rule) and not by_rounds}
+        in_turn = [place for place in range(len(self.rules)) if place not in self._own]
+        if self._on_planes and fits_a_lane(geometry) and not wanted & (Wanted.ONE_BY_ONE | Wanted.ROUNDS):
             needs_engine = bool(in_turn) or settings.guess != "none"
-            lanes = Lanes(geometry, sweeps, room, monitor, loop.keeps_cells or needs_engine)
+            lanes = Lanes(geometry, needed(self._sweeps), room, monitor, loop.keeps_cells or needs_engine)
             loop.together = Routine(settle_together, lanes, GameStates, int, int)
             if not needs_engine:
                 return
 
+        on_clues = [place for place in in_turn if not (self._on_planes and self._suits_engine(self.rules[place]))]
         logs = Wanted.GUESS_LOG in wanted and settings.guess != "none"
-        loop.has_player = bool(in_turn or logs or not (settings.guess == "none" or batches))
-        known = Knowledge(geometry) if loop.has_player or not on_planes else None
-        on: OnWindows | OnClues
-        if known and not on_planes:
-            on = OnClues()
-            on.engine = ClueEngine(
-                known, {place: rule for place, rule in enumerate(self.rules) if is_engines(rule)}, monitor
-            )
-        else:
-            on = OnWindows()
-            on.engine = Windows(geometry, sweeps, max(each.rule.span for each in sweeps), monitor)
-            loop.show = Routine(show, Handover(on.engine, known)) if known else _NOTHING
-        on.loop, loop.turns, loop.alone = loop, Routines([]), Routine(play_alone, on, GameStates, int)
+        loop.has_player = bool(
+            on_clues or logs or Wanted.PICTURES in wanted or not (settings.guess == "none" or batches)
+        )
+        if loop.has_player:
+            require_cell_by_cell(geometry, f"rules '{settings.rules}'")
+            reads = TABLES if strategy or logs or by_rounds else _READS.get(str(settings.guess), TABLES)
+            self.player = PlayerView(Prover(Knowledge(geometry), settings.budget, monitor), reads)
+            loop.deduction = Deduction(self.player.known, must_be_all=by_rounds)
+        self._add_engine()
+        self._add_turns(in_turn, on_clues)
         if batches:
             loop.choose = Routine(take_chosen, batches, GameStates, int)
-        if known and loop.has_player:
-            reads = TABLES if strategy or logs else _READS.get(str(settings.guess), TABLES)
-            self.player = PlayerView(Prover(known, settings.budget, monitor), reads)
-            self._add_turns(in_turn)
+        if loop.has_player:
             self._add_strategy(strategy or self._strategy)
-            if logs:
-                self._add_log(room)
+        if logs:
+            self._add_log(room)
+        if by_rounds:
+            self._add_rounds(room)
 
     def fault(self, error: Exception, games: GameStates) -> BaseException:
         """A kernel can only raise an exception that was fixed when it was compiled. This is the one that it means."""
@@ -108,18 +109,50 @@ class LoopBuilder:
             return custom.explain(AnswerError(), board)
         return next((custom.explain(error, board) for custom in self._customs if custom.asking), error)
 
-    def _add_turns(self, places: list[int]) -> None:
-        loop = self.loop
-        loop.deduction = Deduction(self.player.known)
-        rules = [self.rules[place] for place in places]
-        self._finders = [rule.finder(loop.deduction, self.player) for rule in rules]
-        self._customs += [finder.custom for finder in self._finders if hasattr(finder, "custom")]
-        searches = [find_in_position if rule.looks is Looks.AT_POSITION else find_at_every_clue for rule in rules]
-        loop.turns = Routines([Routine(*each) for each in zip(searches, self._finders, strict=True)])
-        # Under `exact` a win leaves nothing to prove, and a user's function is not asked in a game that is over.
-        loop.turns_after_win = 0 if loop.is_exact else len(rules) - len(self._customs)
+    def _suits_engine(self, rule: BaseRule) -> bool:
+        return has_sweeps(rule, self.geometry) if self._on_planes else rule.looks is Looks.AT_CHANGED_CLUES
+
+    def _add_engine(self) -> None:
+        loop, on = self.loop, OnWindows() if self._on_planes else OnClues()
+        if isinstance(on, OnClues):
+            known = self.player.known if loop.has_player else Knowledge(self.geometry)
+            on.engine = ClueEngine(known, self._own, loop.monitor)
+        else:
+            sweeps, span = needed(self._sweeps) if self._own else [], max(each.rule.span for each in self._sweeps)
+            on.engine = self._windows = Windows(self.geometry, sweeps, span, loop.monitor)
+            loop.show = Routine(show, Handover(on.engine, self.player.known)) if loop.has_player else _NOTHING
+        on.loop, loop.alone = loop, Routine(play_alone, on, GameStates, int)
+
+    def _add_turns(self, places: list[int], on_clues: list[int]) -> None:
+        loop, turns = self.loop, list[Routine]()
+        for rule, place in ((self.rules[place], place) for place in places):
+            if place in on_clues:
+                finder = self._finders[len(turns)] = rule.finder(loop.deduction, self.player)
+                self._customs += [finder.custom] if hasattr(finder, "custom") else []
+                turns.append(
+                    Routine(find_in_position if rule.looks is Looks.AT_POSITION else find_at_every_clue, finder)
+                )
+            else:
+                own_sweeps = [each for each in self._sweeps if each.rule == rule]
+                turns.append(Routine(sweep_once, WindowRound(self._windows, own_sweeps)))
+        floods = [each.sweep for each in self._sweeps if each.sweep.is_flood]
+        if not self._own and len(floods) == 2 and len(self._windows.visits) == 1 and not self.geometry.wraps:
+            self._easy = EasyRounds(self._windows)
+            turns[0] = Routine(easy_rounds(*floods), self._easy)
+        loop.turns, loop.on_clues = Routines(turns), np.array([place in on_clues for place in places], np.int8)
         stages = [COUNTING if self.rules[place].name == "exact" else clues_stage(place) for place in places]
         loop.stages = np.array(stages, np.int64)
+        # Under `exact` a win leaves nothing to prove, rounds end with it, and a user's function is not asked after it.
+        loop.turns_after_win = 0 if loop.is_exact or Wanted.ROUNDS in self.wanted else len(turns) - len(self._customs)
+
+    def _add_rounds(self, room: int) -> None:
+        if Wanted.PICTURES in self.wanted:
+            finder = ProofFinder(self.geometry, self.settings.budget)
+            self.sketcher = Sketcher(self.player.known, self.loop.show, self.settings.rules, finder)
+        self.rounds = RoundLog(
+            len(self.rules), room, self.sketcher.routine() if self.sketcher else _NOTHING, self._easy
+        )
+        self.loop.count_round = Routine(count_round, self.rounds, int, int, int, int)
 
     def _add_strategy(self, make: MakeStrategy) -> None:
         self.player.reason = CUSTOM
@@ -141,4 +174,4 @@ class LoopBuilder:
         loop = self.loop
         count_first = _NOTHING if loop.is_exact else Routine(count_all, self.player.prover)
         self.log = GuessLog(self.player, loop.show, count_first, loop.choose, room * self.geometry.cells)
-        loop.choose = Routine(choose_and_log, self.log, GameStates, int)
+        loop.choose = self.log.routine(Wanted.GUESS_VIEWS in self.wanted)

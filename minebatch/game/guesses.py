@@ -6,12 +6,13 @@ from numpy.typing import NDArray
 from minebatch.board.layout import has_mine
 from minebatch.game.results import GUESS_ROW
 from minebatch.game.states import GameStates
-from minebatch.kernel.buffer import Floats, Int64s
-from minebatch.kernel.calls import Routine, call
+from minebatch.kernel.buffer import Floats, Int8s, Int64s
+from minebatch.kernel.calls import Callback, Routine, call, call_python
 from minebatch.kernel.jit import kernel
 from minebatch.kernel.random import next_fraction, open_stream
 from minebatch.kernel.struct import Struct
 from minebatch.player.counting.components import COUNTED
+from minebatch.player.guessing.shapes import Shapes, shape_of
 from minebatch.player.guessing.view import PlayerView, find_chances
 from minebatch.player.knowledge import NO_CELL
 
@@ -53,6 +54,8 @@ class GuessLog(Struct):
     show: Routine
     count_first: Routine  # where the rules leave the position uncounted
     choose: Routine
+    shapes: Shapes
+    keep_view: int  # the address of a `Callback`, where the views are wanted
     count: int
     # The columns of GUESS_ROW:
     board: Int64s
@@ -61,26 +64,38 @@ class GuessLog(Struct):
     opened: Int64s
     reason: Int64s
     fatal: Int64s
+    shape: Int64s
     risk: Floats
     lowest_risk: Floats
 
     def __init__(self, player: PlayerView, show: Routine, count_first: Routine, choose: Routine, most: int) -> None:
         self.player, self.show, self.count_first, self.choose = player, show, count_first, choose
+        self.shapes, self._views = Shapes(player), list[bytes]()
         for name in GUESS_ROW.names or ():
             setattr(self, name, np.empty(most, GUESS_ROW[name]))
 
-    def take(self, first_board: int) -> NDArray[np.void]:
-        """The guesses so far, game by game. The log is then empty."""
-        rows = np.empty(self.count, GUESS_ROW)
+    def routine(self, with_views: bool) -> Routine:
+        routine = Routine(_choose_and_log, self, GameStates, int)
+        self.keep_view = routine.hold(Callback(self._keep_view)) if with_views else 0
+        return routine
+
+    def _keep_view(self) -> int:
+        self._views.append(self.player.known.seen[:-1].tobytes())
+        return 0
+
+    def take(self, first_board: int) -> tuple[NDArray[np.void], Int8s]:
+        """The guesses so far, game by game, and any views before them. The log is then empty."""
+        rows, known = np.empty(self.count, GUESS_ROW), self.player.known
         for name in GUESS_ROW.names or ():
             rows[name] = getattr(self, name)[: len(rows)]
         rows["board"] += first_board
-        self.count = 0
-        return rows[np.argsort(rows["board"], kind="stable")]
+        views = np.frombuffer(b"".join(self._views), np.int8).reshape(-1, known.height, known.width)
+        self.count, self._views, order = 0, [], np.argsort(rows["board"], kind="stable")
+        return rows[order], views[order] if self.keep_view else views
 
 
 @kernel
-def choose_and_log(log: GuessLog, games: GameStates, board: int) -> int:
+def _choose_and_log(log: GuessLog, games: GameStates, board: int) -> int:
     player, known = log.player, log.player.known
     call(log.show)
     if log.count_first.code:
@@ -99,4 +114,7 @@ def choose_and_log(log: GuessLog, games: GameStates, board: int) -> int:
         log.fatal[row] = has_mine(games.layouts, board, cell // known.width, cell % known.width)
         log.risk[row] = player.chances[cell] if player.complete else np.nan
         log.lowest_risk[row] = lowest if player.complete else np.nan
+        log.shape[row] = shape_of(log.shapes, cell)
+        if log.keep_view:
+            call_python(log.keep_view)
     return cell

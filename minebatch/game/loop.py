@@ -8,8 +8,9 @@ building.py puts a loop together, and after that nothing in it is changed from o
 from minebatch.board.layout import FIXED, has_mine
 from minebatch.game.bitboard.windows import Windows
 from minebatch.game.clue_engine import ClueEngine
+from minebatch.game.rounds import NO_TURN
 from minebatch.game.states import GameStates, is_cleared, note_cells
-from minebatch.kernel.buffer import Int64s
+from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.kernel.calls import Routine, Routines, call, call_nth
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
@@ -37,8 +38,10 @@ class Loop(Struct):
     # The rules that the engine does not run by itself. It is stuck whenever one of these has its turn.
     turns: Routines  # each gives whether it has found anything
     turns_after_win: int  # how many of them go on proving mines once the game is won
+    on_clues: Int8s  # for each of them: whether it needs the player's knowledge, and leaves a deduction
     stages: Int64s  # for each of them, in a profile
     show: Routine  # brings the player's knowledge up to date, or nothing
+    count_round: Routine  # (board, turn, opened, flagged), or nothing
     has_player: bool
     turn: int  # the latest, and the cell that it decided wrongly, for the error
     wrong_cell: int
@@ -93,36 +96,41 @@ def play_alone(on: OnWindows | OnClues, games: GameStates, board: int) -> int:
 
 @inline
 def _reach_fixpoint(loop: Loop, engine: Engine, games: GameStates, board: int) -> bool:
-    """Gives whether that wins."""
+    """Let the engine settle, and then the first rule that finds anything take a turn. Gives whether that wins."""
+    turn = NO_TURN
     while True:
         engine.settle()
+        if loop.count_round.code:
+            call(loop.count_round, board, turn, engine.opened, engine.count_flagged())
         won = is_cleared(games, board, engine.opened)
-        if not _take_a_turn(loop, engine, games, board, loop.turns_after_win if won else loop.turns.count):
+        turns, turn = loop.turns_after_win if won else loop.turns.count, 0
+        while turn < turns and not (
+            _try_on_clues(loop, engine, games, board, turn) if loop.on_clues[turn] else call_nth(loop.turns, turn)
+        ):
+            turn += 1
+        if turn == turns or halted(loop.monitor):
             return won
 
 
 @inline
-def _take_a_turn(loop: Loop, engine: Engine, games: GameStates, board: int, turns: int) -> bool:
-    """Decide all that is found by the first rule that finds anything. Gives whether there is one."""
+def _try_on_clues(loop: Loop, engine: Engine, games: GameStates, board: int, turn: int) -> int:
+    """Decide all that one rule finds, and give whether that is anything."""
     deduction = loop.deduction
-    for turn in short_range(0, turns):
-        call(loop.show)
-        start_afresh(deduction)
-        deduction.counting_steps, deduction.over_budget = 0, False
-        found = call_nth(loop.turns, turn)
-        games.over_budget[board] |= deduction.over_budget
-        games.counting_steps[board] += deduction.counting_steps
-        for place in short_range(0, deduction.count):
-            row, col = divmod(deduction.proofs[place] >> 1, games.layouts.width)
-            is_mine = deduction.proofs[place] & 1 != 0
-            if is_mine != has_mine(games.layouts, board, row, col):
-                loop.turn, loop.wrong_cell = turn, deduction.proofs[place] >> 1
-                raise FalseProofError
-            engine.decide(row, col, is_mine)
-        lap(loop.monitor, loop.stages[turn], deduction.counting_steps if loop.stages[turn] == COUNTING else 1)
-        if found and not halted(loop.monitor):
-            return True
-    return False
+    call(loop.show)
+    start_afresh(deduction)
+    deduction.counting_steps, deduction.over_budget = 0, False
+    found = call_nth(loop.turns, turn)
+    games.over_budget[board] |= deduction.over_budget
+    games.counting_steps[board] += deduction.counting_steps
+    for place in short_range(0, deduction.count):
+        row, col = divmod(deduction.proofs[place] >> 1, games.layouts.width)
+        is_mine = deduction.proofs[place] & 1 != 0
+        if is_mine != has_mine(games.layouts, board, row, col):
+            loop.turn, loop.wrong_cell = turn, deduction.proofs[place] >> 1
+            raise FalseProofError
+        engine.decide(row, col, is_mine)
+    lap(loop.monitor, loop.stages[turn], deduction.counting_steps if loop.stages[turn] == COUNTING else 1)
+    return found
 
 
 @inline

@@ -1,5 +1,6 @@
 """What can be asked of the game loop, and what it gives."""
 
+from collections import Counter
 from collections.abc import Sequence
 from enum import Flag, auto
 from typing import Any, NamedTuple
@@ -39,11 +40,15 @@ def some_records(records: Records, first: int, end: int) -> Records:
 
 
 # A row of the log of guesses. `board` is the game's place among those played, `opened` counts the cells open before
-# the guess, and `reason` is a place in `catalog.REASONS`. The risks are NaN where counting passed its budget.
+# the guess, and `reason` is a place in `catalog.REASONS`, as `shape` is in `shapes.SHAPES`.
+# Where counting passed its budget, the risks are NaN and the shape is -1.
 GUESS_ROW = np.dtype(
-    [(name, np.int64) for name in ("board", "turn", "cell", "opened", "reason", "fatal")]
+    [(name, np.int64) for name in ("board", "turn", "cell", "opened", "reason", "fatal", "shape")]
     + [(name, np.float64) for name in ("risk", "lowest_risk")]
 )
+
+
+ROUND_COUNTS = np.dtype([(name, np.int32) for name in ("rounds", "safe", "mines")])  # of one rule in one game
 
 
 class Wanted(Flag):
@@ -56,6 +61,9 @@ class Wanted(Flag):
     END_VIEWS = auto()
     GUESS_LOG = auto()
     PROFILE = auto()
+    GUESS_VIEWS = auto()  # beside the log: the position before each guess
+    ROUNDS = auto()  # the game goes round by round, and each rule's work is counted
+    PICTURES = auto()  # beside the rounds: the smallest proofs of the hard ones
     CELLS = auto()  # the games' own cells stay up to date, so that they can go on
     ONE_BY_ONE = auto()  # games come singly, so the lanes would be nearly empty
     UNDERWAY = auto()  # the games have begun elsewhere, and are taken up where they stand
@@ -95,3 +103,6 @@ class Played(NamedTuple):
     end_views: NDArray[np.int8] | None = None  # [board, row, col], with the proved mines
     guess_log: NDArray[np.void] | None = None
     timings: Timings | None = None
+    guess_views: NDArray[np.int8] | None = None  # [guess, row, col]
+    rounds: NDArray[np.void] | None = None  # [board, rule], of ROUND_COUNTS
+    pictures: Counter[tuple[Any, int]] | None = None  # how often each proof was met, by its clues and the rule's place

@@ -1,7 +1,8 @@
 """A thread's scratch memory and routines, and the one function that plays."""
 
 import time
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from functools import cached_property
 
@@ -89,11 +90,9 @@ class Workspace:
     def advance(self, games: GameStates, boards: range, halt: Halt) -> None:
         """Go on with those of a caller's games that have moved. The workspace must be built for `Wanted.CELLS`."""
         self.stop_at(halt)
-        try:
+        with self.naming_faults(games):
             for first in range(boards.start, boards.stop, self.room):
                 advance(self.loop, games, first, min(first + self.room, boards.stop))
-        except Exception as error:
-            raise self._fault(error, games) from None
 
     def stop_at(self, halt: Halt) -> None:
         if self.monitor.halt is not halt:
@@ -101,6 +100,7 @@ class Workspace:
 
     def _play_block_by_block(self, source: Deal | Boards | LiveGames, deal: Routine, boards: range) -> Played:
         monitor, collector, guesses = self.monitor, self._collector, [np.empty(0, GUESS_ROW)]
+        views, rounds = [np.empty((0, self.geometry.height, self.geometry.width), np.int8)], []
         records, end_views, work = results = collector.new_results(len(boards))
         if Wanted.PROFILE in self.wanted:
             monitor.start_timing([WEIGHTS[stage.unit] for stage in stages_with(self.built.rules)])
@@ -116,23 +116,40 @@ class Workspace:
             self._run(deal, block)
             collector.read_block(results, first, len(block))
             if self.built.log:
-                guesses.append(self.built.log.take(first))
+                rows, seen = self.built.log.take(first)
+                guesses.append(rows)
+                views.append(seen)
+            if self.built.rounds:
+                rounds.append(self.built.rounds.take(len(block)))
         seconds, cpu_seconds = time.perf_counter() - began, time.thread_time() - began_cpu
         timings = None
         if work is not None:
             tick = seconds / max(int(monitor.ticks.sum()), 1)
             timings = Timings(monitor.net_ticks() * tick, monitor.work, work, cpu_seconds)
-        guess_log = np.concatenate(guesses) if Wanted.GUESS_LOG in self.wanted else None
-        return Played([stop.sums.take() for stop in self.stops], seconds, records, end_views, guess_log, timings)
+        return Played(
+            [stop.sums.take() for stop in self.stops],
+            seconds,
+            records,
+            end_views,
+            np.concatenate(guesses) if Wanted.GUESS_LOG in self.wanted else None,
+            timings,
+            np.concatenate(views) if Wanted.GUESS_VIEWS in self.wanted else None,
+            np.concatenate(rounds) if rounds else None,
+            self.built.sketcher.take() if self.built.sketcher else None,
+        )
 
     def _run(self, deal: Routine, boards: range) -> None:
-        try:
+        with self.naming_faults():
             play_games(self._plays, deal, self.monitor, boards.start, boards.stop, self.room)
-        except Exception as error:
-            raise self._fault(error, self.games) from None
 
-    def _fault(self, error: Exception, games: GameStates) -> BaseException:
-        return (self._batches and self._batches._failure) or self.built.fault(error, games)
+    @contextmanager
+    def naming_faults(self, games: GameStates | None = None) -> Iterator[None]:
+        """Turn an exception from the loop into the one that a user's function has caused."""
+        try:
+            yield
+        except Exception as error:
+            failure = self._batches and self._batches._failure
+            raise failure or self.built.fault(error, games or self.games) from None
 
     def _dealing(self, deal: Deal) -> Routine:
         dealer, routine = self._dealer

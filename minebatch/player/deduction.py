@@ -16,6 +16,7 @@ NOT_FOUND = -1
 
 class Deduction(Struct):
     known: Knowledge
+    must_be_all: bool  # whether a rule that looks at the position must find all that it can, and not just some
     clue_count: int
     clues: Int32s  # those of the latest instance
     count: int
@@ -24,7 +25,8 @@ class Deduction(Struct):
     counting_steps: int  # of a rule that counts
     over_budget: bool
 
-    def __init__(self, known: Knowledge) -> None:
+    def __init__(self, known: Knowledge, must_be_all: bool = False) -> None:
+        self.must_be_all = must_be_all
         self.known, self.clues = known, np.zeros(MOST_CLUES, np.int32)
         self.proofs, self.listed = np.empty(known.cells + 1, np.int32), np.zeros(known.cells, np.int8)
 

@@ -18,8 +18,8 @@ Start = Cell | str
 Player = str | Strategy | Callable[[Any], tuple[int, int] | None]
 
 # help() lists keywords in this order, whichever groups they come from. Any others follow.
-_ORDER = """size mines n density preset rules grade bbbv first_click start guess seed topology placement use_total ci
-method walk_length tries timeout budget engine threads out records resume scheduler executor quiet"""
+_ORDER = """size mines n density preset rules grade bbbv hard_rounds first_click start guess seed topology placement
+use_total ci method walk_length tries timeout budget engine threads out records resume scheduler executor quiet"""
 
 
 def taking(

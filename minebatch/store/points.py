@@ -27,14 +27,20 @@ _ADDITIVE = {"n", "wins", "over_budget", "seconds", "only_a", "only_b", "wins_a"
 _ADVICE = "give a summary table, as simulate makes"
 
 
-def read_rows(table: object) -> pd.DataFrame:
-    """A checked copy of a table, given as a DataFrame or the path of a Parquet file."""
+def read_frame(table: object) -> pd.DataFrame:
+    """A copy of any table, given as a DataFrame or the path of a Parquet file."""
     if isinstance(table, pd.DataFrame):
         named_index = any(name is not None and name not in table.columns for name in table.index.names)
-        return checked_rows(table.reset_index(drop=not named_index), "the table")
+        return table.reset_index(drop=not named_index)
     if not isinstance(table, str | os.PathLike):
         raise InputError(f"cannot read a value of type {type(table).__name__}; {_ADVICE}, or the path of one")
-    return checked_rows(read_table(expanded(table), _ADVICE).to_pandas(ignore_metadata=True), str(Path(table)))
+    frame: pd.DataFrame = read_table(expanded(table), _ADVICE).to_pandas(ignore_metadata=True)
+    return frame
+
+
+def read_rows(table: object) -> pd.DataFrame:
+    """The same, checked as a table of rates."""
+    return checked_rows(read_frame(table), str(Path(table)) if isinstance(table, str | os.PathLike) else "the table")
 
 
 def is_estimate(rows: pd.DataFrame) -> bool:

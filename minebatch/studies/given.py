@@ -12,7 +12,7 @@ from minebatch.board.geometry import Cell, clues_of
 from minebatch.errors import require_memory
 from minebatch.game.live import LiveGames
 from minebatch.game.play_settings import PlaySettings
-from minebatch.game.results import GUESS_ROW, NO_GRADE, Played, Records, Wanted, new_records
+from minebatch.game.results import GUESS_ROW, NO_GRADE, ROUND_COUNTS, Played, Records, Wanted, new_records
 from minebatch.kernel.halt import Halt
 from minebatch.run.driver import Workers, driving
 from minebatch.studies.chunks import Chunk, play_chunks, rough_seconds, warn_of_budget
@@ -24,6 +24,8 @@ class Outcomes(NamedTuple):
     records: Records
     end_views: NDArray[np.int8]
     guess_log: NDArray[np.void]
+    guess_views: NDArray[np.int8]
+    rounds: NDArray[np.void]
 
 
 @dataclass
@@ -47,7 +49,10 @@ class GivenGames:
     def play(self, wanted: Wanted) -> Outcomes:
         count, size = len(self.given), self.given.size
         with_records, with_views = count * (Wanted.RECORDS in wanted), count * (Wanted.END_VIEWS in wanted)
-        require_memory(with_records * 250 + with_views * size.cells, f"the results of {count:,} boards of {size}")
+        with_rounds = count * (Wanted.ROUNDS in wanted), len(self.settings.rules.names)
+        need = with_records * 250 + with_views * size.cells + 100 * with_rounds[0] * with_rounds[1]
+        require_memory(need, f"the results of {count:,} boards of {size}")
+        rounds, guess_views = np.empty(with_rounds, ROUND_COUNTS), [np.empty((0, size.height, size.width), np.int8)]
         records, views = new_records(with_records), np.empty((with_views, size.height, size.width), np.int8)
         if self.underway:  # A grade is for a whole game.
             wanted = wanted & ~Wanted.GRADES | Wanted.UNDERWAY
@@ -67,10 +72,14 @@ class GivenGames:
                 if played.guess_log is not None:
                     played.guess_log["board"] += span.start
                     guesses.append(played.guess_log)
+                if played.guess_views is not None:
+                    guess_views.append(played.guess_views)
+                if played.rounds is not None:
+                    rounds[span.start : span.stop] = played.rounds
         if self.underway:
             records["grade"][:] = NO_GRADE
         warn_of_budget(over_budget, "counted in over_budget" if with_records else "which may have more cells to prove")
-        return Outcomes(records, views, np.concatenate(guesses))
+        return Outcomes(records, views, np.concatenate(guesses), np.concatenate(guess_views), rounds)
 
 
 def with_starts(boards: Boards, start: Cell | None) -> Boards:

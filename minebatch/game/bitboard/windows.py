@@ -51,6 +51,7 @@ class Windows(Struct):
     hidden: UInt32s  # the undecided cells
     opened: int
     opened_in: Int32s  # the open cells that each window owns
+    visits: Int64s  # by window: how often it has been settled
     changed: WorkList
     visited: WorkList  # those with a decided cell that the player has not been shown
     sweeps: Routines  # (window), giving how often each found something
@@ -67,8 +68,9 @@ class Windows(Struct):
         count = self.down * self.across
         self.mines, self.hidden = aligned_zeros(count * ROWS, np.uint32), aligned_zeros(count * ROWS, np.uint32)
         self.opened_in = aligned_zeros(count, np.int32)
+        self.visits = np.zeros(count, np.int64)
         self.changed, self.visited = WorkList(count), WorkList(count)
-        self.sweeps = Routines([Routine(_compiled_sweep(each), self, int) for each in sweeps])
+        self.sweeps = Routines([Routine(compiled_sweep(each), self, int) for each in sweeps])
         self.stages, self.finishes = (
             np.array([each.stage for each in sweeps], np.int64),
             any(each.rule.finishes for each in sweeps),
@@ -131,6 +133,7 @@ class Windows(Struct):
         while waiting(self.changed):
             window = pop(self.changed)
             push(self.visited, window)
+            self.visits[window] += 1
             _sweep_until_stuck(self, window)
             _count_open_cells(self, window)
             if len(self.opened_in) > 1 or self.rim:
@@ -151,7 +154,7 @@ def _sweep_until_stuck(windows: Windows, window: int) -> None:
 
 
 @cache
-def _compiled_sweep(listed: ListedSweep) -> Any:
+def compiled_sweep(listed: ListedSweep) -> Any:
     """A flood is repeated while it finds anything, with the window in registers all along."""
     sweep = listed.sweep
     find, repeats = window_code(UNDECIDED & (near(sweep.decided) if sweep.is_flood else sweep.decided)), sweep.is_flood

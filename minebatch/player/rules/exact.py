@@ -5,7 +5,7 @@ from minebatch.kernel.jit import inline
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.player.counting.components import COUNTED
-from minebatch.player.counting.prover import prove
+from minebatch.player.counting.prover import count_all, prove
 from minebatch.player.counting.shortcut import Shortcut, prove_by_trials
 from minebatch.player.deduction import NOT_FOUND, Deduction, note_cell
 from minebatch.player.guessing.view import GROUPS, TABLES, PlayerView
@@ -29,7 +29,10 @@ class Counting(Struct):
     def find(self, clue: int, first: int) -> int:
         deduction, prover = self.deduction, self.player.prover
         prover.steps = 0
-        self.player.complete = call(self.shortcut) != 0 or prove(prover) == COUNTED
+        if deduction.must_be_all:
+            self.player.complete = count_all(prover) == COUNTED
+        else:
+            self.player.complete = call(self.shortcut) != 0 or prove(prover) == COUNTED
         deduction.over_budget |= not self.player.complete
         deduction.counting_steps += prover.steps
         for place in short_range(0, prover.proof_count):

@@ -96,6 +96,11 @@ class Rules:
         return [built_in(each) if isinstance(each, str) else each for each in every]
 
     @property
+    def easy_rules(self) -> int:
+        """How many of its rules come up to `saturation`. A round of any later one is a hard round."""
+        return min(self.level, RUNGS.index("saturation")) + 1
+
+    @property
     def patterns(self) -> list[Pattern]:
         return [each for each in self.additions if isinstance(each, Pattern)]
 

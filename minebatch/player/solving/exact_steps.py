@@ -5,7 +5,8 @@ fewest. Where that would take too long, clues are dropped from a whole proof unt
 """
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache
 
 import numpy as np
 
@@ -64,24 +65,50 @@ class ClueSets:
 
     def _smallest(self, targets: list[int]) -> Collection[int] | None:
         """Of the smallest sets, one that proves the most safe cells, and then one that leans on the fewest mines."""
-        known = self.solver.known
-        sets = {frozenset([clue]): None for target in targets for clue in self.watching(target >> 1)}
-        wanted, tried = set(targets), 0
-        while sets and (tried := tried + len(sets)) <= _SETS_TRIED:
+        known, wanted = self.solver.known, set(targets)
+        for sets in self._grown(frozenset([clue]) for target in targets for clue in self.watching(target >> 1)):
             if found := {clues: proofs for clues in sets if (proofs := wanted.intersection(self.proofs(clues)))}:
                 safe = {clues: sum(proof & 1 == 0 for proof in proofs) for clues, proofs in found.items()}
-                return min(found, key=lambda few: (-safe[few], (known.seen[list(few)] - known.left[list(few)]).sum()))
-            sets = {few | {new}: None for few in sets for clue in few for new in self.beside(clue) if new not in few}
+                return min(found, key=lambda some: (-safe[some], (known.seen[[*some]] - known.left[[*some]]).sum()))
         return None
 
-    def _needed(self, target: int) -> list[int]:
-        """Drop each clue that the proof can do without, the farthest first, while the work allows."""
-        prover, clues = self.solver.prover, self.watching(target >> 1)
+    def all_smallest(self, targets: list[int]) -> set[frozenset[int]]:
+        """Each set that proves some target with as few clues as any does, as far as the search goes."""
+        smallest, without = set[frozenset[int]](), cache(lambda clues, lost: self.proofs(clues - {lost}))
+        proofs = cache(self.proofs)
+        for target in targets:
+            # Every proof has the clues without which the rest prove nothing, and those are often enough.
+            whole = frozenset(self._connected(target))
+            needed = frozenset(clue for clue in whole if target not in without(whole, clue))
+            for sets in self._grown([needed] if needed else (frozenset([clue]) for clue in self.watching(target >> 1))):
+                if found := {clues for clues in sets if target in proofs(clues)}:
+                    smallest |= found
+                    break
+        return smallest
+
+    def _connected(self, target: int) -> list[int]:
+        """The clues of a target's component, the nearest first."""
+        clues = self.watching(target >> 1)
         met = set(clues)
         for clue in clues:
             clues += [other for other in self.beside(clue) if other not in met]
             met.update(self.beside(clue))
+        return clues
+
+    def _grown(self, seeds: Iterable[frozenset[int]]) -> Iterator[Collection[frozenset[int]]]:
+        """Some sets of clues, then all that have one more clue beside them, and so on."""
+        sets, tried = dict.fromkeys(seeds), 0
+        while sets and (tried := tried + len(sets)) <= _SETS_TRIED:
+            yield sets
+            sets = {
+                some | {new}: None for some in sets for clue in some for new in self.beside(clue) if new not in some
+            }
+
+    def _needed(self, target: int) -> list[int]:
+        """Drop each clue that the proof can do without, the farthest first, while the work allows."""
+        prover, clues = self.solver.prover, self._connected(target)
         if self.with_total:
+            met = set(clues)
             clues += [clue for clue in np.flatnonzero(self.unknown).tolist() if clue not in met]
         for clue in clues[::-1]:
             if prover.steps > 10 * prover.budget:

@@ -9,16 +9,18 @@ import time
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from minebatch.board.boards import Boards
 from minebatch.board.deal import Deal
 from minebatch.board.packed import deal_boards
 from minebatch.errors import InputError, worded
 from minebatch.game.play_settings import PlaySettings
-from minebatch.game.results import Wanted
+from minebatch.game.results import NO_GRADE, Wanted
 from minebatch.kernel.buffer import Int64s
 from minebatch.kernel.halt import Halt
-from minebatch.player.ladder import RUNGS
+from minebatch.player.ladder import MAX_CELLS, RUNGS
+from minebatch.player.rules.sets import EXACT
 from minebatch.run.driver import Workers, driving
 from minebatch.studies.chunks import Chunk, play_chunks, rough_seconds, warn_of_budget
 
@@ -40,10 +42,11 @@ class Deadline:
 @dataclass
 class Sieve:
     deal: Deal
-    settings: PlaySettings  # its one rung is the highest grade to keep
+    settings: PlaySettings  # Its rules must win the board.
     lowest_grade: int
     bbbv: range | None
     tries: int  # boards in a row that may fail
+    hard_rounds: range | None = None
 
     def find(self, n: int, workers: Workers, deadline: Deadline) -> Boards:
         batches: list[Boards] = []
@@ -87,18 +90,31 @@ class Sieve:
             keep &= (records["bbbv"] >= self.bbbv.start) & (records["bbbv"] < self.bbbv.stop)
         places = np.flatnonzero(keep)
         kept = deal_boards(self.deal, places + span.start) if given is None else given[places + span.start]
-        kept = replace(kept, grade=np.array(RUNGS)[records["grade"][places]])
+        kept = replace(kept, grade=self._grades(kept, records["grade"][places], halt))
+        if self.hard_rounds is not None and len(kept):  # Rounds cost several games, so only the winners are counted.
+            chunk = Chunk(kept, self.settings, range(len(kept)), 0, Wanted.ROUNDS)
+            if (rounds := play_chunks([chunk], halt)[0].rounds) is not None and not halt[0]:
+                hard = rounds["rounds"][:, self.settings.rules.easy_rules :].sum(axis=1)
+                kept = kept[(hard >= self.hard_rounds.start) & (hard < self.hard_rounds.stop)]
         return kept, np.flatnonzero(records["over_budget"]) + span.start
+
+    def _grades(self, boards: Boards, grades: NDArray[np.int8], halt: Halt) -> NDArray[np.str_]:
+        """A board that took an added rule is graded by the whole ladder. If no rung wins it, its grade is empty."""
+        if len(lacking := np.flatnonzero(grades == NO_GRADE)) and boards.size.cells <= MAX_CELLS:
+            ladder, wanted = replace(self.settings, rule_sets=(EXACT,)), Wanted.RECORDS | Wanted.GRADES
+            (played,) = play_chunks([Chunk(boards[lacking], ladder, range(len(lacking)), 0, wanted)], halt)
+            grades[lacking] = played.records[0]["grade"]
+        return np.array([*RUNGS, ""]).take(grades, mode="clip")
 
     @property
     def _or_walk(self) -> str:
-        return ", or try --method walk" if self.deal.is_fixed else ""
+        return ", or try --method walk" if self.deal.is_fixed and self.hard_rounds is None else ""
 
     def _too_rare(self, found: int, tried: int, n: int) -> InputError:
         rate = f"a rate of {found / tried:.2g}" if found else f"a rate below about {3 / tried:.1g}"
         return InputError(
             f"such boards are too rare: {found:,} of {tried:,} qualified ({rate}) and {n:,} were wanted; "
-            f"change the mines, the rules or --bbbv, raise --tries from {self.tries:,}{self._or_walk}"
+            f"change the mines, the rules, --bbbv or --hard-rounds, raise --tries from {self.tries:,}{self._or_walk}"
         )
 
 

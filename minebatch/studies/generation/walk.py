@@ -16,9 +16,8 @@ from minebatch.board.boards import Boards
 from minebatch.errors import InputError, worded
 from minebatch.game.results import Wanted
 from minebatch.game.walkers import MOST_CELLS, Goal, Walkers, add_mines, needs_a_zero
-from minebatch.game.workspace import Workspace
+from minebatch.game.workspace import workspace_for
 from minebatch.kernel.halt import Halt
-from minebatch.kernel.pool import borrowed
 from minebatch.player.rules.sets import LADDER
 from minebatch.run.driver import Workers, driving
 from minebatch.studies.chunks import rough_seconds, warn_of_budget
@@ -47,6 +46,8 @@ class Walk:
         deal = self.sieve.deal
         if not deal.is_fixed:
             raise InputError("--method walk keeps the number of mines fixed; leave out --placement independent")
+        if self.sieve.hard_rounds is not None:
+            raise InputError("a walk cannot steer towards --hard-rounds; leave out --method walk")
         if deal.geometry.cells > MOST_CELLS:
             raise InputError(f"--method walk takes boards of up to {MOST_CELLS:,} cells, and {deal.geometry} has more")
 
@@ -94,7 +95,7 @@ class Walk:
             if len(found):
                 return _Made(found[0], 1.0, over_budget)
             dealt += more
-            with borrowed(Workspace, deal.geometry, settings, Wanted.ONE_BY_ONE) as workspace:
+            with workspace_for(deal.geometry, settings, Wanted.ONE_BY_ONE, 1) as workspace, workspace.naming_faults():
                 walker = Walkers(workspace, halt, deal, 1, deal.fingerprint ^ ~attempt, index, goal)
                 can_walk = needs_a_zero(deal, settings) and 0 < deal.mines < len(walker.cells)
                 kept = self._walk(walker, halt) if can_walk and self._arrive(walker, halt) else 0.0

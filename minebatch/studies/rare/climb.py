@@ -15,11 +15,11 @@ import numpy as np
 
 from minebatch.board.deal import Deal
 from minebatch.game.play_settings import PlaySettings
+from minebatch.game.results import Wanted
 from minebatch.game.walkers import Walkers
-from minebatch.game.workspace import Workspace
+from minebatch.game.workspace import workspace_for
 from minebatch.kernel.buffer import Floats, Int64s
 from minebatch.kernel.halt import Halt
-from minebatch.kernel.pool import borrowed
 
 WALKERS = 96  # for the same work, fewer walkers that go farther agree better, but fill the vector lanes worse
 _LEAST_KEPT = 0.02  # of moves of one mine
@@ -45,7 +45,10 @@ class Climb:
         log_shares, played = np.full(len(self.levels), np.nan), np.zeros(len(self.levels), np.int64)
         log_share, size, kept, is_stuck = 0.0, 1, 1.0, False
         offsets = np.random.Generator(np.random.SFC64([self.deal.seed, index]))
-        with borrowed(Workspace, self.deal.geometry, self.settings) as workspace:
+        with (
+            workspace_for(self.deal.geometry, self.settings, Wanted.TOTALS, WALKERS) as workspace,
+            workspace.naming_faults(),
+        ):
             walkers = Walkers(workspace, halt, self.deal, WALKERS, self.deal.fingerprint, index)
             for place, level in enumerate(self.levels):
                 while walkers.mines < level and walkers.played < self.most_games and not (is_stuck or halt[0]):

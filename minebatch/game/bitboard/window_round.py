@@ -1,0 +1,89 @@
+"""One round of a rule on windows: every instance at once, and none that those lead to."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from minebatch.game.bitboard.sweeps import ListedSweep
+from minebatch.game.bitboard.windows import Windows, compiled_sweep
+from minebatch.kernel.buffer import Int64s
+from minebatch.kernel.calls import Routine, call
+from minebatch.kernel.formula import union
+from minebatch.kernel.jit import kernel
+from minebatch.kernel.loops import short_range
+from minebatch.kernel.plane import any_cell, count_cells, load, store, window_code
+from minebatch.kernel.struct import Struct
+from minebatch.kernel.worklist import push
+from minebatch.player.rules.planes import UNDECIDED, near
+from minebatch.player.rules.rule import Sweep
+
+
+class WindowRound(Struct):
+    """Each window has its own copy of the cells, so none sees what another finds until they are settled."""
+
+    windows: Windows
+    sweep: Routine
+    stuck_at: Int64s  # by window: the visit after which the rule last found nothing there
+
+    def __init__(self, windows: Windows, sweeps: list[ListedSweep]) -> None:
+        once = union(near(sweep.decided) if sweep.is_flood else sweep.decided for _, sweep, _ in sweeps)
+        self.windows, self.stuck_at = windows, np.zeros_like(windows.visits)
+        self.sweep = Routine(compiled_sweep(sweeps[0]._replace(sweep=Sweep(once))), windows, int)
+
+
+@kernel
+def sweep_once(turn: WindowRound) -> int:
+    """Gives whether the rule has decided anything."""
+    windows, found = turn.windows, 0
+    for window in short_range(0, len(windows.visits)):
+        if turn.stuck_at[window] != windows.visits[window]:
+            if call(turn.sweep, window):
+                push(windows.changed, window)
+                found = 1
+            else:
+                turn.stuck_at[window] = windows.visits[window]
+    return found
+
+
+class EasyRounds(Struct):
+    """The rounds of the first two rules, which are nearly all there are, on a board that one window holds whole.
+
+    They go on with the window in registers until both rules are stuck or the game is won, and make one turn.
+    """
+
+    windows: Windows
+    # Of the latest turn:
+    first_rounds: int
+    second_rounds: int
+    first_cells: int  # The first rule finds only safe ones.
+
+    def __init__(self, windows: Windows) -> None:
+        self.windows = windows
+
+
+@cache
+def easy_rounds(first: Sweep, second: Sweep) -> Any:
+    find_first, find_second = (window_code(UNDECIDED & near(flood.decided)) for flood in (first, second))
+
+    def take_rounds(turn: EasyRounds) -> int:
+        windows, first_rounds, second_rounds = turn.windows, 0, 0
+        trusted, mines, hidden = load(windows.trusted, 0), load(windows.mines, 0), load(windows.hidden, 0)
+        by_first = hidden & ~hidden
+        while any_cell(hidden & ~mines):
+            found = find_first(trusted, mines, hidden)
+            if any_cell(found):
+                by_first, first_rounds = by_first | found, first_rounds + 1
+            else:
+                found = find_second(trusted, mines, hidden)
+                if not any_cell(found):
+                    break
+                second_rounds += 1
+            hidden = hidden & ~found
+        if first_rounds + second_rounds:
+            turn.first_rounds, turn.second_rounds, turn.first_cells = first_rounds, second_rounds, count_cells(by_first)
+            store(windows.hidden, 0, hidden)
+            push(windows.changed, 0)
+        return first_rounds + second_rounds
+
+    return kernel(take_rounds, f"{first.decided.digest} {second.decided.digest}")

@@ -1,0 +1,1 @@
+"""Counting what each rule does, and the pictures that hard rounds rest on."""

@@ -1,0 +1,54 @@
+"""From the smallest proofs of hard rounds to pictures, of which those that differ by a turn or a mirror are one."""
+
+from collections import Counter, defaultdict
+
+from minebatch.board.position import HIDDEN
+from minebatch.errors import InputError
+from minebatch.player.rules.pattern import Pattern
+from minebatch.player.rules.picture import Digit, Rows, cells_beside, digits_of, rows_of, turns_of
+from minebatch.player.rules.standard import standard_name
+from minebatch.player.solving.smallest_proofs import Proof
+from minebatch.settings.jobs import Job
+from minebatch.store.keyed_file import Row
+from minebatch.studies.census.taking import Census, settings_of
+
+
+def picture_rows(job: Job, n: int, census: Census) -> list[Row]:
+    """A row for each picture, the commonest first. Its `rule` is the one in whose rounds it was met most often."""
+    met: dict[Rows, Counter[int]] = defaultdict(Counter)
+    for (proof, place), times in census.pictures.items():
+        met[_upright(proof)][place] += times
+    rows, shared, names = [], settings_of(job, n, census), job.settings.rules.names
+    for picture, by_rule in sorted(met.items(), key=lambda item: (-item[1].total(), item[0])):
+        if _is_a_pattern(picture, job.deal.geometry.wraps):
+            place, count = min(by_rule, key=lambda place: (-by_rule[place], place)), by_rule.total()
+            found = {"picture": "\n".join(picture), "name": _name_of(picture), "rule": names[place]}
+            rows.append(found | {"per_board": count / n, "count": count, "clues": len(digits_of(picture))} | shared)
+    return rows
+
+
+def _upright(proof: Proof) -> Rows:
+    """Of its turns, the one that lies flattest, with its clues lowest and then its smallest digits first."""
+    digits = [Digit((row, col), left, unknown) for row, col, left, unknown in proof]
+    marks = {cell: "?" for digit in digits for cell in cells_beside(digit)}
+    marks |= {digit.cell: str(digit.mines) for digit in digits}
+    rows, cols = (range(min(line), max(line) + 1) for line in zip(*marks, strict=True))
+    drawn = tuple("".join(marks.get((row, col), ".") for col in cols) for row in rows)
+    order = str.maketrans("?.", "!~")  # In the order of text, these lie before and after the digits.
+    return min(turns_of(drawn), key=lambda turn: (len(turn), "".join(turn).translate(order)))
+
+
+def _is_a_pattern(picture: Rows, wraps: bool) -> bool:
+    """A proof may be past the limits of a pattern, or go round a torus in a way that no flat picture shows."""
+    try:
+        return bool((Pattern if wraps else rows_of)("\n".join(picture)))
+    except InputError:
+        return False
+
+
+def _name_of(picture: Rows) -> str | None:
+    def shown(row: int, col: int) -> int:
+        mark = picture[row][col] if 0 <= row < len(picture) and 0 <= col < len(picture[0]) else "."
+        return HIDDEN if mark == "?" else 0 if mark == "." else int(mark)
+
+    return standard_name(shown, [digit.cell for digit in digits_of(picture)])

@@ -1,0 +1,88 @@
+"""Taking a census: play each combination round by round, add up what is wanted, and store the rows."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from minebatch.game.results import ROUND_COUNTS, Wanted
+from minebatch.intervals import Z, wilson
+from minebatch.kernel.halt import Halt
+from minebatch.run.driver import Workers, driving
+from minebatch.settings.jobs import Job
+from minebatch.store.keyed_file import Row
+from minebatch.store.summary_rows import FORMAT_VERSION, KEY_LABELS
+from minebatch.studies.chunks import Chunk, play_chunks, rough_seconds, warn_of_budget
+
+COUNTED = ROUND_COUNTS.names or ()
+_SLOWER = {Wanted.ROUNDS: 5, Wanted.ROUNDS | Wanted.PICTURES: 100}  # than plain play, roughly
+_MOST_BOARDS = 20_000  # in a task, which keeps memory flat
+
+
+class Census(NamedTuple):
+    """Sums over boards. They are exact, so the way in which a run is cut up cannot show in them."""
+
+    sums: Counter[tuple[str, int]]  # by a count's name, with "_squares" or "boards", and the rule's place
+    pictures: Counter[tuple[Any, int]]  # as in `Played`
+    over_budget: int = 0
+
+
+def take_census(jobs: list[Job], n: int, wanted: Wanted, workers: Workers) -> Iterator[tuple[Job, Census]]:
+    """Give each job's census as soon as it is whole."""
+    census, played, over_budget = Census(Counter(), Counter()), 0, 0
+
+    def tick() -> None:
+        driver.progress.show(played, n * len(jobs) - played, f"{played:,} boards")
+
+    def tasks() -> Iterator[Chunk]:
+        for deal, settings, _ in jobs:
+            seconds = rough_seconds(deal.geometry, settings) * _SLOWER[wanted]
+            seconds = max(seconds, driver.task_seconds(math.inf) / _MOST_BOARDS)
+            yield from (Chunk(deal, settings, span, deal.seed, wanted) for span in driver.spans(n, seconds))
+
+    with driving(workers) as driver:
+        for chunk, part in driver.gather(_count_chunk, tasks(), tick):
+            census.sums.update(part.sums)
+            census.pictures.update(part.pictures)
+            census = census._replace(over_budget=census.over_budget + part.over_budget)
+            played, over_budget = played + len(chunk.boards), over_budget + part.over_budget
+            if chunk.boards.stop == n:
+                yield jobs[played // n - 1], census
+                census = Census(Counter(), Counter())
+    warn_of_budget(over_budget)
+
+
+def _count_chunk(chunk: Chunk, halt: Halt) -> Census:
+    (played,) = play_chunks([chunk], halt)
+    sums = Counter[tuple[str, int]]()
+    if played.rounds is not None:  # or the run was halted
+        counts = {name: played.rounds[name].astype(np.int64) for name in COUNTED}
+        counts |= {f"{name}_squares": values**2 for name, values in counts.items()} | {
+            "boards": np.sign(counts["rounds"])
+        }
+        for name, values in counts.items():
+            sums.update({(name, place): total for place, total in enumerate(values.sum(axis=0).tolist())})
+    return Census(sums, played.pictures or Counter(), played.totals[0].over_budget)
+
+
+def settings_of(job: Job, n: int, census: Census) -> Row:
+    """The columns that every row of a job has."""
+    (key,) = job.keys()
+    more = {"density": job.density, "n": n, "over_budget": census.over_budget, "format_version": FORMAT_VERSION}
+    return key._asdict() | {name: label(key) for name, label in KEY_LABELS.items()} | more
+
+
+def rule_rows(job: Job, n: int, census: Census) -> list[Row]:
+    """A row for each rule. An error is the half-width of a 95% interval."""
+    rows = []
+    for place, rule in enumerate(job.settings.rules.names):
+        row = settings_of(job, n, census) | {"rule": rule}
+        for name in COUNTED:
+            total, squares = census.sums[name, place], census.sums[f"{name}_squares", place]
+            error = Z * math.sqrt((n * squares - total**2) / (n - 1)) / n if n > 1 else math.nan
+            row |= {f"{name}_mean": total / n, f"{name}_mean_error": error}
+        share, (low, high) = census.sums["boards", place] / n, wilson(census.sums["boards", place], n)
+        rows.append(row | {"boards_share": share, "boards_share_error": max(share - low, high - share)})
+    return rows
