@@ -18,6 +18,9 @@ def cli(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
 
     def run(line):
-        return main(shlex.split(line)), *capsys.readouterr()
+        words = shlex.shlex(line, posix=True)
+        words.whitespace_split, words.commenters = True, ""
+        words.escape = ""  # A backslash is part of a path on Windows.
+        return main(list(words)), *capsys.readouterr()
 
     return run

@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "minebatch"]
+WINDOWS = sys.platform == "win32"
+KILLED = 1 if WINDOWS else -9  # the status of a process after Popen.kill
 
 
 @st.composite
@@ -52,9 +54,10 @@ def lattice(side, seed=0):
 
 
 def run_python(code, cwd=None, **environment):
-    done = subprocess.run([sys.executable, "-c", code], cwd=cwd, env=os.environ | environment, capture_output=True)
-    assert done.returncode == 0, done.stderr.decode()
-    return done.stdout.decode()
+    settings = os.environ | {"PYTHONIOENCODING": "utf-8"} | environment
+    done = subprocess.run([sys.executable, "-c", code], cwd=cwd, env=settings, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
 def wait_for(condition, seconds=120):

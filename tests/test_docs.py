@@ -35,7 +35,7 @@ def run_line(cli, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_page_runs_and_its_links_lead_somewhere(page, run_line):
-    text, scope = page.read_text(), {}
+    text, scope = page.read_text("utf-8"), {}
     for language, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
         if language == "python":
             exec(compile(block, page.name, "exec"), scope)

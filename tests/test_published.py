@@ -31,7 +31,7 @@ def published(*names):
 
 
 def page(name):
-    return " ".join((ROOT / name).read_text().split())
+    return " ".join((ROOT / name).read_text("utf-8").split())
 
 
 def line(*cells):

@@ -7,7 +7,7 @@ from samples import ROOT
 
 import minebatch as mb
 
-RELEASED = dict(line.split("(", 1) for line in (ROOT / "tests/fixtures/signatures.txt").read_text().splitlines())
+RELEASED = dict(line.split("(", 1) for line in (ROOT / "tests/fixtures/signatures.txt").read_text("utf-8").splitlines())
 RELEASED["compare"] = RELEASED["compare"].replace("n=100000", "n=None")  # which plays as many, unless `ci` is given
 RELEASED["write"] = RELEASED["write"].replace("path,", "path=None,")  # A position can be written to text.
 

@@ -53,7 +53,7 @@ def test_the_player_cannot_import_a_layout():
 def test_every_public_name_loads_and_is_documented():
     for name in mb.__all__:
         assert getattr(mb, name).__doc__
-        assert f"mb.{name}" in (ROOT / "docs/python.md").read_text()
+        assert f"mb.{name}" in (ROOT / "docs/python.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

@@ -82,8 +82,8 @@ def test_bad_input_gets_one_line_and_touches_nothing(cli, line, cause):
 
 
 def test_the_worked_example_prints_its_answer(cli):
-    assert cli(f"play {EXAMPLES}/layout.txt --start 8,8")[:2] == (0, (EXAMPLES / "answer.txt").read_text())
-    game = json.loads(cli(f"play {EXAMPLES}/layout.txt --start 8,8 --rules zero --json")[1])
+    assert cli(f"play '{EXAMPLES}'/layout.txt --start 8,8")[:2] == (0, (EXAMPLES / "answer.txt").read_text("utf-8"))
+    game = json.loads(cli(f"play '{EXAMPLES}'/layout.txt --start 8,8 --rules zero --json")[1])
     assert {"width": 10, "height": 10, "mines": 10, "start": [8, 8], "won": False, "opened": 47}.items() <= game.items()
 
 
@@ -127,7 +127,7 @@ def test_solve_points_out_a_wrong_flag_and_recommends_a_guess(cli):
 def test_colour_is_only_for_a_terminal(cli, monkeypatch, terminal, no_color, coloured):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: terminal)
     monkeypatch.setenv("NO_COLOR", no_color)
-    assert ("\x1b[" in cli(f"solve {EXAMPLES}/position.mine")[1]) == coloured
+    assert ("\x1b[" in cli(f"solve '{EXAMPLES}'/position.mine")[1]) == coloured
 
 
 def test_generated_boards_are_played_as_a_batch_and_not_overwritten(cli):

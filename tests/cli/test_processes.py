@@ -7,7 +7,7 @@ import time
 
 import pandas as pd
 import pytest
-from samples import COMMAND, ROOT, run_python, sums, wait_for
+from samples import COMMAND, KILLED, ROOT, WINDOWS, run_python, sums, wait_for
 
 import minebatch as mb
 
@@ -27,6 +27,15 @@ def die(descriptor, calls=[]):
 minebatch.studies.rates.simulation._STORE_SECONDS, os.fsync = 0.05, die
 main(sys.argv[2:])
 """
+# Windows sends Ctrl-C to all the processes of a console, and only one of them can ask for it.
+PRESSES_CTRL_C = """
+from ctypes import windll
+windll.kernel32.FreeConsole()
+assert windll.kernel32.AttachConsole({pid})
+windll.kernel32.SetConsoleCtrlHandler(None, True)
+assert windll.kernel32.GenerateConsoleCtrlEvent(0, 0)
+"""
+OWN_CONSOLE = {"creationflags": subprocess.CREATE_NO_WINDOW} if WINDOWS else {}
 
 
 @pytest.fixture(autouse=True)
@@ -47,24 +56,41 @@ def assert_resumes_as_if_unbroken(folder):
     pd.testing.assert_frame_equal(ours, theirs)
 
 
-@pytest.mark.parametrize(("stop", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130), (signal.SIGTERM, 130)])
+def press_ctrl_c(process):
+    if WINDOWS:
+        run_python(PRESSES_CTRL_C.format(pid=process.pid))
+    else:
+        process.send_signal(signal.SIGINT)
+
+
+@pytest.mark.parametrize(
+    ("stop", "status"),
+    [
+        (subprocess.Popen.kill, KILLED),
+        (press_ctrl_c, 130),
+        pytest.param(subprocess.Popen.terminate, 130, marks=pytest.mark.skipif(WINDOWS, reason="Windows only kills")),
+    ],
+    ids=["killed", "Ctrl-C", "terminated"],
+)
 def test_a_run_that_is_stopped_resumes(tmp_path, stop, status):
-    with subprocess.Popen([*COMMAND, *ENDLESS], cwd=tmp_path, stderr=subprocess.PIPE) as process:
-        wait_for((tmp_path / "s.parquet").exists)
-        stored = pd.read_parquet(tmp_path / "s.parquet")["n"][0]
-        time.sleep(0.5)
-        process.send_signal(stop)
-        assert process.wait(30) == status
+    with subprocess.Popen([*COMMAND, *ENDLESS], cwd=tmp_path, stderr=subprocess.PIPE, **OWN_CONSOLE) as process:
+        try:
+            wait_for((tmp_path / "s.parquet").exists)
+            stored = pd.read_parquet(tmp_path / "s.parquet")["n"][0]
+            time.sleep(0.5)
+            stop(process)
+            assert process.wait(30) == status
+        finally:
+            process.kill()  # A failure above would otherwise wait for the end of an endless run.
         assert b"Traceback" not in process.stderr.read()
-    assert stop == signal.SIGKILL or pd.read_parquet(tmp_path / "s.parquet")["n"][0] > stored
+    assert status == KILLED or pd.read_parquet(tmp_path / "s.parquet")["n"][0] > stored
     assert_resumes_as_if_unbroken(tmp_path)
 
 
 @pytest.mark.parametrize("fatal_write", [3, 4])  # a part of the records; the summary
 def test_a_run_that_is_killed_while_writing_resumes(tmp_path, fatal_write):
-    assert (
-        subprocess.run([sys.executable, "-c", DIES_WRITING, str(fatal_write), *ENDLESS], cwd=tmp_path).returncode == -9
-    )
+    done = subprocess.run([sys.executable, "-c", DIES_WRITING, str(fatal_write), *ENDLESS], cwd=tmp_path)
+    assert done.returncode == (9 if WINDOWS else -9)
     assert list(tmp_path.rglob(".*.tmp"))
     assert_resumes_as_if_unbroken(tmp_path)
 

@@ -9,7 +9,7 @@ import time
 from types import SimpleNamespace
 
 import pytest
-from samples import COMMAND
+from samples import COMMAND, WINDOWS
 
 import minebatch as mb
 from minebatch.cli import main, process
@@ -85,24 +85,32 @@ def test_windows_gets_colour_and_its_own_error_for_a_closed_pipe(run_chatty, mon
     assert run_chatty(Failing(errno.EINVAL), io.BytesIO()) == 0 and calls
 
 
+def command_without(*descriptors):
+    """The command, started with these standard streams closed. On Windows, which has no sh, it closes them itself."""
+    if not WINDOWS:
+        return ["sh", "-c", '"$@"' + "".join(f" {number}>&-" for number in descriptors), "sh", *COMMAND]
+    closing = "".join(f"os.close({number}); sys.{('stdin', 'stdout')[number]} = None; " for number in descriptors)
+    return [sys.executable, "-c", f"import os, runpy, sys; {closing}runpy.run_module('minebatch', run_name='__main__')"]
+
+
 def test_a_real_run_outlasts_a_closed_pipe_and_closed_streams(tmp_path):
     reader, writer = os.pipe()
     os.close(reader)
-    line = ["sh", "-c", '"$@" <&- >&-', "sh", *COMMAND, "generate", "--preset", "beginner", "--out", "g.npy"]
+    line = [*command_without(0, 1), "generate", "--preset", "beginner", "--out", "g.npy"]
     assert subprocess.run(line, cwd=tmp_path, stderr=writer).returncode == 0
     os.close(writer)
     assert len(mb.read(tmp_path / "g.npy")) == 1
 
 
 def test_output_that_was_closed_from_the_start_gets_one_line():
-    done = subprocess.run(["sh", "-c", '"$@" >&-', "sh", *COMMAND, "--version"], capture_output=True, text=True)
+    done = subprocess.run([*command_without(1), "--version"], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (1, "minebatch: cannot write to standard output: Bad file descriptor\n")
 
 
 @pytest.mark.parametrize("module", ["argparse", "numpy"])
 def test_ctrl_c_during_start_up_gets_one_line(module, tmp_path):
     done = subprocess.run([sys.executable, "-c", STOPPED_STARTING, module], cwd=tmp_path, capture_output=True)
-    assert (done.returncode, done.stderr) == (130, b"minebatch: interrupted\n")
+    assert (done.returncode, done.stderr.splitlines()) == (130, [b"minebatch: interrupted"])
 
 
 def test_numba_without_its_compiler_is_refused_in_one_line(tmp_path):

@@ -90,7 +90,7 @@ def test_a_huge_board_loses_no_cell(tmp_path):
 def test_the_same_board_gives_the_same_svg(tmp_path):
     for name in ("a.svg", "b.svg"):
         save_board_picture(tmp_path / name, untouched(1, 1))
-    assert "<svg" in (tmp_path / "a.svg").read_text()
+    assert "<svg" in (tmp_path / "a.svg").read_text("utf-8")
     assert (tmp_path / "a.svg").read_bytes() == (tmp_path / "b.svg").read_bytes()
 
 

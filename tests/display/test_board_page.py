@@ -10,7 +10,7 @@ import shutil
 import naive
 import numpy as np
 import pytest
-from samples import ROOT, parse
+from samples import ROOT, WINDOWS, parse
 
 import minebatch as mb
 
@@ -294,7 +294,8 @@ def test_a_step_on_a_torus_reaches_round_the_edges(visit, tmp_path):
 
 
 def test_a_users_text_stays_text(visit, tmp_path):
-    name, file = '</script><img src="x"> <!-- $data &amp; \u2028é', tmp_path / "<b>$script&lt;.txt"
+    name = '</script><img src="x"> <!-- $data &amp; \u2028é'
+    file = tmp_path / ("$script&lt;.txt" if WINDOWS else "<b>$script&lt;.txt")  # Windows allows no < in a name.
     shutil.copy(ROOT / "docs/examples/layout.txt", file)
     mb.play(file, start=(8, 8), guess=mb.Strategy(lambda turn: (0, 0), name), html=tmp_path / "page.html")
     page = visit(tmp_path / "page.html")

@@ -30,7 +30,7 @@ def test_a_move_is_judged_as_perfect_play_would():
     ],
 )
 def test_the_verdict_on_a_move(cli, flags, words):
-    last = cli(f"solve {EXAMPLES}/{flags}")[1].splitlines()[-1]
+    last = cli(f"solve '{EXAMPLES}'/{flags}")[1].splitlines()[-1]
     assert last.startswith("Your move: ") and last.endswith(words)
 
 
@@ -40,7 +40,7 @@ def test_the_verdict_on_a_move(cli, flags, words):
      ("0,0 --rules overlap", "its risk needs"), ("1,1 --hint", "open already")],
 )  # fmt: skip
 def test_a_move_that_cannot_be_judged_is_refused(cli, flags, message):
-    status, _, error = cli(f"solve {EXAMPLES}/guess.mine --move {flags}")
+    status, _, error = cli(f"solve '{EXAMPLES}'/guess.mine --move {flags}")
     assert status == 2 and message in error
 
 

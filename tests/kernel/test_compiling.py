@@ -3,7 +3,7 @@
 import json
 import math
 import re
-import shutil
+import subprocess
 import sys
 from fractions import Fraction
 from pathlib import Path
@@ -82,7 +82,7 @@ print(*loader.loaded)
     kernels = {
         (*path.relative_to(ROOT).with_suffix("").parts, name)
         for path in ROOT.glob("minebatch/**/*.py")
-        for name in re.findall(r"@kernel\s+def (\w+)", path.read_text())
+        for name in re.findall(r"@kernel\s+def (\w+)", path.read_text("utf-8"))
     }
     symbols = [symbol.split(".") for symbol in run_python(code).split()]
     compiled = {(*parts[:end], parts[-2]) for parts in symbols for end in range(len(parts))}  # less any class's name
@@ -93,7 +93,8 @@ def test_compile_says_where_the_cache_is_or_why_it_failed(cli, monkeypatch):
     monkeypatch.setattr("minebatch.api.compile.FIRST_USES", FIRST_USES[:1])
     status, out, message = cli("compile --quiet")
     assert (status, message) == (0, "") and list(Path(out.removeprefix("the cache is in ").strip()).glob("*.nbc"))
-    monkeypatch.setattr(sys, "executable", shutil.which("false"))
+    failing = [sys.executable, "-c", "raise SystemExit(1)"]
+    monkeypatch.setattr("minebatch.api.compile._start", lambda _: subprocess.Popen(failing, stderr=subprocess.PIPE))
     assert cli("compile") == (1, "", "minebatch: a compiling process ended with status 1\n")
 
 

@@ -85,5 +85,5 @@ print(*(stamp(import_module(f"minebatch.kernel.form{{number}}").__name__) for nu
 def test_no_compiled_function_imports_for_itself():
     """Stamps do not follow the imports inside functions."""
     for path in (ROOT / "minebatch/kernel").rglob("*.py"):
-        functions = [node for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.FunctionDef)]
+        functions = [node for node in ast.walk(ast.parse(path.read_text("utf-8"))) if isinstance(node, ast.FunctionDef)]
         assert not [node for one in functions for node in ast.walk(one) if isinstance(node, ast.ImportFrom)], path

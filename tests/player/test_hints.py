@@ -77,7 +77,7 @@ def test_a_hint_for_one_cell_proves_it_by_the_lowest_rung_that_can(position, wit
      ("--move 0,2", 0, "(0,2) cannot be decided by these rules."), ("exists --move 4,5", 0, "(4,5) can be decided.")],
 )  # fmt: skip
 def test_the_command_gives_only_the_steps_that_one_cell_rests_on(cli, flags, steps, words):
-    lines = cli(f"solve {EXAMPLE} --hint {flags}")[1].splitlines()
+    lines = cli(f"solve '{EXAMPLE}' --hint {flags}")[1].splitlines()
     assert (sum(line[1:2] == "." for line in lines), lines[-1]) == (steps, words)
 
 
@@ -97,12 +97,12 @@ def test_past_the_budget_a_hint_is_found_if_solve_finds_a_cell_and_else_warns():
 
 
 def test_the_command_gives_away_only_the_hint(cli):
-    out = cli(f"solve --hint {EXAMPLE}")[1]
-    assert out == cli(f"solve {EXAMPLE} --hint")[1]
+    out = cli(f"solve --hint '{EXAMPLE}'")[1]
+    assert out == cli(f"solve '{EXAMPLE}' --hint")[1]
     assert out.endswith("Safe: (0,5)\n") and "%" not in out and out.count(" S ") == 1
-    assert cli(f"solve {EXAMPLE} --hint exists")[1] == "A safe cell exists.\n"
-    assert json.loads(cli(f"solve {EXAMPLE} --hint exists --json")[1]) == {"exists": True, "complete": True}
-    assert json.loads(cli(f"solve {EXAMPLE} --hint --json")[1])["steps"][-1]["safe"] == [[0, 5]]
+    assert cli(f"solve '{EXAMPLE}' --hint exists")[1] == "A safe cell exists.\n"
+    assert json.loads(cli(f"solve '{EXAMPLE}' --hint exists --json")[1]) == {"exists": True, "complete": True}
+    assert json.loads(cli(f"solve '{EXAMPLE}' --hint --json")[1])["steps"][-1]["safe"] == [[0, 5]]
 
 
 @pytest.mark.parametrize(

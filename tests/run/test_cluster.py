@@ -8,7 +8,7 @@ import threading
 import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
-from samples import sums, wait_for
+from samples import KILLED, sums, wait_for
 
 import minebatch as mb
 
@@ -50,7 +50,7 @@ def test_a_lost_worker_costs_only_time(cluster, tmp_path):
     run = {"n": 1_500_000, "rules": ["saturation", "subtraction"]}
     table = mb.simulate(**run, scheduler=address)
     killer.join()
-    assert victim.wait(5) == -9
+    assert victim.wait(5) == KILLED
     pd.testing.assert_frame_equal(sums(table), sums(mb.simulate(**run)))
     row = mb.simulate(ci=0.01, executor=client.get_executor(), records=tmp_path).iloc[0]
     assert pd.read_parquet(tmp_path)["won"].sum() == row.wins == mb.simulate(ci=0.01)["wins"][0]
