@@ -1,6 +1,7 @@
 """How a board is played, as against how it is dealt."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from minebatch.board.geometry import Size
 from minebatch.errors import InputError
@@ -46,7 +47,7 @@ class PlaySettings:
         own += [] if isinstance(self.guess, str) else [self.guess.function]
         return bool(self.policy) or not all(hasattr(function, "py_func") for function in own)
 
-    @property
+    @cached_property
     def needs_player(self) -> bool:
         """A policy is shown the games' states instead."""
         on_clues = self.rules.is_exact or len(self.rules.additions) > len(self.rules.patterns)

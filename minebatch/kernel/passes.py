@@ -77,13 +77,13 @@ class _Vector:
 
 
 def _pass(emit: Callable[[Any, list[_Vector], Any], None], vectors: int, wraps: bool) -> Any:
-    """`emit` gives the loop over the rows for this many vectors, and is repeated for the rest of the lanes."""
+    """`emit` gives the loop over the rows for this many vectors, and is repeated until `count` lanes are done."""
 
     @intrinsic
-    def run(_: Any, planes: Any, row_at: Any, height: Any, width: Any, step: Any) -> Any:
+    def run(_: Any, planes: Any, row_at: Any, height: Any, width: Any, step: Any, count: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             marked = cgutils.alloca_once_value(builder, _LONG(0))
-            with cgutils.for_range_slice(builder, *map(_LONG, (0, LANES, VECTOR_LANES * vectors))) as (first, _):
+            with cgutils.for_range_slice(builder, _LONG(0), args[5], _LONG(VECTOR_LANES * vectors)) as (first, _):
                 firsts = [builder.add(first, _LONG(VECTOR_LANES * place)) for place in range(vectors)]
                 some = [_Vector(context, builder, args, wraps, first) for first in firsts]
                 emit(builder, some, args[4])
@@ -91,7 +91,7 @@ def _pass(emit: Callable[[Any, list[_Vector], Any], None], vectors: int, wraps: 
                     builder.store(builder.or_(builder.load(marked), vector.marked_lanes()), marked)
             return builder.load(marked)
 
-        return types.int64(planes, row_at, types.int64, types.int64, types.int64), build
+        return types.int64(planes, row_at, *[types.int64] * 4), build
 
     return run
 

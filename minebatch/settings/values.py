@@ -39,6 +39,8 @@ def number(value: Any, flag: str) -> Decimal:
 
 
 def whole(value: Any, flag: str, least: int, most: int) -> int:
+    if type(value) is int and least <= value <= most:  # A sweep asks for each of thousands of seeds.
+        return value
     result = number(value, flag)
     if result != result.to_integral_value() or not least <= result <= most:
         raise InputError(f"{flag} must be a whole number from {least} to {most:,}, not {value}")

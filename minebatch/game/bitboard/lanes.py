@@ -70,7 +70,7 @@ class Lanes(Struct):
     width: int
     per_sheet: int  # boards
     spacing: int  # the columns from one of them to the next
-    passes: Routines  # (step), for each sweep
+    passes: Routines  # (step, the lanes in use), for each sweep
     stages: Int64s  # for each of them, in a profile
     finishes: bool  # whether the first leaves the others nothing once no safe cell is undecided
     planes: UInt32s  # as in kernel/passes.py
@@ -92,7 +92,7 @@ class Lanes(Struct):
         self.monitor, self.height, self.width, self.orders = monitor, height, width, ORDERS
         self.spacing = width + max(each.rule.gap for each in sweeps)
         self.per_sheet = 1 if geometry.wraps else (32 - width) // self.spacing + 1
-        self.passes = Routines([Routine(_compiled_pass(each, geometry.wraps), self, int) for each in sweeps])
+        self.passes = Routines([Routine(_compiled_pass(each, geometry.wraps), self, int, int) for each in sweeps])
         self.stages, self.finishes = np.array([each.stage for each in sweeps], np.int64), sweeps[0].rule.finishes
         self.planes = aligned_zeros((height + 5) * ROW_WORDS, np.uint32)  # Rows come in fours; the last stays blank.
         inside = sum((2**width - 1) << place * self.spacing for place in range(self.per_sheet))
@@ -109,8 +109,8 @@ def _compiled_pass(listed: ListedSweep, wraps: bool) -> Any:
     sweep = listed.sweep
     over_rows = (cascading_pass if sweep.is_flood else streaming_pass)(sweep.decided, wraps)
 
-    def run_pass(lanes: Lanes, step: int) -> Any:
-        return over_rows(lanes.planes, lanes.row_at, lanes.height, lanes.width, step)
+    def run_pass(lanes: Lanes, step: int, count: int) -> Any:
+        return over_rows(lanes.planes, lanes.row_at, lanes.height, lanes.width, step, count)
 
     return listed.compiled(run_pass, "lanes of a torus" if wraps else "lanes")
 
@@ -135,7 +135,7 @@ def settle_together(lanes: Lanes, games: GameStates, first: int, end: int) -> in
             _charge_boards(lanes, games, count, lanes.monitor.effort - began)
         stuck = 0 if is_costly or lanes.passes.count <= 2 else in_use & ~changed
         if stuck and lanes.finishes:
-            stuck &= _with_safe_cells(lanes.planes, lanes.row_at, lanes.height, lanes.width, 1)
+            stuck &= _with_safe_cells(lanes.planes, lanes.row_at, lanes.height, lanes.width, 1, count)
         _put(lanes, cheap, changed)
         _put(lanes, costly, stuck)
         _put(lanes, lanes.finished, in_use & ~(changed | stuck))
@@ -242,11 +242,11 @@ def _run_round(lanes: Lanes, floods: int, count: int) -> int:
     changed, first, end = 0, 2, lanes.passes.count
     if floods:
         for turn in short_range(0, floods):
-            changed = call_nth(lanes.passes, 0, 1 - 2 * (turn & 1))
+            changed = call_nth(lanes.passes, 0, 1 - 2 * (turn & 1), count)
         lap(lanes.monitor, lanes.stages[0], floods * count)
         first, end = 1, min(end, 2)
     for place in short_range(first, end):
-        changed |= call_nth(lanes.passes, place, 1)
+        changed |= call_nth(lanes.passes, place, 1, count)
         lap(lanes.monitor, lanes.stages[place], count)
     return changed
 

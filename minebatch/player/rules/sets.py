@@ -80,12 +80,12 @@ class Rules:
     def __repr__(self) -> str:
         return f"<Rules: {self}>"
 
-    @property
+    @cached_property
     def level(self) -> int:
         """The place of the rung in the ladder."""
         return RUNGS.index(self.rung)
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         """The names of all its rules, from `zero` up."""
         return RUNGS[: self.level + 1] + tuple(each if isinstance(each, str) else each.name for each in self.additions)
@@ -104,7 +104,7 @@ class Rules:
     def patterns(self) -> list[Pattern]:
         return [each for each in self.additions if isinstance(each, Pattern)]
 
-    @property
+    @cached_property
     def functions(self) -> list[Rule]:
         return [each for each in self.additions if isinstance(each, Rule)]
 
