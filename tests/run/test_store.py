@@ -132,7 +132,8 @@ def test_resume_fills_a_gap_in_the_records_of_a_complete_row(out, folder):
         table = mb.simulate(**RUN, n=n, out=out, records=folder, resume=True)
     whole = records_in(folder)
     sorted(folder.glob("*.parquet"))[1].unlink()
-    pd.testing.assert_frame_equal(mb.simulate(**RUN, n=300, out=out, records=folder, resume=True), table)
+    again = mb.simulate(**RUN, n=300, out=out, records=folder, resume=True)
+    pd.testing.assert_frame_equal(again.drop(columns="written_at"), table.drop(columns="written_at"))
     pd.testing.assert_frame_equal(records_in(folder), whole)
 
 
