@@ -12,6 +12,7 @@ import pandas as pd
 from draw_losses import draw_losses
 from draw_models import draw_scaling, draw_transition
 from draw_rare import draw_dense_boards, draw_rare
+from learn_patterns import build_census, draw_census
 from matplotlib.figure import Figure
 
 import minebatch as mb
@@ -156,19 +157,22 @@ def draw_guessing() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("steps", nargs="*", metavar="STEP", help=f"{', '.join(STEPS)} or pictures")
-    steps = parser.parse_args().steps or [step for step in STEPS if step not in ("best", "rare")]
-    if unknown := set(steps) - {*STEPS, "pictures"}:
+    parser.add_argument("steps", nargs="*", metavar="STEP", help=f"{', '.join(STEPS)}, census or pictures")
+    steps = parser.parse_args().steps or [step for step in (*STEPS, "census") if step not in ("best", "rare")]
+    if unknown := set(steps) - {*STEPS, "census", "pictures"}:
         parser.error(f"unknown step {unknown.pop()}")
     for step in steps:
         if step in STEPS:
             build(step)
+        elif step == "census":
+            build_census(RESULTS)
     for step in ("standard", "density", "start"):
         mb.plot(RESULTS / f"{step}.parquet", RESULTS / f"{step}.png")
     draw_guessing()
     draw_transition(RESULTS)
     draw_scaling(RESULTS)
     draw_losses(RESULTS)
+    draw_census(RESULTS)
     draw_rare(RESULTS)
     draw_dense_boards(RESULTS)
 
