@@ -84,7 +84,10 @@ def _build_layers(forward: Forward, first_group: int, words: int) -> int:
         if not make_room(states, max((max(states.edges, next_layer) + most_edges) * words, forward.end_term)):
             return OUT_OF_BUDGET
         # A clue that starts here records the group's mines, so then no two edges can lead to one state.
-        forward.buckets = 0 if _prepare(forward, group, words) else 2 * most_edges + SPARE_BUCKETS
+        # Nor can two edges from a single state.
+        forward.buckets = (
+            0 if _prepare(forward, group, words) or next_layer - layer == 1 else 2 * most_edges + SPARE_BUCKETS
+        )
         forward.serial -= next_layer + most_edges
         if not _branch(forward, layer, size, words) or halted(states.monitor):
             return OUT_OF_BUDGET
@@ -116,7 +119,7 @@ def _branch(forward: Forward, layer: int, size: int, words: int) -> bool:
 
     A clue has at most 7 cells left, so a need below 0 or above that number sets a top bit in one of two words.
     """
-    states, tally = forward.states, forward.tally
+    states, tally, buckets, end_term = forward.states, forward.tally, forward.buckets, forward.end_term
     keys, spans, fewest, most = states.keys, states.spans, states.fewest, states.most
     started, ones, cells_left = forward.started[0], forward.ones[0], forward.cells_left[0]
     edge, fresh, work = states.edges, states.count, states.work
@@ -125,7 +128,8 @@ def _branch(forward: Forward, layer: int, size: int, words: int) -> bool:
             states.work = work
             return False
         low, high, key, first_edge = fewest[state], most[state], keys[state * words] + started, edge
-        base = _place_terms(forward, state)
+        base = states.base[state] = end_term - low
+        end_term = base + high + 1
         for mines in short_range(0, size + 1):
             misfit = key | cells_left - key
             for word in range(1, words):
@@ -133,7 +137,7 @@ def _branch(forward: Forward, layer: int, size: int, words: int) -> bool:
                 keys[fresh * words + word], misfit = more, misfit | more | forward.cells_left[word] - more
             if not misfit & _TOP_BITS:
                 keys[fresh * words], step = key, mines & tally
-                target = _first_alike(forward, fresh, words) if forward.buckets else fresh
+                target = _first_alike(forward, fresh, words) if buckets else fresh
                 if target == fresh:
                     fewest[fresh], most[fresh], fresh = low + step, high + step, fresh + 1
                 else:
@@ -143,17 +147,8 @@ def _branch(forward: Forward, layer: int, size: int, words: int) -> bool:
                 states.target[edge], states.filling[edge], edge = target, 16 * size + mines, edge + 1
             key -= ones
         work += (edge - first_edge) * (words + high - low + 1)
-    states.edges, states.count, states.work = edge, fresh, work
+    states.edges, states.count, states.work, forward.end_term = edge, fresh, work, end_term
     return True
-
-
-@inline
-def _place_terms(forward: Forward, state: int) -> int:
-    """Set aside a term for each of a state's mine counts, and give its base."""
-    states = forward.states
-    fewest, most, first = states.fewest[state], states.most[state], forward.end_term
-    states.base[state], forward.end_term = first - fewest, first + most - fewest + 1
-    return int(first - fewest)
 
 
 @inline
@@ -179,7 +174,8 @@ def _add_up(forward: Forward, last_layer: int, first_edge: int, plain: bool) -> 
     """Fill in the component's forward terms, now that each edge's target has a base."""
     states = forward.states
     for state in short_range(last_layer, states.count):
-        _place_terms(forward, state)
+        states.base[state] = forward.end_term - states.fewest[state]
+        forward.end_term = states.base[state] + states.most[state] + 1
     if not make_room(states, forward.end_term):
         return False
     terms, spans, base, target = states.forward, states.spans, states.base, states.target

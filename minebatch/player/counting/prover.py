@@ -79,10 +79,11 @@ def count_all(prover: Prover) -> int:
     """
     known, parts, has_total = prover.known, prover.parts, prover.known.mines != NO_TOTAL
     begin_pass(prover, EVEN if has_total else known.density)
-    outcome, clue = COUNTED, _next_ungathered(parts.groups, known.active, 0)
+    outcome, clue, ungathered = COUNTED, _next_ungathered(parts.groups, known.active, 0), count_clues(known)
     while outcome == COUNTED and clue != NO_CELL:
         outcome, prover.culprit = add_component(parts, clue, has_total), clue
-        clue = _next_ungathered(parts.groups, known.active, clue)
+        ungathered -= parts.groups.component_clues
+        clue = _next_ungathered(parts.groups, known.active, clue) if ungathered else NO_CELL
     if outcome == COUNTED:
         outcome = join_all(prover)
     prover.steps += parts.states.work
