@@ -56,6 +56,16 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
+@contextmanager
+def saving(path: Path) -> Iterator[Path]:
+    """Work as `replacing` does, and report a failure to write in one line."""
+    try:
+        with replacing(path) as scratch:
+            yield scratch
+    except OSError as error:
+        raise RunError(f"cannot write {path}: {error.strerror or error}") from None
+
+
 def _move(scratch: Path, path: Path) -> None:
     """Windows refuses while another process has `path` open, as a reader or a virus scanner soon will not."""
     for _ in range(100):

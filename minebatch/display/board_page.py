@@ -36,8 +36,8 @@ from minebatch.display.diagram import (
 )
 from minebatch.display.solution_diagram import diagram_of
 from minebatch.display.solution_text import move_remarks, solution_remarks
-from minebatch.errors import InputError, RunError
-from minebatch.files import PathName, replacing, require_writable
+from minebatch.errors import InputError
+from minebatch.files import PathName, require_writable, saving
 from minebatch.kernel.buffer import Int8s
 from minebatch.player.knowledge import NO_TOTAL
 from minebatch.player.solving.task import Task
@@ -179,11 +179,8 @@ class Page:
         )
 
     def save(self, path: Path) -> None:
-        try:
-            with replacing(path) as scratch:
-                scratch.write_bytes(self.html().encode())
-        except OSError as error:
-            raise RunError(f"cannot write {path}: {error.strerror or error}") from None
+        with saving(path) as scratch:
+            scratch.write_bytes(self.html().encode())
 
 
 def name_board(task: Task) -> str:

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from minebatch.errors import InputError, RunError
-from minebatch.files import PathName, expanded, replacing, require_writable
+from minebatch.errors import InputError
+from minebatch.files import PathName, expanded, require_writable, saving
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,9 +27,6 @@ def save_figure(figure: "Figure", path: Path, dpi: int) -> None:
     from matplotlib import rc_context
 
     extension = path.suffix.lower()
-    try:
-        # savefig has no keyword for these two. Publishers refuse the default Type 3 fonts.
-        with replacing(path) as scratch, rc_context({"pdf.fonttype": 42, "svg.hashsalt": "minebatch"}):
-            figure.savefig(scratch, format=extension[1:], dpi=dpi, metadata=METADATA[extension])
-    except OSError as error:
-        raise RunError(f"cannot write {path}: {error.strerror or error}") from None
+    # savefig has no keyword for these two. Publishers refuse the default Type 3 fonts.
+    with saving(path) as scratch, rc_context({"pdf.fonttype": 42, "svg.hashsalt": "minebatch"}):
+        figure.savefig(scratch, format=extension[1:], dpi=dpi, metadata=METADATA[extension])

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from minebatch.errors import InputError, RunError
-from minebatch.files import PathName, replacing, require_writable
+from minebatch.errors import InputError
+from minebatch.files import PathName, require_writable, saving
 from minebatch.settings.values import path_of
 
 
@@ -19,8 +19,5 @@ def require_table_path(out: PathName, force: bool) -> Path:
 
 
 def save_table(table: Any, path: Path) -> None:
-    try:
-        with replacing(path) as scratch, scratch.open("wb") as file:
-            table.to_parquet(file, index=False, write_page_checksum=True)
-    except OSError as error:
-        raise RunError(f"cannot write {path}: {error.strerror or error}") from None
+    with saving(path) as scratch, scratch.open("wb") as file:
+        table.to_parquet(file, index=False, write_page_checksum=True)

@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 from minebatch.board.boards import NO_START, Boards
 from minebatch.board.geometry import MAX_SIDE, Size
 from minebatch.board.position import Position
-from minebatch.errors import InputError, RunError, worded
-from minebatch.files import expanded, replacing, require_writable
+from minebatch.errors import InputError, worded
+from minebatch.files import expanded, require_writable, saving
 from minebatch.formats import mbf, npy, parquet, pttacg, ruled, tatham
 from minebatch.formats.names import EXTENSIONS, FORMATS
 from minebatch.formats.text import MAX_LINES, MAX_TEXT_BYTES
@@ -137,11 +137,8 @@ def _require_free(file: Path, force: bool) -> None:
 
 
 def _save(file: Path, pieces: Iterable[bytes]) -> None:
-    try:
-        with replacing(file) as scratch, scratch.open("wb") as stream:
-            stream.writelines(pieces)
-    except OSError as error:
-        raise RunError(f"cannot write {file}: {error.strerror}") from None
+    with saving(file) as scratch, scratch.open("wb") as stream:
+        stream.writelines(pieces)
 
 
 def _file(path: Destination) -> Path | None:
