@@ -4,11 +4,10 @@ In a round, the first rule that decides anything is applied everywhere at once.
 The flags from --size to --seed take several values, and the numbers also take ranges FIRST:LAST:STEP.
 """
 
-import sys
 from argparse import ArgumentParser
 from typing import Any
 
-from minebatch.cli.flags import BOARD_FLAGS, SEVERAL, SWITCH, add
+from minebatch.cli.flags import BOARD_FLAGS, SEVERAL, SWITCH, add, print_stored
 
 DEFAULT_OUT = "results/census.parquet"
 EXAMPLES = """examples:
@@ -29,6 +28,4 @@ def execute(**settings: Any) -> None:
     from minebatch.display.census_text import census_text
 
     settings.setdefault("out", DEFAULT_OUT)
-    print(census_text(census(**settings)), flush=True)
-    if not settings.get("quiet"):
-        print(f"stored in {settings['out']}", file=sys.stderr)
+    print_stored(census_text(census(**settings)), settings)

@@ -3,11 +3,10 @@
 The flags from --size to --seed take several values, and the numbers also take ranges FIRST:LAST:STEP.
 """
 
-import sys
 from argparse import ArgumentParser
 from typing import Any
 
-from minebatch.cli.flags import BOARD_FLAGS, RUNG_NAMES, SEVERAL, SWITCH, add
+from minebatch.cli.flags import BOARD_FLAGS, RUNG_NAMES, SEVERAL, SWITCH, add, print_stored
 
 DEFAULT_OUT = "results/estimates.parquet"
 EXAMPLES = """examples:
@@ -32,6 +31,4 @@ def execute(**settings: Any) -> None:
     from minebatch.display.rates_text import estimates_text
 
     settings.setdefault("out", DEFAULT_OUT)
-    print(estimates_text(list(estimate(**settings).itertuples())), flush=True)
-    if not settings.get("quiet"):
-        print(f"stored in {settings['out']}", file=sys.stderr)
+    print_stored(estimates_text(list(estimate(**settings).itertuples())), settings)

@@ -1,5 +1,6 @@
 """The flags that commands share. Their values stay text: the functions read and check them."""
 
+import sys
 from argparse import ArgumentParser
 from typing import Any
 
@@ -43,6 +44,13 @@ BOARD_FLAGS = ("size", "mines", "density", "preset", "first-click", "topology", 
 def add(parser: ArgumentParser, *names: str, **changes: Any) -> None:
     for name in names:
         parser.add_argument(f"--{name}", **_FLAGS.get(name, {}) | changes)
+
+
+def print_stored(table: str, settings: dict[str, Any]) -> None:
+    """End a command that stores its table: print the table, and then say where it is."""
+    print(table, flush=True)
+    if not settings.get("quiet"):
+        print(f"stored in {settings['out']}", file=sys.stderr)
 
 
 def recover_file(settings: dict[str, Any], name: str) -> None:

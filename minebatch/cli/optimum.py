@@ -3,11 +3,10 @@
 The flags from --size to --start take several values, and the numbers also take ranges FIRST:LAST:STEP.
 """
 
-import sys
 from argparse import ArgumentParser
 from typing import Any
 
-from minebatch.cli.flags import SEVERAL, SWITCH, add
+from minebatch.cli.flags import SEVERAL, SWITCH, add, print_stored
 from minebatch.studies.optimum.limits import DEFAULT_STEPS, MOST_CELLS
 
 DEFAULT_OUT = "results/optima.parquet"
@@ -32,6 +31,4 @@ def execute(**settings: Any) -> None:
     from minebatch.display.rates_text import optima_text
 
     settings.setdefault("out", DEFAULT_OUT)
-    print(optima_text(list(optimum(**settings).itertuples())), flush=True)
-    if not settings.get("quiet"):
-        print(f"stored in {settings['out']}", file=sys.stderr)
+    print_stored(optima_text(list(optimum(**settings).itertuples())), settings)
