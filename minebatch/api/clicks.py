@@ -1,5 +1,6 @@
 """How few clicks clear a board."""
 
+import inspect
 import json
 from typing import Any
 
@@ -40,6 +41,7 @@ def clicks(
     clicks as ("open", "flag" or "chord", row, col). A board whose search passes `budget` steps has nulls there, and
     there is a warning. `out` is a Parquet file for the table, which is overwritten only with `force`.
     """
+    inspect.signature(deal).bind(**dealing)  # A misspelt keyword is a TypeError, as in every other function.
     if moves and not fewest:
         raise InputError("--moves lists the fewest clicks, so it does not go with --no-fewest")
     steps = DEFAULT_STEPS if budget is None else whole(budget, "--budget", 1, MOST_STEPS)

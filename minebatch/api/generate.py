@@ -94,11 +94,11 @@ def _maker(sieve: Sieve, method: Any, length: Any) -> Sieve | Walk:
 def _range_of(given: Any, flag: str) -> range | None:
     if given is None:
         return None
-    if isinstance(given, range):
+    if isinstance(given, range) and given.step == 1:
         given = given.start, given.stop - 1
     ends = given.replace("-", ":").split(":") if isinstance(given, str) else given
     ends = list(ends) if isinstance(ends, list | tuple | np.ndarray) else [ends]
-    if len(ends) in (1, 2):
+    if len(ends) in (1, 2) and not isinstance(given, range):  # One with steps would leave values out.
         low, high = (
             default if end is None or end == "" else whole(end, flag, 0, 2**30)
             for end, default in [(ends[0], 0), (ends[-1], 2**30)]

@@ -119,3 +119,8 @@ def test_the_command_prints_and_stores(cli, tmp_path):
 def test_bad_input_is_refused(settings, cause):
     with pytest.raises(ValueError, match=cause):
         mb.clicks(**settings)
+
+
+def test_a_misspelt_keyword_is_not_taken_for_one_that_deals():
+    with pytest.raises(TypeError, match="unexpected keyword argument 'fewset'"):
+        mb.clicks([[0, 1]], fewset=False)
