@@ -1,27 +1,22 @@
 """What each rule does, and the pictures that hard rounds rest on."""
 
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from minebatch.errors import InputError
 from minebatch.game.results import Wanted
 from minebatch.player.ladder import require_cell_by_cell
-from minebatch.player.rules.sets import Rules
-from minebatch.settings.combinations import StoredSweep, jobs_of, play_settings_of
-from minebatch.settings.keywords import Number, Several, taking
-from minebatch.settings.ranges import listed
+from minebatch.settings.combinations import LogicSweep, jobs_of
+from minebatch.settings.keywords import Number, taking
 from minebatch.settings.values import MAX_BOARDS, path_of, whole
+from minebatch.studies.rates.plan import check_storing
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 @dataclass(eq=False)
-class CensusKeywords(StoredSweep):
+class CensusKeywords(LogicSweep):
     n: Number = 100_000
-    _: KW_ONLY
-    rules: Several[str | Rules] | None = None
-    guess: str = "none"
 
 
 @taking(CensusKeywords)
@@ -47,28 +42,16 @@ def patterns(asked: CensusKeywords) -> "pd.DataFrame":
 
 
 def _table(asked: CensusKeywords, wanted: Wanted) -> "pd.DataFrame":
-    if list(listed(asked.guess)) != ["none"]:
-        raise InputError("a census is of logic alone, so it takes no --guess")
-    passes = play_settings_of(asked.rules, "none", asked.budget, asked.engine, asked.use_total)
-    ways = [replace(way, rule_sets=(rules,)) for way in passes for rules in way.rule_sets]
+    ways = asked.ways("a census")
     jobs, n = jobs_of(asked.deals(len(ways)), ways, asked.use_total), whole(asked.n, "--n", 1, MAX_BOARDS)
-    draws, workers = Wanted.PICTURES in wanted, asked.workers(ways)
-    for geometry in {job.deal.geometry for job in jobs if draws}:
-        require_cell_by_cell(geometry, "finding pictures")
+    workers, path = asked.workers(ways), None if asked.out is None else path_of(asked.out, "--out")
+    if Wanted.PICTURES in wanted:
+        for job in jobs:
+            require_cell_by_cell(job.deal.geometry, "finding pictures")
     asked.require_resumable()
-    # Bad input is refused before the seconds that these take to load.
-    from minebatch.studies.census.files import CensusFile, PicturesFile
-    from minebatch.studies.census.pictures import picture_rows
-    from minebatch.studies.census.taking import rule_rows, take_census
+    check_storing(ways, asked.out)
 
-    kind = PicturesFile if draws else CensusFile
-    file = None if asked.out is None else kind(path_of(asked.out, "--out"))
-    rows = {job: file.rows_of(job.keys()[0]) if file and asked.resume else [] for job in jobs}
-    for job, counted in take_census(
-        [job for job in jobs if not rows[job] or rows[job][0]["n"] < n], n, wanted, workers
-    ):
-        rows[job] = (picture_rows if draws else rule_rows)(job, n, counted)
-        if file and rows[job]:
-            file.store(rows[job])
-    table = kind.table([row for job in jobs for row in rows[job]], file)
-    return table.sort_values("per_board", ascending=False, kind="stable", ignore_index=True) if draws else table
+    # Bad input is refused before the seconds that this takes to load.
+    from minebatch.studies.census.table import census_table
+
+    return census_table(jobs, n, wanted, workers, path, asked.resume)

@@ -1,13 +1,11 @@
 """The share of boards that a rung wins, however small."""
 
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING
 
 from minebatch.errors import InputError
-from minebatch.player.rules.sets import Rules
-from minebatch.settings.combinations import StoredSweep, jobs_of, play_settings_of
-from minebatch.settings.keywords import Number, Several, taking
-from minebatch.settings.ranges import listed
+from minebatch.settings.combinations import LogicSweep, jobs_of
+from minebatch.settings.keywords import Number, taking
 from minebatch.settings.values import MAX_BOARDS, number, path_of, whole
 from minebatch.studies.rates.plan import check_storing
 
@@ -16,11 +14,9 @@ if TYPE_CHECKING:
 
 
 @dataclass(eq=False)
-class EstimateKeywords(StoredSweep):
+class EstimateKeywords(LogicSweep):
     n: Number | None = None
     _: KW_ONLY
-    rules: Several[str | Rules] | None = None
-    guess: str = "none"
     ci: Number = 0.1
 
 
@@ -35,10 +31,7 @@ def estimate(asked: EstimateKeywords) -> "pd.DataFrame":
 
     `out` is a file to add the rows to, curve by curve. With `resume`, rates that it knows well enough are not redone.
     """
-    if list(listed(asked.guess)) != ["none"]:
-        raise InputError("estimate is for logic alone, so it takes no --guess; simulate plays whole games")
-    passes = play_settings_of(asked.rules, "none", asked.budget, asked.engine, asked.use_total)
-    ways = [replace(way, rule_sets=(rules,)) for way in passes for rules in way.rule_sets]
+    ways = asked.ways("estimate")
     jobs = jobs_of(asked.deals(len(ways)), ways, asked.use_total)
     if not 0.001 <= (half_width := float(number(asked.ci, "--ci"))) <= 1:
         raise InputError(f"--ci must be a relative half-width from 0.001 to 1, such as 0.1 for ±10%, not {asked.ci}")

@@ -1,13 +1,14 @@
 """The share of a small board's layouts that perfect play wins."""
 
 import warnings
+from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING
 
 from minebatch.errors import InputError
 from minebatch.files import PathName
 from minebatch.run.driver import Workers
-from minebatch.settings.combinations import Dealing
-from minebatch.settings.keywords import Number, Several, Start
+from minebatch.settings.combinations import BoardSweep, Dealing
+from minebatch.settings.keywords import Number, taking
 from minebatch.settings.values import path_of, threads_of, whole
 from minebatch.studies.optimum.limits import DEFAULT_STEPS, MOST_STEPS, require_solvable
 
@@ -15,20 +16,17 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def optimum(
-    size: Several[str] | None = None,
-    mines: Several[Number] | None = None,
-    *,
-    density: Several[Number] | None = None,
-    first_click: Several[str] = "zero",
-    start: Several[Start] = "center",
-    topology: Several[str] = "square",
-    budget: Number | None = None,
-    threads: int | None = None,
-    out: PathName | None = None,
-    resume: bool = False,
-    quiet: bool = False,
-) -> "pd.DataFrame":
+@dataclass(eq=False, kw_only=True)
+class OptimumKeywords(BoardSweep):
+    budget: Number | None = None
+    threads: int | None = None
+    out: PathName | None = None
+    resume: bool = False
+    quiet: bool = False
+
+
+@taking(OptimumKeywords)
+def optimum(asked: OptimumKeywords) -> "pd.DataFrame":
     """Give a row for each combination of settings, with its `layouts` and the `wins` and `win_rate` of perfect play.
 
     The settings are those of `simulate`, for boards of up to 64 cells and 12 million layouts. `budget` is the steps
@@ -37,15 +35,15 @@ def optimum(
 
     `out` is a file to add the rows to. With `resume`, rows that are exact there, or have had this budget, are kept.
     """
-    if size is None or (mines is None and density is None):
+    if asked.size is None or (asked.mines is None and asked.density is None):
         raise InputError("optimum needs a small board; give --size and --mines, such as 5x5 and 4")
-    deals = Dealing(size, mines, density=density, first_click=first_click, start=start, topology=topology).deals()
+    deals = Dealing(**{one.name: getattr(asked, one.name) for one in fields(BoardSweep)}).deals()
     for deal in deals:
         require_solvable(deal)
-    budget = DEFAULT_STEPS if budget is None else whole(budget, "--budget", 1, MOST_STEPS)
-    workers = Workers(threads_of(threads), quiet=quiet)
+    budget = DEFAULT_STEPS if asked.budget is None else whole(asked.budget, "--budget", 1, MOST_STEPS)
+    workers, out, resume = Workers(threads_of(asked.threads), quiet=asked.quiet), asked.out, asked.resume
     if resume and out is None:
-        raise InputError("resume goes on from a file of optima; give out too")
+        raise InputError("--resume goes on from a stored table; give --out too")
     # Bad input is refused before the seconds that these take to load.
     from minebatch.studies.optimum.optima_file import OptimaFile, optimum_key
     from minebatch.studies.optimum.solving import Optimisation

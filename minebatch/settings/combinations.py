@@ -37,18 +37,24 @@ from minebatch.settings.values import budget_of, choice, threads_of
 
 
 @dataclass(eq=False)
-class Dealing:
-    """The keywords that say how the boards of a sweep are dealt, unchecked."""
+class BoardSweep:
+    """The keywords that say which boards a sweep covers and where their games begin, unchecked."""
 
     size: Several[str] | None = None
     mines: Several[Number] | None = None
     _: KW_ONLY
     density: Several[Number] | None = None
-    preset: Several[str] | None = None
     first_click: Several[str] = "zero"
     start: Several[Start] = "center"
-    seed: Several[Number] = 0
     topology: Several[str] = "square"
+
+
+@dataclass(eq=False, kw_only=True)
+class Dealing(BoardSweep):
+    """The keywords of a sweep whose boards are dealt at random."""
+
+    preset: Several[str] | None = None
+    seed: Several[Number] = 0
     placement: Several[str] = "fixed"
 
     def deals(self, each: int = 1) -> dict[Deal, float]:
@@ -153,6 +159,21 @@ class StoredSweep(Dealing, PlayingAnywhere):
             raise InputError("--resume goes on from a stored table; give --out too")
         if self.resume and any(str(one).lower() == "random" for one in ranges.listed(self.seed)):
             raise InputError("--resume cannot go on from --seed random; give the seed that the run reported")
+
+
+@dataclass(eq=False, kw_only=True)
+class LogicSweep(StoredSweep):
+    """The keywords of a sweep that makes no guesses, and in which each set of rules has a pass of its own."""
+
+    rules: Several[str | Rules] | None = None
+    guess: str = "none"
+
+    def ways(self, subject: str) -> list[PlaySettings]:
+        """Give the settings for each set of rules. `subject` names the study, in the refusal of a guess."""
+        if list(ranges.listed(self.guess)) != ["none"]:
+            raise InputError(f"{subject} is for logic alone, so it takes no --guess; simulate plays whole games")
+        passes = play_settings_of(self.rules, "none", self.budget, self.engine, self.use_total)
+        return [replace(way, rule_sets=(rules,)) for way in passes for rules in way.rule_sets]
 
 
 def _usual_mines(size: Size) -> int:

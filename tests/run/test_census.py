@@ -10,6 +10,7 @@ import pytest
 
 import minebatch as mb
 from minebatch.player.rules.picture import turns_of
+from minebatch.studies.census.files import CensusFile
 
 RUN = {"preset": "intermediate", "n": 300, "seed": 4}
 
@@ -61,6 +62,26 @@ def test_the_commands_store_resume_and_plot(cli, command):
     stored = pd.read_parquet("t.parquet")
     assert cli(f"{line} --n 100")[0] == cli(f"{line} --n 150 --resume")[0] == cli("plot t.parquet")[0] == 0
     assert pd.read_parquet("t.parquet").equals(stored) and set(stored["n"]) == {200}
+
+
+@pytest.mark.parametrize("study", [mb.census, mb.patterns])
+def test_a_rule_without_a_name_is_not_stored(study, tmp_path):
+    with pytest.raises(ValueError, match="only under a name"):
+        study(**RUN, rules=mb.Rules("saturation", mb.Rule(lambda turn: None)), out=tmp_path / "t.parquet")
+
+
+def test_a_sweep_stores_its_rows_together_and_keeps_them_after_a_failure(tmp_path, monkeypatch):
+    def fails_at_30_mines(turn):
+        assert turn.mines < 30
+
+    stores, store = [], CensusFile.store
+    monkeypatch.setattr(CensusFile, "store", lambda file, rows: stores.append(store(file, rows)))
+    monkeypatch.setattr("minebatch.store.backlog._STORE_SECONDS", 1e9)
+    rules = mb.Rules("zero", mb.Rule(fails_at_30_mines, "mine"))
+    with pytest.raises(AssertionError):
+        mb.census("9x9", [10, 12, 14, 30], 5, rules=rules, out=tmp_path / "t.parquet")
+    assert len(stores) == 1
+    assert pd.read_parquet(tmp_path / "t.parquet")["mines"].tolist() == [10, 10, 12, 12, 14, 14]
 
 
 def test_the_printed_pictures_are_a_file_of_patterns(cli, tmp_path):
@@ -128,6 +149,12 @@ def test_generate_keeps_just_the_boards_with_so_many_hard_rounds(rules):
 def test_hard_rounds_that_cannot_be_had_are_refused(asked, message):
     with pytest.raises(ValueError, match=message):
         mb.generate(hard_rounds=(2, 9), **asked)
+
+
+@pytest.mark.parametrize("name", ["hard_rounds", "bbbv"])
+def test_a_range_with_steps_is_not_read_as_all_its_span(name):
+    with pytest.raises(ValueError, match=f"cannot read {name} range"):
+        mb.generate(**{name: range(1, 200, 4)})
 
 
 def naive_shape(view, cell, total):

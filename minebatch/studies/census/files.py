@@ -1,13 +1,14 @@
 """The two tables of a census, and their files."""
 
-from typing import ClassVar
+from collections import defaultdict
+from typing import Any, ClassVar
 
 import pandas as pd
 from pandas.api.types import is_integer_dtype
 
 from minebatch.errors import InputError
 from minebatch.store.keyed_file import KeyedFile, Row
-from minebatch.store.summary_rows import KEY_COLUMNS, KEY_LABELS, Key, Stamp
+from minebatch.store.summary_rows import KEY_COLUMNS, KEY_LABELS, Stamp
 
 MEASURES = ["rounds_mean", "safe_mean", "mines_mean", "boards_share"]
 _SETTINGS = [*KEY_COLUMNS, *KEY_LABELS, "density", "over_budget", "format_version", *Stamp._fields, "n"]
@@ -24,8 +25,12 @@ class CountsFile(KeyedFile):
             raise InputError(f"{self.name} has gaps or values of the wrong kind in its settings or counts")
         return table
 
-    def rows_of(self, key: Key) -> list[Row]:
-        return [row for own, row in self.rows.items() if own[:-1] == key]
+    def by_combination(self) -> dict[tuple[Any, ...], list[Row]]:
+        """Group the stored rows by their combination's key."""
+        groups = defaultdict(list)
+        for key, row in self.rows.items():
+            groups[key[:-1]].append(row)
+        return groups
 
 
 class CensusFile(CountsFile):

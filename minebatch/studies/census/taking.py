@@ -1,8 +1,8 @@
-"""Taking a census: play each combination round by round, add up what is wanted, and store the rows."""
+"""Taking a census: play each combination round by round, add up what is wanted, and make its rows."""
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from minebatch.intervals import Z, wilson
 from minebatch.kernel.halt import Halt
 from minebatch.run.driver import Workers, driving
 from minebatch.settings.jobs import Job
+from minebatch.store.backlog import Backlog
 from minebatch.store.keyed_file import Row
 from minebatch.store.summary_rows import FORMAT_VERSION, KEY_LABELS
 from minebatch.studies.chunks import Chunk, play_chunks, rough_seconds, warn_of_budget
@@ -29,12 +30,15 @@ class Census(NamedTuple):
     over_budget: int = 0
 
 
-def take_census(jobs: list[Job], n: int, wanted: Wanted, workers: Workers) -> Iterator[tuple[Job, Census]]:
-    """Give each job's census as soon as it is whole."""
+def take_census(
+    jobs: list[Job], n: int, wanted: Wanted, workers: Workers, keep: Callable[[Job, Census], None], backlog: Backlog
+) -> None:
+    """Hand each job's census to `keep` as soon as it is whole. The backlog is stored along the way and at the end."""
     census, played, over_budget = Census(Counter(), Counter()), 0, 0
 
     def tick() -> None:
         driver.progress.show(played, n * len(jobs) - played, f"{played:,} boards")
+        backlog.store_if_due()
 
     def tasks() -> Iterator[Chunk]:
         for deal, settings, _ in jobs:
@@ -42,14 +46,14 @@ def take_census(jobs: list[Job], n: int, wanted: Wanted, workers: Workers) -> It
             seconds = max(seconds, driver.task_seconds(math.inf) / _MOST_BOARDS)
             yield from (Chunk(deal, settings, span, deal.seed, wanted) for span in driver.spans(n, seconds))
 
-    with driving(workers) as driver:
+    with driving(workers) as driver, backlog:
         for chunk, part in driver.gather(_count_chunk, tasks(), tick):
             census.sums.update(part.sums)
             census.pictures.update(part.pictures)
             census = census._replace(over_budget=census.over_budget + part.over_budget)
             played, over_budget = played + len(chunk.boards), over_budget + part.over_budget
             if chunk.boards.stop == n:
-                yield jobs[played // n - 1], census
+                keep(jobs[played // n - 1], census)
                 census = Census(Counter(), Counter())
     warn_of_budget(over_budget)
 
@@ -59,9 +63,8 @@ def _count_chunk(chunk: Chunk, halt: Halt) -> Census:
     sums = Counter[tuple[str, int]]()
     if played.rounds is not None:  # or the run was halted
         counts = {name: played.rounds[name].astype(np.int64) for name in COUNTED}
-        counts |= {f"{name}_squares": values**2 for name, values in counts.items()} | {
-            "boards": np.sign(counts["rounds"])
-        }
+        counts |= {f"{name}_squares": values**2 for name, values in counts.items()}
+        counts["boards"] = np.sign(counts["rounds"])
         for name, values in counts.items():
             sums.update({(name, place): total for place, total in enumerate(values.sum(axis=0).tolist())})
     return Census(sums, played.pictures or Counter(), played.totals[0].over_budget)
