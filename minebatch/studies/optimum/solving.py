@@ -55,6 +55,7 @@ class _Attempt:
         return low, high
 
     def _take(self, steps: int) -> int:
+        self.search.work_left = steps  # first, or the steps would seem spent while the search is being compiled
         self.kept_back -= steps
         return steps
 
