@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import minebatch as mb
-from minebatch.studies.rare import estimation
+from minebatch.studies.rare import curve, estimation
 
 TINY = {"size": "5x5", "start": "corner", "rules": "overlap"}
 RARE = {"size": "9x9", "mines": [28, 30], "rules": "saturation", "ci": 0.3}
@@ -98,6 +98,13 @@ def test_the_result_is_the_same_on_any_workers():
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
         pd.testing.assert_frame_equal(table, mb.estimate(**RARE, executor=pool, threads=2))
     assert mb.estimate(**RARE, seed=1)["win_rate"][0] != table["win_rate"][0]
+
+
+def test_a_trial_that_hides_its_spread_does_not_condemn_a_rate_but_a_shift_does():
+    trial = np.array([-3.23, -1.51, -2.21, -1.92, -1.45, -1.07, -2.91, -1.42])  # of 30x16/200, less the true logarithm
+    logs = np.tile([-0.62, 0.38], 60)
+    assert not curve._disagree(trial, logs, 4)
+    assert curve._disagree(trial - 1, logs, 4) and curve._disagree(trial + 4, logs, 4)
 
 
 def test_where_the_walk_fails_there_is_no_number():

@@ -22,7 +22,7 @@ from minebatch.studies.rare.rates import Rate, log_chance, log_choose
 
 UNMIXED = "the walk does not mix or connect"
 TOO_SLOW = "the walk does not mix within --n boards"
-_FIRST_EFFORT, _TRIAL_REPLICAS, _LEAST_REPLICAS, _USUAL_REPLICAS = 4.0, 8, 20, 40
+_FIRST_EFFORT, _TRIAL_REPLICAS, _LEAST_REPLICAS, _USUAL_REPLICAS = 4.0, 8, 20, 30
 _LEAST_SPREAD, _MOST_SPREAD = 0.1, 0.7  # standard deviations of the replicas' logarithms
 _NEGLIGIBLE = 9  # a term whose logarithm is this far below the greatest
 
@@ -50,10 +50,11 @@ class Curve:
                 return
             if trial and factor < 2:
                 break
-            effort, trial = effort * min(max(factor, 2), 4), {rate: self._logs(rate) for rate in self.terms}
+            rise = min(max(factor, 2), 4)
+            effort, trial = effort * rise, {rate: self._logs(rate) for rate in self.terms}
         self._add(driver, climb, count(first + _TRIAL_REPLICAS), self._is_enough)
         self._give_up(TOO_SLOW, lambda rate: self._spread(rate) > _MOST_SPREAD)
-        self._give_up(UNMIXED, lambda rate: _disagree(trial[rate], self._logs(rate)))
+        self._give_up(UNMIXED, lambda rate: _disagree(trial[rate], self._logs(rate), rise))
         for rate in self.terms:
             logs = self._logs(rate)
             rate.settle("climb", *_mean_and_error(logs))
@@ -157,8 +158,11 @@ def _mean_and_error(logs: Floats) -> tuple[float, float]:
     return logs.max() + math.log(values.mean()), error
 
 
-def _disagree(trial: Floats, logs: Floats) -> bool:
-    """By more than five standard errors. The trial may be widely spread, so its mean is taken as a log-normal one."""
-    variance, (mean, error) = max(trial.var(ddof=1), 2 * logs.var(ddof=1)), _mean_and_error(logs)
+def _disagree(trial: Floats, logs: Floats, rise: float) -> bool:
+    """By more than five standard errors. The trial may be widely spread, so its mean is taken as a log-normal one.
+
+    Its few replicas can hide that spread, which is about `rise` times as great in variance as at the higher effort.
+    """
+    variance, (mean, error) = max(trial.var(ddof=1), rise * logs.var(ddof=1)), _mean_and_error(logs)
     scatter = (variance + variance**2 / 2) / len(trial) + (error / Z) ** 2
     return bool((trial.mean() + variance / 2 - mean) ** 2 > 25 * scatter)
