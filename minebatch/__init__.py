@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from minebatch.api.play import end_views, guesses, play, rounds
     from minebatch.api.plot import plot
     from minebatch.api.review import review
+    from minebatch.api.rules import rules
     from minebatch.api.sample import sample
     from minebatch.api.simulate import profile, simulate
     from minebatch.api.solve import solve
@@ -77,6 +78,7 @@ __all__ = [
     "read",
     "review",
     "rounds",
+    "rules",
     "sample",
     "simulate",
     "solve",

@@ -187,6 +187,8 @@ WORKLOADS = {
     "huge": Workload("boards", partial(simulate, size="1000x1000", mines=150_000, n=300), LARGE, None, 100),
     "torus": Workload("boards", partial(simulate, topology="torus", n=1_000_000)),
     "records": Workload("boards", records),
+    "patterns": Workload("boards", partial(simulate, rules="saturation+1-1+1-2", n=500_000)),
+    "triple": Workload("boards", partial(simulate, rules="overlap+triple", n=200_000)),
     "clue": Workload("boards", partial(simulate, engine="clue", n=30_000)),
     "exact": Workload("boards", partial(simulate, rules="exact", start=(3, 3), n=100_000), peer=toollib(peer_solves)),
     "census": Workload("boards", census),

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from minebatch.player.rules.sets import Rules
 from minebatch.settings.combinations import StoredSweep
 from minebatch.settings.keywords import Number, Player, Several, taking
 from minebatch.settings.values import path_of
@@ -17,13 +18,13 @@ from minebatch.studies.rates.sides import paired_jobs
 
 @dataclass(eq=False)
 class CompareKeywords(StoredSweep):
-    a: Player | Mapping[str, Any]
-    b: Player | Mapping[str, Any]
+    a: Player | Rules | Mapping[str, Any]
+    b: Player | Rules | Mapping[str, Any]
     _: KW_ONLY
     size: Several[str] | None = None
     mines: Several[Number] | None = None
     n: Number | None = None
-    rules: str | None = None
+    rules: str | Rules | None = None
     guess: Player = "none"
     ci: float | None = None
 
@@ -32,8 +33,8 @@ class CompareKeywords(StoredSweep):
 def compare(asked: CompareKeywords) -> pd.DataFrame:
     """Play two sides on the same `n` boards (100,000 by default), and give a row for each combination of settings.
 
-    A side is a strategy, a rung such as "overlap", or a dictionary with any of `rules`, `guess`, `use_total`, `budget`,
-    `engine` and `topology`. What it leaves out comes from the keyword of that name.
+    A side is a strategy, rules such as "overlap" or a `Rules`, or a dictionary with any of `rules`, `guess`,
+    `use_total`, `budget`, `engine` and `topology`. What it leaves out comes from the keyword of that name.
 
     `difference` is `win_rate_a - win_rate_b`, and `ci_low` to `ci_high` its paired 95% interval, by Bonett and Price's
     method. That depends only on `only_a` and `only_b`, the games that just one side won, so it is narrower than two

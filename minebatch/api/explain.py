@@ -20,7 +20,7 @@ _STEP_COLUMNS = {"board": "int64", "step": "int64", "rule": "string"}
 _COLUMNS = {
     False: _STEP_COLUMNS
     | {"row": "Int64", "col": "Int64", "risk": "float64", "fatal": "bool", "chosen_by": "string"}
-    | {"clues": "int64", "safe": "int64", "mines": "int64", "reason": "string"},
+    | {"clues": "int64", "safe": "int64", "mines": "int64", "reason": "string", "pattern": "string"},
     True: _STEP_COLUMNS | {"role": "string", "row": "int64", "col": "int64"},
 }
 
@@ -62,7 +62,7 @@ def steps_table(steps: "Iterable[Step] | pd.DataFrame", cells: bool = False) -> 
 
 def _step_row(step: Step) -> tuple[Any, ...]:
     counts = map(len, (step.clues, step.safe, step.mines))
-    return *(step.cell or (None, None)), step.risk, step.fatal, step.chosen_by, *counts, step.reason
+    return *(step.cell or (None, None)), step.risk, step.fatal, step.chosen_by, *counts, step.reason, step.pattern
 
 
 def _cell_rows(step: Step) -> list[tuple[Any, ...]]:

@@ -21,6 +21,7 @@ from minebatch.formats.reading import read
 from minebatch.game.explanations import explain_games
 from minebatch.game.live import Underway
 from minebatch.game.results import Wanted
+from minebatch.player.rules.sets import Rules
 from minebatch.player.steps import Step
 from minebatch.run.driver import Workers
 from minebatch.settings.combinations import for_placement, one_play_settings, threads_for
@@ -37,7 +38,7 @@ class GamesKeywords:
 
     boards: Boards | ArrayLike | PathName | Underway | None = None
     start: Start | None = None
-    rules: str | None = None
+    rules: str | Rules | None = None
     guess: Player = "none"
     seed: Number | None = None
     budget: Number | None = None

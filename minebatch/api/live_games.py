@@ -16,6 +16,7 @@ from minebatch.game.live import Bools, LiveGames, Underway, bytes_a_game
 from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.player.guessing.turns import read_only
 from minebatch.player.ladder import require_cell_by_cell
+from minebatch.player.rules.sets import Rules
 from minebatch.settings.keywords import Number, Start
 from minebatch.settings.values import choice, seed_of
 from minebatch.studies.chunks import warn_of_budget
@@ -39,7 +40,7 @@ class Games(Underway):
     def __init__(
         self,
         boards: Boards | ArrayLike | PathName | Underway,
-        rules: str = "zero",
+        rules: str | Rules = "zero",
         *,
         views: Position | ArrayLike | None = None,
         start: Start | None = None,

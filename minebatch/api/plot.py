@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from minebatch.board.geometry import Cell
 from minebatch.display.picture_file import require_picture_path, save_figure
 from minebatch.files import PathName
+from minebatch.player.rules.sets import Rules
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,7 +25,7 @@ def plot(
     size: str | Iterable[str] | None = None,
     mines: int | Iterable[int] | None = None,
     density: float | Iterable[float] | None = None,
-    rules: str | Iterable[str] | None = None,
+    rules: str | Rules | Iterable[str | Rules] | None = None,
     first_click: str | Iterable[str] | None = None,
     start: str | Cell | Iterable[str | Cell] | None = None,
     guess: str | Iterable[str] | None = None,

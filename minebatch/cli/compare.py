@@ -1,6 +1,7 @@
 """Play two sides on the same boards; print the difference of their win rates.
 
-A side is a strategy, a rung, total, no-total, square, torus or budget=STEPS; or several of these, joined by commas.
+A side is a strategy, a rung with any additions, total, no-total, square, torus or budget=STEPS; or several of these,
+joined by commas.
 """
 
 from argparse import ArgumentParser

@@ -7,7 +7,7 @@ from typing import Any
 from minebatch.formats.names import LABELS, MEANINGS
 from minebatch.player.ladder import DEFAULT_BUDGET, RUNGS
 
-RUNG_NAMES = ", ".join(RUNGS)
+RUNG_NAMES = f"{', '.join(RUNGS)}, with any additions as in saturation+1-1 (see minebatch rules)"
 SWITCH: dict[str, Any] = {"action": "store_true"}
 SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend"}
 

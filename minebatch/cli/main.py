@@ -21,6 +21,7 @@ from minebatch.cli import (
     plot,
     profile,
     review,
+    rules,
     simulate,
     solve,
 )
@@ -38,6 +39,7 @@ COMMANDS = {
     "review": review,
     "census": census,
     "patterns": patterns,
+    "rules": rules,
     "plot": plot,
     "profile": profile,
     "compile": compile,

@@ -54,8 +54,10 @@ _TITLES = {
     "subtraction": "Two clues: subtraction",
     "overlap": "Two clues: overlap",
     "exact": "Counting: exact",
+    "triple": "Three clues: triple",
+    "total": "The mines left: total",
 }
-_JUMPS = {"guess": "guess", "subtraction": "hard", "overlap": "hard", "exact": "hard"}
+_JUMPS = {"guess": "guess"} | dict.fromkeys(["start", "zero", "saturation"])  # Any other rule's step is a hard one.
 
 
 def require_page_path(path: PathName) -> Path:
@@ -99,7 +101,7 @@ class Page:
                 "lines": lines,
                 "found": [f"{kind}: {cells}" for kind, cells in found if cells],
                 "steps": len(steps) or 1,
-                "kind": _JUMPS.get(steps[0].rule) if steps else None,
+                "kind": _JUMPS.get(steps[0].rule, "hard") if steps else None,
                 "changes": list(_runs(before.ravel(), marks.ravel())),
                 "outlines": [[row * width + col, meaning] for (row, col), meaning in outlines.items()],
                 "decided": [row * width + col for row, col in safe + mines],
@@ -140,7 +142,8 @@ class Page:
             marks[cell] = _proved_safe(marks[cell])
         for cell in step.mines:
             marks[cell] = MINE
-        self.add_frame(_TITLES[step.rule], _lines(step), marks, dict.fromkeys(step.clues, "clue used"), step)
+        title = _TITLES.get(step.rule) or f"{'The pattern' if step.pattern else 'Your rule'} {step.rule}"
+        self.add_frame(title, _lines(step), marks, dict.fromkeys(step.clues, "clue used"), step)
 
     def _add_move(self, step: Step, cell: Cell, clues: Int8s, solve: Callable[[Int8s], Solution] | None) -> None:
         marks, lines, outlines = self.board.copy(), _lines(step), {cell: "fatal cell" if step.fatal else "opened"}

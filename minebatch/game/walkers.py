@@ -37,7 +37,9 @@ def free_cells(deal: Deal) -> int:
 
 def needs_a_zero(deal: Deal, settings: PlaySettings) -> bool:
     """Whether a win needs one: not if the start is the only safe cell, or the total puts all mines beside it."""
-    counted_out = settings.rules.is_exact and settings.use_total and deal.mines <= len(deal.geometry.around(deal.start))
+    counted_out = (
+        settings.rules.counts_mines and settings.use_total and deal.mines <= len(deal.geometry.around(deal.start))
+    )
     return deal.first_click == "zero" or not (counted_out or deal.mines >= deal.geometry.cells - 1)
 
 

@@ -1,6 +1,7 @@
 """Drawing one panel: curves with bands, points with error bars, or a heat map of the start cell."""
 
 import textwrap
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -60,11 +61,14 @@ def series_pens(chart: Chart) -> dict[str, Pen]:
     pens: dict[str, Pen] = {}
     sizes = {"linewidth": preferred("lines.linewidth", 1.4)}
     sizes["markersize"] = preferred("lines.markersize", 3 if chart.kind == "curves" else 4.5)
+    rungs_colours = set(chart.rows["rules"].map(RUNG_COLOURS))
+    spare = cycle(colour for colour in PALETTE if colour not in rungs_colours)  # for the sets with additions
+    added = dict(zip(chart.rows["rung"][~chart.rows["rules"].isin(RUNGS)].sort_values().unique(), spare, strict=False))
     for place, (label, rows) in enumerate(series):
         rules, guess = rows["rules"].iloc[0], rows["guess"].iloc[0]
         colour: Any = PALETTE[place % len(PALETTE)]
         if by_player or (len(series) == 1 and chart.kind == "curves"):
-            rung_colour = RUNG_COLOURS.get(rules, colour)
+            rung_colour = RUNG_COLOURS.get(rules) or added[rows["rung"].iloc[0]]
             colour = rung_colour if guess in ("none", "random") else GUESS_COLOURS.get(guess, USER_GUESS_COLOUR)
         elif chart.legend[:1] in (["size"], ["load"]) and chart.kind == "curves":
             colour = colormaps["viridis"](0.75 * place / (len(series) - 1))  # these have an order, so show it

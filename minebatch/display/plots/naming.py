@@ -23,6 +23,7 @@ WORDING = {"first_click": "first click {}", "start": "start {}", "strategy": "gu
 MODEL_COLUMNS = {"topology": "topology", "placement": "placement", "total": "use_total"}
 
 MOST_STARTS_AS_POINTS = 12
+_LONGEST_NAME = 70
 
 
 def size_names(rows: pd.DataFrame) -> "pd.Series[str]":
@@ -70,7 +71,7 @@ def name_settings(rows: pd.DataFrame) -> pd.DataFrame:
     labels = pd.Series("", rows.index)
     for column in own:
         labels += f", {column.removeprefix(OWN)} " + rows[column].astype(str)
-    rules = pd.Series(distinct_names(rows["rules"], rows["rules_definition"]), rows.index)
+    rules = _shortened(pd.Series(distinct_names(rows["rules"], rows["rules_definition"]), rows.index))
     level = rank(rows["rules"].str.partition("+")[0], RUNGS)
     return rows.assign(
         size=ordered(size_names(rows), rows["width"] * rows["height"], rows["width"]),
@@ -89,6 +90,13 @@ def name_settings(rows: pd.DataFrame) -> pd.DataFrame:
             rows["guess_version"],
         ),
     )
+
+
+def _shortened(names: "pd.Series[str]") -> "pd.Series[str]":
+    """A set of many patterns has a name too long to draw, so its middle is cut. A number keeps such names apart."""
+    long = [name for name in names.unique() if len(name) > _LONGEST_NAME]
+    cut = {name: f"{name[:30]}…{name[-20:]}" + f" #{place}" * (len(long) > 1) for place, name in enumerate(long, 1)}
+    return names.replace(cut)
 
 
 def varying(rows: pd.DataFrame, settings: Sequence[str]) -> list[str]:

@@ -9,6 +9,7 @@ import pandas as pd
 from minebatch.board.geometry import Size
 from minebatch.display.plots.naming import in_start_map, size_names, start_names
 from minebatch.errors import InputError
+from minebatch.player.rules.sets import Rules
 from minebatch.settings.ranges import RUNG_SETS, listed
 from minebatch.settings.values import is_cell
 
@@ -44,7 +45,7 @@ def _matches(rows: pd.DataFrame, setting: str, value: Any) -> "pd.Series[bool]":
     if setting == "start":
         return _starts_at(rows, value)
     if setting == "rules":
-        return rows["rules"].isin(RUNG_SETS.get(str(value), []))
+        return _played_with(rows, value)
     if setting in ("first_click", "guess", "topology", "placement", "use_total"):
         return rows[setting].astype(str) == str(value)
     try:
@@ -54,6 +55,19 @@ def _matches(rows: pd.DataFrame, setting: str, value: Any) -> "pd.Series[bool]":
     except (TypeError, ValueError):
         kind = "number, such as 0.2" if setting == "density" else "whole number"
         raise InputError(f"cannot read the {setting} {value!r}; give a {kind}") from None
+
+
+def _played_with(rows: pd.DataFrame, value: Any) -> "pd.Series[bool]":
+    """A name stands for every definition that has gone by it. `Rules`, or text that names a file, stands for one."""
+    if not isinstance(value, Rules):
+        named = rows["rules"].isin(RUNG_SETS.get(str(value), [str(value)]))
+        try:
+            value = None if named.any() else Rules(value)
+        except InputError:  # The caller's message lists what the table has.
+            value = None
+        if value is None:
+            return named
+    return (rows["rules"] == str(value)) & (rows["rules_definition"] == value.definition)
 
 
 def _starts_at(rows: pd.DataFrame, value: Any) -> "pd.Series[bool]":

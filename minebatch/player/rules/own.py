@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from minebatch.errors import InputError
-from minebatch.player.rules.rule import BaseRule, Found, Looks, checked_name
+from minebatch.player.rules.rule import TAKEN_NAMES, BaseRule, Found, Looks, checked_name
 
 if TYPE_CHECKING:
     from minebatch.player.deduction import Deduction
@@ -34,6 +34,15 @@ class Rule(BaseRule):
         vars(self)["is_named"] = self.name not in ("", None)
         vars(self)["name"] = checked_name(self.name, "rule") if self.is_named else _name_of(self.function)
 
+    def __eq__(self, other: object) -> bool:
+        """A worker is sent the rule anew with each task, and finds its workspace again by this."""
+        if not isinstance(other, Rule) or self.function is not other.function:
+            return False
+        return (self.name, self.version, self.is_named) == (other.name, other.version, other.is_named)
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.version))  # The function may be an object that has no hash.
+
     def finder(self, deduction: "Deduction", player: Any) -> Any:
         from minebatch.player.rules.claims import Claims  # Naming a rule should not wait for numba.
 
@@ -44,4 +53,6 @@ class Rule(BaseRule):
 
 
 def _name_of(function: Any) -> str:
-    return str(getattr(function, "__name__", type(function).__name__))
+    """A function may well be called `total`, but a step or a profile must not take it for the built-in rule."""
+    name = str(getattr(function, "__name__", type(function).__name__))
+    return f"{name}()" if name.lower() in TAKEN_NAMES else name

@@ -1,6 +1,7 @@
 """A rule that is drawn. What it proves is worked out from its picture, so it cannot be unsound."""
 
 from functools import cached_property
+from html import escape
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -10,13 +11,16 @@ from numpy.typing import NDArray
 from minebatch.board.geometry import DIRECTIONS, Cell
 from minebatch.errors import InputError
 from minebatch.kernel.formula import Plane, intersection, union
-from minebatch.player.rules.picture import Digit, digits_of, proved_by, rows_of, turns_of
+from minebatch.player.rules.picture import Digit, digits_of, proved_by, rows_of, side_by_side, turns_of
 from minebatch.player.rules.planes import ALL_MINES, CLUES, UNDECIDED, moved_to
 from minebatch.player.rules.rule import BaseRule, Found, Sweep, checked_name
 
 if TYPE_CHECKING:
     from minebatch.player.deduction import Deduction
     from minebatch.player.knowledge import Knowledge
+
+_CELL = '<td style="width:2em;padding:.3em 0;text-align:center;border:1px solid;color:#000;background:{}">{}</td>'
+_COLOURS = {"?": "#CCC", "s": "#9FD9C3", "*": "#F2B08A"}
 
 
 class Placing(NamedTuple):
@@ -53,6 +57,12 @@ class Pattern(BaseRule):
         return "\n".join(self._rows)
 
     @property
+    def proves(self) -> str:
+        """The picture, with `s` in each cell that it proves safe and `*` in each that it proves a mine."""
+        marks = np.where(self.mines, "*", np.where(self.safe, "s", [*map(list, self._rows)]))
+        return "\n".join(map("".join, marks))
+
+    @property
     def safe(self) -> NDArray[np.bool_]:
         return self._cells(False)
 
@@ -76,28 +86,25 @@ class Pattern(BaseRule):
         return self.picture
 
     def __repr__(self) -> str:
-        """The picture, and beside it what it proves: `s` is a safe cell and `*` a mine."""
-        lines = [f"Pattern {self.name!r}, where s is safe and * is a mine:"]
-        for row, marks in enumerate(self._rows):
-            proved = (
-                {True: "*", False: "s", None: mark}[self._proved.get((row, col))] for col, mark in enumerate(marks)
-            )
-            lines.append(f"  {marks}  {'->' if row == 0 else '  '}  {''.join(proved)}")
-        return "\n".join(lines)
+        return f"Pattern {self.name!r}, where s is safe and * is a mine:\n{side_by_side(self.picture, self.proves)}"
+
+    def _repr_html_(self) -> str:
+        cells = ["".join(_CELL.format(_COLOURS.get(mark, "#FFF"), mark) for mark in row) for row in self.proves.split()]
+        caption = f"Pattern <code>{escape(self.name)}</code>, where s is safe and * is a mine:"
+        return f"<p>{caption}</p><table><tr>{'</tr><tr>'.join(cells)}</tr></table>"
 
     @cached_property
     def placings(self) -> list[Placing]:
         """Its turns and mirror images, each once."""
         # A picture of the proofs is turned along with that of the marks, so that they are worked out only once.
-        proofs = tuple("".join(line) for line in np.where(self.mines, "*", np.where(self.safe, "s", " ")))
         found = []
-        for rows, turned in zip(turns_of(self._rows), turns_of(proofs), strict=True):
+        for rows, turned in zip(turns_of(self._rows), turns_of(tuple(self.proves.split())), strict=True):
             top, left = (digits := digits_of(rows))[0].cell
             moved = tuple(digit._replace(cell=(digit.cell[0] - top, digit.cell[1] - left)) for digit in digits)
             marks = [
                 ((row - top, col - left), mark) for row, line in enumerate(turned) for col, mark in enumerate(line)
             ]
-            found.append(Placing(moved, tuple((cell, mark == "*") for cell, mark in marks if mark != " ")))
+            found.append(Placing(moved, tuple((cell, mark == "*") for cell, mark in marks if mark in "s*")))
         return list(dict.fromkeys(found))
 
     def sweeps(self) -> list[Sweep]:

@@ -90,6 +90,11 @@ def proved_by(digits: list[Digit]) -> dict[Cell, bool]:
     return proved
 
 
+def side_by_side(picture: str, proves: str) -> str:
+    rows = enumerate(zip(*(text.replace("/", " ").split() for text in (picture, proves)), strict=True))
+    return "\n".join(f"  {marks}  {'  ' if row else '->'}  {proved}" for row, (marks, proved) in rows)
+
+
 def turns_of(rows: Rows) -> Iterator[Rows]:
     """The eight turns and mirror images, some of which may be alike. The first is the picture itself."""
     for upright in (rows, tuple(map("".join, zip(*rows, strict=True)))):

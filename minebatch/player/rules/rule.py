@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from minebatch.player.deduction import Deduction
     from minebatch.player.knowledge import Knowledge
 
+TAKEN_NAMES = (*RUNGS, *ADDITIONS, "start", "guess")  # A step's `rule` may be any of these.
+
 
 class Sweep(NamedTuple):
     """Every instance of a rule at once, as a formula over the planes of planes.py."""
@@ -75,6 +77,6 @@ def checked_name(name: object, noun: str) -> str:
     """A name that the user gave to a pattern or a rule."""
     if not isinstance(name, str) or not name.strip() or not name.isprintable() or len(name) > 100:
         raise InputError(f"a {noun}'s name must be one line of text, of at most 100 characters, not {name!r:.120}")
-    if name.strip().lower() in RUNGS + ADDITIONS:
-        raise InputError(f"a {noun} cannot be named {name!r}, as a built-in rule is; choose another name")
+    if name.strip().lower() in TAKEN_NAMES:
+        raise InputError(f"a {noun} cannot be named {name!r}, as a built-in rule or move is; choose another name")
     return name

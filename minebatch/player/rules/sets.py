@@ -112,6 +112,11 @@ class Rules:
     def is_exact(self) -> bool:
         return self.rung == "exact"
 
+    @property
+    def counts_mines(self) -> bool:
+        """Whether any of its rules can reason from the mine total."""
+        return self.is_exact or "total" in self.additions or bool(self.functions)
+
     def extends(self, other: "Rules") -> bool:
         """Whether it is the other's rules and then some more, so that a game can go on from where those are stuck."""
         if other.functions or (other.additions and other.rung != self.rung):

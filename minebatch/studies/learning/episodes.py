@@ -10,6 +10,7 @@ from minebatch.board.deal import Deal
 from minebatch.errors import InputError, require_memory
 from minebatch.game.live import LiveGames, bytes_a_game
 from minebatch.kernel.buffer import Floats, Int64s
+from minebatch.player.rules.sets import Rules
 from minebatch.run.driver import Workers
 from minebatch.settings.combinations import OneDealing, Playing
 from minebatch.settings.keywords import Number
@@ -35,7 +36,7 @@ class Episodes(OneDealing, Playing):
     boards: Boards | None = None  # the caller's own, each with a start cell, in place of dealt ones
     seed: Any = None
     first: Number = 0
-    rules: str = "zero"
+    rules: str | Rules = "zero"
     quiet: bool = True
     win_reward: float = 1.0
     loss_reward: float = -1.0

@@ -58,7 +58,7 @@ class Part:
         for kind, cells in [("Safe", safe), ("Mines", mines)]:
             if beyond := [cell for cell in cells if not holds(cell)]:
                 reason += f". {kind} beyond the edge: {name_cells(beyond)}"
-        return Step(step.rule, clues, list(filter(holds, safe)), list(filter(holds, mines)), reason)
+        return step._replace(clues=clues, safe=[*filter(holds, safe)], mines=[*filter(holds, mines)], reason=reason)
 
     def _renumbered(self, text: str) -> str:
         return re.sub(r"\((\d+),(\d+)\)", lambda cell: f"({int(cell[1]) - self.top},{int(cell[2]) - self.left})", text)

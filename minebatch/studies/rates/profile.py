@@ -28,6 +28,7 @@ class StageFigures(NamedTuple):
 class Profile:
     def __init__(self, rules: Rules) -> None:
         self._stages = stages_with(rules.members)
+        self._added = rules.names[rules.level + 1 :]
         self.boards, self.seconds, self.cpu_seconds = 0, 0.0, 0.0
         self.stage_seconds, self.stage_work = np.zeros(len(self._stages)), np.zeros(len(self._stages), np.int64)
         self.slowest: list[tuple[int, int]] = []  # the work and the index of the boards that took the most
@@ -51,7 +52,10 @@ class Profile:
             for (name, unit, *where), seconds, work in zip(self._stages, *figures, strict=True)
         ]
         in_order = [*lines[: SORTING + 1], *lines[len(STAGES) :], *lines[SORTING + 1 : len(STAGES)]]
-        return [line for line in in_order if line.work or line.share]
+        # An addition that never came into play still gets a line.
+        busy = [line for line in in_order if line.work or line.share]
+        idle = set(self._added) - {line.rule for line in busy}
+        return [line for line in in_order if line in busy or (line.rule in idle and line.unit == "deductions")]
 
     def warn_if_disturbed(self, threads: int) -> None:
         """The cycle counter runs on while a thread waits for a core, and charges the wait to whatever it was doing."""
