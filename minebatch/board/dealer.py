@@ -5,7 +5,8 @@ Then, unless mines are independent, it adds or removes marks at uniform cells un
 tells one allowed cell from another, so every set of the right size is equally likely. The marks are the mines, or
 on a board that is more than half full, the safe cells.
 
-Each board has a random stream of its own. Several of them run in the lanes of one vector.
+Each board has a random stream of its own. Several of them run in the lanes of one vector. Where the boards are
+small and fill the lanes, they stay there for the second step too. Otherwise each takes it alone, with the same draws.
 """
 
 import math
@@ -28,12 +29,14 @@ from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.random import Stream, next_word, open_stream
 from minebatch.kernel.struct import Struct
-from minebatch.kernel.words import WORD_LANES, copies_of, load_words, store_words, word_in
+from minebatch.kernel.transpose import bits_in_lanes
+from minebatch.kernel.words import WORD_LANES, any_word, copies_of, if_equal, load_words, store_words, word_in
 
 _CHANCE_BITS = 40
 _ROUGH_BITS = 5  # enough where the count is corrected afterwards
 _ANY_COUNT = -1
 _DRAWS = 16  # made at a time, for the second step
+_SMALL = 8  # the most pairs of words in a small board; each draw visits them all
 
 
 class Dealer(Struct):
@@ -49,12 +52,14 @@ class Dealer(Struct):
     scatter_chance: int  # a fraction of _CHANCE_BITS binary digits
     uneven_draws: int  # 2**32 modulo the cells: the draws to reject, so that no cell is favoured
     moves_start_mine: bool
+    pairs: Int64s  # [pair of words, lane], of small boards
     lacking: Int64s  # marks, by lane
     draws: UInt32s  # [turn, lane]: a cell's bit, or 0 for a rejected draw, and then the place of its word
 
     def __init__(self, layouts: Layouts) -> None:
         self.layouts, self.uneven_draws = layouts, 2**32 % (layouts.width * layouts.height)
         self.lacking, self.draws = np.zeros(WORD_LANES, np.int64), aligned_zeros(2 * _DRAWS * WORD_LANES, np.uint32)
+        self.pairs = aligned_zeros(_SMALL * WORD_LANES, np.int64)
         self._first_click: object = None
 
     def take(self, deal: Deal) -> None:
@@ -85,20 +90,22 @@ class Dealer(Struct):
 def deal_block(dealer: Dealer, place: int, count: int, first: int) -> int:
     """Fill `count` boards from `place` on: with the run's from `first` on, or if that is -1, as `index` says."""
     layouts = dealer.layouts
+    index, mines, start_row, start_col = layouts.index, layouts.mines, layouts.start_row, layouts.start_col
     if first >= 0:
         for board in short_range(0, count):
-            layouts.index[place + board] = first + board
-    for word in range(place * layouts.pitch, (place + count) * layouts.pitch):
-        layouts.words[word] = 0
+            index[place + board] = first + board
+    pairs = layouts.height * layouts.stride + 1 >> 1
+    seed, purpose = copies_of(dealer.seed), copies_of(dealer.fingerprint)
     for board in range(place, place + count, WORD_LANES):
         lanes = min(WORD_LANES, place + count - board)
-        streams = open_stream(copies_of(dealer.seed), copies_of(dealer.fingerprint), load_words(layouts.index, board))
-        streams = _scatter(dealer, board, lanes, streams)
-        if dealer.marks != _ANY_COUNT:
-            _correct(dealer, board, lanes, streams)
+        streams = open_stream(seed, purpose, load_words(index, board))
+        if lanes == WORD_LANES and pairs <= _SMALL and dealer.marks != _ANY_COUNT:
+            _mark_in_lanes(dealer, board, pairs, streams)
+        else:
+            _mark_one_by_one(dealer, board, lanes, pairs, streams)
     marks, row, col = dealer.marks, dealer.start_row, dealer.start_col
     for board in short_range(place, place + count):
-        layouts.mines[board], layouts.start_row[board], layouts.start_col[board] = marks, row, col
+        mines[board], start_row[board], start_col[board] = marks, row, col
     if marks == _ANY_COUNT or dealer.marks_are_safe or dealer.moves_start_mine:
         for board in short_range(place, place + count):
             _finish(dealer, board)
@@ -106,21 +113,72 @@ def deal_block(dealer: Dealer, place: int, count: int, first: int) -> int:
 
 
 @inline
-def _scatter(dealer: Dealer, board: int, lanes: int, streams: Stream) -> Stream:
-    words, pitch, chance = dealer.layouts.words, dealer.layouts.pitch, dealer.scatter_chance
-    if not chance:
-        return streams
-    for word in range(0, dealer.layouts.height * dealer.layouts.stride, 2):
+def _scattered(dealer: Dealer, pair: int, streams: Stream) -> tuple[int, Stream]:
+    """The first step, for one pair of words."""
+    bits, chance = copies_of(0), dealer.scatter_chance
+    if chance:
         # From the chance's last binary digit to its first: OR with fair bits makes p into (1 + p) / 2, AND p / 2.
         bits, streams = next_word(streams)
-        for digit in range(lowest_bit(chance) + 1, _CHANCE_BITS):
+        for digit in short_range(lowest_bit(chance) + 1, _CHANCE_BITS):
             fair, streams = next_word(streams)
             bits = bits | fair if chance >> digit & 1 else bits & fair
-        bits = bits & read_pair(dealer.allowed, word)
-        for lane in range(WORD_LANES):
-            if lane < lanes:
-                write_pair(words, (board + lane) * pitch + word, word_in(bits, lane))
-    return streams
+    return bits & read_pair(dealer.allowed, 2 * pair), streams
+
+
+@inline
+def _write_pairs(layouts: Layouts, board: int, lanes: int, pair: int, bits: int) -> None:
+    words, pitch = layouts.words, layouts.pitch
+    for lane in range(WORD_LANES):
+        if lane < lanes:
+            write_pair(words, (board + lane) * pitch + 2 * pair, word_in(bits, lane))
+
+
+@inline
+def _draw_sizes(dealer: Dealer) -> tuple[int, int, int, int]:
+    """What `_drawn_cell` needs, read once. They are masked, so that LLVM knows a product of 32 bits by 32 will do."""
+    layouts = dealer.layouts
+    return layouts.height & 0xFFFF, layouts.width & 0xFFFF, 32 * layouts.stride & 0xFFFFF, 2**32 - dealer.uneven_draws
+
+
+@inline
+def _drawn_cell(draw: int, sizes: tuple[int, int, int, int]) -> tuple[int, int]:
+    """Lemire's multiply-and-reject. Gives a cell's place among the board's bits, and 0 if it is rejected or else 1."""
+    height, width, row_bits, least_even = sizes
+    down = wrapping_multiply(shift_right(draw, 32), height)
+    across = wrapping_multiply(down & FULL_WORD, width)
+    place = wrapping_add(wrapping_multiply(shift_right(down, 32), row_bits), shift_right(across, 32))
+    return place, shift_right(wrapping_add(across & FULL_WORD, least_even), 32)
+
+
+@inline
+def _mark_in_lanes(dealer: Dealer, board: int, pairs: int, streams: Stream) -> None:
+    """Both steps in the lanes, so that no branch depends on one board."""
+    cells, allowed, none = dealer.pairs, dealer.allowed, copies_of(0)
+    counts = none
+    for pair in short_range(0, pairs):
+        bits, streams = _scattered(dealer, pair, streams)
+        counts = wrapping_add(counts, bits_in_lanes(bits))
+        store_words(cells, pair * WORD_LANES, bits)
+    surplus = wrapping_add(wrapping_add(counts & FULL_WORD, shift_right(counts, 32)), -dealer.marks)
+    # A board with too few marks is inverted for a while, so that a draw always clears a bit.
+    inverted = if_equal(shift_right(surplus, 63), 1, copies_of(-1), none)
+    step, sizes = inverted ^ -1 | 1, _draw_sizes(dealer)
+    for pair in short_range(0, pairs):
+        bits = load_words(cells, pair * WORD_LANES)
+        store_words(cells, pair * WORD_LANES, bits ^ inverted & read_pair(allowed, 2 * pair))
+    while any_word(surplus):
+        draw, streams = next_word(streams)
+        place, is_even = _drawn_cell(draw, sizes)
+        bit, drawn_pair, found = if_equal(surplus, 0, none, is_even << (place & 63)), shift_right(place, 6), none
+        for pair in range(_SMALL):
+            if pair < pairs:
+                bits = load_words(cells, pair * WORD_LANES)
+                found = if_equal(drawn_pair, pair, bits, found)
+                store_words(cells, pair * WORD_LANES, if_equal(drawn_pair, pair, bits & (bit ^ -1), bits))
+        surplus = if_equal(found & bit, 0, surplus, wrapping_add(surplus, step))
+    for pair in short_range(0, pairs):
+        bits = load_words(cells, pair * WORD_LANES) ^ inverted & read_pair(allowed, 2 * pair)
+        _write_pairs(dealer.layouts, board, WORD_LANES, pair, bits)
 
 
 @inline
@@ -132,23 +190,30 @@ def _count_marks(layouts: Layouts, board: int) -> int:
 
 
 @inline
+def _mark_one_by_one(dealer: Dealer, board: int, lanes: int, pairs: int, streams: Stream) -> None:
+    layouts = dealer.layouts
+    if dealer.scatter_chance:
+        for pair in short_range(0, pairs):
+            bits, streams = _scattered(dealer, pair, streams)
+            _write_pairs(layouts, board, lanes, pair, bits)
+    else:
+        for word in range(board * layouts.pitch, (board + lanes) * layouts.pitch):
+            layouts.words[word] = 0
+    if dealer.marks != _ANY_COUNT:
+        _correct(dealer, board, lanes, streams)
+
+
+@inline
 def _correct(dealer: Dealer, board: int, lanes: int, streams: Stream) -> None:
-    layouts, lacking, unfinished = dealer.layouts, dealer.lacking, 0
-    # Masked, so that LLVM knows a product of 32 bits by 32 will do.
-    height, width, stride = layouts.height & 0xFFFF, layouts.width & 0xFFFF, layouts.stride & 0xFFFF
-    least_even = 2**32 - dealer.uneven_draws
+    layouts, lacking, sizes, unfinished = dealer.layouts, dealer.lacking, _draw_sizes(dealer), 0
     for lane in short_range(0, lanes):
         lacking[lane] = dealer.marks - (_count_marks(layouts, board + lane) if dealer.scatter_chance else 0)
         unfinished |= lacking[lane]
     while unfinished:
         for turn in short_range(0, _DRAWS):
-            # Lemire's multiply-and-reject, giving the row and the column from one draw.
             draw, streams = next_word(streams)
-            down = wrapping_multiply(shift_right(draw, 32), height)
-            across = wrapping_multiply(down & FULL_WORD, width)
-            word = wrapping_add(wrapping_multiply(shift_right(down, 32), stride), shift_right(across, 37))
-            is_even = shift_right(wrapping_add(across & FULL_WORD, least_even), 32)
-            store_words(dealer.draws, 2 * WORD_LANES * turn, word << 32 | is_even << (shift_right(across, 32) & 31))
+            place, is_even = _drawn_cell(draw, sizes)
+            store_words(dealer.draws, 2 * WORD_LANES * turn, shift_right(place, 5) << 32 | is_even << (place & 31))
         unfinished = 0
         for lane in short_range(0, lanes):
             lacking[lane] = _use_draws(dealer, (board + lane) * layouts.pitch, lane, lacking[lane])

@@ -78,3 +78,22 @@ def copies_of(_: Any, word: Any) -> Any:
 @intrinsic
 def word_in(_: Any, words: Any, lane: Any) -> Any:
     return types.int64(WORDS, types.int64), lambda context, builder, signature, args: builder.extract_element(*args)
+
+
+@intrinsic
+def if_equal(_: Any, left: Any, right: Any, yes: Any, no: Any) -> Any:
+    """Lane by lane, `yes` where `left` equals the int `right`, and `no` elsewhere."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.select(builder.icmp_signed("==", args[0], in_all_lanes(builder, args[1], _VECTOR)), *args[2:])
+
+    return WORDS(WORDS, types.int64, WORDS, WORDS), build
+
+
+@intrinsic
+def any_word(_: Any, words: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        lanes = builder.bitcast(builder.icmp_signed("!=", args[0], _VECTOR(None)), ir.IntType(WORD_LANES))
+        return builder.icmp_signed("!=", lanes, lanes.type(0))
+
+    return types.boolean(WORDS), build

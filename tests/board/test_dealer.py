@@ -150,3 +150,13 @@ def test_a_batch_past_memory_is_refused():
 def test_boards_refuse_a_start_that_is_not_a_cell_of_theirs(start):
     with pytest.raises(ValueError, match="start"):
         mb.Boards.from_layouts(np.zeros((3, 3), bool), start)
+
+
+@pytest.mark.parametrize(
+    ("size", "mines"),
+    [("30x16", 99), ("30x16", 400), ("32x16", 250), ("9x9", 10), ("64x8", 60), ("3x1", 1), ("5x5", 0)],
+)
+def test_boards_that_are_dealt_in_the_lanes_equal_those_dealt_alone(size, mines):
+    settings = {"size": size, "mines": mines, "first_click": "safe", "seed": 3}
+    alone = [np.asarray(mb.deal(**settings, first=index, n=1)) for index in range(64)]
+    assert np.array_equal(np.asarray(mb.deal(**settings, n=64)), np.concatenate(alone))
