@@ -1,4 +1,4 @@
-"""Rebuild the tables and pictures in results/. Every run is seeded, so only the `seconds` columns change.
+"""Rebuild the tables and pictures in results/. Every run is seeded, so only `seconds` and `written_at` change.
 
 With no step named, it runs all but `best` and `rare`, the two long ones.
 """
@@ -14,6 +14,7 @@ from draw_models import draw_scaling, draw_transition
 from draw_rare import draw_dense_boards, draw_rare
 from learn_patterns import build_census, draw_census
 from matplotlib.figure import Figure
+from measure_regret import regret_table
 
 import minebatch as mb
 
@@ -157,15 +158,17 @@ def draw_guessing() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("steps", nargs="*", metavar="STEP", help=f"{', '.join(STEPS)}, census or pictures")
-    steps = parser.parse_args().steps or [step for step in (*STEPS, "census") if step not in ("best", "rare")]
-    if unknown := set(steps) - {*STEPS, "census", "pictures"}:
+    parser.add_argument("steps", nargs="*", metavar="STEP", help=f"{', '.join(STEPS)}, census, regret or pictures")
+    steps = parser.parse_args().steps or [step for step in (*STEPS, "census", "regret") if step not in ("best", "rare")]
+    if unknown := set(steps) - {*STEPS, "census", "regret", "pictures"}:
         parser.error(f"unknown step {unknown.pop()}")
     for step in steps:
         if step in STEPS:
             build(step)
         elif step == "census":
             build_census(RESULTS)
+        elif step == "regret":
+            regret_table().to_parquet(RESULTS / "regret.parquet")
     for step in ("standard", "density", "start"):
         mb.plot(RESULTS / f"{step}.parquet", RESULTS / f"{step}.png")
     draw_guessing()
