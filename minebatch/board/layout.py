@@ -23,6 +23,7 @@ class Layouts(Struct):
     on_board: UInt32s  # one board's worth
     words: UInt32s  # a set bit is a mine
     mine_chance: float  # each cell's, where mines are independent; or FIXED
+    room: int  # the boards that a block holds
     # By board:
     mines: Int64s
     start_row: Int64s
@@ -30,7 +31,7 @@ class Layouts(Struct):
     index: Int64s  # in its run
 
     def __init__(self, geometry: Geometry, room: int) -> None:
-        self._room = room
+        self.room = room
         self.width, self.height, self.wraps = geometry.width, geometry.height, geometry.wraps
         self.stride, self.mine_chance = -(-geometry.width // 32), FIXED
         self.pitch = -(-self.height * self.stride // 4) * 4
@@ -43,7 +44,7 @@ class Layouts(Struct):
     def new_words(self) -> UInt32s:
         """With spare words at the end: 16 rows can always be read at once, and a vector has a board to waste."""
         spare = max(16 * self.stride, self.pitch * (self.stride == 1)) + 1
-        return aligned_zeros(self._room * self.pitch + spare, np.uint32)
+        return aligned_zeros(self.room * self.pitch + spare, np.uint32)
 
     def packed(self, count: int) -> UInt8s:
         """The first boards, as a view in the shape of `Boards.packed`."""

@@ -3,7 +3,7 @@
 from minebatch.game.loop import Loop, advance
 from minebatch.game.results import Totals
 from minebatch.game.states import GameStates, begin
-from minebatch.kernel.calls import Routine, Routines, call, call_nth
+from minebatch.kernel.calls import DO_NOTHING, Routine, Routines, call, call_nth
 from minebatch.kernel.jit import kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, halted, lap, start_clock
@@ -48,7 +48,7 @@ class Stop(Struct):
 
     def __init__(self, loop: Loop, games: GameStates, earlier: GameStates | None, ask_policy: Routine) -> None:
         self.loop, self.games, self.ask_policy, self.sums = loop, games, ask_policy, Sums()
-        self.start = Routine(_take_over, earlier, GameStates, int) if earlier else Routine()
+        self.start = Routine(_take_over, earlier, GameStates, int) if earlier else DO_NOTHING
 
 
 @kernel

@@ -12,21 +12,23 @@ from minebatch.game.bitboard.sweeps import fits_planes, has_sweeps, needed, swee
 from minebatch.game.bitboard.window_round import EasyRounds, WindowRound, easy_rounds, sweep_once
 from minebatch.game.bitboard.windows import Windows
 from minebatch.game.clue_engine import ClueEngine
-from minebatch.game.guesses import Guesser, GuessLog, ask_strategy
+from minebatch.game.guess_log import GuessLog, choose_and_log
+from minebatch.game.guesses import Guesser, ask_strategy
 from minebatch.game.loop import FalseProofError, Loop, OnClues, OnWindows, play_alone
 from minebatch.game.play_settings import PlaySettings
 from minebatch.game.policy import Batches, take_chosen
 from minebatch.game.results import Wanted
-from minebatch.game.rounds import RoundLog, Sketcher, count_round
+from minebatch.game.rounds import RoundLog, Sketcher, count_round, sketch_round
 from minebatch.game.states import GameStates
-from minebatch.kernel.calls import Routine, Routines
+from minebatch.kernel.calls import DO_NOTHING, Routine, Routines
 from minebatch.kernel.monitor import Monitor
 from minebatch.player.counting.prover import Prover, count_all
 from minebatch.player.deducing import find_at_every_clue, find_in_position
 from minebatch.player.deduction import Deduction
 from minebatch.player.guessing.best import Best, guess_best
 from minebatch.player.guessing.catalog import CUSTOM, Policy, Strategy
-from minebatch.player.guessing.custom import AnswerError, Custom, OwnStrategy, guess_own
+from minebatch.player.guessing.custom import AnswerError, Custom, customs_of, explained
+from minebatch.player.guessing.own_strategy import OwnStrategy, guess_own
 from minebatch.player.guessing.simple import guess_random, guess_safest
 from minebatch.player.guessing.view import GROUPS, PROOFS, TABLES, PlayerView
 from minebatch.player.knowledge import Knowledge
@@ -36,7 +38,6 @@ from minebatch.player.solving.smallest_proofs import ProofFinder
 from minebatch.player.stages import COUNTING, clues_stage
 
 MakeStrategy = Callable[[PlayerView], Routine]
-_NOTHING = Routine()
 _READS = {"none": PROOFS, "random": PROOFS, "safest": GROUPS}
 
 
@@ -61,18 +62,19 @@ class LoopBuilder:
         self.rounds: RoundLog | None = None
         self.sketcher: Sketcher | None = None
         self._customs: list[Custom] = []  # the user's functions
-        self._easy: EasyRounds | None = None
+        self._easy_rounds: EasyRounds | None = None
         self._finders: dict[int, Any] = {}  # by turn
         self.loop = loop = Loop()
         loop.monitor, loop.use_total, loop.is_exact = monitor, settings.use_total, settings.rules.is_exact
         loop.keeps_cells = bool(batches or wanted & (Wanted.CELLS | Wanted.END_VIEWS))
-        loop.together = loop.alone = loop.show = loop.choose = loop.count_round = _NOTHING
+        loop.together = loop.alone = loop.show = loop.choose = loop.count_round = DO_NOTHING
 
         # The engine runs its own rules in whatever order is quickest. Rounds have an order, so there it runs none.
         self._on_planes, by_rounds = settings.engine == "vector" and fits_planes(geometry), Wanted.ROUNDS in wanted
         self._sweeps = sweeps_of(self.rules, geometry) if self._on_planes else []
-        self._own = {place: rule for place, rule in enumerate(self.rules) if self._suits_engine(rule) and not by_rounds}
-        in_turn = [place for place in range(len(self.rules)) if place not in self._own]
+        suited = {place: rule for place, rule in enumerate(self.rules) if self._suits_engine(rule)}
+        self._in_engine = {} if by_rounds else suited
+        in_turn = [place for place in range(len(self.rules)) if place not in self._in_engine]
         if self._on_planes and fits_a_lane(geometry) and not wanted & (Wanted.ONE_BY_ONE | Wanted.ROUNDS):
             needs_engine = bool(in_turn) or settings.guess != "none"
             lanes = Lanes(geometry, needed(self._sweeps), room, monitor, loop.keeps_cells or needs_engine)
@@ -107,7 +109,7 @@ class LoopBuilder:
         if isinstance(error, FalseProofError) and (custom := getattr(self._finders[self.loop.turn], "custom", None)):
             custom.row, custom.col = divmod(self.loop.wrong_cell, self.geometry.width)
             return custom.explain(AnswerError(), board)
-        return next((custom.explain(error, board) for custom in self._customs if custom.asking), error)
+        return explained(error, self._customs, board)
 
     def _suits_engine(self, rule: BaseRule) -> bool:
         return has_sweeps(rule, self.geometry) if self._on_planes else rule.looks is Looks.AT_CHANGED_CLUES
@@ -116,19 +118,20 @@ class LoopBuilder:
         loop, on = self.loop, OnWindows() if self._on_planes else OnClues()
         if isinstance(on, OnClues):
             known = self.player.known if loop.has_player else Knowledge(self.geometry)
-            on.engine = ClueEngine(known, self._own, loop.monitor)
+            on.engine = ClueEngine(known, self._in_engine, loop.monitor)
         else:
-            sweeps, span = needed(self._sweeps) if self._own else [], max(each.rule.span for each in self._sweeps)
+            sweeps, span = needed(self._sweeps) if self._in_engine else [], max(each.rule.span for each in self._sweeps)
             on.engine = self._windows = Windows(self.geometry, sweeps, span, loop.monitor)
-            loop.show = Routine(show, Handover(on.engine, self.player.known)) if loop.has_player else _NOTHING
+            loop.show = Routine(show, Handover(on.engine, self.player.known)) if loop.has_player else DO_NOTHING
         on.loop, loop.alone = loop, Routine(play_alone, on, GameStates, int)
 
     def _add_turns(self, places: list[int], on_clues: list[int]) -> None:
         loop, turns = self.loop, list[Routine]()
-        for rule, place in ((self.rules[place], place) for place in places):
+        for place in places:
+            rule = self.rules[place]
             if place in on_clues:
                 finder = self._finders[len(turns)] = rule.finder(loop.deduction, self.player)
-                self._customs += [finder.custom] if hasattr(finder, "custom") else []
+                self._customs += customs_of([finder])
                 turns.append(
                     Routine(find_in_position if rule.looks is Looks.AT_POSITION else find_at_every_clue, finder)
                 )
@@ -136,9 +139,9 @@ class LoopBuilder:
                 own_sweeps = [each for each in self._sweeps if each.rule == rule]
                 turns.append(Routine(sweep_once, WindowRound(self._windows, own_sweeps)))
         floods = [each.sweep for each in self._sweeps if each.sweep.is_flood]
-        if not self._own and len(floods) == 2 and len(self._windows.visits) == 1 and not self.geometry.wraps:
-            self._easy = EasyRounds(self._windows)
-            turns[0] = Routine(easy_rounds(*floods), self._easy)
+        if not self._in_engine and len(floods) == 2 and len(self._windows.visits) == 1 and not self.geometry.wraps:
+            self._easy_rounds = EasyRounds(self._windows)
+            turns[0] = Routine(easy_rounds(*floods), self._easy_rounds)
         loop.turns, loop.on_clues = Routines(turns), np.array([place in on_clues for place in places], np.int8)
         stages = [COUNTING if self.rules[place].name == "exact" else clues_stage(place) for place in places]
         loop.stages = np.array(stages, np.int64)
@@ -149,9 +152,8 @@ class LoopBuilder:
         if Wanted.PICTURES in self.wanted:
             finder = ProofFinder(self.geometry, self.settings.budget)
             self.sketcher = Sketcher(self.player.known, self.loop.show, self.settings.rules, finder)
-        self.rounds = RoundLog(
-            len(self.rules), room, self.sketcher.routine() if self.sketcher else _NOTHING, self._easy
-        )
+        sketch = Routine(sketch_round, self.sketcher, int) if self.sketcher else DO_NOTHING
+        self.rounds = RoundLog(len(self.rules), room, sketch, self._easy_rounds)
         self.loop.count_round = Routine(count_round, self.rounds, int, int, int, int)
 
     def _add_strategy(self, make: MakeStrategy) -> None:
@@ -172,6 +174,7 @@ class LoopBuilder:
 
     def _add_log(self, room: int) -> None:
         loop = self.loop
-        count_first = _NOTHING if loop.is_exact else Routine(count_all, self.player.prover)
-        self.log = GuessLog(self.player, loop.show, count_first, loop.choose, room * self.geometry.cells)
-        loop.choose = self.log.routine(Wanted.GUESS_VIEWS in self.wanted)
+        count_first = DO_NOTHING if loop.is_exact else Routine(count_all, self.player.prover)
+        most, keeps_views = room * self.geometry.cells, Wanted.GUESS_VIEWS in self.wanted
+        self.log = GuessLog(self.player, loop.show, count_first, loop.choose, most, keeps_views)
+        loop.choose = Routine(choose_and_log, self.log, GameStates, int)

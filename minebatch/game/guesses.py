@@ -1,20 +1,11 @@
-"""What stands between the game loop and a strategy: showing it the position, and noting each guess that it makes."""
+"""What stands between the game loop and a strategy: showing it the position, and drawing its lots."""
 
-import numpy as np
-from numpy.typing import NDArray
-
-from minebatch.board.layout import has_mine
-from minebatch.game.results import GUESS_ROW
 from minebatch.game.states import GameStates
-from minebatch.kernel.buffer import Floats, Int8s, Int64s
-from minebatch.kernel.calls import Callback, Routine, call, call_python
+from minebatch.kernel.calls import Routine, call
 from minebatch.kernel.jit import kernel
 from minebatch.kernel.random import next_fraction, open_stream
 from minebatch.kernel.struct import Struct
-from minebatch.player.counting.components import COUNTED
-from minebatch.player.guessing.shapes import Shapes, shape_of
-from minebatch.player.guessing.view import PlayerView, find_chances
-from minebatch.player.knowledge import NO_CELL
+from minebatch.player.guessing.view import PlayerView
 
 _GUESS_STREAM = 0  # The dealer's streams have a fingerprint in its place.
 
@@ -45,76 +36,3 @@ def next_random(games: GameStates, board: int) -> float:
     fraction, stream = next_fraction(stream)
     streams[at], streams[at + 1], streams[at + 2], streams[at + 3] = stream
     return fraction
-
-
-class GuessLog(Struct):
-    """Wraps whatever chooses the guesses, so that a run that wants no log pays nothing."""
-
-    player: PlayerView
-    show: Routine
-    count_first: Routine  # where the rules leave the position uncounted
-    choose: Routine
-    shapes: Shapes
-    keep_view: int  # the address of a `Callback`, where the views are wanted
-    count: int
-    # The columns of GUESS_ROW:
-    board: Int64s
-    turn: Int64s
-    cell: Int64s
-    opened: Int64s
-    reason: Int64s
-    fatal: Int64s
-    shape: Int64s
-    risk: Floats
-    lowest_risk: Floats
-
-    def __init__(self, player: PlayerView, show: Routine, count_first: Routine, choose: Routine, most: int) -> None:
-        self.player, self.show, self.count_first, self.choose = player, show, count_first, choose
-        self.shapes, self._views = Shapes(player), list[bytes]()
-        for name in GUESS_ROW.names or ():
-            setattr(self, name, np.empty(most, GUESS_ROW[name]))
-
-    def routine(self, with_views: bool) -> Routine:
-        routine = Routine(_choose_and_log, self, GameStates, int)
-        self.keep_view = routine.hold(Callback(self._keep_view)) if with_views else 0
-        return routine
-
-    def _keep_view(self) -> int:
-        self._views.append(self.player.known.seen[:-1].tobytes())
-        return 0
-
-    def take(self, first_board: int) -> tuple[NDArray[np.void], Int8s]:
-        """The guesses so far, game by game, and any views before them. The log is then empty."""
-        rows, known = np.empty(self.count, GUESS_ROW), self.player.known
-        for name in GUESS_ROW.names or ():
-            rows[name] = getattr(self, name)[: len(rows)]
-        rows["board"] += first_board
-        views = np.frombuffer(b"".join(self._views), np.int8).reshape(-1, known.height, known.width)
-        self.count, self._views, order = 0, [], np.argsort(rows["board"], kind="stable")
-        return rows[order], views[order] if self.keep_view else views
-
-
-@kernel
-def _choose_and_log(log: GuessLog, games: GameStates, board: int) -> int:
-    player, known = log.player, log.player.known
-    call(log.show)
-    if log.count_first.code:
-        player.complete = call(log.count_first) == COUNTED
-    find_chances(player)
-    lowest, opened = 1.0, 0
-    for cell in range(known.cells):
-        opened += known.seen[cell] >= 0
-        if player.chances[cell] < lowest:
-            lowest = player.chances[cell]
-    cell = call(log.choose, games, board)
-    if cell != NO_CELL:
-        row, log.count = log.count, log.count + 1
-        log.board[row], log.turn[row], log.cell[row], log.opened[row] = board, games.guesses[board], cell, opened
-        log.reason[row] = player.reason
-        log.fatal[row] = has_mine(games.layouts, board, cell // known.width, cell % known.width)
-        log.risk[row] = player.chances[cell] if player.complete else np.nan
-        log.lowest_risk[row] = lowest if player.complete else np.nan
-        log.shape[row] = shape_of(log.shapes, cell)
-        if log.keep_view:
-            call_python(log.keep_view)
-    return cell

@@ -89,8 +89,9 @@ class LiveGames:
         dealer_at = self._dealers(deal)
         if starts is None:
             _deal(dealer_at(deal.start[0] * self.geometry.width + deal.start[1]), places, 0, len(places))
-        for at, cell in enumerate([] if starts is None else starts.tolist()):
-            _deal(dealer_at(cell), places, at, at + 1)
+        else:
+            for at, cell in enumerate(starts.tolist()):
+                _deal(dealer_at(cell), places, at, at + 1)
         self.begin(places)
 
     def cover(self, places: Int64s) -> None:

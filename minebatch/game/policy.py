@@ -10,7 +10,7 @@ from minebatch.game.live import LiveGames
 from minebatch.game.play_settings import batch_size
 from minebatch.game.states import GameStates
 from minebatch.kernel.buffer import Floats, Int64s
-from minebatch.kernel.calls import Callback, Routine, call_python
+from minebatch.kernel.callbacks import Callback, call_python
 from minebatch.kernel.jit import kernel
 from minebatch.kernel.monitor import Monitor, halted, lap
 from minebatch.kernel.struct import Struct
@@ -19,12 +19,10 @@ from minebatch.player.guessing.turns import Turns, ask
 from minebatch.player.knowledge import NO_CELL
 from minebatch.player.stages import GUESSING
 
-_FAILED = -1
-
 
 class Batches(Struct):
     monitor: Monitor
-    callback: int
+    choose: Callback
     count: int  # of the games in the block
     begun: int  # how many of them the policy has been shown, or has had no need to be
     chosen: Int64s  # by board: a guess that the loop has yet to make, or NO_CELL
@@ -32,21 +30,9 @@ class Batches(Struct):
     def __init__(self, policy: Policy, live: LiveGames, monitor: Monitor) -> None:
         self.monitor, self.chosen = monitor, np.full(live.room, NO_CELL)
         self._policy, self._live, self._playing = policy, live, np.empty(0, np.int64)
-        self._failure: BaseException | None = None
+        self.choose = Callback(self._choose)
 
-    def routine(self) -> Routine:
-        routine = Routine(_next_batch, self, int)
-        self.callback = routine.hold(Callback(self._ask))
-        return routine
-
-    def _ask(self) -> int:
-        try:
-            return self._choose()
-        except BaseException as error:  # ctypes would only print it.
-            self._failure = error
-            return _FAILED
-
-    def _choose(self) -> int:
+    def _choose(self) -> bool:
         """Keep the batch full, by taking in new games as others end."""
         live, games, batch = self._live, self._live.states, batch_size(self._policy, self._live.geometry)
         places = live.unfinished(self._playing)
@@ -66,13 +52,11 @@ class Batches(Struct):
 
 
 @kernel
-def _next_batch(batches: Batches, count: int) -> int:
-    """Gives whether the block of so many games goes on."""
+def next_batch(batches: Batches, count: int) -> int:
+    """Have the policy choose its next guesses in a block of so many games, and give whether the block goes on."""
     batches.count = count
-    goes_on = 0 if halted(batches.monitor) else call_python(batches.callback)
+    goes_on = 0 if halted(batches.monitor) else call_python(batches.choose)
     lap(batches.monitor, GUESSING, 0)
-    if goes_on == _FAILED:
-        raise RuntimeError("the policy failed")
     return goes_on
 
 

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from minebatch.game.bitboard.window_round import EasyRounds
 from minebatch.game.results import ROUND_COUNTS
 from minebatch.kernel.buffer import Int8s, Int32s
-from minebatch.kernel.calls import Callback, Routine, call, call_python
+from minebatch.kernel.callbacks import Callback, call_python
+from minebatch.kernel.calls import Routine, call
 from minebatch.kernel.jit import kernel
 from minebatch.kernel.struct import Struct
 from minebatch.player.knowledge import Knowledge
@@ -72,38 +73,28 @@ class Sketcher(Struct):
     before: Int8s
     first_hard: int  # the place of the first rule whose rounds are hard
     rule: int
-    callback: int
+    note: Callback
 
     def __init__(self, known: Knowledge, show: Routine, rules: Rules, finder: ProofFinder) -> None:
         self.known, self.show, self.before = known, show, np.empty(known.cells, np.int8)
         self.first_hard, self._finder = rules.easy_rules, finder
-        self._found, self._failure = Counter[tuple[Any, int]](), list[BaseException]()
-
-    def routine(self) -> Routine:
-        routine = Routine(_sketch, self, int)
-        self.callback = routine.hold(Callback(self._note))
-        return routine
+        self.note, self._found = Callback(self._note), Counter[tuple[Any, int]]()
 
     def take(self) -> Counter[tuple[Any, int]]:
-        if self._failure:
-            raise self._failure.pop()
+        """Give how often each proof has been met, by its clues and the rule's place, and begin the count afresh."""
         found, self._found = self._found, Counter()
         return found
 
-    def _note(self) -> int:
-        try:
-            self._found.update((proof, self.rule) for proof in self._finder.proofs(self.before, self.known.seen))
-        except BaseException as error:  # ctypes would only print it.
-            self._failure[:] = [error]
-        return 0
+    def _note(self) -> None:
+        self._found.update((proof, self.rule) for proof in self._finder.proofs(self.before, self.known.seen))
 
 
 @kernel
-def _sketch(sketcher: Sketcher, rule: int) -> int:
+def sketch_round(sketcher: Sketcher, rule: int) -> int:
     call(sketcher.show)
     if rule >= sketcher.first_hard:
         sketcher.rule = rule
-        call_python(sketcher.callback)
+        call_python(sketcher.note)
     for cell in range(len(sketcher.before)):
         sketcher.before[cell] = sketcher.known.seen[cell]
     return 0

@@ -41,13 +41,13 @@ class GameStates(Struct):
 
     def __init__(self, layouts: Layouts) -> None:
         self.layouts, self.hidden = layouts, layouts.new_words()
-        self.streams = np.zeros(4 * layouts._room, np.int64)
+        self.streams = np.zeros(4 * layouts.room, np.int64)
         for name in BY_BOARD:
-            setattr(self, name, aligned_zeros(layouts._room, np.int8 if name in _SWITCHES else np.int64))
+            setattr(self, name, aligned_zeros(layouts.room, np.int8 if name in _SWITCHES else np.int64))
 
     def arrays(self) -> list[NDArray[Any]]:
         """Every array of the games and their layouts, with a row for each place."""
-        layouts, room = self.layouts, self.layouts._room
+        layouts, room = self.layouts, self.layouts.room
         planes = [words[: room * layouts.pitch].reshape(room, layouts.pitch) for words in (layouts.words, self.hidden)]
         columns = [layouts.mines, layouts.index, layouts.start_row, layouts.start_col]
         return planes + [column[:room] for column in [*columns, *(getattr(self, name) for name in BY_BOARD)]]

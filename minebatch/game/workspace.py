@@ -19,17 +19,15 @@ from minebatch.game.building import LoopBuilder, MakeStrategy
 from minebatch.game.live import LiveGames
 from minebatch.game.loop import advance
 from minebatch.game.play_settings import PlaySettings
-from minebatch.game.policy import Batches
+from minebatch.game.policy import Batches, next_batch
 from minebatch.game.records import Collector
 from minebatch.game.results import GUESS_ROW, Played, Timings, Wanted
 from minebatch.game.states import GameStates
-from minebatch.kernel.calls import Routine, Routines
+from minebatch.kernel.calls import DO_NOTHING, Routine, Routines
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.monitor import Monitor
 from minebatch.kernel.pool import borrowed
 from minebatch.player.stages import WEIGHTS, stages_with
-
-_NOTHING = Routine()
 
 
 def workspace_for(
@@ -70,17 +68,17 @@ class Workspace:
         self._add_stop(self.built, self.games)
         self._plays = Routines([Routine(play_block, stop, int) for stop in self.stops])
         self._collector = Collector(geometry, settings, wanted, self.stops)
-        self._run(_NOTHING, range(0))  # Any compiling falls here, outside the timing.
+        self._run(DO_NOTHING, range(0))  # Any compiling falls here, outside the timing.
 
     def _add_stop(self, built: LoopBuilder, games: GameStates) -> None:
-        ask_policy = self._batches.routine() if self._batches else _NOTHING
+        ask_policy = Routine(next_batch, self._batches, int) if self._batches else DO_NOTHING
         self.stops.append(Stop(built.loop, games, self.stops[-1].games if self.stops else self._underway, ask_policy))
 
     def play(self, source: Deal | Boards | LiveGames, boards: range, seed: int, halt: Halt) -> Played:
         """Play these boards of a run, or those at these places among given ones. `seed` drives random guesses."""
         self.stop_at(halt)
         self.games.seed = seed
-        deal = self._dealing(source) if isinstance(source, Deal) else _NOTHING
+        deal = self._dealing(source) if isinstance(source, Deal) else DO_NOTHING
         if self.wanted or isinstance(source, Boards):
             return self._play_block_by_block(source, deal, boards)
         began = time.perf_counter()
@@ -148,8 +146,8 @@ class Workspace:
         try:
             yield
         except Exception as error:
-            failure = self._batches and self._batches._failure
-            raise failure or self.built.fault(error, games or self.games) from None
+            fault = self.built.fault(error, games or self.games)
+            raise fault from fault.__cause__  # It keeps the user's own cause, and hides the kernel's exception.
 
     def _dealing(self, deal: Deal) -> Routine:
         dealer, routine = self._dealer

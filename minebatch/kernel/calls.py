@@ -1,11 +1,9 @@
 """Calls through an address. The caller is compiled once, and the callee only if a run needs it."""
 
-import ctypes
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
@@ -15,13 +13,11 @@ from minebatch.kernel.compiler.loader import address_of
 from minebatch.kernel.plain import PLAIN, in_python
 from minebatch.kernel.struct import Struct
 
-Callback = ctypes.CFUNCTYPE(ctypes.c_int64)
-
 
 class Routine(Struct):
     """A compiled function that gives an int, bound to the struct that is its first argument.
 
-    `takes` are the classes of its other arguments, each `int` or a `Struct`. `Routine()` does nothing and gives 0.
+    `takes` are the classes of its other arguments, each `int` or a `Struct`. `DO_NOTHING` does nothing and gives 0.
     """
 
     code: int
@@ -44,10 +40,8 @@ class Routine(Struct):
             raise TypeError(f"{function} returns {returns}, not int64")
         self.data = struct._address
 
-    def hold(self, callback: Any) -> int:
-        """Keep a `Callback` alive for as long as this routine, and give its address for `call_python`."""
-        self._callback = callback
-        return ctypes.cast(callback, ctypes.c_void_p).value or 0
+
+DO_NOTHING = Routine()
 
 
 class Routines(Struct):
@@ -102,14 +96,3 @@ def call_nth(_: Any, routines: Any, place: Any, *arguments: Any) -> Any:
         return _emit_call(context, builder, code, data, signature.args[2], args[2])
 
     return types.int64(routines, types.int64, _passed(arguments)), build
-
-
-@in_python(lambda address: Callback(address)())
-@intrinsic
-def call_python(_: Any, address: Any) -> Any:
-    """Call a `Callback`. ctypes holds the interpreter's lock for as long as it runs."""
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.call(builder.inttoptr(args[0], ir.FunctionType(ir.IntType(64), []).as_pointer()), [])
-
-    return types.int64(types.int64), build

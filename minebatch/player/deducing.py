@@ -51,6 +51,10 @@ class Clues(Struct):
         searches = [_SEARCHES[rule.looks] for rule in rules]
         self.searches = Routines([Routine(*each, Clues, int) for each in zip(searches, self._finders, strict=True)])
 
+    @property
+    def finders(self) -> list[Any]:
+        return self._finders
+
 
 @inline
 def _enlist(clues: Clues, rule: int, clue: int) -> None:

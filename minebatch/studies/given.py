@@ -65,8 +65,9 @@ class GivenGames:
             seconds, least = rough_seconds(size, self.settings), self.settings.least_boards(size)
             for span, played in driver.over(work, count, seconds, "boards", least):
                 over_budget += played.totals[0].over_budget
-                for name, column in played.records[0].items() if played.records else ():
-                    records[name][span.start : span.stop] = column
+                if played.records:
+                    for name, column in played.records[0].items():
+                        records[name][span.start : span.stop] = column
                 if played.end_views is not None:
                     views[span.start : span.stop] = played.end_views
                 if played.guess_log is not None:

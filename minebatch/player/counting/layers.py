@@ -9,17 +9,14 @@ terms for each number k of mines so far:
 """
 
 import contextlib
-import ctypes
 import math
-import weakref
-from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from minebatch.kernel.buffer import Floats, Int32s, Int64s, UInt8s
-from minebatch.kernel.calls import Callback, call_python
+from minebatch.kernel.callbacks import Callback, call_python
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.monitor import Monitor, halted
 from minebatch.kernel.pool import drop_pooled
@@ -55,7 +52,7 @@ class States(Struct):
     table: Int64s  # a hash table of the layer being built
     room: int  # in each of these
     wanted: int  # the room that a kernel asks for
-    grower: int  # the address of the callback that it asks
+    grower: Callback  # which makes that room
     layer_start: Int32s  # the first edge of each step of the route
     ways: Floats  # by filling
     density: float  # that `ways` is weighted for
@@ -68,8 +65,7 @@ class States(Struct):
         self.layer_start, self.ways, self.monitor = np.zeros(2 * cells + 1, np.int32), np.empty(16 * 9), monitor
         self.density = math.nan
         self.grow_to(FIRST_ROOM)
-        self._callback = Callback(partial(_grow, weakref.proxy(self)))  # a cycle would keep the tables alive
-        self.grower = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        self.grower = Callback(self._grow)
 
     def grow_to(self, room: int) -> None:
         for name in ("fewest", "most", "base"):
@@ -87,13 +83,11 @@ class States(Struct):
             table[:used] = getattr(self, name)[:used]
         setattr(self, name, table)
 
-
-def _grow(states: States) -> int:
-    with contextlib.suppress(MemoryError):  # the kernel sees that there is no more room, and raises it again
-        states.grow_to(min(1 << states.wanted.bit_length(), MAX_ENTRIES))
-    if states.room > _MOST_POOLED:
-        drop_pooled()
-    return 0
+    def _grow(self) -> None:
+        with contextlib.suppress(MemoryError):  # the kernel sees that there is no more room, and raises it again
+            self.grow_to(min(1 << self.wanted.bit_length(), MAX_ENTRIES))
+        if self.room > _MOST_POOLED:
+            drop_pooled()
 
 
 @inline

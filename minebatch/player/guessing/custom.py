@@ -1,7 +1,6 @@
 """Asking a user's own function, in plain Python or compiled by numba. A strategy and a rule are asked alike."""
 
-import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -15,12 +14,12 @@ from numba.extending import is_jitted
 from minebatch.board.position import HIDDEN
 from minebatch.errors import InputError
 from minebatch.kernel.buffer import Floats, Int8s, as_grid
-from minebatch.kernel.calls import Callback, Routine, call, call_python
+from minebatch.kernel.callbacks import Callback, call_python, cause_of
+from minebatch.kernel.calls import Routine
 from minebatch.kernel.jit import kernel
 from minebatch.kernel.struct import Struct
-from minebatch.player.guessing.catalog import CUSTOM, Strategy
-from minebatch.player.guessing.view import PlayerView, find_chances
-from minebatch.player.knowledge import NO_CELL, SAFE
+from minebatch.player.guessing.view import PlayerView
+from minebatch.player.knowledge import SAFE
 
 
 class Turn(NamedTuple):
@@ -52,7 +51,7 @@ class _ViewByPlace(Rewrite):
 
 
 class AnswerError(Exception):
-    """The function gave no good answer. `Custom.explain` says why."""
+    """The function gave no good answer. Its argument, if any, is an answer that has not even the right form."""
 
 
 class Answers(NamedTuple):
@@ -62,13 +61,13 @@ class Answers(NamedTuple):
     form: str
     take: Callable[["Custom", Any], None]  # from plain Python; it raises TypeError or ValueError for a bad form
     note: Any  # the same, compiled by numba
-    fault: Callable[["Custom", str], InputError]  # for an answer that has the right form, but is wrong
+    fault: Callable[["Custom", str, str], InputError]  # (custom, who, where), for a well-formed but wrong answer
 
 
 class Custom(Struct):
     player: PlayerView
     shown: Int8s  # the view
-    callback: int
+    callback: Callback
     asking: bool  # It stays set until the answer has been checked, so an exception is then the function's doing.
     # The latest answer: a strategy's move, or a rule's claims.
     row: int
@@ -79,45 +78,49 @@ class Custom(Struct):
     def __init__(self, player: PlayerView, function: Any, name: str, answers: Answers) -> None:
         self.player, self._function, self._name, self._answers = player, function, name, answers
         self.shown, self.claims = np.zeros((2, player.known.cells), np.int8)
-        self._failure: BaseException | None = None
+        self.callback = Callback(self._ask)
 
     def routine(self) -> Routine:
         """The routine that asks, once the player's chances have been found."""
         if not is_jitted(self._function):
-            routine = Routine(_ask_python, self)
-            self.callback = routine.hold(Callback(self._ask))
-            return routine
+            return Routine(_ask_python, self)
         try:
             return Routine(_asker_of(self._function, self._answers.note), self)
         except NumbaError as error:
             noun, form, *_ = self._answers
             raise InputError(f"numba cannot compile the {noun} as a function from a turn to {form}") from error
 
-    def explain(self, error: Exception, board: int | None) -> BaseException:
+    def explain(self, error: BaseException, board: int | None) -> BaseException:
         """What to raise for an exception that came while `asking`."""
         who, where = f"{self._answers.noun} '{self._name}'", "" if board is None else f" on board {board}"
-        failure = self._failure if isinstance(error, AnswerError) else error
-        if isinstance(failure, AnswerError):
-            return InputError(f"{who} gave {failure}{where}; it must give {self._answers.form}")
-        if failure is None:
-            return self._answers.fault(self, where)
-        failure.add_note(f"raised by {who}{where}")
-        return failure
+        if not isinstance(error, AnswerError):
+            error.add_note(f"raised by {who}{where}")
+            return error
+        if error.args:
+            return InputError(f"{who} gave {error}{where}; it must give {self._answers.form}")
+        return self._answers.fault(self, who, where)
 
-    def _ask(self) -> int:
+    def _ask(self) -> None:
         player, known = self.player, self.player.known
         view = self.shown.reshape(-1, known.width).copy()
         probability = player.chances.reshape(view.shape).copy()
         view.flags.writeable = probability.flags.writeable = False
+        answer = self._function(Turn(view, probability, known.mines, player.random, player.complete))
         try:
-            answer = self._function(Turn(view, probability, known.mines, player.random, player.complete))
-            try:
-                self._answers.take(self, answer)
-            except (TypeError, ValueError, OverflowError):
-                raise AnswerError(" ".join(repr(answer).split())[:60]) from None
-        except BaseException as error:  # ctypes would only print it.
-            self._failure = error
-        return self._failure is None
+            self._answers.take(self, answer)
+        except (TypeError, ValueError, OverflowError):
+            raise AnswerError(" ".join(repr(answer).split())[:60]) from None
+
+
+def customs_of(finders: Iterable[Any]) -> list[Custom]:
+    """Give the user's functions among the finders of some rules."""
+    return [finder.custom for finder in finders if hasattr(finder, "custom")]
+
+
+def explained(error: Exception, customs: Iterable[Custom], board: int | None = None) -> BaseException:
+    """Give what to raise for a kernel's exception, naming the user's function if one was being asked."""
+    cause = cause_of(error)
+    return next((custom.explain(cause, board) for custom in customs if custom.asking), cause)
 
 
 @kernel
@@ -130,9 +133,7 @@ def _begin_asking(custom: Custom) -> None:
 @kernel
 def _ask_python(custom: Custom) -> int:
     _begin_asking(custom)
-    if not call_python(custom.callback):
-        raise AnswerError
-    return 0
+    return call_python(custom.callback)
 
 
 @lru_cache(maxsize=32)
@@ -147,50 +148,3 @@ def _asker_of(function: Any, note: Any) -> Any:
         return 0
 
     return ask
-
-
-class OwnStrategy(Struct):
-    custom: Custom
-    ask: Routine
-
-    def __init__(self, player: PlayerView, strategy: Strategy) -> None:
-        self.custom, player.reason = Custom(player, strategy.function, strategy.name, _MOVES), CUSTOM
-        self.ask = self.custom.routine()
-
-
-@kernel
-def guess_own(own: OwnStrategy) -> int:
-    custom, known = own.custom, own.custom.player.known
-    find_chances(custom.player)
-    call(own.ask)
-    cell = custom.row * known.width + custom.col
-    on_board = 0 <= custom.row < known.height and 0 <= custom.col < known.width
-    if not (custom.gives_up or (on_board and known.seen[cell] == HIDDEN)):
-        raise AnswerError
-    custom.asking = False
-    return NO_CELL if custom.gives_up else cell
-
-
-def _take_move(custom: Custom, move: Any) -> None:
-    custom.gives_up = move is None
-    custom.row, custom.col = map(operator.index, (0, 0) if move is None else move)
-
-
-@numba.njit
-def _note_move(custom: Custom, move: Any) -> None:
-    """This is a function of its own, since numba drops a branch that it cannot type only where an argument is None."""
-    custom.gives_up = move is None
-    if move is not None:
-        row, col = move
-        custom.row, custom.col = row | 0, col | 0  # fails to compile for a float, which assignment would truncate
-
-
-def _illegal_move(custom: Custom, where: str) -> InputError:
-    known, row, col = custom.player.known, custom.row, custom.col
-    fault = f"is off the {known.width}x{known.height} board"
-    if 0 <= row < known.height and 0 <= col < known.width:
-        fault = "is already open" if known.seen[row * known.width + col] >= 0 else "is a proved mine"
-    return InputError(f"strategy '{custom._name}' chose ({row}, {col}){where}, which {fault}")
-
-
-_MOVES = Answers("strategy", "(row, col) as two integers, or None", _take_move, _note_move, _illegal_move)

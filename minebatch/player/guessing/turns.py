@@ -48,7 +48,9 @@ class Positions(NamedTuple):
             for first, end in pairwise([0, *(np.flatnonzero(np.diff(self.densities)) + 1).tolist(), len(chances)]):
                 solve(first, end)
             complete = puzzles.outcomes == COUNTED
-            for board in np.flatnonzero(~complete).tolist() if estimate and not halt[0] else ():
+            if not estimate or halt[0]:
+                return chances, complete
+            for board in np.flatnonzero(~complete).tolist():
                 solve(board, board + 1)
                 find_chances(player := PlayerView(solver.prover))
                 chances[board] = player.chances.reshape(chances[board].shape)

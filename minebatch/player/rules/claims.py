@@ -62,11 +62,11 @@ class Claims(Struct):
         return 0 if deduction.count else NOT_FOUND
 
 
-def false_claim(custom: Custom, where: str) -> InputError:
-    """For the cell in the custom's `row` and `col`."""
+def _false_claim(custom: Custom, who: str, where: str) -> InputError:
+    """Make the error for the cell in the custom's `row` and `col`."""
     claim = custom.claims[custom.row * custom.player.known.width + custom.col]
     said = {_SAFE: "safe", _MINE: "a mine"}.get(claim, "both safe and a mine")
-    return InputError(f"rule '{custom._name}' called ({custom.row}, {custom.col}) {said}{where}, which is false")
+    return InputError(f"{who} called ({custom.row}, {custom.col}) {said}{where}, which is false")
 
 
 def _take_claims(custom: Custom, answer: Any) -> None:
@@ -87,4 +87,4 @@ def _note_claims(custom: Custom, answer: Any) -> None:
             custom.claims[row * known.width + col] = _SAFE * (safe[row, col] != 0) + _MINE * (mines[row, col] != 0)
 
 
-_CLAIMS = Answers("rule", "(safe, mines) as bool arrays [row, col]", _take_claims, _note_claims, false_claim)
+_CLAIMS = Answers("rule", "(safe, mines) as bool arrays [row, col]", _take_claims, _note_claims, _false_claim)

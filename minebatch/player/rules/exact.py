@@ -1,6 +1,6 @@
 """A cell that is the same in every layout that fits is decided. solving/exact_steps.py finds the words for it."""
 
-from minebatch.kernel.calls import Routine, call
+from minebatch.kernel.calls import DO_NOTHING, Routine, call
 from minebatch.kernel.jit import inline
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
@@ -23,7 +23,7 @@ class Counting(Struct):
         # A budget is in the tables' steps, so a small one would not bind the shortcut.
         is_open = player.reads != TABLES and player.prover.budget >= DEFAULT_BUDGET
         shortcut = Shortcut(player.prover, player.reads == GROUPS) if is_open else None
-        self.shortcut = Routine(prove_by_trials, shortcut) if shortcut else Routine()
+        self.shortcut = Routine(prove_by_trials, shortcut) if shortcut else DO_NOTHING
 
     @inline
     def find(self, clue: int, first: int) -> int:

@@ -127,7 +127,9 @@ class HintSearch:
 
     def _trimmed(self, chain: Chain, rung: int) -> list[Step]:
         """The steps of a chain, without any step that the rest can do without."""
-        for argument in reversed(chain[:-1]) if len(chain) <= _LONGEST_TRIMMED else ():
+        if len(chain) > _LONGEST_TRIMMED:
+            return self._told(chain, rung)
+        for argument in reversed(chain[:-1]):
             fewer = tuple(other for other in chain if other != argument)
             chain = fewer if self._told(fewer, rung) else chain
         return self._told(chain, rung)
@@ -195,7 +197,7 @@ def steps_deciding(task: Task, cells: Collection[Cell]) -> list[Step]:
         while not is_reached():
             if not walk.take_step():
                 return []
-        local_rules = {"exact", *(rule.name for rule in solver._rules if rule.looks is not Looks.AT_POSITION)}
+        local_rules = {"exact", *(rule.name for rule in solver.rules if rule.looks is not Looks.AT_POSITION)}
     kept: list[Step] = []
     for number, step in reversed(list(enumerate(walk.steps))):
         if not wanted.isdisjoint(step.safe + step.mines):

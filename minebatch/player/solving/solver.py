@@ -26,6 +26,7 @@ from minebatch.player.knowledge import (
     next_marked,
     sum_around,
 )
+from minebatch.player.rules.rule import BaseRule
 from minebatch.player.rules.sets import OVERLAP, SATURATION, Rules
 
 _ONE_CLUE_RULES = len(SATURATION.names)
@@ -93,6 +94,11 @@ class Solver(Struct):
         self.prover = Prover(self.known, budget, Monitor())
         self.clues = Clues(self.known, self._rules, PlayerView(self.prover) if rules.functions else None)
         self.loader = Loader(self.clues)
+
+    @property
+    def rules(self) -> list[BaseRule]:
+        """The rules that its clue engine walks, which are all but `exact`."""
+        return self._rules
 
     def stopping_at(self, halt: Halt) -> "Solver":
         self.prover.monitor.halt = halt

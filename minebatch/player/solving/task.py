@@ -11,6 +11,7 @@ from minebatch.board.geometry import Geometry
 from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
+from minebatch.player.guessing.custom import customs_of, explained
 from minebatch.player.knowledge import NO_CELL, NO_DENSITY, NO_TOTAL
 from minebatch.player.rules.sets import Rules
 from minebatch.player.solving.solver import Puzzles, Solver, solve_positions
@@ -50,8 +51,8 @@ class Task:
             try:
                 yield solver
             except Exception as error:
-                customs = [finder.custom for finder in solver.clues._finders if hasattr(finder, "custom")]
-                raise next((custom.explain(error, None) for custom in customs if custom.asking), error) from None
+                fault = explained(error, customs_of(solver.clues.finders))
+                raise fault from fault.__cause__
 
     def only(self, board: int) -> "Task":
         one = slice(board, board + 1)

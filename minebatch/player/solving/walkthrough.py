@@ -53,7 +53,7 @@ class Walkthrough:
         if not find_next(clues, rules):
             return False
         if self.explain:
-            self.steps.append(rule_step(solver._rules[clues.rule], solver.known, clues.deduction.found()))
+            self.steps.append(rule_step(solver.rules[clues.rule], solver.known, clues.deduction.found()))
         accept(clues)
         return True
 
