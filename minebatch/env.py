@@ -35,14 +35,14 @@ _METADATA: Info = {"render_modes": ["rgb_array", "ansi"], "render_fps": 4}
 
 
 class _CellSpace(gymnasium.spaces.Discrete):
-    """It samples under a mask of bools too, which is what indexing and `~` need."""
+    """A space that samples under a mask of bools too, which is what indexing and `~` need."""
 
     def sample(self, mask: Any = None, probability: Any = None) -> Any:
         return super().sample(None if mask is None else np.asarray(mask, np.int8), probability)
 
 
 class _CellsSpace(gymnasium.spaces.MultiDiscrete):
-    """It samples under `info["action_mask"]` as that comes, with a row of bools for each game."""
+    """A space that samples under `info["action_mask"]` as that comes, with a row of bools for each game."""
 
     def sample(self, mask: Any = None, probability: Any = None) -> Any:
         return super().sample(None if mask is None else tuple(np.asarray(mask, np.int8)), probability)
@@ -83,7 +83,7 @@ class _Core:
         self.is_seeded = True
 
     def chosen_boards(self, options: Info | None, *others: str) -> Int64s | None:
-        """The boards that the options of a reset pick, if any. `others` are the other options that it knows."""
+        """Give the boards that the options of a reset pick, if any. `others` are the other options that it knows."""
         for name in (options or {}).keys() - {"board", *others}:
             raise InputError(f"unknown option {name!r}; reset takes {' and '.join(['board', *others])}")
         return self.episodes.checked_boards(options["board"]) if options and "board" in options else None
@@ -120,7 +120,7 @@ class MinesweeperEnv(gymnasium.Env):
         self.render_mode = core.render_mode
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Int8s, Info]:
-        """`options={"board": i}` picks the board."""
+        """Begin a game. `options={"board": i}` picks the board."""
         chosen = self._core.chosen_boards(options)
         super().reset(seed=(seed := None if seed is None else seed_of(seed)))
         self._core.seed(seed, self.np_random)
@@ -134,7 +134,7 @@ class MinesweeperEnv(gymnasium.Env):
         return view, reward, episodes.terminated.item(), episodes.truncated.item(), info
 
     def action_masks(self) -> Bools:
-        """True for each undecided cell."""
+        """Give a mask that is true for each undecided cell."""
         return self._core.masks()[0]
 
     def render(self) -> Any:
@@ -200,14 +200,14 @@ class MinesweeperVectorEnv(VectorEnv):
         return views, rewards, terminated, truncated, _held_by(info, np.ones(self.num_envs, np.bool_)) | final
 
     def action_masks(self) -> Bools:
-        """`[game, cell]`, true for each undecided cell."""
+        """Give a mask, `[game, cell]`, that is true for each undecided cell."""
         return self._core.masks()
 
     def render(self) -> Any:
         return self._core.render() if self.render_mode else None
 
     def _final(self, ended: Bools) -> Info:
-        """As from Gymnasium's own vector environments: None or zero for the games that go on."""
+        """Give the last step's info as Gymnasium's own vector environments do: None or zero for games that go on."""
         episodes, last_views = self._core.episodes, np.full(self.num_envs, None, object)
         views = episodes.live.views(np.flatnonzero(ended))
         last_views[ended] = np.fromiter(views, object)
@@ -218,7 +218,7 @@ class MinesweeperVectorEnv(VectorEnv):
 
 
 def _held_by(info: Info, games: Bools) -> Info:
-    """Gymnasium pairs each key with a mask of the games that have it."""
+    """Pair each key with a mask of the games that have it, as Gymnasium does."""
     return info | {f"_{name}": games.copy() for name in info}
 
 

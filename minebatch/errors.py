@@ -42,7 +42,7 @@ def keep_as_written(names: tuple[str, ...]) -> None:
 
 
 def worded(message: str) -> str:
-    """The message with keywords in place of flags, outside a command. Quoted text is the user's own, and stays."""
+    """Give the message with keywords in place of flags, outside a command. Quoted text is the user's own, and stays."""
 
     def keyword(found: re.Match[str]) -> str:
         if not found["name"]:
@@ -80,7 +80,7 @@ def require_memory(size: int, what: str) -> None:
 
 
 def interrupt(_: int, frame: FrameType | None) -> NoReturn:
-    """The command's handler of Ctrl-C. An import would print KeyboardInterrupt, or turn it into another error."""
+    """Handle the command's Ctrl-C. An import would print KeyboardInterrupt, or turn it into another error."""
     while frame:
         if frame.f_code.co_filename.startswith("<frozen importlib"):
             exit_interrupted()

@@ -18,7 +18,7 @@ PathName = str | os.PathLike[str]
 
 
 def expanded(path: PathName) -> Path:
-    """The path with a leading ~ replaced. `Path.expanduser` would raise for an unknown user; this leaves it be."""
+    """Give the path with a leading ~ replaced. `Path.expanduser` would raise for an unknown user; this leaves it be."""
     full = Path(os.path.expanduser(path))  # noqa: PTH111
     keep_as_written(full.parts)
     return full
@@ -67,7 +67,7 @@ def saving(path: Path) -> Iterator[Path]:
 
 
 def _move(scratch: Path, path: Path) -> None:
-    """Windows refuses while another process has `path` open, as a reader or a virus scanner soon will not."""
+    """Move the file, and try again while Windows refuses because a reader or a virus scanner has `path` open."""
     for _ in range(100):
         try:
             scratch.replace(path)

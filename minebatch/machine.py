@@ -18,7 +18,7 @@ def usable_cores() -> int:
 
 
 def free_memory() -> int:
-    """The bytes that this process can still take."""
+    """Give the bytes that this process can still take."""
     import psutil  # slow to load, and most runs never ask
 
     rooms = [psutil.virtual_memory().available, *_room_in_cgroups(), *_room_under_ulimit()]
@@ -46,7 +46,7 @@ def _room_under_ulimit() -> Iterator[int]:
 
 @cache  # since every call of every function asks
 def _cpu_quotas() -> list[int]:
-    """Each is a time that the group may run in a period, and the period. No limit is "max" or -1."""
+    """Give the cores that each group's quota allows. A quota is a time and its period; no limit is "max" or -1."""
     pairs = (_words(group, "cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us") for group in _groups("cpu"))
     return [math.ceil(int(pair[0]) / int(pair[1])) for pair in pairs if len(pair) == 2 and pair[0].isdecimal()]
 
@@ -63,7 +63,7 @@ def _room_in_cgroups() -> Iterator[int]:
 
 
 def _groups(controller: str) -> Iterator[Path]:
-    """The folders of this process's control group and of those above it, whose limits bind it too.
+    """Give the folders of this process's control group and of those above it, whose limits bind it too.
 
     Version 2 names no controller. A container may show only the top folder, which is then its own.
     """
@@ -75,6 +75,6 @@ def _groups(controller: str) -> Iterator[Path]:
 
 
 def _words(folder: Path, *names: str) -> list[str]:
-    """The words in those of these files that can be read."""
+    """Give the words in those of these files that can be read."""
     paths = (folder / name for name in names)
     return [word for path in paths if os.access(path, os.R_OK) for word in os.fsdecode(path.read_bytes()).split()]

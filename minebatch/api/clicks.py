@@ -35,7 +35,7 @@ def clicks(
     quiet: bool = False,
     **dealing: Any,
 ) -> pd.DataFrame:
-    """A row for each layout: its 3BV, openings, islands, ZiNi, human ZiNi and, unless `fewest` is off, fewest clicks.
+    """Give a row for each layout: its 3BV, openings, islands, ZiNi, human ZiNi and, with `fewest`, its fewest clicks.
 
     `boards` is as for `play`. Without it, the keywords of `deal` make them. With `moves`, a column lists the fewest
     clicks as ("open", "flag" or "chord", row, col). A board whose search passes `budget` steps has nulls there, and

@@ -19,7 +19,7 @@ class DealKeywords(OneDealing):
 
 @taking(DealKeywords)
 def deal(asked: DealKeywords) -> Boards:
-    """Boards `first` to `first + n - 1` of the run that `simulate` plays with the same settings."""
+    """Deal boards `first` to `first + n - 1` of the run that `simulate` plays with the same settings."""
     settings = asked.deal()
     count, first = whole(asked.n, "n", 1, MAX_BOARDS), whole(asked.first, "the first board", 0, 2**62)
     require_room(settings.geometry, count)

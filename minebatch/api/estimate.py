@@ -22,7 +22,7 @@ class EstimateKeywords(LogicSweep):
 
 @taking(EstimateKeywords)
 def estimate(asked: EstimateKeywords) -> "pd.DataFrame":
-    """A row for each combination of settings, with the share of boards won without a guess and its 95% interval.
+    """Give a row for each combination of settings, with the share of boards won without a guess and its 95% interval.
 
     The settings are those of `simulate`. Common wins are counted, and small boards have every layout played. Other
     rates are estimated by a climb that serves all the mine counts of a curve. `ci` is the half-width relative to the

@@ -28,7 +28,7 @@ _COLUMNS = {
 def hint(
     view: Position | ArrayLike | PathName, mines: int | None = None, *, cell: Cell | None = None, **settings: Any
 ) -> list[Step]:
-    """The steps to the first safe cells, with only those that they rest on; none if it takes a guess.
+    """Give the steps to the first safe cells, with only those that they rest on; none if it takes a guess.
 
     The last step has the safe cells, and any before it prove the mines that it needs. The simplest cell is one that
     the lowest rung finds, in the fewest steps. The keywords are those of `solve`, such as `trust_flags` and `rules`.
@@ -41,7 +41,7 @@ def hint(
 
 
 def steps_table(steps: "Iterable[Step] | pd.DataFrame", cells: bool = False) -> "pd.DataFrame":
-    """A flat table with a row for each step: of a list of steps, or of all the games of `play(explain=True)`.
+    """Give a flat table with a row for each step: of a list of steps, or of all the games of `play(explain=True)`.
 
     With `cells` there is instead a row for each cell of each step, whose `role` is clue, safe, mine or opened.
     """

@@ -61,7 +61,7 @@ class GamesKeywords:
         return self._taken_up(self.boards) if isinstance(self.boards, Underway) else self._from_the_start()
 
     def _taken_up(self, games: Underway) -> GivenGames:
-        """Games keep their own budget and knowledge of the total, unless others are asked for."""
+        """Take up games, which keep their own budget and knowledge of the total, unless others are asked for."""
         if fixed := [name for name in ("start", "board", "topology") if getattr(self, name) is not None]:
             raise InputError(f"these games have begun, so they take no {fixed[0]}; index them to pick some")
         live, own = games._live, games._live.settings
@@ -81,7 +81,7 @@ class GamesKeywords:
         return GivenGames(boards, start, settings, (boards.seed or 0) if seed is None else seed, workers)
 
     def _boards(self, seed: int | None) -> Boards:
-        """The boards that are given, or else the one board of a run that the keywords name."""
+        """Give the boards that are given, or else the one board of a run that the keywords name."""
         dealing = {name: getattr(self, name) for name in _DEALING if getattr(self, name) is not None}
         topology = None if self.topology is None else choice(self.topology, "--topology", TOPOLOGIES)
         if not isinstance(self.boards, str | os.PathLike):

@@ -42,7 +42,7 @@ class GenerateKeywords(OneDealing, PlayingAnywhere):
 
 @taking(GenerateKeywords, last="out format force quiet")
 def generate(asked: GenerateKeywords) -> Boards:
-    """`n` boards, uniform over those that `rules` (by default "overlap") wins from the start cell without a guess.
+    """Make `n` boards, uniform over those that `rules` (by default "overlap") wins from the start without a guess.
 
     `grade` asks instead for boards that this rung wins and the one below does not. `bbbv` is a range of 3BV with
     both ends included, as (low, high) or "low:high". `hard_rounds` is likewise a range for the rounds of the rules

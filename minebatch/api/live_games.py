@@ -119,7 +119,7 @@ class Games(Underway):
         return self._live.totals(self._places)
 
     def open(self, cells: ArrayLike) -> None:
-        """`cells` is `row * width + col` for each game, with -1 to pass; or bool `[board, row, col]`.
+        """Open cells. `cells` is `row * width + col` for each game, with -1 to pass; or bool `[board, row, col]`.
 
         A move on a decided cell or in a finished game does nothing. A mine loses the game, and none of that game's
         cells is then opened.
@@ -127,11 +127,11 @@ class Games(Underway):
         self._move(cells, False)
 
     def flag(self, cells: ArrayLike) -> None:
-        """As `open`, for cells that are mines. A flag on a safe cell loses the game."""
+        """Flag cells that are mines, given as for `open`. A flag on a safe cell loses the game."""
         self._move(cells, True)
 
     def probability(self, dtype: DTypeLike = "float32") -> NDArray[np.floating]:
-        """Each cell's exact chance of a mine, as `solve` gives it: NaN on open cells, and past the budget."""
+        """Give each cell's exact chance of a mine, as `solve` gives it: NaN on open cells, and past the budget."""
         geometry = self._live.geometry
         if not any(dtype == kind for kind in map(np.dtype, ("float16", "float32", "float64"))):
             raise InputError(f"dtype must be float16, float32 or float64, not {dtype!r}")
@@ -142,7 +142,7 @@ class Games(Underway):
         return chances
 
     def advice(self, strategy: str = "best", seed: Number | None = None) -> Int64s:
-        """The cell that a built-in strategy opens next in each game, for `open`; or -1 in a finished game.
+        """Give the cell that a built-in strategy opens next in each game, for `open`; or -1 in a finished game.
 
         It goes by the views alone. "safest" and "best" open a cell that can be proved safe while there is one. "random"
         takes any undecided cell, by `seed`, which defaults to the boards' own.

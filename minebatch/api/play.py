@@ -57,7 +57,7 @@ def play(asked: PlayKeywords) -> pd.DataFrame:
 
 
 def end_views(boards: Boards | ArrayLike | PathName | None = None, *, flags: bool = False, **settings: Any) -> Int8s:
-    """Where each game of `play` ends, as `[board, row, col]` for `solve`: 0 to 8 open, and -1 hidden.
+    """Give where each game of `play` ends, as `[board, row, col]` for `solve`: 0 to 8 open, and -1 hidden.
 
     With `flags`, the mines that were proved are -2; a win leaves the others hidden. A lost game ends just before its
     last guess.

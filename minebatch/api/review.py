@@ -28,7 +28,7 @@ def review(
     threads: int | None = None,
     quiet: bool = False,
 ) -> pd.DataFrame:
-    """A row for each click or chord that opened a cell or hit a mine, with its risk and a verdict.
+    """Give a row for each click or chord that opened a cell or hit a mine, with its risk and a verdict.
 
     `files` is a replay, a folder of them, or a list of either. A file that cannot be read costs a warning, unless none
     can. With `summary` there is instead a row for each game. `html` is a file for a page that steps through one game,

@@ -29,7 +29,7 @@ class Clicks(Struct):
 
 @kernel
 def count_clicks(clicks: Clicks, layouts: Layouts, board: int) -> tuple[int, int]:
-    """A layout's 3BV and its number of openings."""
+    """Give a layout's 3BV and its number of openings."""
     _far_from(layouts, layouts.words, board * layouts.pitch, clicks.zeros)
     openings = _count_openings(clicks, layouts)
     # No mine touches a zero, so the cells far from all zeros are the mines and the cells that need their own click.
@@ -53,7 +53,7 @@ def _far_from(layouts: Layouts, cells: UInt32s, first: int, far: UInt32s) -> int
 
 @kernel
 def _count_openings(clicks: Clicks, layouts: Layouts) -> int:
-    """Each run of zeros in a row is an opening, less one for each time that it joins another."""
+    """Count the openings. Each run of zeros in a row is one, less one for each time that it joins another."""
     height, starts = layouts.height, clicks.row_start
     for row in range(height):
         starts[row + 1] = _list_runs(clicks, layouts, row, starts[row])
@@ -103,7 +103,7 @@ def _join_rows(clicks: Clicks, upper: int, lower: int) -> int:
 
 @inline
 def _join(parent: Int32s, run: int, other: int) -> bool:
-    """Whether they were apart."""
+    """Join two runs, and give whether they were apart."""
     run, other = _root(parent, run), _root(parent, other)
     parent[other] = run
     return run != other

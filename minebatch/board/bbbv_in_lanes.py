@@ -44,7 +44,7 @@ class BlockClicks(Struct):
 
 @kernel
 def count_block_clicks(block: BlockClicks, bbbv: Int64s, openings: Int64s) -> None:
-    """For as many boards as the arrays have places."""
+    """Count the 3BV and the openings of as many boards as the arrays have places."""
     layouts = block.layouts
     for first in range(0, len(bbbv), VECTOR_LANES):
         count = min(VECTOR_LANES, len(bbbv) - first)

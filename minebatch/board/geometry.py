@@ -79,14 +79,14 @@ class Geometry(Size):
         return self.topology == "torus"
 
     def around(self, cell: Cell) -> list[Cell]:
-        """A cell's neighbours, in the order of their directions."""
+        """Give a cell's neighbours, in the order of their directions."""
         cells = [(cell[0] + drow, cell[1] + dcol) for drow, dcol in DIRECTIONS]
         if self.wraps:
             return [(row % self.height, col % self.width) for row, col in cells]
         return [cell for cell in cells if self.holds(cell)]
 
     def neighbours_of(self, grids: NDArray[Any], beyond: int) -> list[NDArray[Any]]:
-        """For each direction, the value in each cell's neighbour, over the last two axes; `beyond` past a wall."""
+        """Give, for each direction, each cell's neighbour over the last two axes; or `beyond` past a wall."""
         border = [(0, 0)] * (grids.ndim - 2) + [(1, 1), (1, 1)]
         padded = np.pad(grids, border, "wrap") if self.wraps else np.pad(grids, border, constant_values=beyond)
         return [padded[..., 1 + row : 1 + row + self.height, 1 + col : 1 + col + self.width] for row, col in DIRECTIONS]
@@ -94,7 +94,7 @@ class Geometry(Size):
 
 @lru_cache(maxsize=4)
 def neighbour_table(geometry: Geometry) -> NDArray[np.int32]:
-    """`table[8 * cell + direction]`. Past the walls lies one extra cell, `geometry.cells`, its own every neighbour."""
+    """Give `table[8 * cell + direction]`. Past the walls lies an extra cell, `geometry.cells`, which borders itself."""
     indices = np.arange(geometry.cells, dtype=np.int32).reshape(geometry.height, geometry.width)
     table = np.full((geometry.cells + 1, 8), geometry.cells, np.int32)
     for direction, neighbours in enumerate(geometry.neighbours_of(indices, geometry.cells)):
@@ -103,7 +103,7 @@ def neighbour_table(geometry: Geometry) -> NDArray[np.int32]:
 
 
 def clues_of(layouts: NDArray[np.bool_], topology: str = "square") -> NDArray[np.int8]:
-    """The number of mines around each cell, over the last two axes."""
+    """Give the number of mines around each cell, over the last two axes."""
     clues = np.zeros(layouts.shape, np.int8)
     for mines in Geometry(layouts.shape[-1], layouts.shape[-2], topology).neighbours_of(layouts, False):
         clues += mines

@@ -42,24 +42,24 @@ class Layouts(Struct):
         self.mines, self.start_row, self.start_col, self.index = np.zeros((4, room + WORD_LANES), np.int64)
 
     def new_words(self) -> UInt32s:
-        """With spare words at the end: 16 rows can always be read at once, and a vector has a board to waste."""
+        """Make a block's words, with spare ones: 16 rows can always be read at once, and a vector may waste a board."""
         spare = max(16 * self.stride, self.pitch * (self.stride == 1)) + 1
         return aligned_zeros(self.room * self.pitch + spare, np.uint32)
 
     def packed(self, count: int) -> UInt8s:
-        """The first boards, as a view in the shape of `Boards.packed`."""
+        """Give the first boards, as a view in the shape of `Boards.packed`."""
         rows = self.words[: count * self.pitch].reshape(count, self.pitch)[:, : self.height * self.stride]
         return rows.reshape(count, self.height, self.stride).view(np.uint8)[:, :, : -(-self.width // 8)]
 
 
 def block_room(geometry: Geometry) -> int:
-    """A block has as many boards as stay in the CPU's cache with their games, and at least four for the dealer."""
+    """Give a block's boards: as many as stay in the CPU's cache with their games, and at least four to deal."""
     return min(2048, max(1, 2**13 // (geometry.height * -(-geometry.width // 32))) * 4)
 
 
 @inline
 def word_of(layouts: Layouts, board: int, row: int, col: int) -> int:
-    """The place of a cell's word. Its bit is `col & 31`."""
+    """Give the place of a cell's word. Its bit is `col & 31`."""
     return board * layouts.pitch + row * layouts.stride + (col >> 5)
 
 
@@ -70,7 +70,7 @@ def has_mine(layouts: Layouts, board: int, row: int, col: int) -> bool:
 
 @inline
 def with_sides(layouts: Layouts, words: UInt32s, first: int, row: int, column: int) -> int:
-    """A word of the board at `words[first]`, one bit up, between the cells beside it. `row` may be just beyond it."""
+    """Give a word of the board at `words[first]`, one bit up, between the cells beside it. `row` may be one past it."""
     if not 0 <= row < layouts.height:
         if not layouts.wraps:
             return 0

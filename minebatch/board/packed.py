@@ -23,7 +23,7 @@ def put_boards(layouts: Layouts, boards: Boards) -> None:
 
 
 def deal_boards(deal: Deal, index: Int64s) -> Boards:
-    """The boards of a run that have these indices."""
+    """Give the boards of a run that have these indices."""
     size, room = deal.geometry, min(block_room(deal.geometry), len(index) + 1)
     packed = np.empty((len(index), size.height, -(-size.width // 8)), np.uint8)
     dealer = Dealer(Layouts(deal.geometry, room))

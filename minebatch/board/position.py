@@ -22,7 +22,7 @@ class Position:
         return np.array(self.view, dtype=dtype, copy=copy)
 
     def __str__(self) -> str:
-        """A grid under its size, which `solve` reads. With a mine total it is a .mine file."""
+        """Give a grid under its size, which `solve` reads. With a mine total it is a .mine file."""
         view = np.asarray(self.view)
         if view.ndim != 2 or not np.isin(view, range(FLAGGED, 9)).all():
             return repr(self)  # it is `solve` that says what is wrong with it

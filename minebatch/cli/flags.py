@@ -54,6 +54,6 @@ def print_stored(table: str, settings: dict[str, Any]) -> None:
 
 
 def recover_file(settings: dict[str, Any], name: str) -> None:
-    """In `--symbols mine=9 FILE`, the flag has taken the file for one more of its values."""
+    """Take back the file from `--symbols mine=9 FILE`, where the flag has taken it for one more of its values."""
     if name not in settings and "=" not in settings.get("symbols", ["="])[-1]:
         settings[name] = settings["symbols"].pop()

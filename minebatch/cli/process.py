@@ -57,7 +57,7 @@ def _run_command() -> int:
 
 
 class _Outlet(io.RawIOBase):
-    """Once a write has failed it drops the rest, so that the command still does all its other work."""
+    """A stream that drops the rest once a write has failed, so that the command still does all its other work."""
 
     def __init__(self, stream: Any) -> None:
         self._stream = stream  # which would close its file if it were let go
@@ -83,7 +83,7 @@ class _Outlet(io.RawIOBase):
 
 
 def _outlasting(stream: Any) -> tuple[_Outlet, io.TextIOWrapper]:
-    """A standard stream that outlasts its reader. Python gives None for one that was closed from the start."""
+    """Give a standard stream that outlasts its reader. Python gives None for one that was closed from the start."""
     stream = stream or os.fdopen(_occupy_descriptor(), "w", errors="backslashreplace")
     outlet = _Outlet(stream)
     by_line = stream.line_buffering or stream.write_through
@@ -96,7 +96,7 @@ def _occupy_descriptor() -> int:
 
 
 def _reader_left(error: OSError) -> bool:
-    """Whether a pipe's reader has gone, as head does once it has all that it wants."""
+    """Give whether a pipe's reader has gone, as head does once it has all that it wants."""
     return error.errno == errno.EPIPE or (sys.platform == "win32" and error.errno == errno.EINVAL)
 
 

@@ -61,7 +61,7 @@ _JUMPS = {"guess": "guess"} | dict.fromkeys(["start", "zero", "saturation"])  # 
 
 
 def require_page_path(path: PathName) -> Path:
-    """The extension is asked for so that a slip on the command line cannot overwrite a board."""
+    """Refuse a path that is not for HTML, so that a slip on the command line cannot overwrite a board."""
     target = path_of(path, "--html")
     if target.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"cannot write a page to {str(path)!r}; end the name with .html")
@@ -75,7 +75,7 @@ def require_page_size(size: Size) -> None:
 
 
 def title_of(source: object, otherwise: str) -> str:
-    """The name of the file that a board came from, without its folder."""
+    """Give the name of the file that a board came from, without its folder."""
     return Path(source).name if isinstance(source, str | os.PathLike) and source != "-" else otherwise
 
 
@@ -109,7 +109,7 @@ class Page:
         )
 
     def add_steps(self, steps: list[Step], clues: Int8s, solve: Callable[[Int8s], Solution] | None = None) -> None:
-        """`clues` has the number of each cell that gets opened. `solve` gives the chances for a guess."""
+        """Add the frames. `clues` has the number of each cell that opens, and `solve` gives a guess's chances."""
         for is_zero, run in groupby(steps, lambda step: step.rule == "zero"):
             alike = list(run)
             if is_zero and len(alike) > 1:
@@ -126,7 +126,7 @@ class Page:
                     self.board[cell] = clues[cell] if clues[cell] >= 0 else self.shown[cell]
 
     def _add_flood(self, steps: list[Step], clues: Int8s) -> None:
-        """It is drawn open, as a game shows it, since its later zeros are among the cells that it opens."""
+        """Add a flood, drawn open as a game shows it, since its later zeros are among the cells that it opens."""
         first_zeros = [clue for step in steps for clue in step.clues if self.board[clue] == 0]
         for cell in (cell for step in steps for cell in step.safe):
             self.board[cell] = clues[cell] if clues[cell] >= 0 else _proved_safe(self.board[cell])
@@ -194,7 +194,7 @@ def name_board(task: Task) -> str:
 
 
 def solution_page(title: str, view: Int8s, found: Solution, steps: list[Step]) -> Page:
-    """`view` is the position as it was given, before `reveal` opened any more of it."""
+    """Make a solution's page. `view` is the position as it was given, before `reveal` opened any more of it."""
     task = found._task
     first = Diagram.of(view, mines=(view == FLAGGED) & task.trust_flags).marks
     name = f"{task.geometry} part, open at: {', '.join(found.open_edges)}" if found.open_edges else name_board(task)
@@ -210,12 +210,12 @@ def _proved_safe(mark: int) -> int:
 
 
 def _lines(step: Step) -> list[str]:
-    """A line for each sentence, and for each clue of a count."""
+    """Give a line for each sentence, and for each clue of a count."""
     return re.split(r"(?<=[.;]) ", f"{step.reason[0].upper()}{step.reason[1:]}.")
 
 
 def _runs(before: Marks, after: Marks) -> Iterator[list[int]]:
-    """The changed cells as [first, end, mark], since chances come and go over most of a board at once."""
+    """Give the changed cells as [first, end, mark], since chances come and go over most of a board at once."""
     changed = np.flatnonzero(before != after)
     for run in np.split(changed, 1 + np.flatnonzero((np.diff(changed) > 1) | (np.diff(after[changed]) != 0))):
         if len(run):

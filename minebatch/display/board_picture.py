@@ -109,7 +109,7 @@ def _draw_symbols(axes: Axes, diagram: Diagram, cell_points: float) -> None:
 
 
 def _lettering(text: str, size: float, bold: bool = False) -> Shape:
-    """The outline of a text, centred on the origin, at a font size given in cells."""
+    """Give the outline of a text, centred on the origin, at a font size given in cells."""
     font = FontProperties(family="DejaVu Sans", weight="bold" if bold else "normal")
     outline = TextPath((0, 0), text, size=size, prop=font)
     # The vertex that closes a stroke is a placeholder, not a point of the outline.

@@ -39,7 +39,7 @@ CHANCE_STYLES = tuple(f"38;5;16;48;5;{ground}" for ground in (230, 229, 222, 215
 
 
 def board_text(diagram: Diagram, colour: bool = False) -> str:
-    """The board under its column labels, then a legend of the marks in use. There is no final newline."""
+    """Give the board under its column labels, then a legend of the marks in use. There is no final newline."""
     marks, (height, width) = diagram.marks, diagram.marks.shape
     prefixes = np.where(diagram.flagged & (marks != WRONG_FLAG), FLAG, BARE)
     for cell, meaning in diagram.outlines.items():

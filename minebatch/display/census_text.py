@@ -27,7 +27,7 @@ def _with_error(row: Any, column: str) -> str:
 
 
 def pictures_text(table: Any) -> str:
-    """The pictures in the form of a file of patterns, each with a comment that says how common it is."""
+    """Give the pictures in the form of a file of patterns, each with a comment that says how common it is."""
     varying = [name for name in KEY_COLUMNS if table[name].nunique() > 1]
     blocks = []
     for place, row in enumerate(table.itertuples(), 1):

@@ -14,7 +14,7 @@ _GRID_COLOUR = (154, 160, 166)
 
 
 def frame_of(diagram: Diagram) -> NDArray[np.uint8]:
-    """`[y, x, rgb]`, for a diagram without chances."""
+    """Draw a diagram without chances, as `[y, x, rgb]`."""
     height, width = diagram.marks.shape
     return _tiles()[diagram.marks].swapaxes(1, 2).reshape(height * TILE_PIXELS, width * TILE_PIXELS, 3)
 

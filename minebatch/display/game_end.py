@@ -63,7 +63,7 @@ class GameEnd:
         return "" if self.over_budget else "; no rung would go on without a --guess"
 
     def diagram(self) -> Diagram:
-        """A game that is over shows all its mines. One that is stuck gives none away."""
+        """Draw the end. A game that is over shows all its mines. One that is stuck gives none away."""
         mines = self.view == FLAGGED if self.ending == "stuck" else self.layout
         diagram = Diagram.of(self.view, mines=mines, wraps=self.games.boards.geometry.wraps)
         if self.fatal:

@@ -60,7 +60,7 @@ def solution_html(found: "Solution") -> str | None:
 
 
 def notebook_html(count: int, cells: int, captioned: Callable[[int], tuple[Diagram, str]]) -> str | None:
-    """The first few of some boards of so many cells. None if one is too large, so that the notebook shows the repr."""
+    """Show the first few boards, of so many cells each. None if one is too large, so a notebook shows the repr."""
     shown = [captioned(board) for board in range(min(count, _MOST_BOARDS, _MOST_CELLS // cells))]
     if not shown:
         return None

@@ -28,7 +28,7 @@ def clicks_lines(table: pd.DataFrame) -> Iterator[str]:
 
 
 def move_lines(move: Judged) -> Iterator[str]:
-    """What the player did, and for a forced guess what was advised."""
+    """Give what the player did, and for a forced guess what was advised."""
     did = f"Move {move.move} at {move.time:.2f} s: {move.action} ({move.row},{move.col})"
     if move.verdict in ("start", "safe"):
         how = f"proved safe by {move.rule}" if move.rule else "the first click"

@@ -38,7 +38,7 @@ def rates_text(rows: list[SummaryRow]) -> str:
 
 
 def estimates_text(rows: list[Any]) -> str:
-    """A table of estimates as text. Its rows are given as named tuples."""
+    """Give a table of estimates as text. Its rows are given as named tuples."""
 
     def results(place: int) -> dict[str, str]:
         row = rows[place]
@@ -55,7 +55,7 @@ def estimates_text(rows: list[Any]) -> str:
 
 
 def comparisons_text(table: Any) -> str:
-    """Of a table of comparisons. Where the sides differ in their model, the column of sides says so."""
+    """Lay out a table of comparisons. Where the sides differ in their model, the column of sides says so."""
     from minebatch.store.points import read_rows  # it loads pandas
 
     rows = list(read_rows(table).itertuples())
@@ -89,7 +89,7 @@ def optima_text(rows: list[Any]) -> str:
 
 
 def keyed_table(keys: list[Any], results: Callable[[int], dict[str, str]], rules: str = "rules") -> str:
-    """The columns of a model show only if some row is not of the ordinary game."""
+    """Lay out keys and their results. A model's columns show only if some row is not of the ordinary game."""
     unusual = {name for name, usual in MODEL_DEFAULTS.items() if any(getattr(key, name) != usual for key in keys)}
     lines, names = [], distinct_names((key.rules for key in keys), (key.rules_definition for key in keys))
     for place, key in enumerate(keys[:_MOST_ROWS]):

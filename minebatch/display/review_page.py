@@ -13,7 +13,7 @@ _HEADINGS |= {"avoidable": "An avoidable guess"}
 
 
 def review_page(review: Review, solve: Solve) -> Page:
-    """A safe move is drawn as it ended. A guess is drawn with the chances before it, and then what was missed."""
+    """Make the page. A safe move is drawn as it ended; a guess with the chances before it, and what was missed."""
     game, views = review.game, review.game.views()
     require_page_size(geometry := Geometry(views.shape[2], views.shape[1]))
     title, subtitle = title_of(review.file, "-"), game_name(review.summary)

@@ -8,7 +8,7 @@ from minebatch.studies.positions.solution import Solution
 
 
 def diagram_of(found: Solution) -> Diagram:
-    """The diagram of one position. That of a hint shows only what the hint decides."""
+    """Give the diagram of one position. That of a hint shows only what the hint decides."""
     wraps = found._task.geometry.wraps
     if found.hint is not None:
         safe, mines = np.zeros_like(found.safe), (found.view == FLAGGED) & found._task.trust_flags

@@ -63,6 +63,6 @@ def batches(boards: Boards) -> Iterator[tuple[Boards, NDArray[np.bool_]]]:
 
 
 def framed(head: bytes, bodies: NDArray[np.uint8], tail: bytes = b"") -> bytes:
-    """Each board's characters, `[board, ...]`, between the same head and tail."""
+    """Give each board's characters, `[board, ...]`, between the same head and tail."""
     ends = [np.broadcast_to(np.frombuffer(end, np.uint8), (len(bodies), len(end))) for end in (head, tail)]
     return np.concatenate([ends[0], bodies.reshape(len(bodies), -1), ends[1]], axis=1).tobytes()

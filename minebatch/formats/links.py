@@ -26,7 +26,7 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards:
 
 
 def refuse_unknown(text: str) -> None:
-    """Called for text that is no board, in case it is an address."""
+    """Refuse text that is no board, if it is an address."""
     if _ADDRESS.match(text):
         raise InputError(
             "this is a link of an unknown kind, and nothing is fetched; give a link of Tatham's Mines, PTTACG or "

@@ -47,25 +47,25 @@ class ReadOptions:
         return cls(kind, labels, board, Geometry(3, 3, topology or "square").topology, named)
 
     def refuse_position(self, evidence: str, cure: str = "") -> None:
-        """Called by a reader that has found a position."""
+        """Refuse a position that a reader has found, if a layout was asked for."""
         if self.kind == "layout":
             raise InputError(f"{evidence}, so this is a position, not a layout; solve takes positions{cure}")
 
     def refuse_clues(self, cells: NDArray[Any]) -> None:
-        """Called by a reader that has found -1 among numbers, which many programs write for a mine."""
+        """A reader calls this when it has found -1 among numbers, which many programs write for a mine."""
         if self.kind == "layout" and np.array_equal(
             cells, np.where(cells == -1, -1, clues_of(cells == -1, self.topology))
         ):
             raise InputError("this is an array of clues with -1 for each mine; pass --symbols mine=-1")
 
     def refuse_layout(self, evidence: str, cure: str = "") -> None:
-        """Called by a reader that has found a layout."""
+        """Refuse a layout that a reader has found, if a position was asked for."""
         if self.kind == "position":
             raise InputError(f"{evidence}, so this is a layout, not a position; play takes layouts{cure}")
 
 
 def require_no_symbols(symbols: Symbols | None) -> None:
-    """For boards that come from no file. To pass over what the caller has said of them would be to misread them."""
+    """Refuse symbols for boards that come from no file, since to pass over them would be to misread the boards."""
     if symbols:
         raise InputError("--symbols says what a file's symbols mean, and no file is given; give one, or leave it out")
 

@@ -128,7 +128,7 @@ def _grades(table: Any) -> NDArray[np.str_] | None:
 
 
 def _seed(table: Any) -> int | None:
-    """Boards joined from several runs have no one seed."""
+    """Give the boards' seed, or None if they were joined from several runs."""
     if table["seed"].null_count:
         return None
     seeds = _integers(table, "seed")
@@ -136,7 +136,7 @@ def _seed(table: Any) -> int | None:
 
 
 def _model(table: Any) -> tuple[str, float | None]:
-    """The topology and the mine chance. Rows from a file of version 1 have neither: they are square, and fixed."""
+    """Give the topology and the mine chance. Rows from a file of version 1 have neither: they are square, and fixed."""
     names = table.column_names
     topologies = table["topology"].cast("string").fill_null("square") if "topology" in names else None
     topology, *others = ["square"] if topologies is None else topologies.unique().to_pylist()
@@ -156,7 +156,7 @@ def _table(file: Any, names: list[str]) -> Any:
 
 
 def _integers(table: Any, name: str) -> NDArray[np.int64]:
-    """pandas may have saved them narrower, or as floats."""
+    """Read a column of integers, which pandas may have saved narrower, or as floats."""
     column = table[name]
     _refuse(column.is_null().to_numpy(), f"has no {name}; fill it in, or drop the row")
     try:

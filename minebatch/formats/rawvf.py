@@ -46,7 +46,7 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards:
 
 
 def game_of(lines: Iterator[Line]) -> dict[str, Any]:
-    """All that mouse.py needs."""
+    """Read all that mouse.py needs of a game."""
     keys, mines, rest = _board(lines, ReadOptions())
     for key, (number, value) in keys.items():
         if (key in _CHEATS and value.lower() == "on") or (key == "lives" and value not in ("", "0", "1")):
@@ -77,7 +77,7 @@ def _events(keys: dict[str, Line], lines: Iterator[Line], height: int, width: in
 
 
 def _first_click(events: Iterator[Event], height: int) -> Cell | None:
-    """The first release of the left button alone on a cell without a flag. This much needs no ms-toollib."""
+    """Give the first release of the left button alone on a cell without a flag. This much needs no ms-toollib."""
     held: set[str] = set()
     marks: Counter[Cell] = Counter()
     for _, button, row, col, has_marks in events:
@@ -93,7 +93,7 @@ def _first_click(events: Iterator[Event], height: int) -> Cell | None:
 
 
 def _board(lines: Iterator[Line], options: ReadOptions) -> tuple[dict[str, Line], NDArray[np.bool_], Iterator[Line]]:
-    """The header, the mines, and the lines that follow."""
+    """Give the header, the mines, and the lines that follow."""
     keys = _keys(lines)
     for key in ("board", "width", "height"):
         if key not in keys:

@@ -50,7 +50,7 @@ class Recording(NamedTuple):
     clicks: int  # of all kinds, useful or not
 
     def views(self) -> NDArray[np.int8]:
-        """The open clues before each move and after the last, as `[move, row, col]`."""
+        """Give the open clues before each move and after the last, as `[move, row, col]`."""
         is_open = self.opened_by < np.arange(len(self.moves) + 1)[:, None, None]
         return np.where(is_open & (self.opened_by < len(self.moves)), clues_of(self.layout), np.int8(HIDDEN))
 
@@ -59,7 +59,7 @@ class Recording(NamedTuple):
 
 
 def binary_kind(data: bytes, suffix: str) -> str | None:
-    """The usual extension of a binary replay; None for any other file."""
+    """Give the usual extension of a binary replay; None for any other file."""
     if not re.search(rb"[\0-\x08]", data[:4096]):
         return None
     marked = (kind for kind, mark in _MARKS.items() if re.match(mark, data[:4096], re.S))
@@ -72,7 +72,7 @@ def require_toollib(what: str) -> None:
 
 
 def read(data: bytes, kind: str, options: ReadOptions) -> Boards:
-    """The layout of a binary replay, with its first click as the start."""
+    """Give the layout of a binary replay, with its first click as the start."""
     options.refuse_layout(f"this is a binary replay ({kind})")
     require_toollib(f"this is a binary replay ({kind}), and reading it")
     with TemporaryDirectory() as scratch:
@@ -81,7 +81,7 @@ def read(data: bytes, kind: str, options: ReadOptions) -> Boards:
 
 
 def recording_of(data: bytes, suffix: str, scratch: str) -> Recording:
-    """`scratch` is a folder in which ms-toollib may leave its report of a crash."""
+    """Read a replay. `scratch` is a folder in which ms-toollib may leave its report of a crash."""
     if rawvf.recognises(first_lines(lines_of(decode(data[: 1 << 16])))):
         return _follow(json.dumps(rawvf.game_of(lines_of(decode(data)))).encode(), ".rawvf", scratch)
     if kind := binary_kind(data, suffix):

@@ -49,7 +49,7 @@ def layout(found: re.Match[str], place: str) -> FoundLayout:
 
 
 def dump(boards: Boards) -> Iterator[bytes]:
-    """Masked, as the game writes them, so that an ID can be handed to a player without giving the mines away."""
+    """Write game IDs, masked as the game does it, so that one can be handed to a player without showing the mines."""
     size = boards.size
     digits = (size.cells + 3) // 4
     for batch, layouts in batches(boards):

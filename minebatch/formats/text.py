@@ -38,7 +38,7 @@ class Line(NamedTuple):
 
 
 def lines_of(text: str, named: Container[str] = ()) -> Iterator[Line]:
-    """A look-alike that is `named` as a symbol stays as it is."""
+    """Cut the text into lines. A look-alike that is `named` as a symbol stays as it is."""
     if max(text.count("\n"), text.count("\r")) > MAX_LINES:
         raise InputError(f"too large: the limit for text is {MAX_LINES:,} lines; split it, or use Parquet or .npy")
     look_alikes = {code: plain for code, plain in _LOOK_ALIKES.items() if chr(code) not in named}
@@ -65,7 +65,7 @@ def is_fence(text: str) -> bool:
 
 
 def has_word(text: str) -> bool:
-    """Whether a line holds a word, as opposed to cells with at most a slip of the finger among them."""
+    """Give whether a line holds a word, as opposed to cells with at most a slip of the finger among them."""
     if not text.strip(CELL_CHARACTERS + " \t|,;"):
         return False
     for word in _WORD.findall(text):
@@ -77,25 +77,25 @@ def has_word(text: str) -> bool:
 
 
 def is_remark(text: str) -> bool:
-    """A blank line, a fence, a comment or a title."""
+    """Give whether a line is blank, or is a fence, a comment or a title."""
     return not text.strip() or is_fence(text) or text.lstrip().startswith("#") or has_word(text)
 
 
 @lru_cache(maxsize=256)
 def undecorated(cell: str) -> str:
-    """A cell or a label in upper case, less Markdown's emphasis and the decimals that pandas and NumPy add."""
+    """Give a cell or a label in upper case, less Markdown's emphasis and the decimals that pandas and NumPy add."""
     cell = cell.strip("`'").upper()
     found = re.fullmatch(r"\*\*(.+)\*\*", cell) or re.fullmatch(r"(-?[0-9]+)(?:\.0+)?(?:E\+0+)?", cell)
     return found[1] if found else "" if cell.strip("<>") in _MISSING else cell
 
 
 def counts_up(labels: Sequence[str]) -> bool:
-    """Whether these are a run of the kind that people use as labels: 0 1 2, 1 2 3, A B C, col1 col2 col3."""
+    """Give whether these are a run of the kind that people use as labels: 0 1 2, 1 2 3, A B C, col1 col2 col3."""
     return bool(labels) and counted(labels) == len(labels)
 
 
 def counted(labels: Sequence[str]) -> int:
-    """How many of the labels, from the first on, keep to such a run."""
+    """Give how many of the labels, from the first on, keep to such a run."""
     run = _label_run(undecorated(labels[0]), len(labels))
     if tuple(labels) == run:
         return len(run)
@@ -114,10 +114,10 @@ def _label_run(first: str, length: int) -> tuple[str, ...]:
 
 
 def quoted(text: str, longest: int = 24) -> str:
-    """A piece of the input, fit for a one-line message."""
+    """Give a piece of the input, fit for a one-line message."""
     return repr(text if len(text) <= longest else text[:20] + "...")
 
 
 def printable(name: str) -> str:
-    """A name from outside, without what would steer a terminal or could not be stored."""
+    """Give a name from outside, without what would steer a terminal or could not be stored."""
     return "".join(letter if letter.isprintable() else "\ufffd" for letter in name)

@@ -28,7 +28,7 @@ class Sums(Struct):
     over_budget: int
 
     def take(self) -> Totals:
-        """The sums so far, which then start again from zero."""
+        """Give the sums so far, which then start again from zero."""
         totals = Totals._make(self._block.tolist())
         self._block.fill(0)
         return totals

@@ -42,7 +42,7 @@ _READS = {"none": PROOFS, "random": PROOFS, "safest": GROUPS}
 
 
 class LoopBuilder:
-    """Builds `loop` for the last rules of the settings, and keeps the parts that Python has to reach.
+    """A builder makes `loop` for the last rules of the settings, and keeps the parts that Python has to reach.
 
     `strategy` takes the place of the settings' own, for scripts that try out a changed player.
     """
@@ -104,7 +104,7 @@ class LoopBuilder:
             self._add_rounds(room)
 
     def fault(self, error: Exception, games: GameStates) -> BaseException:
-        """A kernel can only raise an exception that was fixed when it was compiled. This is the one that it means."""
+        """Give the exception that the loop's stands for, with the user's function and the board that caused it."""
         board = int(games.layouts.index[self.loop.board])
         if isinstance(error, FalseProofError) and (custom := getattr(self._finders[self.loop.turn], "custom", None)):
             custom.row, custom.col = divmod(self.loop.wrong_cell, self.geometry.width)

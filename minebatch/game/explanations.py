@@ -25,7 +25,7 @@ def explain_games(boards: Boards, settings: PlaySettings, guess_log: NDArray[np.
 
 
 def unopened_task(board: Boards, settings: PlaySettings) -> Task:
-    """All that the player of one board is told before the first click."""
+    """Give all that the player of one board is told before the first click."""
     view = np.full((1, board.height, board.width), HIDDEN, np.int8)
     density = board.mines[0] / board.size.cells if board.mine_chance is None else board.mine_chance
     totals, told = (board.mines, None) if settings.use_total else (np.array([NO_TOTAL]), float(density))

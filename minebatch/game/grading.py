@@ -17,7 +17,7 @@ from minebatch.player.rules.sets import LADDER
 
 
 class Grader:
-    """Finds the weakest rung that wins each board. Only a board that one rung wins is tried with the one below."""
+    """A grader tries a board with a rung only if the rung above has won it."""
 
     def __init__(self, geometry: Geometry, settings: PlaySettings, played: GameStates, loop: Loop) -> None:
         self._played, self._again, self._loop, self._monitor = played, GameStates(played.layouts), loop, Monitor()

@@ -18,7 +18,7 @@ from minebatch.player.knowledge import NO_CELL
 
 
 class GuessLog(Struct):
-    """Wraps whatever chooses the guesses, so that a run that wants no log pays nothing."""
+    """The log wraps whatever chooses the guesses, so that a run that wants no log pays nothing."""
 
     player: PlayerView
     show: Routine
@@ -52,7 +52,7 @@ class GuessLog(Struct):
         self._views.append(self.player.known.seen[:-1].tobytes())
 
     def take(self, first_board: int) -> tuple[NDArray[np.void], Int8s]:
-        """The guesses so far, game by game, and any views before them. The log is then empty."""
+        """Give the guesses so far, game by game, and any views before them. The log is then empty."""
         rows, known = np.empty(self.count, GUESS_ROW), self.player.known
         for name in GUESS_ROW.names or ():
             rows[name] = getattr(self, name)[: len(rows)]

@@ -28,7 +28,7 @@ def ask_strategy(guesser: Guesser, games: GameStates, board: int) -> int:
 
 @kernel
 def next_random(games: GameStates, board: int) -> float:
-    """The number in [0, 1) that goes with a game's next guess. Call it once for each."""
+    """Give the number in [0, 1) that goes with a game's next guess. Call it once for each."""
     streams, at = games.streams, 4 * board
     stream = streams[at], streams[at + 1], streams[at + 2], streams[at + 3]
     if not games.guesses[board]:

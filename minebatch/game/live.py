@@ -27,7 +27,7 @@ Bools = NDArray[np.bool_]
 
 
 class LiveGames:
-    """Kernels trust the `places` and `cells` that its methods take: contiguous int64, and in range."""
+    """A batch of games. Kernels trust the `places` and `cells` that it takes to be contiguous int64, and in range."""
 
     def __init__(self, geometry: Geometry, settings: PlaySettings, room: int) -> None:
         self.geometry, self.settings, self.room = geometry, settings, room
@@ -48,7 +48,7 @@ class LiveGames:
 
     @classmethod
     def of(cls, boards: Boards, settings: PlaySettings) -> "LiveGames":
-        """Games on these boards, which have yet to begin."""
+        """Make games on these boards, which have yet to begin."""
         live = cls(boards.geometry, settings, len(boards))
         if len(boards):
             put_boards(live.states.layouts, boards)
@@ -102,15 +102,15 @@ class LiveGames:
             getattr(self.states, name)[places] = 0
 
     def move(self, places: Int64s, cells: Int64s, is_flag: bool = False) -> None:
-        """A cell for each place, or -1. A move on a decided cell or in a finished game does nothing."""
+        """Move on a cell in each place, or pass with -1. A move on a decided cell or in an ended game does nothing."""
         _move_cells(self.states, places, cells, is_flag)
 
     def move_masks(self, masks: Bools, is_flag: bool) -> None:
-        """`[place, row, col]`. With one wrong cell, a game is lost and none of its cells is decided."""
+        """Move on the cells of masks, `[place, row, col]`. With one wrong cell, a game is lost and none is decided."""
         _move_masks(self.states, masks, is_flag)
 
     def outcomes(self, places: Int64s) -> tuple[Bools, Bools]:
-        """Won, and lost."""
+        """Give whether each game is won, and whether it is lost."""
         return self.states.won[places].view(np.bool_), self.states.lost[places].view(np.bool_)
 
     def unfinished(self, places: Int64s) -> Int64s:
@@ -123,7 +123,7 @@ class LiveGames:
         return views
 
     def totals(self, places: Int64s) -> Int64s:
-        """The mine totals, as the player is told them."""
+        """Give the mine totals, as the player is told them."""
         return self.states.layouts.mines[places] if self.settings.use_total else np.full(len(places), NO_TOTAL)
 
     def positions(self, places: Int64s, views: Int8s) -> Positions:
@@ -146,7 +146,7 @@ class Underway(ABC):
 
 
 def bytes_a_game(geometry: Geometry) -> int:
-    """The memory of one game's state, without a view."""
+    """Give the memory of one game's state, without a view."""
     return 8 * geometry.height * -(-geometry.width // 32) + 150
 
 

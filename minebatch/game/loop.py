@@ -135,7 +135,7 @@ def _try_on_clues(loop: Loop, engine: Engine, games: GameStates, board: int, tur
 
 @inline
 def _guess(loop: Loop, engine: Engine, games: GameStates, board: int) -> bool:
-    """Gives whether the game goes on."""
+    """Make a guess if there is a way to choose one, and give whether the game goes on."""
     if not loop.choose.code or halted(loop.monitor):
         return False
     cell = call(loop.choose, games, board)

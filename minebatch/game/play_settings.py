@@ -54,7 +54,7 @@ class PlaySettings:
         return on_clues or not (self.guess == "none" or self.policy)
 
     def least_boards(self, size: Size) -> int:
-        """To play at a time. A policy's batches run short as the last games end, so that should come seldom."""
+        """Give the fewest to play at a time. A policy's batches run short as a block ends, so that should be seldom."""
         if not self.policy:
             return 1
         batch = batch_size(self.policy, size)

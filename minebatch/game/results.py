@@ -52,7 +52,7 @@ ROUND_COUNTS = np.dtype([(name, np.int32) for name in ("rounds", "safe", "mines"
 
 
 class Wanted(Flag):
-    """Beside the totals, which cost next to nothing. A game is played once, whatever is asked of it."""
+    """What is wanted beside the totals, which cost next to nothing. A game is played once, whatever is asked."""
 
     TOTALS = 0
     RECORDS = auto()
@@ -71,7 +71,7 @@ class Wanted(Flag):
 
 
 class Totals(NamedTuple):
-    """Over some games, as they stood at one stop."""
+    """The sums over some games, as they stood at one stop."""
 
     n: int
     wins: int

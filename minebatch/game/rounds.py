@@ -39,7 +39,7 @@ class RoundLog(Struct):
         self.rounds, self.safe, self.mines = np.zeros((3, room * rules), np.int32)
 
     def take(self, count: int) -> NDArray[np.void]:
-        """The counts of the block's first games, as `[board, rule]`. The log is then empty."""
+        """Give the counts of the block's first games, as `[board, rule]`. The log is then empty."""
         taken = np.empty((count, self.rules), ROUND_COUNTS)
         for name in ROUND_COUNTS.names or ():
             counts = getattr(self, name)[: taken.size]
@@ -66,7 +66,7 @@ def count_round(log: RoundLog, board: int, rule: int, opened: int, flagged: int)
 
 
 class Sketcher(Struct):
-    """Shows Python the position before and after each hard round. It sees only what the player knows."""
+    """A sketcher shows Python what the player knows before and after each hard round."""
 
     known: Knowledge
     show: Routine

@@ -46,7 +46,7 @@ class GameStates(Struct):
             setattr(self, name, aligned_zeros(layouts.room, np.int8 if name in _SWITCHES else np.int64))
 
     def arrays(self) -> list[NDArray[Any]]:
-        """Every array of the games and their layouts, with a row for each place."""
+        """Give every array of the games and their layouts, with a row for each place."""
         layouts, room = self.layouts, self.layouts.room
         planes = [words[: room * layouts.pitch].reshape(room, layouts.pitch) for words in (layouts.words, self.hidden)]
         columns = [layouts.mines, layouts.index, layouts.start_row, layouts.start_col]
@@ -96,7 +96,7 @@ def move(games: GameStates, board: int, row: int, col: int, is_flag: bool) -> No
 
 @inline
 def is_cleared(games: GameStates, board: int, opened: int) -> bool:
-    """Whether that many open cells win."""
+    """Give whether that many open cells win."""
     return opened == games.layouts.width * games.layouts.height - games.layouts.mines[board]
 
 
@@ -107,7 +107,7 @@ def note_cells(games: GameStates, board: int, opened: int, flagged: int) -> None
 
 @inline
 def write_cells(out: Int8s, first: int, count: int, above: int, here: int, below: int, hidden: int) -> None:
-    """Up to 32 cells of a row. The three rows of mines are one bit up, as `with_sides` gives them."""
+    """Write up to 32 cells of a row. The three rows of mines are one bit up, as `with_sides` gives them."""
     # Add the eight neighbours in all columns at once, binary digit by digit.
     ones_above, twos_above = _add_three(above, above >> 1, above >> 2)
     ones_below, twos_below = _add_three(below, below >> 1, below >> 2)
@@ -125,7 +125,7 @@ def _add_three(a: int, b: int, c: int) -> tuple[int, int]:
 
 @kernel
 def write_view(games: GameStates, board: int, out: Int8s, first: int, uncovered: bool) -> None:
-    """One game, from `out[first]` on. `uncovered` shows every cell as if it were decided."""
+    """Write one game's view, from `out[first]` on. `uncovered` shows every cell as if it were decided."""
     layouts = games.layouts
     words, start, width = layouts.words, board * layouts.pitch, layouts.width
     for column in range(layouts.stride - 1, -1, -1):

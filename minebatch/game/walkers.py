@@ -31,12 +31,12 @@ MOST_CELLS = 512 * 512  # a walk's cost grows with the square of the cells
 
 
 def free_cells(deal: Deal) -> int:
-    """The number of cells that may hold a mine while the start is a zero."""
+    """Give the number of cells that may hold a mine while the start is a zero."""
     return deal.geometry.cells - 1 - len(deal.geometry.around(deal.start))
 
 
 def needs_a_zero(deal: Deal, settings: PlaySettings) -> bool:
-    """Whether a win needs one: not if the start is the only safe cell, or the total puts all mines beside it."""
+    """Give whether a win needs one: not if the start is the only safe cell, or the total puts all mines beside it."""
     counted_out = (
         settings.rules.counts_mines and settings.use_total and deal.mines <= len(deal.geometry.around(deal.start))
     )
@@ -102,11 +102,11 @@ class Walkers(Struct):
         layouts.mine_chance = FIXED
 
     def walk(self, size: int, rounds: int) -> int:
-        """Each proposes to move `size` mines, so many times. Gives the number of proposals kept."""
+        """Have each walker propose to move `size` mines, so many times, and give the number of proposals kept."""
         return _propose(self, size, size, rounds, rounds, True)
 
     def commute(self, stride: int, tries: int) -> Int64s:
-        """Each tries so many times to add `stride` mines. After each success it tries to remove as many, until it can.
+        """Have each walker try so many times to add `stride` mines, and after each success to remove as many again.
 
         Gives the turns that each spent above, with the added mines. Its spare takes its board of one of those turns.
         """
@@ -115,18 +115,18 @@ class Walkers(Struct):
         return self.turns_above.copy()
 
     def count_reachable(self, stride: int) -> int:
-        """The number of walkers that stay won without some `stride` of their mines. None of them moves."""
+        """Give the number of walkers that stay won without some `stride` of their mines. None of them moves."""
         before = self.boards.copy()
         reachable = _propose(self, stride, 0, _REMOVALS_A_MINE * self.mines, 1, False)
         self.boards[:] = before
         return reachable
 
     def layouts(self) -> UInt32s:
-        """A view: [0 for the walkers or 1 for their spares, walker, word]."""
+        """Give a view of the layouts, as `[0 for the walkers or 1 for their spares, walker, word]`."""
         return self.boards.reshape(2, self.count, -1)
 
     def best_size(self, kept: float, size: int) -> int:
-        """The mines to move at once, given the share `kept` at this size. Most move where about 40% is kept."""
+        """Give the mines to move at once, given the share `kept` at this size. Most move where about 40% is kept."""
         ideal = size * math.log(0.4) / math.log(min(max(kept, 0.01), 0.99))
         return max(1, min(int(ideal), 2 * size, self.mines // 4, (len(self.cells) - self.mines) // 4))
 
@@ -245,7 +245,7 @@ def _change(walkers: Walkers, walker: int, place: int, extra: int, removed: int,
 
 @inline
 def _weight(walkers: Walkers, place: int) -> int:
-    """The deals that give this layout. Under xp, each mine before the first free cell may have come from the start."""
+    """Count the deals that give this layout. Under xp, any mine before the first free cell may be the start's."""
     layouts, weight = walkers.games.layouts, 1
     if not walkers.is_xp:
         return weight

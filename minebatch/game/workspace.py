@@ -33,7 +33,7 @@ from minebatch.player.stages import WEIGHTS, stages_with
 def workspace_for(
     geometry: Geometry, settings: PlaySettings, wanted: Wanted, most: int
 ) -> AbstractContextManager["Workspace"]:
-    """A workspace that no other thread is using, for at most so many boards at a time."""
+    """Borrow a workspace that no other thread is using, for at most so many boards at a time."""
     if settings.calls_python:  # In the pool it would keep the user's function alive, and any model behind it.
         return nullcontext(Workspace(geometry, settings, wanted, most))
     return borrowed(Workspace, geometry, settings, wanted)

@@ -30,7 +30,7 @@ def count_bits(_: Any, word: Any) -> Any:
 @in_python(lambda word: unsigned(~word & word - 1).bit_count())
 @intrinsic
 def lowest_bit(_: Any, word: Any) -> Any:
-    """The place of the lowest set bit; 64 if there is none."""
+    """Give the place of the lowest set bit; 64 if there is none."""
     return _instruction([word], lambda builder, word: builder.cttz(word, ir.IntType(1)(0)))
 
 
@@ -62,7 +62,7 @@ def wrapping_multiply(_: Any, left: Any, right: Any) -> Any:
 
 @inline
 def scramble(word: int) -> int:
-    """SplitMix64's finaliser: a one-to-one map under which near words land far apart."""
+    """Apply SplitMix64's finaliser, a one-to-one map under which near words land far apart."""
     word = wrapping_multiply(word ^ shift_right(word, 30), 0xBF58476D1CE4E5B9 - 2**64)
     word = wrapping_multiply(word ^ shift_right(word, 27), 0x94D049BB133111EB - 2**64)
     return word ^ shift_right(word, 31)

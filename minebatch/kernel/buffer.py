@@ -39,7 +39,7 @@ class _BufferModel(models.StructModel):
 
 
 def pointer_to(context: Any, builder: Any, buffer: Any, index: Any, count: int = 1) -> Any:
-    """The address of `count` items from `index` on."""
+    """Give the address of `count` items from `index` on."""
     if config.BOUNDSCHECK:
         length = builder.extract_value(buffer, 1)
         last = builder.add(index, index.type(count - 1))
@@ -92,7 +92,7 @@ def _len(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 @in_python(lambda buffer: buffer[0])
 @intrinsic
 def read_fresh(_: Any, buffer: Any) -> Any:
-    """The first item of an int64 buffer that another thread writes. A plain read could be hoisted out of a loop."""
+    """Read the first item of an int64 buffer that another thread writes. A plain read may be hoisted out of a loop."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load_atomic(pointer_to(context, builder, args[0], ir.IntType(64)(0)), "monotonic", 8)
@@ -103,7 +103,7 @@ def read_fresh(_: Any, buffer: Any) -> Any:
 @in_python(lambda buffer, height, width: buffer[: height * width].reshape(height, width))
 @intrinsic
 def as_grid(_: Any, buffer: Any, height: Any, width: Any) -> Any:
-    """The start of a buffer as an ordinary read-only array, `[row, col]`."""
+    """Give the start of a buffer as an ordinary read-only array, `[row, col]`."""
     grid = types.Array(buffer.stored, 2, "C", readonly=True)
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -117,7 +117,7 @@ def as_grid(_: Any, buffer: Any, height: Any, width: Any) -> Any:
 
 
 def aligned_zeros(length: int, dtype: Any) -> NDArray[Any]:
-    """Zeros on cache lines of their own: vector loads do not straddle two, and threads do not share one."""
+    """Make zeros on cache lines of their own: vector loads do not straddle two, and threads do not share one."""
     size = length * np.dtype(dtype).itemsize
     block = np.zeros(size + 128, np.uint8)
     skip = -block.ctypes.data % 64

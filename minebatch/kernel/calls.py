@@ -75,7 +75,7 @@ def _passed(arguments: Any) -> Any:
 @in_python(lambda routine, *given: routine._function(routine._struct, *given) if routine._function else 0)
 @intrinsic
 def call(_: Any, routine: Any, *arguments: Any) -> Any:
-    """An exception in the routine reaches Python as it would from a direct call."""
+    """Call a routine. An exception in the routine reaches Python as it would from a direct call."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         code, data = _fields(context, builder, routine, args[0], "code", "data")

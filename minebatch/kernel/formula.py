@@ -33,7 +33,7 @@ class Plane:
         return _plane("not", (self,))
 
     def at(self, drow: int, dcol: int) -> "Plane":
-        """Each cell takes the value of the cell at this offset from it."""
+        """Shift the plane, so that each cell takes the value of the cell at this offset from it."""
         moved = _plane("across", (self,), dcol) if dcol else self
         return _plane("down", (moved,), drow) if drow else moved
 
@@ -44,7 +44,7 @@ def _plane(kind: str, inputs: tuple[Plane, ...], number: int = 0) -> Plane:
 
 
 def input_plane(number: int) -> Plane:
-    """One of the planes that a formula's code is given."""
+    """Give one of the planes that a formula's code is given."""
     return _plane("input", (), number)
 
 

@@ -30,7 +30,7 @@ def new_halt() -> Halt:
 
 
 def wait_for(future: Future[Result], tick: Callable[[], None]) -> Result:
-    """`tick` is called about ten times a second, and once more at the end."""
+    """Wait for a result. `tick` is called about ten times a second, and once more at the end."""
     while not future.done() and not wait([future], _TICK_SECONDS).done:
         tick()
     tick()

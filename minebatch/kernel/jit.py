@@ -23,5 +23,5 @@ def kernel(function: Function, variant: str = "", name: str = "") -> Function:
 
 
 def inline(function: Function, variant: str = "") -> Function:
-    """Like `kernel`, but the code is copied into the kernels that call it, which a `kernel`'s never is."""
+    """Compile like `kernel`, but copy the code into the kernels that call it, as a `kernel`'s never is."""
     return cast(Function, uncompiled(function) if PLAIN else Kernel(function, always_inline=True, variant=variant))

@@ -9,7 +9,7 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 
 
 def short_range(first: int, end: int) -> range:
-    """`range(first, end)`, in a loop that LLVM leaves as it is written.
+    """Go through `range(first, end)`, in a loop that LLVM leaves as it is written.
 
     It would unroll or vectorise a `range`, and over two or three turns the choice among those copies costs more
     than the turns do, in running as in compiling.

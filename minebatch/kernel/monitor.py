@@ -43,7 +43,7 @@ class Monitor(Struct):
 
 @inline
 def halted(monitor: Monitor) -> bool:
-    """What a kernel returns once this is true is void."""
+    """Give whether the run has been halted. What a kernel returns after that is void."""
     return read_fresh(monitor.halt) != 0
 
 

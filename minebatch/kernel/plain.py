@@ -18,7 +18,7 @@ _ON_VECTORS = ("minebatch.board.", "minebatch.game.")  # these are written in LL
 
 
 def uncompiled(function: Callable[..., Any]) -> Callable[..., Any]:
-    """The function itself, or one that refuses in a line if it cannot run as Python."""
+    """Give the function itself, or one that refuses in a line if it cannot run as Python."""
 
     @wraps(function)
     def refuse(*_: Any) -> NoReturn:
@@ -42,7 +42,7 @@ def signed(word: int) -> int:
 
 
 def _wrapping(operation: Callable[[int, int], int]) -> tuple[Any, Any]:
-    """The two methods of an operator: for a word on its left, and for one on its right."""
+    """Give the two methods of an operator: for a word on its left, and for one on its right."""
     return (
         lambda word, other: signed(operation(int(word), int(other))),
         lambda word, other: signed(operation(int(other), int(word))),

@@ -30,7 +30,7 @@ WHOLE = ir.ArrayType(HALF, 2)
 
 
 def _emit(builder: Any, result: Plane, inputs: list[Any]) -> Any:
-    """A shift brings in zeros from beyond the plane."""
+    """Emit a formula's code. A shift brings in zeros from beyond the plane."""
 
     @cache
     def half_of(formula: Plane, parity: int) -> Any:
@@ -80,7 +80,7 @@ class _PlaneModel(models.PrimitiveModel):
 
 
 def window_code(formula: Plane) -> Any:
-    """A function for kernels to call, from the formula's input planes to its value."""
+    """Give a function for kernels to call, from the formula's input planes to its value."""
 
     @intrinsic
     def compute(_: Any, *planes: Any) -> Any:
@@ -109,7 +109,7 @@ _define(operator.invert, 1)
 
 @inline
 def row_slot(plane: int, row: int) -> int:
-    """Where a uint32 buffer of planes holds one row of one plane."""
+    """Give where a uint32 buffer of planes holds one row of one plane."""
     return plane * ROWS + (row & 1) * LANES + (row >> 1)
 
 
@@ -129,7 +129,7 @@ def load(_: Any, buffer: Any, plane: Any) -> Any:
 
 @intrinsic
 def load_rows(_: Any, buffer: Any, first: Any) -> Any:
-    """A plane from 16 words that are its rows in order."""
+    """Load a plane from 16 words that are its rows in order."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         pointer = builder.bitcast(pointer_to(context, builder, args[0], args[1], ROWS), WHOLE.as_pointer())

@@ -20,7 +20,7 @@ def drop_pooled() -> None:
 
 @contextmanager
 def borrowed(make: Callable[..., Made], *settings: Hashable) -> Iterator[Made]:
-    """`make(*settings)`, or one made earlier that is not in use. After an exception it is not used again."""
+    """Lend `make(*settings)`, or one made earlier that is not in use. After an exception it is not used again."""
     idle = _idle(make, *settings)
     try:
         made = idle.pop()

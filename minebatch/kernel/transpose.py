@@ -18,7 +18,7 @@ _BLOCKS = range(0, VECTOR_LANES, 4)
 
 
 def _transposed(builder: Any, vectors: list[Any]) -> list[Any]:
-    """Four vectors, as 4 x 4 blocks side by side. No word leaves its block, which would be slow."""
+    """Transpose four vectors, as 4 x 4 blocks side by side. No word leaves its block, which would be slow."""
 
     def mixed(a: Any, b: Any, picks: tuple[int, ...]) -> Any:
         """In each block, picks 0 to 3 are the words of `a`, and 4 to 7 those of `b`."""
@@ -37,7 +37,7 @@ def _joined(builder: Any, vectors: list[Any]) -> Any:
 
 
 def _four_rows(context: Any, builder: Any, args: Any) -> tuple[list[Any], list[Any]]:
-    """The addresses of four rows: in each grid, and in the lanes."""
+    """Give the addresses of four rows: in each grid, and in the lanes."""
     lanes, place, row_words, words, starts, row = args[:6]
 
     def address(buffer: Any, first: Any, offset: Any, vector: Any) -> Any:
@@ -79,7 +79,7 @@ def into_lanes(
 def out_of_lanes(
     _: Any, lanes: Any, place: Any, row_words: Any, words: Any, starts: Any, row: Any, shift: Any, kept: Any
 ) -> Any:
-    """The reverse: shift the rows down, and write the columns that are `kept`."""
+    """Undo `into_lanes`: shift the rows down, and write the columns that are `kept`."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
         (by_grid, by_row), shift, kept = _four_rows(context, builder, args), *(_spread(builder, a) for a in args[6:])
@@ -98,7 +98,7 @@ ORDERS = np.argsort(~np.arange(256)[:, None] >> np.arange(8) & 1, kind="stable")
 
 @intrinsic
 def order_of(_: Any, orders: Any, chosen: Any) -> Any:
-    """The order for `reordered` that brings the chosen lanes to the front. `orders` is ORDERS."""
+    """Give the order for `reordered` that brings the chosen lanes to the front. `orders` is ORDERS."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         result = context.get_value_type(WORDS)
@@ -115,7 +115,7 @@ def order_of(_: Any, orders: Any, chosen: Any) -> Any:
 
 @intrinsic
 def reordered(_: Any, vector: Any, order: Any) -> Any:
-    """Lane i takes lane `order[i]`, in lanes of 32 bits."""
+    """Reorder lanes of 32 bits, so that lane i takes lane `order[i]`."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         vector, order = (builder.bitcast(arg, _ROWS) for arg in args)
@@ -151,7 +151,7 @@ def write_bytes(_: Any, out: Any, first: Any, count: Any, digits: Any) -> Any:
 
 @intrinsic
 def bits_in_lanes(_: Any, vector: Any) -> Any:
-    """The number of set bits in each lane of 32."""
+    """Give the number of set bits in each lane of 32."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         shape = ir.FunctionType(_ROWS, [_ROWS])

@@ -177,7 +177,7 @@ def _search_position(finder: Any, clues: Clues, rule: int) -> int:
 
 @inline
 def next_active(known: Knowledge, least: int) -> int:
-    """The first clue from this cell on that has an undecided neighbour, or NO_CELL."""
+    """Give the first clue from this cell on that has an undecided neighbour, or NO_CELL."""
     skipped = -1 << (least & 63)
     for word in short_range(least >> 6, len(known.active)):
         if known.active[word] & skipped:

@@ -69,7 +69,7 @@ def set_clue(known: Knowledge, cell: int, left: int, unknown: int) -> None:
 
 @inline
 def look_around(known: Knowledge, cell: int) -> tuple[int, int]:
-    """The number of proved mines around a cell, and a bit for each direction with an undecided cell."""
+    """Give the number of proved mines around a cell, and a bit for each direction with an undecided cell."""
     mines = unknown = 0
     for direction in range(8):
         seen = known.seen[known.neighbours[8 * cell + direction]]
@@ -80,7 +80,7 @@ def look_around(known: Knowledge, cell: int) -> tuple[int, int]:
 
 @inline
 def clues_around(known: Knowledge, cell: int) -> int:
-    """A bit for each direction with a clue that still has undecided neighbours."""
+    """Give a bit for each direction with a clue that still has undecided neighbours."""
     clues = 0
     for direction in range(8):
         clues |= int(known.unknown[known.neighbours[8 * cell + direction]] != 0) << direction
@@ -88,7 +88,7 @@ def clues_around(known: Knowledge, cell: int) -> int:
 
 
 class Around(Struct):
-    """Counts something around every cell at once, in passes over the whole board that LLVM vectorises."""
+    """Room to count something around every cell at once, in passes over the board that LLVM vectorises."""
 
     known: Knowledge
     marks: Int8s  # 0 or 1 by cell, and always 0 past the last
@@ -130,7 +130,7 @@ def sum_around(around: Around) -> None:
 
 @inline
 def next_marked(around: Around, least: int) -> int:
-    """The first marked cell from this one on, or NO_CELL."""
+    """Give the first marked cell from this one on, or NO_CELL."""
     skipped = -1 << 8 * (least & 7)
     for word in short_range(least >> 3, len(around.mark_words)):
         eight = around.mark_words[word] & skipped

@@ -41,7 +41,7 @@ class Step(_StepItems):
         return step
 
     def as_dict(self) -> dict[str, Any]:
-        """All the fields, as `--json` gives them."""
+        """Give all the fields, as `--json` gives them."""
         return self._asdict() | {name: getattr(self, name) for name in _BY_NAME}
 
     @property
@@ -100,7 +100,7 @@ def needs(known: Knowledge, cell: int) -> str:
 
 
 def move_step(cell: Cell, shows: int | None, risk: float | None, chosen_by: str) -> Step:
-    """`shows` is the cell's clue, or None for a mine. `chosen_by` is "start", or what chose the guess."""
+    """Word a move. `shows` is the cell's clue, or None for a mine. `chosen_by` is "start", or what chose it."""
     outcome = "a mine" if shows is None else f"it shows {shows}"
     if chosen_by == "start":
         step = Step("start", [], [], [], f"open {name_cells([cell])}: {outcome}")

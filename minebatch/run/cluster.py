@@ -23,7 +23,7 @@ _ASK_BUILD = "__import__('minebatch.run.cluster', fromlist=['_']).this_build()"
 
 @cache
 def this_build() -> str:
-    """The version, and a hash of the sources that tells apart two checkouts with the same one."""
+    """Give the version, and a hash of the sources that tells apart two checkouts with the same one."""
     package, digest = Path(__file__).parents[1], hashlib.sha256()
     for path in sorted([*package.rglob("*.py"), *package.rglob("*.csv")], key=lambda path: path.parts):
         digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
@@ -38,7 +38,7 @@ def run_on_same_build(build: str, work: Callable[..., Any], *args: Any) -> Any:
 
 @contextmanager
 def on_cluster(address: str) -> Iterator[tuple[Executor, Callable[[], int]]]:
-    """An executor and the count of its threads. Dask itself plays the tasks of a lost worker again elsewhere."""
+    """Give an executor and the count of its threads. Dask itself plays the tasks of a lost worker again elsewhere."""
     try:
         import distributed
     except ImportError:

@@ -44,7 +44,7 @@ class Driver:
         self.halt = new_halt()
 
     def task_seconds(self, all_seconds: float) -> float:
-        """How long a task should be, out of this much work."""
+        """Give how long a task should be, out of this much work."""
         longest = _REMOTE_TASK_SECONDS if self.is_remote else _THREAD_TASK_SECONDS
         return min(longest, max(_LEAST_TASK_SECONDS, all_seconds / self.count() / _TASKS_A_WORKER))
 
@@ -54,7 +54,7 @@ class Driver:
         return (range(first, min(first + step, count)) for first in range(0, count, step))
 
     def endless_spans(self, seconds_each: float) -> Iterator[range]:
-        """Short at first, so that an early result comes at once."""
+        """Give spans without end, short at first, so that an early result comes at once."""
         first, most = 0, self.task_seconds(float("inf")) / seconds_each
         while True:
             yield (span := range(first, first + int(min(most, most / 200 + first / 2)) + 1))
@@ -106,7 +106,7 @@ class Driver:
 
 @contextmanager
 def driving(workers: Workers) -> Iterator[Driver]:
-    """Leaving the block halts any kernel that is still running."""
+    """Give a driver. Leaving the block halts any kernel that is still running."""
     with ExitStack() as stack:
         executor, count = workers.executor, lambda: workers.threads
         if workers.scheduler is not None:

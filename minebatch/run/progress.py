@@ -28,7 +28,7 @@ class Progress:
             self._bar.stop()
 
     def show(self, done: float, left: float, count: str) -> None:
-        """`done` and `left` are in any one unit of work."""
+        """Show how far the work has come. `done` and `left` are in any one unit of work."""
         now = time.monotonic()
         if done and not self._working_since:
             self._working_since = now, done

@@ -58,7 +58,7 @@ class Dealing(BoardSweep):
     placement: Several[str] = "fixed"
 
     def deals(self, each: int = 1) -> dict[Deal, float]:
-        """Every deal asked for, with its density. `each` is the number of combinations that one deal makes."""
+        """Give every deal asked for, with its density. `each` is the number of combinations that one deal makes."""
         sizes, seeds = self._sizes(), ranges.seeds(self.seed)
         counts = None if self.mines is None else ranges.mine_counts(self.mines)
         densities = None if self.density is None else ranges.densities(self.density)
@@ -130,7 +130,7 @@ class Playing:
     quiet: bool = False
 
     def logic_for(self, deal: Deal, rules: Any) -> PlaySettings:
-        """The settings to play these boards with one rung and no guess."""
+        """Give the settings to play these boards with one rung and no guess."""
         settings = one_play_settings(rules, "none", self.budget, self.engine, self.use_total)
         settings.require_fit(deal.geometry)
         return for_placement(settings, deal.is_fixed, self.use_total)
@@ -183,7 +183,7 @@ def _usual_mines(size: Size) -> int:
 
 
 def play_settings_of(rules: Any, guess: Any, budget: Any, engine: Any, use_total: Any = None) -> list[PlaySettings]:
-    """Each way to play. One that makes no sense is left out with a warning, unless no other is left."""
+    """Give each way to play. One that makes no sense is left out with a warning, unless no other is left."""
     if use_total not in (None, True, False):
         raise InputError(f"use_total must be True or False, not {use_total!r}")
     rest = budget_of(budget), choice(engine, "--engine", ENGINES), use_total is None or bool(use_total)

@@ -17,7 +17,7 @@ from minebatch.settings.values import choice, number, whole
 
 
 def checked_views(given: Any) -> Int8s:
-    """A copy as int8, `[row, col]` or `[board, row, col]`."""
+    """Give a copy as int8, `[row, col]` or `[board, row, col]`."""
     try:
         views: NDArray[Any] = np.asarray(given) if not isinstance(given, Boards) else np.zeros((1, 1), bool)
     except ValueError:
@@ -52,7 +52,7 @@ def checked_edges(edges: Any, topology: str) -> tuple[str, ...]:
 
 
 def checked_preset(preset: Any, size: Size) -> tuple[Size | None, int | None]:
-    """The board's size and mines. Phones show expert upright, so a position may be the preset turned on its side."""
+    """Give the board's size and mines. Phones show expert upright, so a position may be the preset on its side."""
     if preset is None:
         return None, None
     board, mines = PRESETS[choice(preset, "--preset", list(PRESETS))]
@@ -71,7 +71,7 @@ def totals_from_counter(mines_left: Any, views: Int8s) -> Int64s:
 
 
 def own_totals(given: Any) -> Any:
-    """The mine total of a `Position`, or those of a list of them."""
+    """Give the mine total of a `Position`, or those of a list of them."""
     if not isinstance(given, list | tuple):
         return given.mines if isinstance(given, Position) else None
     totals = [item.mines if isinstance(item, Position) else None for item in given]

@@ -28,7 +28,7 @@ def listed(given: Any) -> Iterable[Any]:
 
 
 def several(given: Any, flag: str, read: Callable[[Any], Iterable[Value]]) -> list[Value]:
-    """All the values that one item or a list of items stands for, each once."""
+    """Give all the values that one item or a list of items stands for, each once."""
     values = list(islice((value for item in listed(given) for value in read(item)), MAX_COMBINATIONS + 1))
     require_few(len(values))
     if not values:
@@ -37,7 +37,7 @@ def several(given: Any, flag: str, read: Callable[[Any], Iterable[Value]]) -> li
 
 
 def _stepped(item: Any, flag: str, default_step: int | None = 1) -> Iterator[Any]:
-    """The item itself, or the values of FIRST:LAST:STEP with both ends included."""
+    """Give the item itself, or the values of FIRST:LAST:STEP with both ends included."""
     if not isinstance(item, str) or ":" not in item:
         yield item
         return
@@ -94,7 +94,7 @@ def names(given: Any, flag: str, known: Iterable[str]) -> list[str]:
 
 
 def rule_sets(given: Any) -> list[Rules]:
-    """The sets of rules that were asked for, in the order of their rungs and then as given."""
+    """Give the sets of rules that were asked for, in the order of their rungs and then as given."""
 
     def read(item: Any) -> Iterable[Rules]:
         is_group = isinstance(item, str) and item.strip().lower() in RUNG_SETS

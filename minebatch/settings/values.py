@@ -22,7 +22,7 @@ _SUFFIXES = {"k": 10**3, "m": 10**6, "g": 10**9, "b": 10**9}
 
 
 def number(value: Any, flag: str) -> Decimal:
-    """A finite number. A float is read as its shortest decimal, so that 0.1 is a tenth."""
+    """Read a finite number. A float is read as its shortest decimal, so that 0.1 is a tenth."""
     if isinstance(value, numbers.Integral) and not isinstance(value, bool):
         return Decimal(int(value))
     text, scale = str(value).strip().lower(), 1

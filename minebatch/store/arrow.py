@@ -22,7 +22,7 @@ TYPES = {int: pa.int64(), float: pa.float64(), str: pa.string(), bool: pa.bool_(
 
 @contextmanager
 def parquet_at(path: Path, advice: str) -> Iterator[Any]:
-    """The Parquet file. Damage that shows while it is read is refused in one line, which ends with `advice`."""
+    """Open a Parquet file. Damage that shows while it is read is refused in one line, which ends with `advice`."""
     try:
         with path.open("rb") as file:
             yield pq.ParquetFile(file, page_checksum_verification=True)
@@ -34,7 +34,7 @@ def parquet_at(path: Path, advice: str) -> Iterator[Any]:
 
 
 def read_table(path: Path, advice: str) -> Any:
-    """The whole file, less any unnamed index that pandas has saved with it."""
+    """Read the whole file, less any unnamed index that pandas has saved with it."""
     with parquet_at(path, advice) as file:
         table = file.read(use_threads=False)
         table.validate(full=True)
@@ -61,7 +61,7 @@ def arrow_array(values: Sequence[Any] | NDArray[Any], kind: type, valid: NDArray
 
 
 def arrow_list(values: Sequence[Any], kind: type) -> Any:
-    """An Arrow array of the values, with None as null."""
+    """Give an Arrow array of the values, with None as null."""
     if None not in values:
         return arrow_array(values, kind)
     valid = np.array([value is not None for value in values])

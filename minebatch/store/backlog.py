@@ -22,7 +22,7 @@ class Backlog:
         self._store()
 
     def add(self, rows: list[Row]) -> None:
-        """A row takes the place of any that waits with the same key."""
+        """Add rows, each in the place of any that waits with the same key."""
         if self._file:
             self._rows |= {self._file.key_of(row): row for row in rows}
 

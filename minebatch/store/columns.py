@@ -63,7 +63,7 @@ def upgrade_part(part: Path) -> None:
 
 
 def _constants(values: dict[str, Any], rows: int) -> dict[str, Any]:
-    """Text is written five times as fast from a dictionary."""
+    """Make columns of one value each. Text is written five times as fast from a dictionary."""
     zeros = pa.Array.from_buffers(pa.int8(), rows, [None, pa.py_buffer(bytes(rows))])
     return {
         name: pa.DictionaryArray.from_arrays(zeros, arrow_array([value], str), safe=False)

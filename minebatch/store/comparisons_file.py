@@ -55,7 +55,7 @@ def as_summary(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _name_sides(row: Any) -> str:
-    """Such as "total known minus no total (safest)", with what the sides share at the end."""
+    """Name a comparison, as in "total known minus no total (safest)", with what the sides share at the end."""
     a, b = _words(row, "a"), _words(row, "b")
     shared = [word for word in a if word in b] if set(a) - set(b) and set(b) - set(a) else []
     own = " minus ".join(", ".join(word for word in side if word not in shared) for side in (a, b))

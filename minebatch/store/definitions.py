@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 
 def distinct_names(names: Iterable[str], definitions: Iterable[str]) -> list[str]:
-    """Each row's `rules`, followed where that is ambiguous by the pictures or versions that set it apart."""
+    """Give each row's `rules`, followed where that is ambiguous by the pictures or versions that set it apart."""
     rows, meanings = list(zip(names, definitions, strict=True)), defaultdict[str, dict[str, list[str]]](dict)
     for name, definition in set(rows):
         meanings[name][definition] = _details(definition)

@@ -30,7 +30,7 @@ class KeyedFile(ABC):
 
     @abstractmethod
     def doubt(self, row: Row) -> float:
-        """A measure that is smaller for a row that is better known."""
+        """Give a measure that is smaller for a row that is better known."""
 
     @abstractmethod
     def checked(self, table: pd.DataFrame) -> pd.DataFrame:
@@ -47,7 +47,7 @@ class KeyedFile(ABC):
 
     @classmethod
     def table(cls, rows: list[Row], file: "KeyedFile | None" = None) -> pd.DataFrame:
-        """The table to give a caller. A row that `file` holds has the stamp that it has there."""
+        """Give the table to give a caller. A row that `file` holds has the stamp that it has there."""
 
         def stamp(row: Row) -> Row:
             stored = file.rows.get(cls.key_of(row)) if file else None

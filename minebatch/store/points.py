@@ -28,7 +28,7 @@ _ADVICE = "give a summary table, as simulate makes"
 
 
 def read_frame(table: object) -> pd.DataFrame:
-    """A copy of any table, given as a DataFrame or the path of a Parquet file."""
+    """Give a copy of any table, given as a DataFrame or the path of a Parquet file."""
     if isinstance(table, pd.DataFrame):
         named_index = any(name is not None and name not in table.columns for name in table.index.names)
         return table.reset_index(drop=not named_index)
@@ -39,7 +39,7 @@ def read_frame(table: object) -> pd.DataFrame:
 
 
 def read_rows(table: object) -> pd.DataFrame:
-    """The same, checked as a table of rates."""
+    """Read a table as `read_frame` does, and check it as a table of rates."""
     return checked_rows(read_frame(table), str(Path(table)) if isinstance(table, str | os.PathLike) else "the table")
 
 
@@ -83,7 +83,7 @@ def checked_rows(rows: pd.DataFrame, source: str) -> pd.DataFrame:
 
 
 def pooled_points(rows: pd.DataFrame, y: str, x: str | None = None) -> pd.DataFrame:
-    """A row for each combination, with the value in `y`, and its 95% interval, if it has one, in `low` and `high`.
+    """Give a row for each combination, with the value in `y`, and its 95% interval, if it has one, in `low` and `high`.
 
     `density` stays the one that was asked for. `real_density` is the boards' own, after rounding to whole mines.
     `x` is a column that must tell points apart, whether or not the settings do.
@@ -118,7 +118,7 @@ def pooled_points(rows: pd.DataFrame, y: str, x: str | None = None) -> pd.DataFr
 
 
 def _pooled(seeds: pd.DataFrame, y: str) -> tuple[float, float, float]:
-    """Seeds are independent, so the errors of their weighted mean add in quadrature."""
+    """Pool a point's seeds. They are independent, so the errors of their weighted mean add in quadrature."""
     n, wins = (sum(seeds[name].tolist()) for name in ("n", "wins"))
     if y == "win_rate" and n:
         return wins / n, *wilson(wins, n)
@@ -134,7 +134,7 @@ def _pooled(seeds: pd.DataFrame, y: str) -> tuple[float, float, float]:
 
 
 def _own_settings(rows: pd.DataFrame, y: str, x: str | None) -> dict[str, pd.Series]:
-    """Those of the user's columns that are needed to tell apart rows with the same key, as ordered categories."""
+    """Give those of the user's columns that are needed to tell apart rows with the same key, as ordered categories."""
     ours = [*COLUMNS, "log10_win_rate", *(RESULTS if is_comparison(rows) else [])]
     names = [name for name in rows.columns if name not in ours or name == x]
     texts = {name: rows[name].astype(object).where(rows[name].notna(), "none").map(str) for name in names}

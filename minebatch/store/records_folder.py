@@ -58,7 +58,7 @@ class RecordsFolder:
         return self._rows >= _PART_ROWS
 
     def gaps(self, key: Key, boards: range) -> list[range]:
-        """The stretches of these boards that the folder lacked when it was last looked at."""
+        """Give the stretches of these boards that the folder lacked when it was last looked at."""
         gaps, first = [], boards.start
         for part in self._covered.get(_name_of(key), []):
             gaps.append(range(first, min(part.start, boards.stop)))

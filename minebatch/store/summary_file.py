@@ -76,7 +76,7 @@ class SummaryFile:
         return table
 
     def _column(self, table: Any, name: str) -> Any:
-        """A column as this format has it. The table may be older, or pandas may have saved it with other types."""
+        """Give a column as this format has it. The table may be older, or pandas may have saved it with other types."""
         kind, may_lack = COLUMNS[name], name in (*KEY_DEFAULTS, *MOMENT_COLUMNS, *SHARE_COLUMNS, *Stamp._fields)
         if name not in table.column_names and not may_lack:
             raise InputError(f"{self.name} is not a summary table (no column {name}); {_ADVICE}")
@@ -140,5 +140,5 @@ def summary_table(rows: list[SummaryRow], stored: Any = None) -> Any:
 
 
 def _is_label(column: Any, name: str, keys: list[Key]) -> bool:
-    """If not, it is a column that the user added under that name before the table had one."""
+    """Give whether a column is our label, and not one that the user added under that name before we had it."""
     return all(value in (None, KEY_LABELS[name](key)) for value, key in zip(column.to_pylist(), keys, strict=True))

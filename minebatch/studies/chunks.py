@@ -25,7 +25,7 @@ class Chunk(NamedTuple):
 
 
 def play_chunks(chunks: list[Chunk], halt: Halt) -> list[Played]:
-    """Small chunks travel together, and those that are alike share a workspace."""
+    """Play some chunks. Small ones travel together, and those that are alike share a workspace."""
     from minebatch.game.workspace import workspace_for  # Bad input is refused before numba, which is slow, is loaded.
 
     played: list[Played] = []
@@ -37,7 +37,7 @@ def play_chunks(chunks: list[Chunk], halt: Halt) -> list[Played]:
 
 
 def rough_seconds(size: Size, settings: PlaySettings) -> float:
-    """The time for one board, within a factor of ten or so. It sizes the first chunks, and never affects a result."""
+    """Give the time for one board, within a factor of ten or so. It sizes the first chunks, and affects no result."""
     if settings.guess not in ("none", "random", "safest"):
         return 2e-6 * (size.cells + 500)
     return 2e-9 * (size.cells + 100) * (20 if settings.needs_player or settings.engine == "clue" else 1)

@@ -84,7 +84,7 @@ class GivenGames:
 
 
 def with_starts(boards: Boards, start: Cell | None) -> Boards:
-    """`start`, else each board's own, else its first zero in reading order, else its first safe cell."""
+    """Set each start to `start`, else its own, else its first zero in reading order, else its first safe cell."""
     starts = boards.starts.copy()
     if start is not None:
         starts[:] = start

@@ -40,7 +40,7 @@ def census_figure(rows: pd.DataFrame, x: str | None, y: str, title: str | None) 
 
 
 def _groups(rows: pd.DataFrame, along: list[str]) -> list[tuple[str, pd.DataFrame]]:
-    """The rows that agree in every setting but these, each under words for its board and for whatever else varies."""
+    """Group the rows that agree in every setting but these, under words for the board and whatever else varies."""
     settings = [name for name in KEY_COLUMNS if name not in along]
     implied = ["width", "height", "mines", "rules", "budget"] + ["start_row", "start_col"] * (
         rows["size"].nunique() > 1
@@ -57,7 +57,7 @@ def _groups(rows: pd.DataFrame, along: list[str]) -> list[tuple[str, pd.DataFram
 
 
 def _rule_panels(rows: pd.DataFrame, x: str | None, y: str) -> Figure:
-    """Curves against density where a size has several mine counts, and else a point for each rule."""
+    """Draw curves against density where a size has several mine counts, and else a point for each rule."""
     if y not in _MEASURES or x not in (None, "rule", "density", "mines"):
         raise InputError(f"a census is drawn against rule, density or mines, with y one of {', '.join(_MEASURES)}")
     x = x or ("density" if rows.groupby("size")["density"].nunique().max() > 2 else "rule")

@@ -63,13 +63,13 @@ class Chart:
 
 
 def split(rows: pd.DataFrame, settings: list[str]) -> list[Labelled]:
-    """The rows for each combination of the settings, in the settings' own order."""
+    """Give the rows for each combination of the settings, in the settings' own order."""
     groups = [group for _, group in rows.groupby(settings, observed=True)] if settings else [rows]
     return [(describe(group, settings), group) for group in groups]
 
 
 def own_column(rows: pd.DataFrame, x: str | None) -> str | None:
-    """`x` if it names a column of the table, and None if it is a setting or is left to us."""
+    """Give `x` if it names a column of the table, and None if it is a setting or is left to us."""
     if x is None or x in list(X_SETTINGS):
         return None
     if x not in list(rows.columns):
@@ -80,7 +80,7 @@ def own_column(rows: pd.DataFrame, x: str | None) -> str | None:
 
 
 def column_chart(points: pd.DataFrame, column: pd.Series) -> Chart:
-    """The chart over a column of the table: curves if it holds numbers, and else points."""
+    """Give the chart over a column of the table: curves if it holds numbers, and else points."""
     rows = name_settings(points.rename(columns={f"{OWN}{column.name}": "column"}))
     # A column such as training steps may only say a setting in other words. Lines then run across that setting.
     free, restated = varying(rows, SETTINGS), list[str]()
@@ -94,7 +94,7 @@ def column_chart(points: pd.DataFrame, column: pd.Series) -> Chart:
 
 
 def find_charts(rows: pd.DataFrame, x: str | None) -> list[Chart]:
-    """The charts that show all the rows. A picture too crowded to read is refused."""
+    """Give the charts that show all the rows. A picture too crowded to read is refused."""
     mapped = in_start_map(rows)
     if mapped.all() and x not in (None, "start"):
         raise InputError(f"these rows cover many start cells; to draw them over {x}, pick a start, such as center")
@@ -128,7 +128,7 @@ def _lines_and_points(rows: pd.DataFrame, mapped: "pd.Series[bool]", x: str | No
 
 
 def _beside(named: pd.DataFrame, waiting: "pd.Series[bool]", lines: list[str]) -> "pd.Series[bool]":
-    """The waiting rows, and those already drawn that lie on a line with one: without them it has a gap."""
+    """Give the waiting rows, and those already drawn that lie on a line with one: without them it has a gap."""
     return named.assign(waiting=waiting).groupby(lines, observed=True)["waiting"].transform("any")
 
 
@@ -141,7 +141,7 @@ def _most_varied(named: pd.DataFrame) -> str:
 
 
 def _load_axis(rows: pd.DataFrame) -> str:
-    """The table does not say which was asked for, but densities that someone typed are short decimals."""
+    """Choose density or mines. The table does not say which was asked for, but typed densities are short decimals."""
     typed = (rows["density"] - rows["density"].round(3)).abs() < 1e-9
     by_density = typed.mean() > 0.5 or size_names(rows).nunique() > 1 or rows["mine_chance"].any()
     return "density" if by_density else "mines"

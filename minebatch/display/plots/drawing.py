@@ -34,17 +34,17 @@ Pen = dict[str, Any]  # how a series is drawn
 
 
 def printable(text: str) -> str:
-    """The text without the stray bytes of a command line that is not UTF-8, which no font can draw."""
+    """Give the text without the stray bytes of a command line that is not UTF-8, which no font can draw."""
     return text.encode(errors="replace").decode()
 
 
 def preferred(setting: Any, ours: Any) -> Any:
-    """The value that the user has given one of matplotlib's settings, or ours if they have left it alone."""
+    """Give the value that the user has given one of matplotlib's settings, or ours if they have left it alone."""
     return ours if rcParams[setting] == rcParamsDefault[setting] else rcParams[setting]
 
 
 def font_size(setting: str, ours: float) -> Any:
-    """As `preferred`. Our sizes are in points at the usual `font.size`, and follow that."""
+    """Give a font's size as `preferred` does. Ours are in points at the usual `font.size`, and follow that."""
     return preferred(setting, ours * rcParams["font.size"] / rcParamsDefault["font.size"])
 
 
@@ -55,7 +55,7 @@ def _label_x(axes: Axes, chart: Chart) -> None:
 
 
 def series_pens(chart: Chart) -> dict[str, Pen]:
-    """A pen for each label of the legend, the same in every panel."""
+    """Give a pen for each label of the legend, the same in every panel."""
     series = split(chart.rows, chart.legend)
     by_player = set(chart.legend) & {"rung", "strategy"} and chart.x not in ("rules", "guess")
     pens: dict[str, Pen] = {}
@@ -148,7 +148,7 @@ def _label_sizes(axes: Axes, rows: pd.DataFrame) -> None:
 
 
 def draw_heat_map(axes: Axes, rows: pd.DataFrame) -> Colorbar:
-    """Each map has its own scale: one shared between rungs would flatten the differences within a map."""
+    """Draw a map with its own scale, since one shared between rungs would flatten the differences within it."""
     height, width = int(rows["height"].iloc[0]), int(rows["width"].iloc[0])
     values = np.full((height, width), np.nan)
     values[rows["start_row"], rows["start_col"]] = rows["y"]

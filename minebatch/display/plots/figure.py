@@ -142,7 +142,7 @@ def _use_powers_of_ten(axes: Axes) -> None:
 
 
 def _caption(chart: Chart, y: str) -> str:
-    """What a reader needs in order to trust the chart."""
+    """Give what a reader needs in order to trust the chart."""
     rows = chart.rows
     kind, least, most = chart.kind, rows["n"].min(), rows["n"].max()
     boards = f"{least:,}" if least == most else f"{least:,} to {most:,}"

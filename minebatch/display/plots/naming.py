@@ -40,7 +40,7 @@ def start_names(rows: pd.DataFrame) -> "pd.Series[str]":
 
 
 def in_start_map(rows: pd.DataFrame) -> "pd.Series[bool]":
-    """Which rows come from a run over all start cells, even one that was stopped early."""
+    """Mark the rows that come from a run over all start cells, even one that was stopped early."""
     others = [column for column in COMBINATION if not column.startswith("start_")]
     starts = rows.assign(cell=cell_names(rows)).groupby(others)["cell"].transform("nunique")
     return (starts > MOST_STARTS_AS_POINTS) | ((starts > 1) & (starts == rows["width"] * rows["height"]))
@@ -57,7 +57,7 @@ def name_settings(rows: pd.DataFrame) -> pd.DataFrame:
         return names.map({name: place for place, name in enumerate(known)}).fillna(len(known))
 
     def qualified(names: "pd.Series[str]", detail: str, wording: str) -> "pd.Series[str]":
-        """The names, with the detail only on those that come with more than one."""
+        """Give the names, with the detail only on those that come with more than one."""
         ambiguous = rows.groupby(names)[detail].transform("nunique") > 1
         return names.mask(ambiguous, names + rows[detail].map(wording.format))
 
@@ -104,13 +104,13 @@ def varying(rows: pd.DataFrame, settings: Sequence[str]) -> list[str]:
 
 
 def followers(rows: pd.DataFrame, leaders: list[str], settings: Sequence[str]) -> list[str]:
-    """Those of `settings` that have just one value wherever the leaders are fixed."""
+    """Give those of `settings` that have just one value wherever the leaders are fixed."""
     groups = rows.groupby(leaders, observed=True)
     return [setting for setting in settings if groups[setting].nunique().max() == 1]
 
 
 def describe(rows: pd.DataFrame, settings: Sequence[str]) -> str:
-    """Words for the given settings, which all the rows share."""
+    """Give words for the given settings, which all the rows share."""
     row = rows.iloc[0]
     words = {name: WORDING.get(name, "{}").format(row[name]) for name in SETTINGS if name in settings}
     if "strategy" in words and row["guess"] == "none":
@@ -121,6 +121,6 @@ def describe(rows: pd.DataFrame, settings: Sequence[str]) -> str:
 
 
 def goes_without_saying(rows: pd.DataFrame, setting: str) -> bool:
-    """Whether it is a setting of the model, and all the rows are of the ordinary game."""
+    """Give whether it is a setting of the model, and all the rows are of the ordinary game."""
     column = MODEL_COLUMNS.get(setting)
     return column is not None and bool((rows[column] == MODEL_DEFAULTS[column]).all())

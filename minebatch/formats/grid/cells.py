@@ -61,7 +61,7 @@ class CellGrid:
         return bool((self.where(these) & (self.around(self.where(those)) > 0)).any())
 
     def describe(self, cells: NDArray[np.bool_]) -> str:
-        """The first of these cells as it was written, with its place."""
+        """Give the first of these cells as it was written, with its place."""
         row, col = divmod(int(cells.argmax()), cells.shape[1])
         cell = self.rows[row].cells[col]
         return f"line {self.rows[row].line}, cell ({row}, {col}): {quoted(cell) if cell else 'an empty cell'}"
@@ -140,7 +140,7 @@ class CellGrid:
         return view
 
     def _has_room(self, view: NDArray[np.int8]) -> bool:
-        """Whether each clue has enough unopened neighbours for its mines."""
+        """Give whether each clue has enough unopened neighbours for its mines."""
         return bool((view <= self.around(view < 0)).all())
 
     def _weigh_blanks(self, view: NDArray[np.int8]) -> None:
@@ -216,7 +216,7 @@ class CellGrid:
 
 
 def makes_sense(rows: list[TextRow], options: ReadOptions) -> bool:
-    """Whether these rows could be a real board. It weighs one way of cutting up a file against another."""
+    """Give whether these rows could be a real board. It weighs one way of cutting up a file against another."""
     try:
         return CellGrid(rows, options).is_sensible()
     except InputError:

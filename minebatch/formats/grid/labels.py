@@ -44,7 +44,7 @@ def without_labels(rows: list[TextRow], options: ReadOptions) -> list[TextRow]:
 
 
 def heads_a_table(rows: list[TextRow]) -> bool:
-    """Whether the first row is beyond doubt a line of column labels."""
+    """Give whether the first row is beyond doubt a line of column labels."""
     cells = rows[0].cells
     if len(rows) < 2 or rows[1].joined:
         return False
@@ -54,7 +54,7 @@ def heads_a_table(rows: list[TextRow]) -> bool:
 
 
 def lacks_corner(rows: list[TextRow]) -> bool:
-    """Column labels with nothing above the row labels, as spaces leave them."""
+    """Give whether the column labels have nothing above the row labels, as spaces leave them."""
     if len(rows) < 2 or len(rows[0].cells) + 1 != len(rows[1].cells) or rows[1].joined:
         return False
     return counts_up(rows[0].cells) and counts_up([row.cells[0] for row in rows[1:3]])
@@ -88,14 +88,14 @@ def _require_labels(head: TextRow | None, rows: list[TextRow]) -> None:
 
 
 def _filled(rows: list[TextRow]) -> tuple[int, int, int, int]:
-    """The rows and the columns, as two slices, outside which all cells are empty."""
+    """Give the rows and the columns, as two slices, outside which all cells are empty."""
     down = [at for at, row in enumerate(rows) if any(row.cells)] or [0]
     across = [at for at in range(len(rows[0].cells)) if any(row.cells[at] for row in rows)] or [0]
     return down[0], down[-1] + 1, across[0], across[-1] + 1
 
 
 def _most_labels(rows: list[TextRow]) -> tuple[list[str], list[str], list[TextRow]]:
-    """The top labels, the left labels and what they leave. They are sought at the edges of what is filled in."""
+    """Give the top labels, the left labels and what they leave. They are sought at the edges of what is filled in."""
     first, last, begin, end = _filled(rows)
     top, left = list(rows[first].cells[begin:end]), [row.cells[begin] for row in rows[first:last]]
     # A digit in the corner more likely begins the column labels, unless the first column cannot be clues either.
@@ -150,7 +150,7 @@ def _without_margins(rows: list[TextRow], options: ReadOptions) -> list[TextRow]
 
 
 def _spells_out(rows: list[TextRow], options: ReadOptions) -> bool:
-    """Whether the grid has a symbol of its own for all that an empty cell could mean."""
+    """Give whether the grid has a symbol of its own for all that an empty cell could mean."""
     try:
         grid = CellGrid(rows, options)
     except InputError:

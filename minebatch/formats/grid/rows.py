@@ -72,7 +72,7 @@ class _GridStyle(RowSplitter):
         self.dash_rows = any(not row.text.strip("-") and row.line - 1 in lines for row in self.plain)
 
     def resembles_row(self, row: TextRow) -> bool:
-        """Whether a line with a word or a leading # is a row even so: labelled, mistyped, or in unknown symbols."""
+        """Give whether a line with a word or a leading # is still a row: labelled, mistyped, or in unknown symbols."""
         cells = ["H" if cell.strip() and cell.upper() in self.named else cell.upper() for cell in row.cells]
         fits = len(cells) in self.widths
         if is_fence(row.text):
@@ -130,7 +130,7 @@ class _GridStyle(RowSplitter):
         return False
 
     def has_shape_of_row(self, row: TextRow) -> bool:
-        """With at most two strange symbols, which leaves out nearly every title."""
+        """Give whether a line is like a row but for at most two strange symbols, as nearly no title is."""
         shaped = (row.joined, len(row.cells)) in self.shapes or not (self.rows or row.joined)
         if shaped and not any("--" in cell for cell in row.cells):
             cells = {cell.upper() for cell in row.cells}

@@ -40,7 +40,7 @@ def sections_of(rows: Iterator[TextRow], options: ReadOptions) -> Iterator[Secti
 
 
 def sized(rows: list[TextRow], size: Size, header_line: int) -> list[TextRow]:
-    """Rows that have the size that a header gives."""
+    """Take the rows that have the size that a header gives."""
     says = f"the header on line {header_line} gives {size.height} rows of {size.width} cells"
     for row in rows:
         if len(row.cells) != size.width:
@@ -52,7 +52,7 @@ def sized(rows: list[TextRow], size: Size, header_line: int) -> list[TextRow]:
 
 
 def _header(rows: list[TextRow]) -> tuple[int, int, int]:
-    """A stated size's width, height and the lines that it takes; or zeros."""
+    """Give a stated size's width, height and the lines that it takes; or zeros."""
     if found := _ROWS_COLS.fullmatch(rows[0].text):
         return int(found[2]), int(found[1]), 1
     if found := _WIDTH_HEIGHT.fullmatch(rows[0].text):
@@ -70,7 +70,7 @@ def _is_end(row: TextRow) -> bool:
 
 
 def _is_total(row: TextRow, beside: TextRow) -> bool:
-    """A number alone on a line, where that cannot be a row."""
+    """Give whether a number is alone on a line, where that cannot be a row."""
     unlike = len(row.cells) != len(beside.cells) or (not beside.joined and len(row.cells) > 1)
     return row.joined and unlike and bool(row.text == "0" or _COUNT.fullmatch(row.text))
 

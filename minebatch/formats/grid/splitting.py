@@ -47,7 +47,7 @@ class TextRow:
         return replace(self, cells=self.cells[begin:end], spacing=spacing)
 
     def spelled(self, options: ReadOptions) -> str:
-        """A character for each cell."""
+        """Give a character for each cell."""
         joined = self.cells if isinstance(self.cells, str) else "".join(self.cells)
         one_each = joined is self.cells or (len(joined) == len(self.cells) and "" not in self.cells)
         if not options.symbols and one_each and not joined.strip(KNOWN):
@@ -74,7 +74,7 @@ def require_rectangle(rows: list[TextRow]) -> None:
 
 
 class RowSplitter:
-    """Splits the lines of one file, in the manner that its first lines show."""
+    """A splitter cuts up the lines of one file, in the manner that its first lines show."""
 
     def __init__(self, head: list[Line], options: ReadOptions) -> None:
         self.options, self.named = options, options.symbols
@@ -166,7 +166,7 @@ def _is_tabbed(texts: list[str], bare: list[str]) -> bool:
 
 
 def _restore_spaces(rows: list[TextRow], empty: list[TextRow], options: ReadOptions) -> None:
-    """Editors trim the spaces that end a line, and with them cells."""
+    """Put back the spaces that an editor has trimmed from the ends of lines, since they were cells."""
     width = max((len(row.cells) for row in rows), default=0)
     if rows and not any(row.spacing.endswith(" ") or row.barred for row in rows):
         if empty:

@@ -90,6 +90,6 @@ def _show_news(handover: Handover, window: int) -> None:
 
 @inline
 def _around(rows: Int64s, row: int, col: int) -> int:
-    """A cell's neighbours, a bit for each direction."""
+    """Give a cell's neighbours, a bit for each direction."""
     beside = rows[row + 1] >> col
     return rows[row] >> col & 7 | (beside & 1) << 3 | (beside & 4) << 2 | (rows[row + 2] >> col & 7) << 5

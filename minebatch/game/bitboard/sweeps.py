@@ -16,13 +16,13 @@ class ListedSweep(NamedTuple):
     stage: int  # in a profile
 
     def compiled(self, function: Any, shape: str) -> Any:
-        """The kernel for a closure that emits this sweep in some shape, named after the rule."""
+        """Give the kernel for a closure that emits this sweep in some shape, named after the rule."""
         variant = f"{self.rule.name} {shape} {self.sweep.decided.digest} {self.sweep.is_flood}"
         return kernel(function, variant, self.rule.sweeps_function)
 
 
 def fits_planes(geometry: Geometry, span: int = BaseRule.span) -> bool:
-    """Round a torus that is narrower than a rule, the rule meets itself, which planes of bits cannot show."""
+    """Give whether planes of bits can show a rule. Round a torus that is narrower, the rule meets itself."""
     return span <= WIDE_OVERLAP + 1 and (not geometry.wraps or min(geometry.width, geometry.height) >= span)
 
 
@@ -36,12 +36,12 @@ def _remembered(rule: BaseRule) -> list[Sweep]:
 
 
 def _sweeps(rule: BaseRule) -> list[Sweep]:
-    """A user's function has none, and must not be kept alive by being remembered."""
+    """Give a rule's sweeps. A user's function has none, and must not be kept alive by being remembered."""
     return _remembered(rule) if rule.looks is Looks.AT_CHANGED_CLUES else []
 
 
 def sweeps_of(rules: list[BaseRule], geometry: Geometry) -> list[ListedSweep]:
-    """The sweeps of each rule that has them on such boards."""
+    """Give the sweeps of each rule that has them on such boards."""
     return [
         ListedSweep(rule, sweep, sweeps_stage(place))
         for place, rule in enumerate(rules)
@@ -51,6 +51,6 @@ def sweeps_of(rules: list[BaseRule], geometry: Geometry) -> list[ListedSweep]:
 
 
 def needed(sweeps: list[ListedSweep]) -> list[ListedSweep]:
-    """Those that a fixpoint needs: it is the same without a covered rule. The first is then the only flood."""
+    """Keep the sweeps that a fixpoint needs: a covered rule adds nothing. The first is then the only flood."""
     covered = {each.rule.covers for each in sweeps}
     return [each for each in sweeps if each.rule.name not in covered]

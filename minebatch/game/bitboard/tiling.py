@@ -48,7 +48,7 @@ def tile(geometry: Geometry, overlap: int) -> Tiling:
 
 
 def _inside(side: int, span: int, overlap: int, margin: int, wraps: bool) -> NDArray[np.bool_]:
-    """`[window, place]` along one axis: on the board, and `margin` away from any end that meets another window."""
+    """Mark, as `[window, place]` along one axis, what is on the board and `margin` away from a neighbouring window."""
     side += overlap * wraps
     places = np.arange(0, max(1, side - overlap), span - overlap)[:, None] + np.arange(span)
     inside = (places >= margin * wraps) & (places < side - margin * wraps)

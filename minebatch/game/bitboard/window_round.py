@@ -34,7 +34,7 @@ class WindowRound(Struct):
 
 @kernel
 def sweep_once(turn: WindowRound) -> int:
-    """Gives whether the rule has decided anything."""
+    """Make one round of the rule, and give whether it has decided anything."""
     windows, found = turn.windows, 0
     for window in short_range(0, len(windows.visits)):
         if turn.stuck_at[window] != windows.visits[window]:

@@ -143,7 +143,7 @@ class Windows(Struct):
 
 @inline
 def _sweep_until_stuck(windows: Windows, window: int) -> None:
-    """A later sweep costs more, so it runs only when those before it find nothing."""
+    """Run the sweeps in a window. A later one costs more, so it runs only when those before it find nothing."""
     place = 0
     while place < windows.sweeps.count:
         times = call_nth(windows.sweeps, place, window)
@@ -155,7 +155,7 @@ def _sweep_until_stuck(windows: Windows, window: int) -> None:
 
 @cache
 def compiled_sweep(listed: ListedSweep) -> Any:
-    """A flood is repeated while it finds anything, with the window in registers all along."""
+    """Compile a sweep of one window. A flood is repeated while it finds anything, with the window in registers."""
     sweep = listed.sweep
     find, repeats = window_code(UNDECIDED & (near(sweep.decided) if sweep.is_flood else sweep.decided)), sweep.is_flood
 
@@ -186,7 +186,7 @@ def _count_open_cells(windows: Windows, window: int) -> None:
 
 @kernel
 def _cut(windows: Windows, layouts: Layouts, words: UInt32s, board: int, planes: UInt32s) -> None:
-    """One board of `words`, as it lies under each window."""
+    """Copy one board of `words` into the planes, as it lies under each window."""
     first, stride, height = board * layouts.pitch, layouts.stride, layouts.height
     for down in range(windows.down):
         for across in range(windows.across):
@@ -207,7 +207,7 @@ def _cut(windows: Windows, layouts: Layouts, words: UInt32s, board: int, planes:
 
 @inline
 def _round_the_row(words: UInt32s, start: int, col: int, width: int) -> int:
-    """32 cells from a column on, going round as often as it takes."""
+    """Read 32 cells from a column on, going round as often as it takes."""
     bits, filled, col = 0, 0, col + width * (col < 0)
     while filled < COLS:
         count = min(COLS, width - col)
@@ -241,7 +241,7 @@ def _tell_neighbours(windows: Windows, window: int, decided: Plane) -> None:
 
 
 def _as_seen_from_each_side(overlap: int) -> list[Any]:
-    """The functions that give a plane as the windows above, below, to the left and to the right of it see it."""
+    """Give the functions that give a plane as the windows above, below, to the left and to the right of it see it."""
     rows, cols = ROWS - overlap, COLS - overlap
     return [window_code(input_plane(0).at(*offset)) for offset in [(-rows, 0), (rows, 0), (0, -cols), (0, cols)]]
 

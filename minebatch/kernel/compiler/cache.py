@@ -31,7 +31,7 @@ unsaved: list[str] = []  # the names that this process could not write
 
 @cache
 def folders() -> list[Path]:
-    """Where entries are looked for: the choices of place, down to the first that can be written."""
+    """Give where entries are looked for: the choices of place, down to the first that can be written."""
     # Not "minebatch", which Python would import as the package if the chosen folder were the current one.
     choices = [chosen_folder() / "minebatch-compiled"] if config.CACHE_DIR else []
     choices += [Path(__file__).parents[1] / "__pycache__/compiled", Path(user_cache_dir("minebatch", False))]
@@ -42,12 +42,12 @@ def folders() -> list[Path]:
 
 
 def chosen_folder() -> Path:
-    """NUMBA_CACHE_DIR. A relative one stays where it was at the import, wherever the program has gone since."""
+    """Give NUMBA_CACHE_DIR. A relative one stays where it was at the import, wherever the program has gone since."""
     return Path(imported.first_folder, config.CACHE_DIR)
 
 
 def _can_write(folder: Path) -> bool:
-    """Only a trial can tell: on Windows, `os.access` calls every folder writable."""
+    """Try to write there, since on Windows `os.access` calls every folder writable."""
     trial = folder / f"{uuid.uuid4().hex}.tmp"
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -60,7 +60,7 @@ def _can_write(folder: Path) -> bool:
 
 
 def read_entry(name: str) -> Any:
-    """What was saved under this name, or None."""
+    """Give what was saved under this name, or None."""
     for folder in folders():
         path = folder / (name + _SUFFIX)
         with contextlib.suppress(OSError):

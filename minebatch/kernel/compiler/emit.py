@@ -30,7 +30,7 @@ class Code(NamedTuple):
 
 
 def name_in(symbol: str) -> str:
-    """A symbol's function, as `profile` prints it."""
+    """Give a symbol's function, as `profile` prints it."""
     return symbol.removeprefix(PREFIX).rpartition(".")[0]
 
 
@@ -59,7 +59,7 @@ def compile_function(function: Any, args: tuple[Any, ...], symbol: str, inline: 
 
 
 def compile_wrapper(callee: Code, args: tuple[Any, ...], symbol: str) -> Code:
-    """The function through which Python calls `callee`. It releases the interpreter's lock."""
+    """Compile the function through which Python calls `callee`. It releases the interpreter's lock."""
     cpu_target.target_context.refresh()
     context = cpu_target.target_context.subtarget(enable_nrt=False)
     library = _Library(context.codegen(), symbol)
@@ -95,7 +95,7 @@ class Linkable:
 
 
 class _Library(codegen.JITCodeLibrary):
-    """Gathers a module, and does nothing to it."""
+    """A library that gathers a module, and does nothing to it."""
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout

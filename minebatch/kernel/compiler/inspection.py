@@ -20,7 +20,7 @@ def add_to_perf_map(code: Code, address: int) -> None:
 
 
 def assembly_in(codes: list[Code], name: str) -> str:
-    """The assembly of a kernel, for each list of argument types. An inline function is shown within its callers.
+    """Give the assembly of a kernel, for each list of argument types. An inline function is shown within its callers.
 
     The name may lack its first parts: `decide` will do for `player.deducing.decide`. A closure's variant, in
     brackets, may be left off too.

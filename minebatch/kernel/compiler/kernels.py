@@ -98,7 +98,7 @@ class Kernel:
 
 
 def _sources_of(value: Any) -> Any:
-    """The sources of the kernels that a closure holds, since its own module need not import theirs."""
+    """Give the sources of the kernels that a closure holds, since its own module need not import theirs."""
     if isinstance(value, tuple | list):
         return [source for source in map(_sources_of, value) if source]
     return value._source if isinstance(value, Kernel) else None

@@ -27,7 +27,7 @@ built: list[str] = []  # the symbols that this process had to compile
 
 
 def symbol_for(name: str, *inputs: Any) -> str:
-    """A name for the code that comes of these inputs on this machine, whatever the process or the path."""
+    """Give a name for the code that comes of these inputs on this machine, whatever the process or the path."""
     described = repr((inputs, _toolchain(), reloads)).encode()
     return f"{PREFIX}{name}.{hashlib.sha256(described).hexdigest()[:20]}"
 
@@ -79,7 +79,7 @@ def _engine() -> Any:
 
 
 class _Stopwatch:
-    """Says once that the process is compiling, when it has been at it for a moment. Compiles nest."""
+    """A stopwatch says once that the process is compiling, when it has been for a moment. Compiles nest."""
 
     def __init__(self) -> None:
         self._depth, self._left, self._read = 0, _MOMENT, 0.0

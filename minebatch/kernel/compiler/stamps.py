@@ -23,7 +23,7 @@ _NO_PART = {f"minebatch.{name}" for name in ("errors", "files", "kernel.halt", "
 
 @cache
 def stamp(module: str) -> str:
-    """A hash of a module as it was imported, and of every module that it reaches by imports outside its functions."""
+    """Hash a module as it was imported, and every module that it reaches by imports outside its functions."""
     reached = [module]
     for name in reached:
         reached.extend(imported for imported in _imports(name) if imported not in reached)
@@ -31,7 +31,7 @@ def stamp(module: str) -> str:
 
 
 def code_hash(code: CodeType) -> str:
-    """A hash of what a function or a module does, without its path and its line numbers."""
+    """Give a hash of what a function or a module does, without its path and its line numbers."""
     shape = code.co_qualname, code.co_argcount, code.co_flags, code.co_names, code.co_varnames, code.co_freevars
     described = repr((shape, [*map(_describe, code.co_consts)])).encode()
     return hashlib.sha256(described + code.co_code + code.co_exceptiontable).hexdigest()
@@ -49,7 +49,7 @@ def _module_hash(module: str) -> str:
 
 
 def _code(module: str) -> CodeType:
-    """A module's recorded code. That of a script, or of a module named only for type checking, is recorded now."""
+    """Give a module's recorded code. That of a script, or of a module named only for type checking, is recorded now."""
     if module not in code_of:
         RecordingLoader(module, _file(module)).get_code(module)
     return code_of[module]
@@ -57,7 +57,7 @@ def _code(module: str) -> CodeType:
 
 @cache
 def _imports(module: str) -> list[str]:
-    """The modules that this one imports, in any form, from the package or from beside itself."""
+    """Give the modules that this one imports, in any form, from the package or from beside itself."""
     package = module if _folders(module) else module.rpartition(".")[0]
     found = []
     for name, level, members in dis._find_imports(_code(module)):  # type: ignore[attr-defined]
@@ -74,7 +74,7 @@ def _is_ours(module: str) -> bool:
 
 
 def _file(module: str) -> str:
-    """A module's source file, or "" if it has none."""
+    """Give a module's source file, or "" if it has none."""
     if module in sys.modules:
         return getattr(sys.modules[module], "__file__", None) or ""
     spec = _find(module)
@@ -86,7 +86,7 @@ def _folder(module: str) -> Path | None:
 
 
 def _folders(module: str) -> list[str]:
-    """Where a package's modules lie. The list is empty for anything but a package."""
+    """Give where a package's modules lie. The list is empty for anything but a package."""
     if module in sys.modules:
         return list(vars(sys.modules[module]).get("__path__", ()))
     spec = _find(module)

@@ -92,7 +92,7 @@ def stack_component(parts: Components, end: int) -> None:
 
 @inline
 def _is_plain(parts: Components, part: int) -> bool:
-    """Whether the component is too small for its forward terms to need their exponents."""
+    """Give whether the component is too small for its forward terms to need their exponents."""
     return bool(parts.cells[part] <= parts.states.plain_cells)
 
 

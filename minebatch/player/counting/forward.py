@@ -153,7 +153,7 @@ def _branch(forward: Forward, layer: int, size: int, words: int) -> bool:
 
 @inline
 def _first_alike(forward: Forward, fresh: int, words: int) -> int:
-    """The state of the new layer that has the key just written for `fresh`: that itself, if no other has."""
+    """Give the state of the new layer that has the key just written for `fresh`: that itself, if no other has."""
     keys, table, digest = forward.states.keys, forward.states.table, 0
     for word in range(words):
         digest = wrapping_multiply(digest ^ keys[fresh * words + word], _GOLDEN)

@@ -63,7 +63,7 @@ def _choose(join: Join, cells: int, mines: int) -> Wide:
 
 @inline
 def is_fixed(parts: Components, part: int) -> bool:
-    """Whether the component has the same number of mines in all its layouts."""
+    """Give whether the component has the same number of mines in all its layouts."""
     return parts.states.fewest[parts.end[part]] == parts.states.most[parts.end[part]]
 
 
@@ -118,7 +118,7 @@ def join_members(join: Join) -> int:
 
 @inline
 def _take_terms(states: States, count: int) -> int:
-    """The first of `count` new forward terms, all zero; -1 if there is no room."""
+    """Give the first of `count` new forward terms, all zero; -1 if there is no room."""
     first = states.terms
     if not make_room(states, first + count):
         return -1

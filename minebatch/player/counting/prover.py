@@ -141,7 +141,7 @@ def count_each(prover: Prover, clues: Int64s) -> int:
 
 @kernel
 def _next_ungathered(groups: Groups, clues: Int64s, last: int) -> int:
-    """The first of these clues that this pass has yet to gather, or NO_CELL. There is none before `last`."""
+    """Give the first of these clues that this pass has yet to gather, or NO_CELL. There is none before `last`."""
     for word in short_range(last >> 6, len(clues)):
         bits = clues[word]
         while bits:

@@ -117,7 +117,7 @@ def recount(what_if: WhatIf) -> int:
 
 @kernel
 def weigh(what_if: WhatIf, outcome: int) -> float:
-    """The chance, in the real position, of the supposition with this outcome."""
+    """Give the chance, in the real position, of the supposition with this outcome."""
     parts, part = what_if.prover.parts, what_if.blank_part
     if part != INTERIOR:
         parts.end[part] = what_if.first_end + outcome

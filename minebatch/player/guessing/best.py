@@ -169,7 +169,7 @@ def _is_walled_in(what_if: WhatIf, part: int) -> bool:
 
 @inline
 def _looks_alike_from_outside(region: Region) -> bool:
-    """Whether each undecided cell beside a region of two layouts has the same clue in both."""
+    """Give whether each undecided cell beside a region of two layouts has the same clue in both."""
     known = region.what_if.known
     for place in short_range(0, 8 * region.count):
         neighbour = known.neighbours[8 * region.cells[place >> 3] + (place & 7)]

@@ -81,7 +81,7 @@ class Custom(Struct):
         self.callback = Callback(self._ask)
 
     def routine(self) -> Routine:
-        """The routine that asks, once the player's chances have been found."""
+        """Make the routine that asks, which is to be called once the player's chances have been found."""
         if not is_jitted(self._function):
             return Routine(_ask_python, self)
         try:
@@ -91,7 +91,7 @@ class Custom(Struct):
             raise InputError(f"numba cannot compile the {noun} as a function from a turn to {form}") from error
 
     def explain(self, error: BaseException, board: int | None) -> BaseException:
-        """What to raise for an exception that came while `asking`."""
+        """Give what to raise for an exception that came while `asking`."""
         who, where = f"{self._answers.noun} '{self._name}'", "" if board is None else f" on board {board}"
         if not isinstance(error, AnswerError):
             error.add_note(f"raised by {who}{where}")

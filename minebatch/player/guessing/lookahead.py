@@ -100,7 +100,7 @@ def _insert(merits: Floats, cells: Int32s, count: int, limit: int, cell: int) ->
 
 @kernel
 def best_candidate(ahead: Lookahead) -> int:
-    """The cell with the best score, or NO_CELL if none has one."""
+    """Give the cell with the best score, or NO_CELL if none has one."""
     estimates, leader, best_score, tried = ahead.estimates, NO_CELL, NO_SCORE, 0
     for candidate in short_range(0, ahead.count):
         cell = ahead.cells[candidate]

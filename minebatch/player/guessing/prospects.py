@@ -71,7 +71,7 @@ def chance_of(survey: Survey, cell: int) -> float:
 
 @kernel
 def prospect(survey: Survey, cell: int) -> float:
-    """The rough chance that a cell's clue decides others, alone or set against one clue nearby; or DEAD.
+    """Give the rough chance that a cell's clue decides others, alone or set against one clue nearby; or DEAD.
 
     It is rough because it takes the cells' chances to be independent.
     """

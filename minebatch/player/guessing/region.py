@@ -77,7 +77,7 @@ def holds(region: Region, cell: int) -> bool:
 
 @kernel
 def mask_around(region: Region, cell: int) -> int:
-    """The cells of the region that touch this one."""
+    """Give the cells of the region that touch this one."""
     known, mask = region.what_if.known, 0
     unknown = look_around(known, cell)[1]
     while unknown:

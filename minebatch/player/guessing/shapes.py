@@ -78,7 +78,7 @@ def _take_in(shapes: Shapes, cell: int) -> None:
 
 @inline
 def _gather_part(shapes: Shapes, cell: int) -> bool:
-    """A cell that no clue touches has no part, unless there is no frontier at all. Then it is all that is left."""
+    """List a cell's part, and give whether it has one. Where there is no frontier, it is all that is left."""
     known, shapes.count, done = shapes.player.known, 0, 0
     if not clues_around(known, cell):
         for word in short_range(0, len(known.active)):
@@ -126,7 +126,7 @@ def _mask_around(shapes: Shapes, cell: int) -> int:
 
 @inline
 def _settled_mines(shapes: Shapes) -> int:
-    """The part's number of mines, if it is the same in every layout that has the total."""
+    """Give the part's number of mines, if it is the same in every layout that has the total."""
     prover, known = shapes.player.prover, shapes.player.known
     if shapes.count == known.undecided:
         return known.mines_left
@@ -182,7 +182,7 @@ def _note_layout(shapes: Shapes, layout: int) -> int:
 
 @inline
 def _is_square(shapes: Shapes) -> bool:
-    """Four cells that all touch each other make a square."""
+    """Give whether the part's four cells all touch each other, which makes a square."""
     touching = 0
     for place in short_range(0, 4):
         touching += count_bits(_mask_around(shapes, shapes.cells[place]))

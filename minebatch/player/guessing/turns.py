@@ -32,11 +32,11 @@ class Positions(NamedTuple):
     budget: int
 
     def puzzles(self) -> Puzzles:
-        """The caller sets `density` for each position."""
+        """Give the positions as a solver takes them. The caller sets `density` for each position."""
         return Task(self.views, self.totals, EXACT, True, self.budget, self.geometry.topology, NO_DENSITY).puzzles()
 
     def chances(self, halt: Halt, estimate: bool = False) -> tuple[Floats, NDArray[np.bool_]]:
-        """The chances, and whether each position was counted within the budget. Past it they are NaN or estimates."""
+        """Give the chances, and whether each position was counted within the budget. Others' are NaN or estimated."""
         puzzles = self.puzzles()
         chances = puzzles.chances.reshape(self.views.shape)
         with borrowed(Solver, self.geometry, self.budget) as solver:
@@ -97,7 +97,7 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
 
 
 def ask(policy: Policy, turns: Turns, boards: Int64s) -> Int64s:
-    """The policy's cell in each game, or NO_CELL. `boards` names the games in errors."""
+    """Ask the policy for its cell in each game, or NO_CELL. `boards` names the games in errors."""
     views, who = turns._positions.views, f"policy '{policy.name}'"
     count, height, width = views.shape
     try:

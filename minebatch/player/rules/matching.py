@@ -14,7 +14,7 @@ from minebatch.player.rules.pattern import Placing
 
 
 class Matcher(Struct):
-    """Tries a clue as each digit of each placing."""
+    """A matcher tries a clue as each digit of each placing."""
 
     deduction: Deduction
     digits: int  # in a placing
@@ -50,7 +50,7 @@ class Matcher(Struct):
 
 @inline
 def _surroundings(known: Knowledge, cell: int) -> tuple[int, int]:
-    """A bit for each direction with a proved mine, and a bit for each with an undecided cell."""
+    """Give a bit for each direction with a proved mine, and a bit for each with an undecided cell."""
     mines = unknown = 0
     for direction in range(8):
         seen = known.seen[known.neighbours[8 * cell + direction]]
@@ -66,7 +66,7 @@ def _fits(matcher: Matcher, digit: int, shown: int, mines: int, unknown: int) ->
 
 @inline
 def _cell_at(known: Knowledge, row: int, col: int) -> int:
-    """A cell's index, which past a wall is that of the extra cell."""
+    """Give a cell's index, which past a wall is that of the extra cell."""
     if known.wraps:
         return row % known.height * known.width + col % known.width
     return row * known.width + col if 0 <= row < known.height and 0 <= col < known.width else known.cells
@@ -74,7 +74,7 @@ def _cell_at(known: Knowledge, row: int, col: int) -> int:
 
 @kernel
 def _note_placing(matcher: Matcher, placing: int, row: int, col: int) -> bool:
-    """Gives whether it fits with its first digit at this cell, and decides anything."""
+    """Note a placing's cells if it fits with its first digit at this cell, and give whether it decides anything."""
     deduction, known, decides = matcher.deduction, matcher.deduction.known, False
     for place in short_range(0, matcher.digits):
         digit = placing * matcher.digits + place

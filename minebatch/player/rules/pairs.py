@@ -65,7 +65,7 @@ def _own_strips(clue: Cell, other: Cell) -> tuple[list[Cell], list[Cell]]:
 
 
 class TwoClues(Struct):
-    """Finds a P whose own cells are all safe and a Q whose own cells are all mines, and lists them in that order."""
+    """A finder of a P whose own cells are all safe and a Q whose own are all mines, listed in that order."""
 
     deduction: Deduction
     may_overlap: bool  # whether both may have undecided cells of their own
@@ -106,7 +106,7 @@ class TwoClues(Struct):
 
 @inline
 def clue_at(two: TwoClues, clue: int, place: int) -> int:
-    """The cell at one of the places near a clue."""
+    """Give the cell at one of the places near a clue."""
     neighbours = two.deduction.known.neighbours
     other = neighbours[8 * clue + two.first_step[place]]
     return int(other if two.second_step[place] < 0 else neighbours[8 * other + two.second_step[place]])

@@ -128,7 +128,7 @@ class Pattern(BaseRule):
 
 
 def _fits(digit: Digit) -> Plane:
-    """The clues that have only decided cells outside the digit's `?` cells, and its number of mines inside them."""
+    """Give the clues with only decided cells outside the digit's `?` cells, and its number of mines inside them."""
     inside = [offset for bit, offset in enumerate(DIRECTIONS) if digit.directions >> bit & 1]
     fits = CLUES
     if outside := [offset for offset in DIRECTIONS if offset not in inside]:

@@ -27,7 +27,7 @@ def read_patterns(path: Path) -> list[Pattern]:
 
 
 def _blocks(text: str) -> list[list[str]]:
-    """The lines of each picture, after that of its name. A line with a colon always begins another."""
+    """Give the lines of each picture, after that of its name. A line with a colon always begins another."""
     blocks: list[list[str]] = [[]]
     for line in text.splitlines():
         if line.lstrip().startswith("#") and not re.fullmatch(rf"[#{MARKS}]*[{MARKS}][#{MARKS}]*", line.strip()):

@@ -24,7 +24,7 @@ class Digit(NamedTuple):
 
 
 def rows_of(picture: str) -> Rows:
-    """Rows end at a new line or a slash. The marks may be indented, and may all have spaces between them."""
+    """Read a picture's rows, which end at a new line or a slash. Marks may be indented, and have spaces between."""
     too_large = f"is too large; the limit is {MOST_MARKS}x{MOST_MARKS} marks"
     if len(picture) > _MOST_TEXT:
         raise InputError(too_large)
@@ -45,7 +45,7 @@ def rows_of(picture: str) -> Rows:
 
 
 def digits_of(rows: Rows) -> list[Digit]:
-    """The digits in reading order."""
+    """Give the digits in reading order."""
     marks = {(row, col): mark for row, line in enumerate(rows) for col, mark in enumerate(line)}
 
     def directions(row: int, col: int) -> int:
@@ -62,7 +62,7 @@ def cells_beside(digit: Digit) -> list[Cell]:
 
 
 def proved_by(digits: list[Digit]) -> dict[Cell, bool]:
-    """The `?` cells that are the same in every way to meet the digits, each with whether it is a mine.
+    """Give the `?` cells that are the same in every way to meet the digits, each with whether it is a mine.
 
     The cells are filled one at a time. Ways that leave each digit needing the same go on alike, so they are merged,
     and remember only which cells have been a mine in any of them, and which have been safe.
@@ -96,7 +96,7 @@ def side_by_side(picture: str, proves: str) -> str:
 
 
 def turns_of(rows: Rows) -> Iterator[Rows]:
-    """The eight turns and mirror images, some of which may be alike. The first is the picture itself."""
+    """Give the eight turns and mirror images, some of which may be alike. The first is the picture itself."""
     for upright in (rows, tuple(map("".join, zip(*rows, strict=True)))):
         for flipped in (upright, upright[::-1]):
             yield from (flipped, tuple(line[::-1] for line in flipped))

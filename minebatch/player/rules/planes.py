@@ -18,17 +18,17 @@ SPAN = (-1, 0, 1)
 
 
 def near(cells: Plane) -> Plane:
-    """The cells that are or touch one of these."""
+    """Give the cells that are or touch one of these."""
     return any_in(cells, SPAN, SPAN)
 
 
 def any_in(cells: Plane, rows: Iterable[int], cols: Iterable[int]) -> Plane:
-    """Where one of `cells` lies in this block of offsets."""
+    """Mark where one of `cells` lies in this block of offsets."""
     in_rows = union(cells.at(drow, 0) for drow in rows)
     return union(in_rows.at(0, dcol) for dcol in cols)
 
 
 def moved_to(marks: list[tuple[Plane, tuple[int, int]]]) -> Plane:
-    """The cells that lie at each offset from a bit of its plane. All that go equally far across share one shift."""
+    """Give the cells that lie at each offset from a bit of its plane. All that go equally far across share a shift."""
     columns = dict.fromkeys(col for _, (_, col) in marks)
     return union(union(plane.at(-row, 0) for plane, (row, own) in marks if own == col).at(0, -col) for col in columns)

@@ -56,11 +56,11 @@ class BaseRule:
         return f"{type(self).__module__.removeprefix('minebatch.')}.{type(self).__name__}.sweeps"
 
     def sweeps(self) -> list[Sweep]:
-        """The rule's form on planes, cheapest first. With none, it runs on clues whenever the planes are stuck."""
+        """Give the rule's form on planes, cheapest first. With none, it runs on clues whenever the planes are stuck."""
         return []
 
     def finder(self, deduction: "Deduction", player: Any) -> Any:
-        """The rule's form on clues: a `Struct` with the field `deduction` and the method `find(clue, first)`.
+        """Give the rule's form on clues: a `Struct` with the field `deduction` and the method `find(clue, first)`.
 
         That notes one instance in the deduction and gives a number for it, or gives NOT_FOUND. Asked again with that
         number plus one as `first`, it goes on to the next instance at the clue. `player` is a `PlayerView` if the
@@ -69,12 +69,12 @@ class BaseRule:
         raise NotImplementedError
 
     def sentence(self, known: "Knowledge", found: Found) -> str:
-        """Why an instance holds. Its cells have not been decided yet."""
+        """Say why an instance holds. Its cells have not been decided yet."""
         raise NotImplementedError
 
 
 def checked_name(name: object, noun: str) -> str:
-    """A name that the user gave to a pattern or a rule."""
+    """Give a name that the user gave to a pattern or a rule."""
     if not isinstance(name, str) or not name.strip() or not name.isprintable() or len(name) > 100:
         raise InputError(f"a {noun}'s name must be one line of text, of at most 100 characters, not {name!r:.120}")
     if name.strip().lower() in TAKEN_NAMES:

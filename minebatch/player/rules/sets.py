@@ -58,7 +58,7 @@ class Rules:
 
     @classmethod
     def from_row(cls, row: Any, side: str = "") -> "Rules":
-        """The rules that a row of a table was played with, pictures and all. A comparison's `side` is "a" or "b".
+        """Give the rules that a row of a table was played with, pictures and all. A comparison's `side` is "a" or "b".
 
         A file holds only the name and version of a user's function, so such a `Rule` comes back unable to be played.
         """
@@ -118,7 +118,7 @@ class Rules:
         return self.is_exact or "total" in self.additions or bool(self.functions)
 
     def extends(self, other: "Rules") -> bool:
-        """Whether it is the other's rules and then some more, so that a game can go on from where those are stuck."""
+        """Give whether it is the other's rules and then some more, so that a game can go on where those are stuck."""
         if other.functions or (other.additions and other.rung != self.rung):
             return False
         return other.level <= self.level and self.additions[: len(other.additions)] == other.additions

@@ -26,7 +26,7 @@ def standard(name: str) -> Pattern:
 
 
 def standard_name(shown: Callable[[int, int], int], clues: Collection[Cell]) -> str | None:
-    """The first pattern that fits with just these clues as its digits, if there is one.
+    """Give the first pattern that fits with just these clues as its digits, if there is one.
 
     `shown` gives a cell as a view does. On a torus the clues must be given side by side, even past an edge.
     """

@@ -145,7 +145,7 @@ def advise_safest(chances: Floats) -> Advice:
 
 
 def judge(task: Task, cell: Cell) -> Move | None:
-    """The user's own guess, at an undecided cell of a position that `advise` takes."""
+    """Judge the user's own guess, at an undecided cell of a position that `advise` takes."""
     asked = cell[0] * task.geometry.width + cell[1]
 
     def answer(best: Best, chosen: int, reason: str, safest: int) -> Move | None:
@@ -179,7 +179,7 @@ def _adviser(geometry: Geometry, budget: int) -> tuple[Solver, Best]:
 
 
 def _ranked(best: Best, played: int, asked: int | None = None) -> list[Move]:
-    """The advised move, then its rivals, best first. `played` is the move of `best`.
+    """Give the advised move, then its rivals, best first. `played` is the move of `best`.
 
     Where the search finishes, the layouts won decide. Elsewhere `played` leads, and the rest follow by their scores.
     """
@@ -215,7 +215,7 @@ def _ranked(best: Best, played: int, asked: int | None = None) -> list[Move]:
 
 
 def _win_chances(best: Best, played: int, rivals: list[int], asked: int | None) -> dict[int, float]:
-    """The win chances of a perfect move and of as many others as the search can afford; or none if it cannot finish."""
+    """Give the win chances of a perfect move and of as many others as the search affords; none if it cannot finish."""
     endgame = best.endgame
     take_region(endgame)
     most = search(endgame, _MOVE_WORK)

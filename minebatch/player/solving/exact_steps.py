@@ -24,7 +24,7 @@ _MOST_SPELT_OUT = 12  # clues
 
 
 class ClueSets:
-    """Counts from some of a position's clues. Within `with`, the solver knows of no others."""
+    """A way to count from only some of a position's clues. Within `with`, the solver knows of no others."""
 
     def __init__(self, solver: Solver, with_total: bool) -> None:
         self.solver, self.with_total = solver, with_total
@@ -39,7 +39,7 @@ class ClueSets:
         self.solver.known.unknown[:] = self.unknown
 
     def proofs(self, clues: Iterable[int]) -> list[int]:
-        """What these clues prove, in the prover's terms: 2 * cell, plus 1 for a mine."""
+        """Give what these clues prove, in the prover's terms: 2 * cell, plus 1 for a mine."""
         known, clues = self.solver.known, list(clues)
         known.unknown[clues] = self.unknown[clues]
         proofs = _count(self.solver, self.with_total)
@@ -53,18 +53,18 @@ class ClueSets:
         return [clue for clue in indices_around(self.solver.known, cell) if self.unknown[clue]]
 
     def beside(self, clue: int) -> list[int]:
-        """The clues that share an undecided cell with this one."""
+        """Give the clues that share an undecided cell with this one."""
         if clue not in self._beside:
             self._beside[clue] = sorted({other for cell in self.undecided(clue) for other in self.watching(cell)})
         return self._beside[clue]
 
     def fewest(self, targets: list[int]) -> Collection[int]:
-        """As few clues as can be found that prove one of the targets."""
+        """Give as few clues as can be found that prove one of the targets."""
         smallest = None if self.with_total else self._smallest(targets)
         return smallest or min(map(self._needed, targets[:_TARGETS_TRIED]), key=len)
 
     def _smallest(self, targets: list[int]) -> Collection[int] | None:
-        """Of the smallest sets, one that proves the most safe cells, and then one that leans on the fewest mines."""
+        """Choose among the smallest sets: by the most safe cells proved, and then by the fewest mines leant on."""
         known, wanted = self.solver.known, set(targets)
         for sets in self._grown(frozenset([clue]) for target in targets for clue in self.watching(target >> 1)):
             if found := {clues: proofs for clues in sets if (proofs := wanted.intersection(self.proofs(clues)))}:
@@ -73,7 +73,7 @@ class ClueSets:
         return None
 
     def all_smallest(self, targets: list[int]) -> set[frozenset[int]]:
-        """Each set that proves some target with as few clues as any does, as far as the search goes."""
+        """Give each set that proves some target with as few clues as any does, as far as the search goes."""
         smallest, without = set[frozenset[int]](), cache(lambda clues, lost: self.proofs(clues - {lost}))
         proofs = cache(self.proofs)
         for target in targets:
@@ -87,7 +87,7 @@ class ClueSets:
         return smallest
 
     def _connected(self, target: int) -> list[int]:
-        """The clues of a target's component, the nearest first."""
+        """Give the clues of a target's component, the nearest first."""
         clues = self.watching(target >> 1)
         met = set(clues)
         for clue in clues:
@@ -96,7 +96,7 @@ class ClueSets:
         return clues
 
     def _grown(self, seeds: Iterable[frozenset[int]]) -> Iterator[Collection[frozenset[int]]]:
-        """Some sets of clues, then all that have one more clue beside them, and so on."""
+        """Give some sets of clues, then all that have one more clue beside them, and so on."""
         sets, tried = dict.fromkeys(seeds), 0
         while sets and (tried := tried + len(sets)) <= _SETS_TRIED:
             yield sets
@@ -119,7 +119,7 @@ class ClueSets:
         return clues
 
     def step(self, clues: Collection[int]) -> Step:
-        """What these clues prove, in words. The proofs are left listed in the prover."""
+        """Put what these clues prove into words. The proofs are left listed in the prover."""
         known, proofs = self.solver.known, self.proofs(clues)
         safe, mines = (cells_at(known, (proof >> 1 for proof in proofs if proof & 1 == kind)) for kind in (0, 1))
         reason = self._total_reason(sorted(clues)) if self.with_total else self._clue_reason(sorted(clues))
@@ -159,7 +159,7 @@ class ClueSets:
 
 
 def simplest_count(solver: Solver, only_safe: bool = False) -> tuple[Collection[int], bool] | None:
-    """The clues of the simplest proof within the budget, if there is one, and whether it needs the total."""
+    """Give the clues of the simplest proof within the budget, if there is one, and whether it needs the total."""
     for with_total in (False, True) if solver.known.mines != NO_TOTAL else (False,):
         proofs = sorted(_count(solver, with_total), key=lambda proof: (proof & 1, proof))
         if targets := [proof for proof in proofs if not (only_safe and proof & 1)]:

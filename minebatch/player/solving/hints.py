@@ -106,7 +106,7 @@ class HintSearch:
         return sorted({clue for cell in cells for clue in indices_around(self.known, cell) if self.unknown[clue]})
 
     def _cover(self, mines: Collection[int]) -> Chain:
-        """Steps that prove all these mines. Each is sought by the way that proves the most of them for its length."""
+        """Give steps that prove all these mines. Each is sought by the way that proves the most for its length."""
         steps: dict[Argument, None] = {}
         wanted = set(mines)
         for mine in wanted:
@@ -126,7 +126,7 @@ class HintSearch:
         return {cell for clue in clues for cell in self.hidden(clue)}
 
     def _trimmed(self, chain: Chain, rung: int) -> list[Step]:
-        """The steps of a chain, without any step that the rest can do without."""
+        """Give the steps of a chain, without any step that the rest can do without."""
         if len(chain) > _LONGEST_TRIMMED:
             return self._told(chain, rung)
         for argument in reversed(chain[:-1]):
@@ -173,7 +173,7 @@ def _effort(chain: Chain) -> tuple[int, int]:
 
 
 def hint_steps(task: Task) -> list[Step]:
-    """The hint for one position that is possible. It is empty if the rules of the task's rung prove no cell safe."""
+    """Give the hint for one position that is possible. It is empty if the task's rung proves no cell safe."""
 
     def work(halt: Halt) -> list[Step]:
         with borrowed(Solver, task.geometry, task.budget) as solver:
@@ -187,7 +187,7 @@ def hint_steps(task: Task) -> list[Step]:
 
 
 def steps_deciding(task: Task, cells: Collection[Cell]) -> list[Step]:
-    """The first deduction that decides one of these cells, after those that it rests on. Nothing if none does."""
+    """Give the first deduction that decides one of these cells, after those that it rests on. Nothing if none does."""
     with task.solver() as solver:
         walk, wanted = Walkthrough(solver, task, None, True), set(cells)
 

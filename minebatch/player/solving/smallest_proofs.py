@@ -46,7 +46,7 @@ class ProofFinder(Struct):
         self._width, self._wraps = geometry.width, geometry.wraps
 
     def proofs(self, before: Int8s, after: Int8s) -> list[Proof]:
-        """Each is given once, however many cells it proves. A cell that takes the mine total has none."""
+        """Give each proof once, however many cells it proves. A cell that takes the mine total has none."""
         self.before[:], self.after[:] = before, after[: len(before)]
         unproved = _list_small_proofs(self)
         found = {frozenset(clues) - _NO_CLUE for clues in self.clues[: 3 * self.count].reshape(-1, 3).tolist()}
@@ -72,7 +72,7 @@ class ProofFinder(Struct):
 
 @kernel
 def _list_small_proofs(proofs: ProofFinder) -> int:
-    """Gives the number of the round's cells that three clues do not prove."""
+    """List the proofs of up to three clues, and give the number of the round's cells that they do not prove."""
     load(proofs.solver.loader, proofs.before, 0, NO_TOTAL, True, False)
     for cell in range(len(proofs.wanted)):
         proofs.wanted[cell] = (proofs.before[cell] == HIDDEN) & (proofs.after[cell] != HIDDEN)

@@ -33,7 +33,7 @@ _ONE_CLUE_RULES = len(SATURATION.names)
 
 
 class Loader(Struct):
-    """Takes a caller's position into the clue engine.
+    """A loader takes a caller's position into the clue engine.
 
     Most clues of a real position touch only mines that are plain to see. Settling those in a few passes over the whole
     grid, which LLVM vectorises, leaves the engine a fraction of the clues to take one by one.

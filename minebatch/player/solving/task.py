@@ -45,7 +45,7 @@ class Task:
 
     @contextmanager
     def solver(self) -> Iterator[Solver]:
-        """A solver for its rules. One that holds a user's function is not kept afterwards."""
+        """Lend a solver for its rules. One that holds a user's function is not kept afterwards."""
         built_for: tuple[Any, ...] = (self.geometry, self.budget, *([self.rules] if self.rules.additions else []))
         with nullcontext(Solver(*built_for)) if self.rules.functions else borrowed(Solver, *built_for) as solver:
             try:
@@ -107,7 +107,7 @@ def _fitting_totals(solver: Solver) -> list[tuple[int, int]]:
 
 
 def frontier_totals(solver: Solver) -> Int64s:
-    """After a join: each number of mines that the frontier can hold."""
+    """Give, after a join, each number of mines that the frontier can hold."""
     join = solver.prover.join
     first, length = join.prefix[join.member_count], join.prefix_length[join.member_count]
     return join.fewest + np.flatnonzero(join.parts.states.forward[first : first + length].real)

@@ -20,7 +20,7 @@ Reveal = Callable[[int, int], Any]
 
 
 class Walkthrough:
-    """Solves one position step by step. With `reveal`, it writes each new clue into the task's view."""
+    """A walkthrough solves one position. With `reveal`, it writes each new clue into the task's view."""
 
     def __init__(self, solver: Solver, task: Task, reveal: Reveal | None, explain: bool) -> None:
         self.solver, self.task, self.reveal, self.explain = solver, task, reveal, explain

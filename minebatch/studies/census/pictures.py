@@ -14,7 +14,7 @@ from minebatch.studies.census.taking import Census, settings_of
 
 
 def picture_rows(job: Job, n: int, census: Census) -> list[Row]:
-    """A row for each picture, the commonest first. Its `rule` is the one in whose rounds it was met most often."""
+    """Give a row for each picture, the commonest first. Its `rule` is the one in whose rounds it was met most often."""
     met: dict[Rows, Counter[int]] = defaultdict(Counter)
     for (proof, place), times in census.pictures.items():
         met[_upright(proof)][place] += times
@@ -28,7 +28,7 @@ def picture_rows(job: Job, n: int, census: Census) -> list[Row]:
 
 
 def _upright(proof: Proof) -> Rows:
-    """Of its turns, the one that lies flattest, with its clues lowest and then its smallest digits first."""
+    """Draw a proof in the turn that lies flattest, with its clues lowest and then its smallest digits first."""
     digits = [Digit((row, col), left, unknown) for row, col, left, unknown in proof]
     marks = {cell: "?" for digit in digits for cell in cells_beside(digit)}
     marks |= {digit.cell: str(digit.mines) for digit in digits}

@@ -71,14 +71,14 @@ def _count_chunk(chunk: Chunk, halt: Halt) -> Census:
 
 
 def settings_of(job: Job, n: int, census: Census) -> Row:
-    """The columns that every row of a job has."""
+    """Give the columns that every row of a job has."""
     (key,) = job.keys()
     more = {"density": job.density, "n": n, "over_budget": census.over_budget, "format_version": FORMAT_VERSION}
     return key._asdict() | {name: label(key) for name, label in KEY_LABELS.items()} | more
 
 
 def rule_rows(job: Job, n: int, census: Census) -> list[Row]:
-    """A row for each rule. An error is the half-width of a 95% interval."""
+    """Give a row for each rule. An error is the half-width of a 95% interval."""
     rows = []
     for place, rule in enumerate(job.settings.rules.names):
         row = settings_of(job, n, census) | {"rule": rule}

@@ -51,7 +51,7 @@ def share_opening(units: Units, cell: int, other: int) -> bool:
 
 @kernel
 def span_around(found: Candidates, cell: int, left_out: int) -> tuple[int, int]:
-    """The first and last places of the candidates in a cell's 3x3, but for one. Both are DROPPED if it has none."""
+    """Give the first and last places of the candidates in a cell's 3x3, but for one. With none, both are DROPPED."""
     first, last = len(found.place), DROPPED
     for direction in range(9):
         near = nearby(cell, direction, found.units.stride)

@@ -48,7 +48,7 @@ class States(Struct):
 
 
 class Bits(Struct):
-    """Lends the bits of one word to things, from the first candidate that touches each to the last."""
+    """The bits of one word, each lent to a thing from the first candidate that touches it to the last."""
 
     lent: int
     of: Int64s  # by thing: its bit, or 0 before it has had one
@@ -87,7 +87,7 @@ class Search(Struct):
 
 @kernel
 def fewest_clicks(search: Search) -> int:
-    """Or UNKNOWN, past the budget or where too much straddles the sweep. The first kept state is then the best."""
+    """Give the fewest clicks, which the first kept state has; or UNKNOWN, past the budget or for too wide a sweep."""
     found, units, kept = search.found, search.found.units, search.kept
     search.steps_left = search.budget - _STEPS_A_CELL * len(units.kind)
     if search.steps_left < 0:
@@ -222,7 +222,7 @@ def _prune(search: Search, clue: int) -> bool:
 
 @inline
 def _is_matched(search: Search, state: int) -> bool:
-    """Whether a kept state is no dearer, even after paying a click for each saving and link that only this one has."""
+    """Give whether a kept state costs no more, even with a click for each saving and link that only this one has."""
     kept, made = search.kept, search.made
     cost, savings, paid_links = made.cost[state], made.savings[state], made.reach[state] & ~search.lone_links
     for first in range(0, kept.count, 64):

@@ -56,7 +56,7 @@ def _tools(geometry: Geometry, budget: int | None) -> tuple[Greedy, Search | Non
 
 
 def clicks_table(boards: Boards, budget: int | None, with_moves: bool, workers: Workers) -> pd.DataFrame:
-    """Without a budget, the fewest clicks are left out."""
+    """Count each board's clicks. Without a budget, the fewest clicks are left out."""
     if boards.geometry.wraps:
         raise InputError("clicks are counted on square boards only, and these are on a torus")
     require_cell_by_cell(boards.size, "clicks")
@@ -89,7 +89,7 @@ def clicks_table(boards: Boards, budget: int | None, with_moves: bool, workers: 
 
 
 def units_opened(layout: NDArray[np.bool_], is_open: NDArray[np.bool_]) -> int:
-    """The 3BV that is done. An opening counts once all its zeros are open."""
+    """Give the 3BV that is done. An opening counts once all its zeros are open."""
     board = Boards.from_layouts(layout)
     find_units(units := Units(board.size), board.packed.ravel(), 0)
     closed = np.pad(~is_open.T, 1).ravel()

@@ -40,7 +40,7 @@ class Units(Struct):
 
 @inline
 def nearby(cell: int, direction: int, stride: int) -> int:
-    """The cells of a 3x3, for directions 0 to 8."""
+    """Give the cells of a 3x3, for directions 0 to 8."""
     return cell + (direction // 3 - 1) * stride + direction % 3 - 1
 
 
@@ -57,7 +57,7 @@ def sum_marks(units: Units) -> None:
 
 @kernel
 def find_units(units: Units, packed: UInt8s, board: int) -> None:
-    """`packed` is `Boards.packed`, flattened."""
+    """Find one board's units. `packed` is `Boards.packed`, flattened."""
     height, row_bytes = units.height, (units.width + 7) >> 3
     for col in short_range(0, units.width):
         byte, top = board * height * row_bytes + (col >> 3), (col + 1) * units.stride + 1

@@ -32,7 +32,7 @@ class Greedy(Struct):
 
 @kernel
 def zini(game: Greedy, is_human: bool) -> int:
-    """A human opens all the openings first, and then chords only clues that are open."""
+    """Count the greedy clicks. A human opens all the openings first, and then chords only clues that are open."""
     units, kind, closed, stride = game.units, game.units.kind, game.closed, game.units.stride
     closed_cost, cells = _BARRED if is_human else 1, len(kind)
     for cell in range(cells):
@@ -83,7 +83,7 @@ def _open(game: Greedy, cell: int, closed_cost: int, stride: int) -> None:
 
 @inline
 def _best_clue(game: Greedy, first: int, last: int) -> int:
-    """The first clue with the highest premium, or 0 if all are negative. Only `first` to `last` have changed."""
+    """Give the first clue with the highest premium, or 0 if all are negative. Only `first` to `last` have changed."""
     for block in short_range(max(first, 0) >> 8, min((last >> 8) + 1, len(game.best))):
         best = np.int16(-1)
         for place in range(_BLOCK):

@@ -99,7 +99,7 @@ class Sieve:
         return kept, np.flatnonzero(records["over_budget"]) + span.start
 
     def _grades(self, boards: Boards, grades: NDArray[np.int8], halt: Halt) -> NDArray[np.str_]:
-        """A board that took an added rule is graded by the whole ladder. If no rung wins it, its grade is empty."""
+        """Name the grades. A board that took an added rule is graded by the whole ladder, if any rung wins it."""
         if len(lacking := np.flatnonzero(grades == NO_GRADE)) and boards.size.cells <= MAX_CELLS:
             ladder, wanted = replace(self.settings, rule_sets=(EXACT,)), Wanted.RECORDS | Wanted.GRADES
             (played,) = play_chunks([Chunk(boards[lacking], ladder, range(len(lacking)), 0, wanted)], halt)

@@ -82,7 +82,7 @@ class Walk:
         return replace(joined(list(boards)), index=np.array(span)), shares, sum(over_budget)
 
     def _make(self, index: int, halt: Halt) -> _Made:
-        """Each attempt first sifts a few boards, since one that is found so is exactly uniform."""
+        """Make a board. Each attempt first sifts a few, since one that is found so is exactly uniform."""
         sieve, deal, settings = self.sieve, self.sieve.deal, self.sieve.settings
         goal, dealt, walked, over_budget = Goal(sieve.lowest_grade > 0, sieve.bbbv), 0, 0, 0
         if sieve.lowest_grade:
@@ -108,7 +108,7 @@ class Walk:
         )
 
     def _arrive(self, walker: Walkers, halt: Halt) -> bool:
-        """Whether it gets to some board that qualifies."""
+        """Walk to some board that qualifies, and give whether it got there."""
         sieve, mines = self.sieve, self.sieve.deal.mines
         patience = min(sieve.tries, _PATIENCE * len(walker.cells))
         if not add_mines(walker, mines, patience):
@@ -120,7 +120,7 @@ class Walk:
         return not walker.miss
 
     def _walk(self, walker: Walkers, halt: Halt) -> float:
-        """The share of proposals kept in the warm-up, or 0 if the walk is shut in a pocket of a few boards."""
+        """Walk on. Give the share of proposals kept, or 0 if the walk is shut in a pocket of a few boards."""
         mines, size, share, moved, proposals = walker.mines, 1, 1.0, 0, 0
         wanted = _WARM_UP * (mines + 10)
         while moved < wanted and proposals * _LEAST_KEPT < wanted and not halt[0]:

@@ -23,7 +23,7 @@ _NEVER = new_halt()
 
 
 def run_rules(live: LiveGames, workers: Workers) -> None:
-    """After Ctrl-C, the games that fell short of their fixpoint still count as moved, so the next call goes on."""
+    """Run the rules. Games that Ctrl-C leaves short of their fixpoint still count as moved, for the next call."""
 
     def work(span: range, halt: Halt) -> None:
         moved, over_budget = live.moved[span.start : span.stop], live.states.over_budget[span.start : span.stop]
@@ -38,7 +38,7 @@ def run_rules(live: LiveGames, workers: Workers) -> None:
 
 
 def count_chances(live: LiveGames, views: Int8s, out: NDArray[Any], workers: Workers) -> int:
-    """Gives the number of positions that passed the budget."""
+    """Write the chances into `out`, and give the number of positions that passed the budget."""
     complete = np.ones(live.room, np.bool_)
 
     def work(span: range, halt: Halt) -> None:
@@ -50,7 +50,7 @@ def count_chances(live: LiveGames, views: Int8s, out: NDArray[Any], workers: Wor
 
 
 def choose_moves(live: LiveGames, views: Int8s, strategy: str, workers: Workers) -> tuple[Int64s, int]:
-    """Gives each game's next cell or -1, and the number of positions that passed the budget."""
+    """Give each game's next cell or -1, and the number of positions that passed the budget."""
     cells, going, over_budget = np.full(live.room, NO_CELL), live.unfinished(np.arange(live.room)), []
 
     def work(span: range, halt: Halt) -> None:

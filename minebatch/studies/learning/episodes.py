@@ -85,13 +85,13 @@ class Episodes(OneDealing, Playing):
             self._own[place] = supply
 
     def _supplies(self, places: Int64s) -> list[tuple[_Supply, Int64s]]:
-        """Where the boards of these games come from, with the games that each supply serves."""
+        """Give where the boards of these games come from, with the games that each supply serves."""
         own = [place for place in places.tolist() if place in self._own] if self._own else []
         others = np.setdiff1d(places, own) if own else places
         return [(self._shared, others), *((self._own[place], np.array([place], np.int64)) for place in own)]
 
     def checked_boards(self, given: Any) -> Int64s:
-        """A board for each game, from one for all of them or a list."""
+        """Give a board for each game, from one for all of them or a list."""
         if np.ndim(given) and np.shape(given) != (self.count,):
             raise InputError(f"board must be one number or a list of {self.count:,}, not of shape {np.shape(given)}")
         return np.resize([whole(one, "board", 0, self._last_board) for one in np.ravel(given).tolist()], self.count)
@@ -128,7 +128,7 @@ class Episodes(OneDealing, Playing):
         return cells.astype(np.int64)
 
     def step(self, cells: Int64s, restart_ended: bool = False) -> Floats:
-        """Gives the rewards. An episode that had ended takes no move and gets none."""
+        """Make a move in each game, and give the rewards. An episode that had ended takes no move and gets none."""
         live, rewards, ended = self.live, self._rewards, self.terminated | self.truncated
         going, before = ~ended, live.opened.copy()
         if self._agent_starts and not self._stock:

@@ -15,7 +15,7 @@ from minebatch.player.guessing.perfect import MIRRORS, Search, prepare
 
 
 def cells_by_bit(geometry: Geometry) -> list[Cell]:
-    """Corners come first, then edges. Of equally safe guesses the search tries the lowest bit, and those often win."""
+    """Order the cells with corners first, then edges. The search tries the lowest bit first, and those often win."""
     cells = [divmod(cell, geometry.width) for cell in range(geometry.cells)]
     return sorted(cells, key=lambda cell: len(geometry.around(cell)))
 

@@ -49,7 +49,7 @@ class Part:
         return cell[0] + self.top, cell[1] + self.left
 
     def told(self, steps: list[Step]) -> list[Step]:
-        """Steps on the whole board, in the part's own rows and columns. Only sentences name cells beyond an edge."""
+        """Retell the whole board's steps in the part's rows and columns. Only sentences name cells beyond an edge."""
         return [self._told(step) for step in steps] if self.edges else steps
 
     def _told(self, step: Step) -> Step:
@@ -82,7 +82,7 @@ class Part:
 
 
 def _margins(before: bool, after: bool, spare: int | None) -> tuple[int, int] | None:
-    """The rows or columns to lay on each side, of which `spare` are wanted in all. None if they cannot be laid."""
+    """Give the rows or columns to lay on each side, of which `spare` are wanted in all. None if they cannot be laid."""
     if spare is None:
         return int(before), int(after)
     if spare < before + after or (spare and not (before or after)):

@@ -47,7 +47,7 @@ def add_rollouts(found: Solution, n: int, seed: int, workers: Workers) -> None:
 
 
 def _wins(task: Task, cells: list[Cell], n: int, seed: int, workers: Workers) -> dict[Cell, np.ndarray]:
-    """For each cell, whether `best` wins each layout after opening it."""
+    """Give, for each cell, whether `best` wins each layout after opening it."""
     settings, geometry = PlaySettings((EXACT,), "best", budget=task.budget), task.geometry
     view = task.views[0] if task.trust_flags else np.maximum(task.views[0], HIDDEN)
     wins, step = {cell: np.empty(n, np.bool_) for cell in cells}, max(1, _CELLS_AT_ONCE // geometry.cells)

@@ -14,7 +14,7 @@ from minebatch.run.driver import Workers, driving, run_one
 
 
 def sample_task(task: Task, numbers: range, seed: int, workers: Workers) -> Boards:
-    """The layouts with these numbers, for a task of one position that has chances."""
+    """Give the layouts with these numbers, for a task of one position that has chances."""
     geometry, puzzles, samples = task.geometry, task.puzzles(), Samples()
     packed = np.empty((len(numbers), geometry.height, -(-geometry.width // 8)), np.uint8)
     samples.seed, samples.first, samples.packed = seed, numbers.start, packed.ravel()

@@ -80,6 +80,6 @@ def _step(walkers: Walkers, stride: int, size: int, rounds: int, offset: float) 
 
 
 def _resampled(weights: Int64s, offset: float) -> np.ndarray:
-    """Systematically: each is taken as often as its weight says, rounded up or down."""
+    """Resample systematically: each is taken as often as its weight says, rounded up or down."""
     ends = np.cumsum(weights)
     return np.searchsorted(ends, (np.arange(len(ends)) + offset) / len(ends) * ends[-1], "right").clip(0, len(ends) - 1)

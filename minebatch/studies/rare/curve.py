@@ -86,7 +86,7 @@ class Curve:
         self._give_up(UNMIXED if is_stuck else TOO_SLOW, lambda rate: max(self.terms[rate]) > highest)
 
     def _drop_negligible(self, rate: Rate, highest: int) -> None:
-        """Of independent mines, the counts so great that they add nothing; unless those up to `highest` still do."""
+        """Drop counts of independent mines too great to add anything, unless those up to `highest` still do."""
         terms = {level: term for level, term in self.terms[rate].items() if level <= highest}
         logs = np.nanmean(self._shares(terms), axis=0) + np.array([*terms.values()])
         if logs[-1] < logs.max() - _NEGLIGIBLE:
@@ -94,7 +94,7 @@ class Curve:
             self.terms[rate] = dict([*terms.items()][: last + 2])
 
     def _more_effort(self, least: int) -> float:
-        """The factor that would serve, or failing that, the one that can be paid for. Variance falls as it rises."""
+        """Give the factor that would serve, or else the one that can be paid for. Variance falls as it rises."""
 
         def affordable(rate: Rate) -> float:
             return (self.games - self.played) / _LEAST_REPLICAS / self._cost(rate)
@@ -116,7 +116,7 @@ class Curve:
         return done >= _LEAST_REPLICAS and self.left <= 0
 
     def _give_up(self, note: str, is_hopeless: Callable[[Rate], bool]) -> None:
-        """The first such rate, and all with more mines, since the climb to them leads through it."""
+        """Give up the first such rate, and all with more mines, since the climb to them leads through it."""
         rates = list(self.terms)
         for rate in rates[next((place for place, rate in enumerate(rates) if is_hopeless(rate)), len(rates)) :]:
             rate.note = note
@@ -127,7 +127,7 @@ class Curve:
         return np.array([replica.log_shares[places] for replica in self.replicas])
 
     def _logs(self, rate: Rate) -> Floats:
-        """What each replica that came so far makes of the rate."""
+        """Give what each replica that came so far makes of the rate."""
         terms = self._shares(self.terms[rate]) + np.array([*self.terms[rate].values()])
         logs: Floats = np.logaddexp.reduce(terms[np.isfinite(terms[:, -1])], axis=1, initial=rate.log_without_a_zero)
         return logs
@@ -136,13 +136,13 @@ class Curve:
         return float(self._logs(rate).std(ddof=1))
 
     def _cost(self, rate: Rate) -> float:
-        """The games that a replica plays on its way to the rate."""
+        """Give the games that a replica plays on its way to the rate."""
         place = self.levels.index(max(self.terms[rate]))
         return max(1.0, float(np.mean([replica.played[place] for replica in self.replicas])))
 
 
 def _terms(deal: Deal) -> dict[int, float]:
-    """For each number of mines: the log of the chance that the deal has so many, and none on or around the start."""
+    """Give, for each number of mines, the log of the chance of so many with none on or around the start."""
     free, chance, counts = free_cells(deal), deal.mine_chance, range(deal.mines, deal.mines + 1)
     if chance is not None:
         # Boards with far more mines than usual add nothing, unless they are so crowded that wins are common again.
@@ -152,14 +152,14 @@ def _terms(deal: Deal) -> dict[int, float]:
 
 
 def _mean_and_error(logs: Floats) -> tuple[float, float]:
-    """The logarithm of the replicas' mean, and the half-width of its 95% interval."""
+    """Give the logarithm of the replicas' mean, and the half-width of its 95% interval."""
     values = np.exp(logs - logs.max())
     error = student(len(logs) - 1) * values.std(ddof=1) / values.mean() / math.sqrt(len(logs))
     return logs.max() + math.log(values.mean()), error
 
 
 def _disagree(trial: Floats, logs: Floats, rise: float) -> bool:
-    """By more than five standard errors. The trial may be widely spread, so its mean is taken as a log-normal one.
+    """Give whether they differ by five standard errors. The trial may be widely spread, so it counts as log-normal.
 
     Its few replicas can hide that spread, which is about `rise` times as great in variance as at the higher effort.
     """

@@ -33,7 +33,7 @@ class Family(NamedTuple):
 
 
 def with_a_zero(deal: Deal, most: int) -> list[Family]:
-    """The layouts that have a zero under the first click, or none if there are more than `most`."""
+    """Give the layouts that have a zero under the first click, or none if there are more than `most`."""
     free = free_cells(deal)
     if (log_choose(free, min(deal.mines, free)) if deal.is_fixed else free * math.log(2)) > math.log(most):
         return []
@@ -41,7 +41,7 @@ def with_a_zero(deal: Deal, most: int) -> list[Family]:
 
 
 def without_a_zero(deal: Deal) -> list[Family]:
-    """The other layouts that could be won. There are 256 at most, and a walk never meets them."""
+    """Give the other layouts that could be won. There are 256 at most, and a walk never meets them."""
     beside, others = len(deal.geometry.around(deal.start)), deal.geometry.cells - 1
     families = [Family("beside", beside, mines) for mines in range(1, beside + 1)]
     families += [Family("both", others, others)] if others > beside else []

@@ -30,7 +30,7 @@ class Estimation:
     file: EstimatesFile | None
 
     def run(self, rates: list[Rate]) -> None:
-        """Each curve is stored once it is done."""
+        """Find the rates, and store each curve once it is done."""
         curves: dict[tuple[object, ...], list[Rate]] = defaultdict(list)
         for rate in rates:
             deal, settings, _ = rate.job

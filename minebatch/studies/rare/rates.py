@@ -30,7 +30,7 @@ class Rate:
 
     @property
     def half_width(self) -> float:
-        """Relative to the rate, on the upper side. Not a number while the rate is unknown."""
+        """The half-width over the rate, on the upper side. It is not a number while the rate is unknown."""
         return 0.0 if self.method == "impossible" else math.expm1(self.logs[2] - self.logs[0])
 
     def settle(self, method: str, log: float, error: float) -> None:
@@ -50,7 +50,7 @@ class Rate:
 
 
 def log_chance(deal: Deal, mines: int) -> float:
-    """The log of the chance that the dealer draws one given layout with so many mines."""
+    """Give the log of the chance that the dealer draws one given layout with so many mines."""
     dealt, chance = deal.geometry.cells - len(deal.spared), deal.mine_chance
     if chance is None:
         return -log_choose(dealt, mines)
@@ -62,7 +62,7 @@ def log_choose(cells: int, mines: int) -> float:
 
 
 def wins_needed(ci: float) -> float:
-    """The wins that it takes to reach this relative half-width, where wins are rare."""
+    """Give the wins that it takes to reach this relative half-width, where wins are rare."""
     return (Z / ci) ** 2 * (1 + ci)
 
 

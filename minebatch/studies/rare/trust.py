@@ -6,7 +6,7 @@ from minebatch.player.rules.sets import OVERLAP, SATURATION
 
 
 def walk_fault(deal: Deal, settings: PlaySettings) -> str:
-    """Why a walk cannot be trusted here, or "" if it can. No check made during a walk can see boards that it misses."""
+    """Say why a walk cannot be trusted here, or "" if it can. No check during a walk sees boards that it misses."""
     size, rung = deal.geometry, settings.rules.level
     side = min(size.width, size.height)
     if rung < SATURATION.level:

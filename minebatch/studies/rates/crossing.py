@@ -33,7 +33,7 @@ def crossings(rows: pd.DataFrame, level: float, y: str) -> pd.DataFrame:
 
 
 def _crossing(x: Floats, band: Floats, shares: Floats | None) -> tuple[float, float, float]:
-    """Where the band's middle first passes through zero, and the ends of its interval."""
+    """Give where the band's middle first passes through zero, and the ends of its interval."""
     y, low, high = band
     steps = np.flatnonzero(np.diff(np.sign(y)))
     if not len(steps):
@@ -60,11 +60,11 @@ def _first(holds: np.ndarray) -> int:
 
 
 def _zero(x: Floats, y: Floats, step: int) -> float:
-    """The zero of the line from point `step` to the next."""
+    """Give the zero of the line from point `step` to the next."""
     return x[step] + (x[step + 1] - x[step]) * y[step] / (y[step] - y[step + 1]) if 0 <= step < len(x) - 1 else math.nan
 
 
 def _bend(x: Floats, y: Floats, step: int) -> float:
-    """How far a parabola through this step's ends, and the point before or after, strays from the straight line."""
+    """Give how far a parabola through this step's ends, and the point before or after, strays from straight."""
     curvature = np.diff(np.diff(y) / np.diff(x)) / (x[2:] - x[:-2])
     return np.abs(curvature[max(step - 1, 0) : step + 1]).max() * (x[step + 1] - x[step]) ** 2 / 4

@@ -45,7 +45,7 @@ class Profile:
         self.slowest = sorted(found, key=lambda each: (-each[0], each[1]))[:_SLOWEST]
 
     def stages(self) -> list[StageFigures]:
-        """The figures of the stages that took part. Those of the rules come after the lanes' upkeep."""
+        """Give the figures of the stages that took part. Those of the rules come after the lanes' upkeep."""
         total, figures = self.stage_seconds.sum() or 1.0, (self.stage_seconds.tolist(), self.stage_work.tolist())
         lines = [
             StageFigures(name, seconds / total, 1e9 * seconds / self.boards, work, unit, work / self.boards, *where)

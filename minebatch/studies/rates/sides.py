@@ -24,7 +24,7 @@ _WORDS: dict[str, dict[str, Any]] = {
 
 
 def paired_jobs(a: Any, b: Any, dealing: Dealing, shared: dict[str, Any]) -> list[tuple[Job, Job]]:
-    """`shared` holds the settings of play for a side that does not give its own."""
+    """Pair the jobs. `shared` holds the settings of play for a side that does not give its own."""
     sides = [_own_settings(side) for side in (a, b)]
     for name in ("rules", "guess"):
         if shared[name] not in (None, "none") and all(name in side for side in sides):

@@ -43,7 +43,7 @@ class Judged(NamedTuple):
 
 
 def judge_moves(game: Recording, solve: Solve, halt: Halt) -> list[Judged]:
-    """`solve` must know the mine total."""
+    """Judge each move. `solve` must know the mine total."""
     if not game.moves:
         raise InputError("no cell is opened in this replay, so there is nothing to review")
     if len(game.moves) * game.layout.size > MOST_CELLS:
