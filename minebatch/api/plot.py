@@ -49,7 +49,7 @@ def plot(
     """
     filters = {name: value for name, value in locals().items() if name not in ("table", "out", "x", "y", "title")}
     # pandas and matplotlib take a second to load, which the other functions should not pay for.
-    from minebatch.display.plots.census import census_figure, is_census
+    from minebatch.display.plots.census import census_figure, checked_census, is_census
     from minebatch.display.plots.charts import column_chart, find_charts, own_column
     from minebatch.display.plots.drawing import preferred
     from minebatch.display.plots.figure import table_figure
@@ -58,7 +58,7 @@ def plot(
 
     path = None if out is None else require_picture_path(out)
     if is_census(frame := read_frame(table)):
-        figure = census_figure(select_rows(frame, filters), x, y, title)
+        figure = census_figure(select_rows(checked_census(frame), filters), x, y, title)
     else:
         rows = select_rows(read_rows(table), filters)
         y = "difference" if y == "win_rate" and is_comparison(rows) else y

@@ -84,6 +84,26 @@ def test_a_sweep_stores_its_rows_together_and_keeps_them_after_a_failure(tmp_pat
     assert pd.read_parquet(tmp_path / "t.parquet")["mines"].tolist() == [10, 10, 12, 12, 14, 14]
 
 
+def test_a_census_that_cannot_be_drawn_is_refused_in_a_line():
+    table = mb.census(**RUN)
+    with pytest.raises(ValueError, match="lacks its column rounds_mean_error"):
+        mb.plot(table.drop(columns="rounds_mean_error"))
+    with pytest.raises(ValueError, match="no rows to draw"):
+        mb.plot(table[:0], rules="exact")
+
+
+def test_the_panels_of_a_census_say_what_sets_them_apart():
+    table = mb.census(**RUN).drop(columns="size")
+    versions = [table.assign(rules="zero+f", rules_definition=f'[{{"name": "f", "version": {n}}}]') for n in (1, 2)]
+    titles = [axes.get_title() for axes in mb.plot(pd.concat([*versions, table, table.assign(budget=9)])).axes]
+    assert [title.removeprefix("16x16/40, ") for title in titles] == [
+        "zero+f (f v1), budget 0",
+        "zero+f (f v2), budget 0",
+        "subtraction, budget 0",
+        "subtraction, budget 9",
+    ]
+
+
 def test_the_printed_pictures_are_a_file_of_patterns(cli, tmp_path):
     (tmp_path / "top.pattern").write_text(cli("patterns --n 100 --rules overlap --top 3")[1])
     assert [each.picture for each in mb.Rules("saturation+top.pattern").patterns] == mb.patterns(

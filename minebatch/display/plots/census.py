@@ -12,8 +12,10 @@ from matplotlib.patches import Rectangle
 from minebatch.display.diagram import LOOKS, MINE, SAFE, UNDECIDED
 from minebatch.display.plots.drawing import PALETTE, PLAIN, RUNG_COLOURS, SHAPES, font_size, preferred, printable
 from minebatch.display.plots.figure import NotebookFigure
+from minebatch.display.plots.naming import size_names
 from minebatch.errors import InputError
 from minebatch.player.rules.pattern import Pattern
+from minebatch.store.definitions import distinct_names
 from minebatch.store.summary_rows import KEY_COLUMNS
 
 _MEASURES = {
@@ -30,9 +32,17 @@ def is_census(rows: pd.DataFrame) -> bool:
     return {*KEY_COLUMNS, "n", "rule"} <= set(rows) and ("rounds_mean" in rows or "picture" in rows)
 
 
-def census_figure(rows: pd.DataFrame, x: str | None, y: str, title: str | None) -> Figure:
+def checked_census(rows: pd.DataFrame) -> pd.DataFrame:
+    """Refuse a census that cannot be drawn. Sets of rules that share a name are told apart in a column `named`."""
     if rows.empty:
         raise InputError("the table has no rows to draw")
+    needed = ["name", "per_board"] if "picture" in rows else [*_MEASURES, *(f"{name}_error" for name in _MEASURES)]
+    if missing := [name for name in ("density", *needed) if name not in rows]:
+        raise InputError(f"the census lacks its column {missing[0]}; give the table with all its columns")
+    return rows.assign(size=size_names(rows), named=distinct_names(rows["rules"], rows["rules_definition"]))
+
+
+def census_figure(rows: pd.DataFrame, x: str | None, y: str, title: str | None) -> Figure:
     figure = _sheet(rows) if "picture" in rows else _rule_panels(rows, x, "rounds_mean" if y == "win_rate" else y)
     if title:
         figure.suptitle(printable(str(title)), fontsize=font_size("figure.titlesize", 13), **PLAIN)
@@ -42,14 +52,14 @@ def census_figure(rows: pd.DataFrame, x: str | None, y: str, title: str | None) 
 def _groups(rows: pd.DataFrame, along: list[str]) -> list[tuple[str, pd.DataFrame]]:
     """Group the rows that agree in every setting but these, under words for the board and whatever else varies."""
     settings = [name for name in KEY_COLUMNS if name not in along]
-    implied = ["width", "height", "mines", "rules", "budget"] + ["start_row", "start_col"] * (
-        rows["size"].nunique() > 1
-    )
+    implied = ["width", "height", "mines", "rules", "rules_definition"]
+    implied += ["start_row", "start_col"] * (rows["size"].nunique() > 1)
+    implied += ["budget"] * bool(rows.groupby("named")["budget"].nunique().max() == 1)
     varying = [name for name in settings if name not in implied and rows[name].nunique() > 1]
     groups = []
     for _, some in rows.groupby(settings, sort=False):
         row = some.iloc[0]
-        words = [row["size"] + f"/{row['mines']}" * ("mines" not in along), row["rules"]]
+        words = [row["size"] + f"/{row['mines']}" * ("mines" not in along), row["named"]]
         groups.append((", ".join([*words, *(f"{name} {row[name]}" for name in varying)]), some))
     if len(groups) > _MOST_PANELS:
         raise InputError(f"the census would take {len(groups)} panels, and {_MOST_PANELS} fit; narrow it by a setting")
