@@ -9,7 +9,7 @@ import time
 import uuid
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
 from minebatch.errors import InputError, RunError, keep_as_written
@@ -93,6 +93,11 @@ def locked(lock_file: Path) -> Iterator[None]:
                 raise
             warnings.warn(f"{lock_file.parent} has no file locks, so store one run at a time there", stacklevel=1)
         yield
+
+
+def locked_beside(path: Path) -> AbstractContextManager[None]:
+    """Lock a file that is replaced whole, by a hidden one beside it."""
+    return locked(path.with_name(f".{path.name[:50]}.lock"))
 
 
 @contextmanager

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from minebatch.errors import InputError
 from minebatch.store.summary_rows import FORMAT_VERSION
 
+LEFT_ALONE = "it is left as it is, so give another --out"  # ends the refusal of a stored table
 TYPES = {int: pa.int64(), float: pa.float64(), str: pa.string(), bool: pa.bool_()}
 
 

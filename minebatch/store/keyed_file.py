@@ -7,12 +7,16 @@ from typing import Any, ClassVar
 import pandas as pd
 
 from minebatch.errors import InputError
-from minebatch.files import locked, replacing, require_writable, storing
-from minebatch.store.arrow import read_table, require_known_version
-from minebatch.store.summary_rows import FORMAT_VERSION, Stamp
+from minebatch.files import locked_beside, replacing, require_writable, storing
+from minebatch.store.arrow import LEFT_ALONE, read_table, require_known_version
+from minebatch.store.summary_rows import FORMAT_VERSION, KEY_LABELS, Key, Stamp
 
 Row = dict[str, Any]
-_ADVICE = "it is left as it is, so give another --out"
+
+
+def key_columns(key: Key) -> Row:
+    """Give the columns that begin a row with a summary's key: the key itself, its labels and the format's version."""
+    return key._asdict() | {name: label(key) for name, label in KEY_LABELS.items()} | {"format_version": FORMAT_VERSION}
 
 
 class KeyedFile(ABC):
@@ -59,7 +63,7 @@ class KeyedFile(ABC):
 
     def store(self, rows: list[Row]) -> None:
         """Add these rows. One replaces a stored row unless that is better known, and keeps its user's columns."""
-        with storing(self.name), locked(self.path.with_name(f".{self.path.name[:50]}.lock")):
+        with storing(self.name), locked_beside(self.path):
             self.rows, stamp = self._read(), Stamp.now()._asdict()  # again, for what other runs have stored meanwhile
             for row in rows:
                 stored = self.rows.get(key := self.key_of(row), row)
@@ -72,11 +76,11 @@ class KeyedFile(ABC):
     def _read(self) -> dict[tuple[Any, ...], Row]:
         if not self.path.exists():
             return {}
-        table = self.upgraded(read_table(self.path, _ADVICE).to_pandas(ignore_metadata=True, use_threads=False))
+        table = self.upgraded(read_table(self.path, LEFT_ALONE).to_pandas(ignore_metadata=True, use_threads=False))
         require_known_version(table.get("format_version", []), self.name)
         if missing := [name for name in reversed(self.COLUMNS) if name not in table]:
-            raise InputError(f"{self.name} is not a table of {self.NOUN} (no column {missing[0]}); {_ADVICE}")
+            raise InputError(f"{self.name} is not a table of {self.NOUN} (no column {missing[0]}); {LEFT_ALONE}")
         rows: list[Any] = self.checked(table).to_dict("records") if len(table) else []
         if len(by_key := {self.key_of(row): row for row in rows}) < len(rows):
-            raise InputError(f"{self.name} has two rows with one key; {_ADVICE}")
+            raise InputError(f"{self.name} has two rows with one key; {LEFT_ALONE}")
         return by_key

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from minebatch.errors import InputError
-from minebatch.files import locked, replacing, require_writable, storing
-from minebatch.store.arrow import TYPES, arrow_array, arrow_list, read_table, require_known_version
+from minebatch.files import locked_beside, replacing, require_writable, storing
+from minebatch.store.arrow import LEFT_ALONE, TYPES, arrow_array, arrow_list, read_table, require_known_version
 from minebatch.store.summary_rows import (
     COLUMNS,
     FORMAT_VERSION,
@@ -26,7 +26,6 @@ from minebatch.store.summary_rows import (
     columns_of,
 )
 
-_ADVICE = "it is left as it is, so give another --out"
 _KEPT = {name: kind for name, kind in COLUMNS.items() if name not in KEY_LABELS}
 
 
@@ -40,7 +39,7 @@ class SummaryFile:
 
     def store(self, rows: list[SummaryRow]) -> None:
         """Add these rows. One replaces a stored row only if it covers at least as many boards."""
-        with storing(self.name), locked(self.path.with_name(f".{self.path.name[:50]}.lock")):
+        with storing(self.name), locked_beside(self.path):
             stored = self._read()  # again, for what other runs have stored meanwhile
             stamp = Stamp.now()
             rows = [row._replace(stamp=stamp) for row in rows if row.sums.n >= self.sums.get(row.key, Sums()).n]
@@ -63,14 +62,14 @@ class SummaryFile:
             require_known_version(table["format_version"].to_pylist(), self.name)
         lacking = [name for name in MODEL_DEFAULTS if name not in table.column_names]
         if lacking and "square_sums" in table.column_names:  # of format 2, so the defaults might misname its rows
-            raise InputError(f"{self.name} has lost its column {lacking[0]}; {_ADVICE}")
+            raise InputError(f"{self.name} has lost its column {lacking[0]}; {LEFT_ALONE}")
         columns = dict(zip(table.column_names, table.columns, strict=True))
         table = pa.table(columns | {name: self._column(table, name) for name in _KEPT})
         stored = zip(_keys(table), _values(table, Sums._fields[:-1]), _values(table, MOMENT_COLUMNS), strict=True)
         stamps = _values(table, Stamp._fields)
         for place, (key, counts, moments) in enumerate(stored):
             if not (sums := _possible_sums(key, counts, moments)):
-                raise InputError(f"row {place} of {self.name} has counts that no run could give; {_ADVICE}")
+                raise InputError(f"row {place} of {self.name} has counts that no run could give; {LEFT_ALONE}")
             if sums.n >= self.sums.get(key, sums).n:  # a user may have joined two tables that share a key
                 self.sums[key], self._stamps[key, sums.n] = sums, Stamp(*stamps[place])
         return table
@@ -79,16 +78,16 @@ class SummaryFile:
         """Give a column as this format has it. The table may be older, or pandas may have saved it with other types."""
         kind, may_lack = COLUMNS[name], name in (*KEY_DEFAULTS, *MOMENT_COLUMNS, *SHARE_COLUMNS, *Stamp._fields)
         if name not in table.column_names and not may_lack:
-            raise InputError(f"{self.name} is not a summary table (no column {name}); {_ADVICE}")
+            raise InputError(f"{self.name} is not a summary table (no column {name}); {LEFT_ALONE}")
         column = table[name] if name in table.column_names else pa.nulls(len(table), TYPES[kind])
         try:
             column = column if column.type == TYPES[kind] else column.cast(TYPES[kind])
         except pa.ArrowException:
-            raise InputError(f"{self.name} has values of the wrong kind in its column {name}; {_ADVICE}") from None
+            raise InputError(f"{self.name} has values of the wrong kind in its column {name}; {LEFT_ALONE}") from None
         if column.null_count and name in KEY_DEFAULTS:
             return arrow_array([KEY_DEFAULTS[name] if value is None else value for value in column.to_pylist()], kind)
         if column.null_count and not may_lack:
-            raise InputError(f"{self.name} has gaps in its column {name}; {_ADVICE}")
+            raise InputError(f"{self.name} has gaps in its column {name}; {LEFT_ALONE}")
         return column
 
 

@@ -13,8 +13,7 @@ from minebatch.kernel.halt import Halt
 from minebatch.run.driver import Workers, driving
 from minebatch.settings.jobs import Job
 from minebatch.store.backlog import Backlog
-from minebatch.store.keyed_file import Row
-from minebatch.store.summary_rows import FORMAT_VERSION, KEY_LABELS
+from minebatch.store.keyed_file import Row, key_columns
 from minebatch.studies.chunks import Chunk, play_chunks, rough_seconds, warn_of_budget
 
 COUNTED = ROUND_COUNTS.names or ()
@@ -72,9 +71,7 @@ def _count_chunk(chunk: Chunk, halt: Halt) -> Census:
 
 def settings_of(job: Job, n: int, census: Census) -> Row:
     """Give the columns that every row of a job has."""
-    (key,) = job.keys()
-    more = {"density": job.density, "n": n, "over_budget": census.over_budget, "format_version": FORMAT_VERSION}
-    return key._asdict() | {name: label(key) for name, label in KEY_LABELS.items()} | more
+    return key_columns(job.keys()[0]) | {"density": job.density, "n": n, "over_budget": census.over_budget}
 
 
 def rule_rows(job: Job, n: int, census: Census) -> list[Row]:

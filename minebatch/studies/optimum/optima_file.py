@@ -7,9 +7,10 @@ import pandas as pd
 
 from minebatch.board.deal import Deal
 from minebatch.errors import InputError
-from minebatch.store.keyed_file import KeyedFile, Row
+from minebatch.store.arrow import LEFT_ALONE
+from minebatch.store.keyed_file import KeyedFile, Row, key_columns
 from minebatch.store.points import checked_rows
-from minebatch.store.summary_rows import FORMAT_VERSION, KEY_COLUMNS, KEY_LABELS, Key, Stamp
+from minebatch.store.summary_rows import KEY_COLUMNS, KEY_LABELS, Key, Stamp
 
 # A notebook shows only the first ten columns and the last ten.
 _COLUMNS = [*KEY_COLUMNS, *KEY_LABELS, "format_version", *Stamp._fields, "n", "ci_low", "ci_high", "density"]
@@ -23,8 +24,7 @@ def optimum_key(deal: Deal) -> Key:
 
 def optimum_row(deal: Deal, layouts: int, low: int, high: int) -> Row:
     """Give the key and the results of a deal whose wins are proved to lie from `low` to `high`."""
-    key, wins = optimum_key(deal), low if low == high else math.nan
-    row = key._asdict() | {name: label(key) for name, label in KEY_LABELS.items()} | {"format_version": FORMAT_VERSION}
+    row, wins = key_columns(optimum_key(deal)), low if low == high else math.nan
     row |= {"layouts": layouts, "n": layouts, "wins": wins, "wins_low": low, "wins_high": high}
     return row | {"win_rate": wins / layouts, "ci_low": low / layouts, "ci_high": high / layouts}
 
@@ -44,6 +44,6 @@ class OptimaFile(KeyedFile):
         counts = table[["search_budget", "layouts", "wins_low", "wins_high"]]
         _, layouts, low, high = counts.to_numpy().T
         if any(one.kind != "i" for one in counts.dtypes) or ((layouts < 1) | (low > high) | (high > layouts)).any():
-            raise InputError(f"{self.name} has impossible counts of wins; it is left as it is, so give another --out")
+            raise InputError(f"{self.name} has impossible counts of wins; {LEFT_ALONE}")
         table = checked_rows(table.assign(wins=low, win_rate=low / layouts), str(self.name)).astype({"wins": object})
         return table.assign(**{name: table[name].where(low == high) for name in ("wins", "win_rate")})

@@ -2,14 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 from minebatch.board.deal import Deal
 from minebatch.game.results import Wanted
 from minebatch.intervals import Z, wilson
 from minebatch.run.driver import Driver
 from minebatch.settings.jobs import Job
-from minebatch.store.summary_rows import FORMAT_VERSION, KEY_LABELS, Key
+from minebatch.store.keyed_file import Row, key_columns
+from minebatch.store.summary_rows import Key
 from minebatch.studies.chunks import Chunk, play_chunks, rough_seconds
 
 METHOD_VERSION = 2
@@ -41,12 +41,12 @@ class Rate:
     def key(self) -> Key:
         return self.job.keys()[0]
 
-    def row(self) -> dict[str, Any]:
-        row = self.key._asdict() | {name: label(self.key) for name, label in KEY_LABELS.items()}
+    def row(self) -> Row:
+        row = key_columns(self.key)
         row |= {name: getattr(self, name) for name in ("over_budget", "boards", "replicas", "spread", "note", "method")}
         for name, log in zip(("win_rate", "ci_low", "ci_high"), self.logs, strict=True):
             row |= {name: math.exp(log), f"log10_{name}": log / math.log(10)}
-        return row | {"density": self.job.density, "format_version": FORMAT_VERSION, "method_version": METHOD_VERSION}
+        return row | {"density": self.job.density, "method_version": METHOD_VERSION}
 
 
 def log_chance(deal: Deal, mines: int) -> float:

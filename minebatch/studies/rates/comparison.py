@@ -1,6 +1,5 @@
 """Playing pairs of jobs on the same boards, and counting the games that only one side wins."""
 
-import time
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -10,6 +9,7 @@ from minebatch.intervals import paired_difference
 from minebatch.kernel.halt import Halt
 from minebatch.run.driver import Driver, Workers, driving
 from minebatch.settings.jobs import Job
+from minebatch.store.backlog import Backlog
 from minebatch.store.comparisons_file import BOTH_SIDES, EACH_SIDE, ComparisonsFile
 from minebatch.store.summary_rows import FORMAT_VERSION
 from minebatch.studies.chunks import Chunk, play_chunks, rough_seconds, warn_of_budget
@@ -17,7 +17,6 @@ from minebatch.studies.rates.tally import next_look
 
 Pair = tuple[Job, Job]
 _COUNTS = ("n", "wins_a", "wins_b", "only_a", "only_b", "over_budget")
-_STORE_SECONDS = 10.0
 _MOST_BOARDS = 65_536  # in a task, which keeps memory flat
 
 
@@ -73,29 +72,19 @@ class Comparison:
 
 def run_comparisons(comparisons: list[Comparison], workers: Workers, file: ComparisonsFile | None) -> None:
     """Play until each has ended. What is done is stored now and then, and also after Ctrl-C."""
-    by_pair, unstored = {one.pair: one for one in comparisons}, dict[Comparison, None]()
-    played, left, store_at = 0, sum(one.boards_left for one in comparisons), time.monotonic() + _STORE_SECONDS
-
-    def store() -> None:
-        if file and unstored:
-            file.store([one.row() for one in unstored])
-        unstored.clear()
+    by_pair, played, left = {one.pair: one for one in comparisons}, 0, sum(one.boards_left for one in comparisons)
 
     def tick() -> None:
         driver.progress.show(played, left, f"{played:,} boards")
+        backlog.store_if_due()
 
-    with driving(workers) as driver:
+    with driving(workers) as driver, Backlog(file) as backlog:
         tasks = ((one.pair, span) for one in comparisons for span in one.spans(driver))
-        try:
-            for (pair, span), found in driver.gather(_play_both, tasks, tick):
-                if before := (one := by_pair[pair]).boards_left:  # or this task was begun before its pair ended
-                    one.counts.update(found)
-                    unstored[one], played, left = None, played + len(span), left + one.boards_left - before
-                if time.monotonic() > store_at:
-                    store()
-                    store_at = time.monotonic() + _STORE_SECONDS
-        finally:
-            store()
+        for (pair, span), found in driver.gather(_play_both, tasks, tick):
+            if before := (one := by_pair[pair]).boards_left:  # or this task was begun before its pair ended
+                one.counts.update(found)
+                backlog.add([one.row()])
+                played, left = played + len(span), left + one.boards_left - before
     warn_of_budget(sum(one.counts["over_budget"] for one in comparisons))
 
 
