@@ -1,6 +1,7 @@
-"""Count what each rule does: its rounds, safe cells and mines; print the table and store it.
+"""Count how often each rule is needed, and how many cells it decides.
 
-In a round, the first rule that decides anything is applied everywhere at once.
+Games are played in rounds. In a round, the simplest rule that can decide anything is applied everywhere at once.
+It prints and stores each rule's mean rounds, safe cells and mines on a board.
 The flags from --size to --seed take several values, and the numbers also take ranges FIRST:LAST:STEP.
 """
 

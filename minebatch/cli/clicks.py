@@ -1,6 +1,7 @@
-"""Count how few clicks clear a board: 3BV, ZiNi, and the exact fewest.
+"""Count how few clicks clear a board whose mines are known.
 
-Without a file, the boards are those of a run.
+3BV (bbbv) is the fewest without chords. ZiNi is what a greedy player with flags and chords takes, and fewest_clicks is
+the true minimum. Without a file, it takes the boards that simulate would deal.
 """
 
 from argparse import ArgumentParser
@@ -15,11 +16,11 @@ EXAMPLES = """examples:
 
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("boards", metavar="FILE", nargs="?", help="layouts or a replay, as for play")
-    add(parser, "moves", **SWITCH, help="also list the fewest clicks")
+    add(parser, "moves", **SWITCH, help="also list those clicks, in order")
     add(parser, "no-fewest", action="store_false", dest="fewest", help="leave out the fewest clicks, which are slow")
     add(parser, "budget", help="the work of the search for one board's fewest clicks (default: 2G)")
     add(parser, "size", "mines", "density", "preset", "first-click", "start", "placement", "seed")
-    add(parser, "n", help="the number of boards of a run (default: 1)")
+    add(parser, "n", help="without a file, the number of boards (default: 1)")
     add(parser, "board", metavar="I", help="the index of one board of the file, or of the first of a run")
     add(parser, "out", metavar="FILE", help="store the table as Parquet, and print nothing")
     add(parser, "force", **SWITCH, help="overwrite that file if it exists")

@@ -1,6 +1,7 @@
-"""Compile every kernel ahead of need, and say where the cache is.
+"""Compile all the code now, so that no later command has to wait.
 
-Without this, each is compiled at its first use. NUMBA_CACHE_DIR chooses the folder.
+Without this, each part is compiled at its first use. It prints the folder that keeps the result, which
+NUMBA_CACHE_DIR can choose.
 """
 
 import os

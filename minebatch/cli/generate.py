@@ -1,7 +1,7 @@
 """Make boards that need no guess.
 
-They are drawn uniformly from all those that the rules win from the start cell.
-Where those are too rare to come upon, --method walk makes them, close to uniformly.
+It deals random boards, and keeps those that the rules win from the start cell, so all such boards are equally likely.
+On dense boards they are too rare to come upon. There --method walk makes them, by moving mines about.
 """
 
 import sys
@@ -22,19 +22,21 @@ EXAMPLES = """examples:
 def add_flags(parser: ArgumentParser) -> None:
     add(parser, *BOARD_FLAGS, "start")
     add(parser, "n", help="the number of boards (default: 1)")
-    add(parser, "rules", help=f"the logic that must win each board: {RUNG_NAMES} (default: overlap)")
+    add(parser, "rules", help=f"each board must be won by {RUNG_NAMES} (default: overlap)")
     add(parser, "grade", metavar="RUNG", help="only boards that this rung wins and the one below does not")
-    add(parser, "bbbv", metavar="LOW:HIGH", help="only boards whose 3BV is in this range")
+    add(
+        parser, "bbbv", metavar="LOW:HIGH", help="only boards whose 3BV (fewest clicks without chords) is in this range"
+    )
     add(
         parser,
         "hard-rounds",
         metavar="LOW:HIGH",
-        help="only boards with this many rounds of the rules above saturation",
+        help="only boards that need more than one clue at a time on this many occasions",
     )
-    add(parser, "method", metavar="NAME", help="rejection (default), or walk for dense boards")
+    add(parser, "method", metavar="NAME", help="rejection (default), which deals and keeps; or walk for dense boards")
     add(parser, "walk-length", metavar="N", help="how often a walk moves each mine (default: 12)")
     add(parser, "seed", help="0 to 2^63 - 1, or random (default)")
-    add(parser, "out", metavar="FILE", help="default: standard output")
+    add(parser, "out", metavar="FILE", help="the file to write the boards to (default: standard output)")
     add(parser, "format", metavar="NAME", help=f"{', '.join(FORMATS)} (default: by the extension, else table)")
     add(parser, "force", **SWITCH, help="overwrite the file if it exists")
     add(

@@ -46,6 +46,13 @@ COMMANDS = {
 }
 
 
+_OVERVIEW = """Simulate, solve and generate Minesweeper boards.
+
+commands, each with its own --help:{listing}
+
+With no command, it runs simulate. {simulate}"""
+
+
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         # A flag that is not given is left out, so that the functions' defaults are the only ones.
@@ -60,7 +67,7 @@ class _Parser(argparse.ArgumentParser):
 def _parsers() -> dict[str, _Parser]:
     listing = "".join(f"\n  {name:10}{_summary(command)}" for name, command in COMMANDS.items())
     parsers = {"": _Parser(prog="minebatch", usage="minebatch [COMMAND] [FLAG ...]", epilog=simulate.EXAMPLES)}
-    parsers[""].description = f"commands, each with its own --help:{listing}\n\nWith none named, it is simulate:"
+    parsers[""].description = _OVERVIEW.format(listing=listing, simulate=simulate.__doc__)
     parsers[""].add_argument("--version", action="version", version=f"minebatch {__version__}")
     simulate.add_flags(parsers[""])
     for name, command in COMMANDS.items():

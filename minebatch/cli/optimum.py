@@ -1,5 +1,6 @@
-"""Find how many layouts of a small board perfect play wins; print the table and store it.
+"""Find the exact win rate of perfect play on a small board.
 
+It counts the layouts of mines that the best possible player wins, and prints and stores the table.
 The flags from --size to --start take several values, and the numbers also take ranges FIRST:LAST:STEP.
 """
 
@@ -18,9 +19,9 @@ EXAMPLES = """examples:
 def add_flags(parser: ArgumentParser) -> None:
     add(parser, "size", **SEVERAL, help=f"such as 5x5, with up to {MOST_CELLS} cells")
     add(parser, "mines", "density", "topology", **SEVERAL)
-    add(parser, "first-click", **SEVERAL, help="zero (default), safe or any")
-    add(parser, "start", **SEVERAL, help="the first click, counted from 0; or center (default), corner or all")
-    add(parser, "budget", help=f"the work of search on one row, past which it has bounds (default: {DEFAULT_STEPS:,})")
+    add(parser, "first-click", **SEVERAL, help="what the first click is sure to be: zero (default), safe or any")
+    add(parser, "start", **SEVERAL, help="the first cell, counted from 0; or center (default), corner or all")
+    add(parser, "budget", help=f"the most work for one row, past which it gives bounds (default: {DEFAULT_STEPS:,})")
     add(parser, "out", metavar="FILE", help=f"the Parquet file to add the rows to (default: {DEFAULT_OUT})")
     add(parser, "resume", **SWITCH, help="keep the stored rows that are exact, or have had this budget")
     add(parser, "threads", "quiet")

@@ -1,6 +1,8 @@
-"""Find the pictures that hard rounds rest on; print the commonest and store them all.
+"""Find the commonest patterns of clues in random games.
 
-It takes the flags of census. What it prints is a file of patterns, which --rules can add to a rung.
+Wherever one clue at a time is not enough, it draws the fewest clues that are, as a picture. A digit is an open cell
+with that many mines in the ? cells beside it, and . is open, a known mine or off the board.
+It stores all the pictures, and prints the commonest as a file of patterns, which --rules can add to a rung.
 """
 
 import sys

@@ -1,7 +1,8 @@
-"""Play a layout against its mine layer, and show the end.
+"""Play one board by logic, and show where the game ends.
 
-The end is a ruled table that `solve -` reads: X is a proved mine and H an undecided cell. A file of many layouts
-is played as a batch. Without a file, --size, --mines, --seed and --board replay one board of a run.
+FILE is a layout: it says where the mines are. Without it, --size, --mines, --seed and --board choose a board that
+simulate would deal. The end is a table that `solve -` reads, in which X is a proved mine and H an undecided cell.
+A file of many layouts gives a line for each.
 """
 
 import json as json_module
@@ -22,11 +23,11 @@ EXAMPLES = """examples:
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("boards", metavar="FILE", nargs="?", help="a file, - for standard input, or a game ID or link")
-    add(parser, "start", help="counted from 0; or center or corner (default: the file's own, else the first zero)")
+    parser.add_argument("boards", metavar="FILE", nargs="?", help="a file, a replay, a game ID or link; - for stdin")
+    add(parser, "start", help="the first cell, from 0; or center or corner (default: the file's, else the first zero)")
     add(parser, "rules", "guess", "explain", "json", *BOARD_FLAGS, "no-total", "seed")
     add(parser, "board", metavar="I", help="the index of the board to play, in its run or its file")
-    add(parser, "image", metavar="FILE", help="also draw the end, as PNG or SVG")
+    add(parser, "image", metavar="FILE", help="also draw the end, as PNG, SVG or PDF")
     add(parser, "html", metavar="FILE", help="also write a page that steps through the game")
     add(parser, "symbols", "labels", "budget", "engine", "threads", "quiet")
 

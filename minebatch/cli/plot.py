@@ -1,6 +1,7 @@
-"""Draw a stored table: curves over the setting that varies, or a heat map of the start cell.
+"""Draw a stored table as a chart.
 
-The flags from --size on keep only the rows that match.
+It draws curves over the setting that varies, or a heat map where that is the start cell.
+The flags from --size on keep only the rows that have one of the values given.
 """
 
 import sys
@@ -16,11 +17,11 @@ EXAMPLES = """examples:
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("table", metavar="FILE", help="a file of simulate, estimate or compare")
+    parser.add_argument("table", metavar="FILE", help="a table stored by simulate, or by another command")
     add(parser, "out", metavar="FILE", help="a .png, .svg or .pdf file (default: the table's name, as .png)")
     add(parser, "x", metavar="SETTING", help="density, mines, size, rules, another of the settings below, or a column")
     add(parser, "y", metavar="COLUMN", help="win_rate (default), opened_share, flagged_share or another number")
-    add(parser, "title", metavar="TEXT")
+    add(parser, "title", metavar="TEXT", help="a heading for the picture")
     filters = "size mines density rules first-click start guess seed budget topology placement"
     add(parser, *filters.split(), **SEVERAL, help=None)
     parser.add_argument("--total", dest="use_total", action="store_true", help="rows played with the mine total")

@@ -1,6 +1,7 @@
-"""Review replays: each guess, what was missed or advised, and what the game was worth.
+"""Review replays of your games: which guesses were forced, and what you missed.
 
-It reads .avf, .evf, .mvf, .rmv and RAWVF files, and needs ms-toollib. Cells are (row,col), counted from 0.
+It reads .avf, .evf, .mvf, .rmv and RAWVF files, and needs `pip install ms-toollib`.
+Cells are (row,col), counted from 0.
 """
 
 from argparse import ArgumentParser

@@ -1,13 +1,14 @@
-"""Play many random boards; print the table of win rates and store it.
+"""Play many random boards, and print and store their win rates.
 
-The flags from --size to --seed take several values, and the numbers also take ranges FIRST:LAST:STEP.
+Without --guess, a win is a board that logic alone solves. The flags from --size to --seed take several values, and
+the numbers also take ranges FIRST:LAST:STEP. Every combination of them is played.
 """
 
 import sys
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING, Any
 
-from minebatch.cli.flags import BOARD_FLAGS, RUNG_NAMES, SEVERAL, SWITCH, add
+from minebatch.cli.flags import BOARD_FLAGS, SEVERAL, SEVERAL_RUNGS, SWITCH, add
 
 if TYPE_CHECKING:
     from minebatch.studies.rates.simulation import Simulation
@@ -21,12 +22,16 @@ EXAMPLES = """examples:
 
 def add_flags(parser: ArgumentParser, default_out: str = DEFAULT_OUT) -> None:
     add(parser, *BOARD_FLAGS, **SEVERAL)
-    add(parser, "start", **SEVERAL, help="the first click, counted from 0; or center (default), corner or all")
-    rules = f"{RUNG_NAMES}; local for the first four; all (default: subtraction, or exact if the guess needs it)"
-    add(parser, "rules", **SEVERAL, help=rules)
+    add(parser, "start", **SEVERAL, help="the first cell, counted from 0; or center (default), corner or all")
+    add(parser, "rules", **SEVERAL, help=f"{SEVERAL_RUNGS} (default: subtraction, or exact if the guess needs it)")
     add(parser, "guess", "seed", **SEVERAL)
     add(parser, "n", help="boards for each combination, such as 1000000, 1e6 or 1M (default: 100,000)")
-    add(parser, "ci", metavar="HALF_WIDTH", help="stop once the 95%% interval is this narrow; --n is then a cap")
+    add(
+        parser,
+        "ci",
+        metavar="HALF_WIDTH",
+        help="stop once the 95%% interval is within this, such as 0.001; --n is a cap",
+    )
     add(parser, "out", metavar="FILE", help=f"the Parquet file to add the rows to (default: {default_out})")
     add(parser, "records", metavar="DIR", help="also keep a row for each board in this folder")
     add(parser, "resume", **SWITCH, help="go on from the stored rows")

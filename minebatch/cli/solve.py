@@ -1,4 +1,8 @@
-"""Decide as many cells of a position as possible, with each cell's chance of a mine."""
+"""Find the safe cells and mines of a game in progress, and each other cell's chance of a mine.
+
+FILE is a position: the board as the player sees it, such as rows of digits with H for a hidden cell.
+When no cell is safe, it recommends a guess. Cells are (row,col), counted from 0.
+"""
 
 import json as json_module
 import os
@@ -19,7 +23,7 @@ def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument(
         "view", metavar="FILE", nargs="?", help="a .mine file, a ruled table or a grid; - for standard input"
     )
-    add(parser, "mines", help="the total, which the chances need (default: the file's own)")
+    add(parser, "mines", help="the board's total number of mines, which the chances need (default: the file's own)")
     add(parser, "mines-left", metavar="N", help="in place of --mines, the game's counter: the total less the flags")
     add(parser, "preset", help="beginner, intermediate or expert, for its mine total")
     cut = "the sides at which the position is cut from a larger board: top, bottom, left, right or all"
@@ -32,9 +36,9 @@ def add_flags(parser: ArgumentParser) -> None:
     hint = "give only the steps to the first safe cells, or with --move to that cell; with exists, only whether any do"
     add(parser, "hint", metavar="exists", nargs="?", const=True, help=hint)
     add(parser, "move", metavar="ROW,COL", help="judge your own move, counted from 0, beside the recommended one")
-    add(parser, "rollouts", metavar="N", help="estimate the win chances that no search can give, on N sampled layouts")
+    add(parser, "rollouts", metavar="N", help="estimate each guess's chance to win, by playing on N random layouts")
     add(parser, "seed", help="for the layouts of --rollouts (default: 0)")
-    add(parser, "image", metavar="FILE", help="also draw the answer, as PNG or SVG")
+    add(parser, "image", metavar="FILE", help="also draw the answer, as PNG, SVG or PDF")
     add(parser, "html", metavar="FILE", help="also write a page that steps through the deductions")
     add(parser, "hidden", metavar="SYMBOL", help="short for --symbols hidden=SYMBOL")
     add(parser, "symbols", "labels", "budget", "threads", "quiet")
