@@ -1,4 +1,4 @@
-"""Rebuild docs/page.png, the README's picture of the page. It needs chromium on the PATH, and the dev extra."""
+"""Rebuild docs/page.png, the manual's picture of the page. It needs chromium on the PATH, and the dev extra."""
 
 import io
 import shutil
