@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from minebatch.kernel.compiler.imported import watch as _watch
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 _watch()  # the compile cache must know what code each module really ran
 
