@@ -15,7 +15,7 @@ from minebatch.display.diagram import Diagram
 from minebatch.errors import InputError
 from minebatch.game.live import Bools
 from minebatch.kernel.buffer import Floats, Int8s, Int64s
-from minebatch.settings.combinations import OneDealing
+from minebatch.settings.dealing import OneDealing
 from minebatch.settings.values import MAX_SEED, choice, seed_of, whole
 from minebatch.studies.learning.episodes import Episodes
 

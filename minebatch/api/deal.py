@@ -6,7 +6,7 @@ import numpy as np
 
 from minebatch.board.boards import Boards, require_room
 from minebatch.board.packed import deal_boards
-from minebatch.settings.combinations import OneDealing
+from minebatch.settings.dealing import OneDealing
 from minebatch.settings.keywords import Number, taking
 from minebatch.settings.values import MAX_BOARDS, whole
 

@@ -11,7 +11,8 @@ from minebatch.files import PathName
 from minebatch.formats.writing import check_write, write
 from minebatch.player.ladder import RUNGS
 from minebatch.player.rules.sets import Rules
-from minebatch.settings.combinations import OneDealing, PlayingAnywhere
+from minebatch.settings.combinations import PlayingAnywhere
+from minebatch.settings.dealing import OneDealing
 from minebatch.settings.keywords import Number, taking
 from minebatch.settings.values import MAX_BOARDS, choice, number, whole
 from minebatch.studies.chunks import rough_seconds

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from minebatch.errors import InputError
 from minebatch.files import PathName
 from minebatch.run.driver import Workers
-from minebatch.settings.combinations import BoardSweep, Dealing
+from minebatch.settings.dealing import BoardSweep, Dealing
 from minebatch.settings.keywords import Number, taking
 from minebatch.settings.values import path_of, threads_of, whole
 from minebatch.studies.optimum.limits import DEFAULT_STEPS, MOST_STEPS, require_solvable

@@ -1,19 +1,16 @@
 """From what the user asked for to the checked settings of each combination.
 
-The dataclasses are groups of keywords that the public functions share. A function's own dataclass inherits some of
-them and adds fields, and `taking` makes that its signature.
+The dataclasses here and in dealing.py are groups of keywords that the public functions share. A function's own
+dataclass inherits some of them and adds fields, and `taking` makes that its signature.
 """
 
-import math
 import warnings
 from concurrent.futures import Executor
-from dataclasses import KW_ONLY, dataclass, fields, replace
-from decimal import ROUND_HALF_UP
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
-from minebatch.board.deal import FIRST_CLICKS, PLACEMENTS, Deal
-from minebatch.board.geometry import TOPOLOGIES, Geometry, Size
+from minebatch.board.deal import Deal
 from minebatch.errors import InputError
 from minebatch.files import PathName
 from minebatch.game.play_settings import ENGINES, PlaySettings
@@ -30,93 +27,10 @@ from minebatch.player.guessing.catalog import (
 from minebatch.player.rules.sets import EXACT, SUBTRACTION, ZERO, Rules
 from minebatch.run.driver import Workers
 from minebatch.settings import ranges
+from minebatch.settings.dealing import Dealing
 from minebatch.settings.jobs import Job
-from minebatch.settings.keywords import Number, Several, Start
-from minebatch.settings.ranges import PRESETS, require_few
+from minebatch.settings.keywords import Number, Several
 from minebatch.settings.values import budget_of, choice, threads_of
-
-
-@dataclass(eq=False)
-class BoardSweep:
-    """The keywords that say which boards a sweep covers and where their games begin, unchecked."""
-
-    size: Several[str] | None = None
-    mines: Several[Number] | None = None
-    _: KW_ONLY
-    density: Several[Number] | None = None
-    first_click: Several[str] = "zero"
-    start: Several[Start] = "center"
-    topology: Several[str] = "square"
-
-
-@dataclass(eq=False, kw_only=True)
-class Dealing(BoardSweep):
-    """The keywords of a sweep whose boards are dealt at random."""
-
-    preset: Several[str] | None = None
-    seed: Several[Number] = 0
-    placement: Several[str] = "fixed"
-
-    def deals(self, each: int = 1) -> dict[Deal, float]:
-        """Give every deal asked for, with its density. `each` is the number of combinations that one deal makes."""
-        sizes, seeds = self._sizes(), ranges.seeds(self.seed)
-        counts = None if self.mines is None else ranges.mine_counts(self.mines)
-        densities = None if self.density is None else ranges.densities(self.density)
-        clicks = ranges.names(self.first_click, "--first-click", FIRST_CLICKS)
-        topologies = ranges.names(self.topology, "--topology", TOPOLOGIES)
-        placements = ranges.names(self.placement, "--placement", PLACEMENTS)
-        if "independent" in placements and not densities:
-            raise InputError("--placement independent needs --density, each cell's chance of a mine, and no --mines")
-        each *= math.prod(map(len, [counts or densities or [0], clicks, seeds, topologies, placements]))
-        starts, combinations = {}, 0
-        for size in sizes:
-            starts[size] = ranges.starts(self.start, size)
-            require_few(combinations := combinations + each * len(starts[size]))
-        deals: dict[Deal, float] = {}
-        for size, topology, placement in product(sizes, topologies, placements):
-            geometry = Geometry(size.width, size.height, topology)
-            if densities:
-                loads = [
-                    (int((share * size.cells).to_integral_value(ROUND_HALF_UP)), float(share)) for share in densities
-                ]
-            else:
-                loads = [(count, count / size.cells) for count in counts or [_usual_mines(size)]]
-            for (count, share), click, cell, seed in product(loads, clicks, starts[size], seeds):
-                if placement == "fixed":
-                    deals.setdefault(Deal(geometry, count, click, cell, seed), share)
-                else:
-                    deals[Deal.independent(geometry, share, click, cell, seed)] = share
-        return deals
-
-    def _sizes(self) -> list[Size]:
-        if self.mines is not None and self.density is not None:
-            raise InputError("--mines and --density both set the number of mines; give one of them")
-        if self.size is not None and self.preset is not None:
-            raise InputError("--size and --preset both set the size; give one of them")
-        presets = ranges.names("expert" if self.preset is None else self.preset, "--preset", PRESETS)
-        return [PRESETS[name][0] for name in presets] if self.size is None else ranges.sizes(self.size)
-
-
-@dataclass(eq=False)
-class OneDealing:
-    """The keywords of `Dealing`, for a function that takes one value of each."""
-
-    size: str | None = None
-    mines: Number | None = None
-    _: KW_ONLY
-    density: Number | None = None
-    preset: str | None = None
-    first_click: str = "zero"
-    start: Start = "center"
-    seed: Number = 0
-    topology: str = "square"
-    placement: str = "fixed"
-
-    def deal(self, **changes: Any) -> Deal:
-        deal, *others = Dealing(**{one.name: getattr(self, one.name) for one in fields(Dealing)} | changes).deals()
-        if others:
-            raise InputError("this takes one value for each setting of the boards; simulate takes several")
-        return deal
 
 
 @dataclass(eq=False, kw_only=True)
@@ -174,12 +88,6 @@ class LogicSweep(StoredSweep):
             raise InputError(f"{subject} is for logic alone, so it takes no --guess; simulate plays whole games")
         passes = play_settings_of(self.rules, "none", self.budget, self.engine, self.use_total)
         return [replace(way, rule_sets=(rules,)) for way in passes for rules in way.rule_sets]
-
-
-def _usual_mines(size: Size) -> int:
-    if size not in (usual := dict(PRESETS.values())):
-        raise InputError(f"{size} is not the size of a preset, so it needs --mines or --density")
-    return usual[size]
 
 
 def play_settings_of(rules: Any, guess: Any, budget: Any, engine: Any, use_total: Any = None) -> list[PlaySettings]:

@@ -12,7 +12,8 @@ from minebatch.game.live import LiveGames, bytes_a_game
 from minebatch.kernel.buffer import Floats, Int64s
 from minebatch.player.rules.sets import Rules
 from minebatch.run.driver import Workers
-from minebatch.settings.combinations import OneDealing, Playing
+from minebatch.settings.combinations import Playing
+from minebatch.settings.dealing import OneDealing
 from minebatch.settings.keywords import Number
 from minebatch.settings.values import number, seed_of, threads_of, whole
 from minebatch.studies.learning.between_moves import run_rules

@@ -10,7 +10,8 @@ from minebatch.player.ladder import RUNGS
 from minebatch.player.rules.own import Rule
 from minebatch.player.rules.pattern import Pattern
 from minebatch.player.rules.sets import Rules
-from minebatch.settings.combinations import Dealing, jobs_of, one_play_settings
+from minebatch.settings.combinations import jobs_of, one_play_settings
+from minebatch.settings.dealing import Dealing
 from minebatch.settings.jobs import Job
 from minebatch.settings.values import choice
 
@@ -52,7 +53,8 @@ def _own_settings(side: Any) -> dict[str, Any]:
     own = dict(side) if isinstance(side, Mapping) else {}
     if not isinstance(side, Mapping | str):
         own["rules" if isinstance(side, Rules) else "guess"] = side
-    for word in map(str.strip, side.split(",")) if isinstance(side, str) else []:
+    words = side.split(",") if isinstance(side, str) else []
+    for word in map(str.strip, words):
         name, is_named, value = word.partition("=")
         is_rung = word.lower().split("+")[0].strip() in RUNGS  # The name of a file of patterns may hold an =.
         found = (

@@ -3,7 +3,6 @@
 import math
 import os
 import warnings
-from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,6 +18,7 @@ from minebatch.formats.replays import SUFFIXES, Recording, recording_of
 from minebatch.formats.text import printable
 from minebatch.kernel.halt import Halt
 from minebatch.run.driver import Workers, driving
+from minebatch.settings.ranges import listed
 from minebatch.settings.values import path_of
 from minebatch.studies.clicks.table import DEFAULT_STEPS, clicks_table, units_opened
 from minebatch.studies.review.judging import Judged, Solve, judge_moves
@@ -39,7 +39,7 @@ class Review(NamedTuple):
 
 def replay_paths(files: Any) -> list[Path]:
     paths = []
-    for file in files if isinstance(files, Iterable) and not isinstance(files, str) else [files]:
+    for file in listed(files):
         if os.path.isdir(path := path_of(file, "a replay")):  # noqa: PTH112, since it bears with any name
             paths += sorted(found for found in path.rglob("*") if found.suffix.lower() in SUFFIXES and found.is_file())
         else:
