@@ -84,10 +84,12 @@ class _Outlet(io.RawIOBase):
 
 def _outlasting(stream: Any) -> tuple[_Outlet, io.TextIOWrapper]:
     """Give a standard stream that outlasts its reader. Python gives None for one that was closed from the start."""
-    stream = stream or os.fdopen(_occupy_descriptor(), "w", errors="backslashreplace")
+    stream = stream or os.fdopen(_occupy_descriptor(), "w")
     outlet = _Outlet(stream)
     by_line = stream.line_buffering or stream.write_through
-    return outlet, io.TextIOWrapper(io.BufferedWriter(outlet), stream.encoding, stream.errors, line_buffering=by_line)
+    # On Windows a pipe or a file gets the local code page, which may lack the letters of a user's name.
+    text = io.TextIOWrapper(io.BufferedWriter(outlet), stream.encoding, "backslashreplace", line_buffering=by_line)
+    return outlet, text
 
 
 def _occupy_descriptor() -> int:

@@ -42,7 +42,7 @@ class Failing(io.RawIOBase):
 
 
 def stream_over(raw):
-    return SimpleNamespace(buffer=raw, encoding="utf-8", errors="strict", line_buffering=True)
+    return SimpleNamespace(buffer=raw, encoding="cp1252", line_buffering=True)
 
 
 @pytest.fixture
@@ -51,7 +51,7 @@ def run_chatty(monkeypatch):
     finished = []
 
     def chatty(_):
-        print("a result")
+        print("a result for Zoë and 雷")
         print("a note", file=sys.stderr)
         finished.append(True)
         return 0
@@ -76,6 +76,12 @@ def test_results_that_cannot_be_written_are_a_failure(run_chatty):
     messages = io.BytesIO()
     assert run_chatty(Failing(errno.ENOSPC), messages) == 1
     assert messages.getvalue().splitlines()[1].startswith(b"minebatch: cannot write to standard output: No space")
+
+
+def test_letters_that_the_code_page_lacks_are_written_as_escapes(run_chatty):
+    out = io.BytesIO()
+    assert run_chatty(out, io.BytesIO()) == 0
+    assert out.getvalue().splitlines() == [b"a result for Zo\xeb and \\u96f7"]
 
 
 def test_windows_gets_colour_and_its_own_error_for_a_closed_pipe(run_chatty, monkeypatch):
