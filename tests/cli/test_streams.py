@@ -31,6 +31,15 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 sys.meta_path.insert(0, Finder)
 runpy.run_module("minebatch", run_name="__main__")
 """
+# Popen always gives a process all three streams, so on Windows, which has no sh, we ask the system itself.
+STARTS_WITH_ONLY_STDERR = """
+import _winapi as api, subprocess, sys
+streams = subprocess.STARTUPINFO(dwFlags=api.STARTF_USESTDHANDLES, hStdError=api.GetStdHandle(api.STD_ERROR_HANDLE))
+child = api.CreateProcess(None, subprocess.list2cmdline(sys.argv[1:]), None, None, True, 0, None, None, streams)[0]
+api.WaitForSingleObject(child, api.INFINITE)
+sys.exit(api.GetExitCodeProcess(child))
+"""
+WITHOUT_STREAMS = [sys.executable, "-c", STARTS_WITH_ONLY_STDERR] if WINDOWS else ["sh", "-c", '"$@" <&- >&-', "sh"]
 
 
 class Failing(io.RawIOBase):
@@ -91,25 +100,17 @@ def test_windows_gets_colour_and_its_own_error_for_a_closed_pipe(run_chatty, mon
     assert run_chatty(Failing(errno.EINVAL), io.BytesIO()) == 0 and calls
 
 
-def command_without(*descriptors):
-    """The command, started with these standard streams closed. On Windows, which has no sh, it closes them itself."""
-    if not WINDOWS:
-        return ["sh", "-c", '"$@"' + "".join(f" {number}>&-" for number in descriptors), "sh", *COMMAND]
-    closing = "".join(f"os.close({number}); sys.{('stdin', 'stdout')[number]} = None; " for number in descriptors)
-    return [sys.executable, "-c", f"import os, runpy, sys; {closing}runpy.run_module('minebatch', run_name='__main__')"]
-
-
 def test_a_real_run_outlasts_a_closed_pipe_and_closed_streams(tmp_path):
     reader, writer = os.pipe()
     os.close(reader)
-    line = [*command_without(0, 1), "generate", "--preset", "beginner", "--out", "g.npy"]
+    line = [*WITHOUT_STREAMS, *COMMAND, "generate", "--preset", "beginner", "--out", "g.npy"]
     assert subprocess.run(line, cwd=tmp_path, stderr=writer).returncode == 0
     os.close(writer)
     assert len(mb.read(tmp_path / "g.npy")) == 1
 
 
 def test_output_that_was_closed_from_the_start_gets_one_line():
-    done = subprocess.run([*command_without(1), "--version"], capture_output=True, text=True)
+    done = subprocess.run([*WITHOUT_STREAMS, *COMMAND, "--version"], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (1, "minebatch: cannot write to standard output: Bad file descriptor\n")
 
 
