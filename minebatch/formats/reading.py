@@ -117,9 +117,9 @@ def load_file(path: str, instead: str = "a path, - for standard input, a game ID
     try:
         with Path(path).open("rb") as stream:
             return _load(stream, os.fstat(stream.fileno()).st_size)
-    except IsADirectoryError:
-        raise InputError("this is a folder; name a file") from None
     except OSError as error:
+        if os.path.isdir(path):  # noqa: PTH112, since it bears with any name. Windows only says "Permission denied".
+            raise InputError("this is a folder; name a file") from None
         if isinstance(error, FileNotFoundError):
             raise InputError(f"no such file; give {instead}") from None
         raise InputError(f"cannot open it: {error.strerror}; check the path and its permissions") from None
