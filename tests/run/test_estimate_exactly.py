@@ -96,6 +96,7 @@ def test_a_climb_adds_the_boards_that_are_won_without_a_zero(monkeypatch):
         {"size": "7x4", "mines": 7, "rules": "saturation", "topology": "torus"},
         {"size": "12x3", "mines": 9, "rules": "overlap", "topology": "torus"},
         {"size": "20x2", "mines": 10, "rules": "exact"},
+        {"size": "7x3", "mines": 10, "rules": "exact", "start": (1, 0)},
         {"size": "8x3", "mines": 10, "rules": "saturation", "start": "corner"},
     ],
     ids=str,

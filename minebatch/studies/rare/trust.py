@@ -13,6 +13,8 @@ def walk_fault(deal: Deal, settings: PlaySettings) -> str:
         return "a walk misses won boards under these rules"  # a solid clump is won, but the steps towards it are not
     if side <= 2 + size.wraps or (size.wraps and side == 4 and rung < OVERLAP.level):
         return "a walk misses won boards on so narrow a board"  # likewise a wall of mines from side to side
+    if side == 3 and deal.mines > 0.4 * size.cells:
+        return "a walk misses crowded boards that are so narrow"  # likewise
     if rung == SATURATION.level and len(size.around(deal.start)) == 3 and deal.mines > size.cells / 5:
         return "a walk misses crowded boards that these rules win from a corner"  # likewise four mines round the corner
     return ""
