@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from decimal import Decimal
 from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -242,10 +243,15 @@ def measure(name: str, yardstick: Path, rounds: int) -> list[str]:
         in_peers += [speeds[-1] / speed(peer, seed)] if peer else []
     return [
         name,
-        f"{statistics.median(speeds):,.0f} {workload.unit}",
-        f"{statistics.median(in_yardsticks):.3g}",
-        f"{statistics.median(in_peers):,.1f}" if peer else "",
+        f"{rounded(statistics.median(speeds))} {workload.unit}",
+        rounded(statistics.median(in_yardsticks)),
+        rounded(statistics.median(in_peers)) if peer else "",
     ]
+
+
+def rounded(figure: float) -> str:
+    """Keep two digits, since no more of them repeat from run to run."""
+    return f"{Decimal(f'{figure:.1e}'):,f}"
 
 
 def ratio(first: Callable[[], object], second: Callable[[], object]) -> float:
@@ -257,7 +263,7 @@ def print_growth() -> None:
     def nanoseconds(per: str, threads: int = 1, **settings: Any) -> str:
         began = time.perf_counter()
         row = mb.simulate(**settings, threads=threads, quiet=True).iloc[0]
-        return f"{1e9 * (time.perf_counter() - began) / row[per]:,.4g}"
+        return rounded(1e9 * (time.perf_counter() - began) / row[per])
 
     mb.simulate(["9x9", "99x99"], 10, 1, rules="exact")  # compiles
     mb.simulate(["9x9", "99x99"], 10, 1)

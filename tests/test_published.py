@@ -152,7 +152,8 @@ def walls_lines():
         yield line(f"`{player}`", total, *map(with_error, rows.sort_values("topology").to_dict("records")))
 
 
-def test_every_published_table_is_replayed():
+def test_no_published_table_goes_unchecked():
     tables = {path.stem for path in (ROOT / "results").glob("*.parquet")}
     users_own = {"summary", "estimates", "optima"}
-    assert tables - users_own == {*REPLAYED, "rare"}
+    of_the_census = {"rules", "rules_by_density", "pictures", "lessons", "losing_shapes"}  # test_published_census.py
+    assert tables - users_own == {*REPLAYED, *of_the_census, "rare", "regret"}
