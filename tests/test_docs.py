@@ -10,6 +10,7 @@ The tutorial's cells must give the numbers that it shows, but for a cell tagged 
 import ast
 import io
 import json
+import os
 import re
 import shutil
 import sys
@@ -51,7 +52,7 @@ def test_a_page_runs(page, run_line):
                 run_line(line)
         elif language == "console":
             command, *shown = block.splitlines()
-            printed = run_line(command.removeprefix("$ ")).splitlines()
+            printed = run_line(command.removeprefix("$ ")).replace(os.sep, "/").splitlines()
             assert [line for line in shown if "/s" not in line] == [line for line in printed if "/s" not in line]
 
 
