@@ -2,7 +2,6 @@
 
 import io
 import math
-import tokenize
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -67,7 +66,7 @@ def _array(data: bytes) -> NDArray[Any]:
             old = npy_format.read_magic(stream) == (1, 0)
             read_header = npy_format.read_array_header_1_0 if old else npy_format.read_array_header_2_0
             shape, by_columns, dtype = read_header(stream)
-    except (ValueError, TypeError, LookupError, SyntaxError, OverflowError, RecursionError, tokenize.TokenError):
+    except Exception:  # Python's parser reads the header, and fails in many ways: in 3.12, even with a SystemError.
         raise InputError("the .npy header is damaged; save the array again with numpy.save") from None
     if dtype.kind not in "biuf":
         raise InputError(f"the .npy header gives the type {dtype}; save bools or integers (pickles are never loaded)")
