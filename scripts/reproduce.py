@@ -15,6 +15,7 @@ from draw_rare import draw_dense_boards, draw_rare
 from learn_patterns import build_census, draw_census
 from matplotlib.figure import Figure
 from measure_regret import regret_table
+from solve_small_boards import solve_small_boards
 
 import minebatch as mb
 
@@ -158,15 +159,18 @@ def draw_guessing() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("steps", nargs="*", metavar="STEP", help=f"{', '.join(STEPS)}, census, regret or pictures")
-    steps = parser.parse_args().steps or [step for step in (*STEPS, "census", "regret") if step not in ("best", "rare")]
-    if unknown := set(steps) - {*STEPS, "census", "regret", "pictures"}:
+    every_step = [*STEPS, "census", "regret", "optimum"]
+    parser.add_argument("steps", nargs="*", metavar="STEP", help=f"{', '.join(every_step)} or pictures")
+    steps = parser.parse_args().steps or [step for step in every_step if step not in ("best", "rare")]
+    if unknown := set(steps) - {*every_step, "pictures"}:
         parser.error(f"unknown step {unknown.pop()}")
     for step in steps:
         if step in STEPS:
             build(step)
         elif step == "census":
             build_census(RESULTS)
+        elif step == "optimum":
+            solve_small_boards(RESULTS)
         elif step == "regret":
             regret_table().to_parquet(RESULTS / "regret.parquet")
     for step in ("standard", "density", "start"):

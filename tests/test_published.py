@@ -156,4 +156,4 @@ def test_no_published_table_goes_unchecked():
     tables = {path.stem for path in (ROOT / "results").glob("*.parquet")}
     users_own = {"summary", "estimates", "optima"}
     of_the_census = {"rules", "rules_by_density", "pictures", "lessons", "losing_shapes"}  # test_published_census.py
-    assert tables - users_own == {*REPLAYED, *of_the_census, "rare", "regret"}
+    assert tables - users_own == {*REPLAYED, *of_the_census, "rare", "regret", "optimum"}

@@ -1,17 +1,20 @@
 import _thread
 import signal
 import threading
+from itertools import combinations
 
 import naive
 import numpy as np
 import pandas as pd
 import pytest
+from samples import ROOT
 
 import minebatch as mb
 from minebatch.run.progress import Progress
 from minebatch.studies.optimum import solving
 
 CORNER = {"first_click": "safe", "start": "corner"}
+GAME = ["width", "height", "mines", "first_click"]
 # From scripts/optimum.cpp, which shares no code with the package. The last three use all 64 bits of a layout.
 KNOWN = [
     ("4x4", 4, "safe", (0, 1), 1365, 961),
@@ -158,3 +161,36 @@ def test_the_command_prints_bounds_as_bounds(cli):
 def test_bad_input_gets_one_line(cli, flags, cause):
     status, out, message = cli(f"optimum {flags}")
     assert (status, out, message.count("\n")) == (2, "", 1) and cause in message
+
+
+def test_the_published_table_is_whole_and_is_what_the_docs_say():
+    table = pd.read_parquet(ROOT / "results/optimum.parquet")
+    games, text = table.dropna(subset="best_wins"), (ROOT / "results/optimum.md").read_text("utf-8")
+    assert games["win_rate"].equals(table.groupby(GAME)["win_rate"].transform("max")[games.index])
+    assert len(games) == len(table.drop_duplicates(GAME)) and (games["best_wins"] <= games["wins"]).all()
+    classic = set(games.query("first_click == 'safe'")[GAME[:3]].itertuples(index=False, name=None))
+    sizes = [(width, height) for height in range(1, 5) for width in range(height, 20 // height + 1)]
+    assert classic >= {(*size, mines) for size in sizes for mines in range(1, size[0] * size[1])}
+    for row in games.itertuples():
+        assert f"| {row.layouts:,} | {row.wins:,} | {100 * row.win_rate:.2f} | {row.best_wins:,} |" in text
+    page = " ".join((ROOT / "docs/optimum.md").read_text("utf-8").split())
+    lost = 100 * (games["wins"] - games["best_wins"]) / games["layouts"]
+    assert f"perfect in {(lost == 0).sum()} of the {len(games)} games" in page
+    assert f"more than one point in {(lost > 1).sum()}, and at most {lost.max():.1f}" in page
+    for row in games.query("size == '5x4' and first_click == 'safe' and mines in (3, 5, 7, 9)").itertuples():
+        rates = f"{100 * row.win_rate:.2f} | {100 * row.best_wins / row.layouts:.2f}"
+        assert f"| {row.mines} | ({row.start_row},{row.start_col}) | {row.layouts:,} | {rates} |" in page
+
+
+@pytest.mark.parametrize("rows", ["size == '5x3' and mines == 4", "size == '9x2' and mines == 3"])
+def test_published_rows_repeat(rows):
+    stored = pd.read_parquet(ROOT / "results/optimum.parquet").query(rows).dropna(subset="best_wins")
+    assert len(stored) == 2
+    for row in stored.itertuples():
+        start, cells = (row.start_row, row.start_col), row.width * row.height
+        assert mb.optimum(row.size, row.mines, first_click=row.first_click, start=start)["wins"][0] == row.wins
+        layouts = np.eye(cells, dtype=bool)[list(combinations(range(cells), row.mines))].any(axis=1)
+        layouts = layouts.reshape(-1, row.height, row.width)
+        spared = [start, *naive.around(layouts.shape[1:], start)] if row.first_click == "zero" else [start]
+        layouts = layouts[~layouts[:, *np.transpose(spared)].any(axis=1)]
+        assert (len(layouts), mb.play(layouts, start=start, guess="best")["won"].sum()) == (row.layouts, row.best_wins)
