@@ -25,6 +25,7 @@ from minebatch.kernel.bits import (
     write_pair,
 )
 from minebatch.kernel.buffer import Int64s, UInt32s, aligned_zeros
+from minebatch.kernel.cpu import VECTOR_BITS
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.random import Stream, next_word, open_stream
@@ -36,7 +37,8 @@ _CHANCE_BITS = 40
 _ROUGH_BITS = 5  # enough where the count is corrected afterwards
 _ANY_COUNT = -1
 _DRAWS = 16  # made at a time, for the second step
-_SMALL = 8  # the most pairs of words in a small board; each draw visits them all
+# The most pairs of words in a small board. Each draw visits them all, which pays only with the masks of AVX-512.
+_SMALL = 8 if VECTOR_BITS == 512 else 0
 
 
 class Dealer(Struct):
