@@ -63,4 +63,4 @@ class Profile:
             waited = f"the threads were pre-empted or waiting for {1 - self.cpu_seconds / self.seconds:.0%} of the time"
             message = f"{waited}, so these figures are unsafe; profile on an idle machine"
             message += ", or with --threads 1" * (threads > 1)
-            warnings.warn(worded(message), stacklevel=4)
+            warnings.warn(worded(message), stacklevel=5)
