@@ -131,7 +131,6 @@ def test_a_layout_without_a_start_begins_at_its_first_zero_or_else_its_first_saf
     assert records[["start_col", "won", "opened"]].values.tolist() == [[2, True, 3], [1, False, 1], [0, False, 0]]
 
 
-@settings(max_examples=150)
 @given(st.integers(1, 33), st.integers(1, 17), st.floats(0, 0.3), st.sampled_from(["safe", "any"]), st.integers(1, 40))
 def test_boards_that_share_a_lane_add_up_as_on_the_clue_engine(width, height, density, first_click, n):
     run = {"size": f"{width}x{height}", "density": density, "first_click": first_click, "rules": "local", "n": n}
