@@ -18,7 +18,6 @@ class Tally:
         self.record_gaps: list[range] = []  # boards to play even though the sums have them
         self._resumed_at = [sums.n for sums in self.sums]
         self._next = 0
-        self._is_plain = ci is None and not any(self._resumed_at)  # so that every row simply wants boards 0 to n - 1
         self.work_left = self._work_left()
 
     def rows(self) -> list[SummaryRow]:
@@ -30,10 +29,6 @@ class Tally:
 
         No chunk straddles a board at which a row may start or stop.
         """
-        if self._is_plain:
-            boards = range(self._next, min(self._next + most, self.n))
-            self._next = boards.stop
-            return boards or None
         unfinished = [place for place, sums in enumerate(self.sums) if not self._is_finished(sums)]
         needed = [range(self.sums[place].n, self._horizon(self.sums[place])) for place in unfinished]
         covered = min(self.n, max(sums.n for sums in self.sums))
@@ -59,8 +54,6 @@ class Tally:
 
     def _work_left(self) -> float:
         """The work that is left. With `ci`, it is an estimate from the rate so far."""
-        if self._is_plain:
-            return self.work_each * (self.n - self.sums[0].n)
         boards = [max(1, self._likely_n(sums) - sums.n) for sums in self.sums if not self._is_finished(sums)]
         return self.work_each * max(boards, default=0)
 
