@@ -1,6 +1,5 @@
 """Reading files as text, and writing them so that a crash or a full disk never leaves half of one."""
 
-import codecs
 import errno
 import os
 import shutil
@@ -16,6 +15,9 @@ from minebatch.errors import InputError, RunError, keep_as_written
 
 PathName = str | os.PathLike[str]
 
+# Unicode, and what Western and Chinese Windows save. A grid has too few letters to tell more encodings apart.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gb18030")
+
 
 def expanded(path: PathName) -> Path:
     """Give the path with a leading ~ replaced. `Path.expanduser` would raise for an unknown user; this leaves it be."""
@@ -25,17 +27,11 @@ def expanded(path: PathName) -> Path:
 
 
 def decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32", "replace")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    if 0 in data[:2]:
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        # GBK is what Chinese Windows saves. Text in another code page loses only the accents of its title.
-        return data.decode("gb18030", "replace")
+    """Give the text of a file. A byte that does not fit its encoding becomes U+FFFD, which is no cell of any board."""
+    import chardet  # only commands that read text should wait for it
+
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    return data.decode(encoding or "utf-8", "replace")  # It names no encoding for binary data.
 
 
 @contextmanager

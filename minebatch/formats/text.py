@@ -30,6 +30,7 @@ _LINE_END = re.compile(r"\r\n?|\n|$")
 _FIRST_LABEL = re.compile(r"([^\W\d]*[ _]?)(0*[01])([.:)]?)")
 _MISSING = ("NAN", "NONE", "NULL", "NA")  # how programs print an empty cell
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_WESTERN_CELLS = f"{CELL_CHARACTERS}·×–—|\xa0".encode("cp1252")
 
 
 class Line(NamedTuple):
@@ -69,6 +70,8 @@ def has_word(text: str) -> bool:
     if not text.strip(CELL_CHARACTERS + " \t|,;"):
         return False
     for word in _WORD.findall(text):
+        if not word.encode("gb18030").strip(_WESTERN_CELLS):
+            continue  # Cells such as · and × pair up into Chinese characters if their file is taken for GBK.
         foreign = set(word.upper()) - set(CELL_CHARACTERS)
         spelled_as_word = word.istitle() and len(set(word)) > 2
         if word.upper() not in ("TRUE", "FALSE", *_MISSING) and len(foreign) >= (1 if spelled_as_word else 2):
