@@ -55,12 +55,13 @@ def plot(
     from minebatch.display.plots.figure import table_figure
     from minebatch.display.plots.selection import select_rows
     from minebatch.store.points import is_comparison, pooled_points, read_frame, read_rows
+    from minebatch.studies.rare.estimates_file import without_wrong_climbs
 
     path = None if out is None else require_picture_path(out)
     if is_census(frame := read_frame(table)):
         figure = census_figure(select_rows(checked_census(frame), filters), x, y, title)
     else:
-        rows = select_rows(read_rows(table), filters)
+        rows = without_wrong_climbs(select_rows(read_rows(table), filters))
         y = "difference" if y == "win_rate" and is_comparison(rows) else y
         points = pooled_points(rows, y, column := own_column(rows, x))
         figure = table_figure([column_chart(points, rows[column])] if column else find_charts(points, x), y, title)

@@ -6,6 +6,7 @@ from minebatch.files import PathName
 from minebatch.settings.keywords import Number
 from minebatch.settings.values import number
 from minebatch.store.points import read_rows
+from minebatch.studies.rare.estimates_file import without_wrong_climbs
 from minebatch.studies.rates.crossing import crossings
 
 
@@ -20,4 +21,4 @@ def threshold(table: pd.DataFrame | PathName, level: Number = 0.5, y: str = "win
     steeply for its bend to be known, the interval takes in both points. An end is NaN if the band does not clear the
     level within the sweep, if the curve has only two points, or if `y` has no intervals.
     """
-    return crossings(read_rows(table), float(number(level, "level")), y)
+    return crossings(without_wrong_climbs(read_rows(table)), float(number(level, "level")), y)

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from made_up_summaries import estimates, summary
 
+import minebatch as mb
 from minebatch.api.threshold import threshold
 from minebatch.intervals import wilson
 
@@ -69,7 +70,7 @@ def test_other_columns_and_estimates():
     table = curve([1, 1]).assign(opened_mean=[80.0, 40.0])
     assert found(table, level=70, y="opened_mean") == [pytest.approx([0.1025, np.nan, np.nan], nan_ok=True)]
     ((density, low, high),) = found(estimates(mines=[100, 120, 140]), level=1e-15)
-    assert (480 * density, 480 * (high - low)) == pytest.approx((110, 4 * np.log10(1.1)))
+    assert 480 * density == pytest.approx(110) and 4 * np.log10(1.1) < 480 * (high - low) < 5
 
 
 @pytest.mark.parametrize(("n", "step", "correlated"), [(200, 1, False), (200, 1, True), (10**7, 3, False)])
@@ -85,4 +86,24 @@ def test_the_interval_covers_the_truth_also_on_shared_boards_and_coarse_sweeps(n
     table[["ci_low", "ci_high"]] = [wilson(int(won), n) for won in table["wins"]]
     rows = threshold(table)
     assert ((rows["ci_low"] < 0.197) & (rows["ci_high"] > 0.197)).mean() >= 0.93
-    assert (rows["ci_high"] - rows["ci_low"]).median() < (0.015 if n == 200 else 0.005)
+    assert (rows["ci_high"] - rows["ci_low"]).median() < (0.015 if n == 200 else 0.008)
+
+
+def test_coarse_sweeps_of_real_games_hold_the_truth_in_every_step():
+    fine = mb.simulate("16x16", "16:72:2", 50_000).assign(guess_version=0)
+    sweeps = [fine[first::step][:points] for step in (4, 6) for points in (3, 4) for first in range(11)]
+    coarse = pd.concat(rows.assign(guess_version=place) for place, rows in enumerate(sweeps))
+    for level in (0.2, 0.5, 0.8):
+        ((truth, low, high),), rows = found(fine, level=level), threshold(coarse, level=level)
+        assert high - low < 0.002 and rows["ci_low"].count() > 10
+        assert not ((rows["ci_low"] > truth) | (rows["ci_high"] < truth)).any()
+
+
+@pytest.mark.parametrize("version", [None, 1])
+def test_stored_climbs_that_may_be_wrong_are_neither_drawn_nor_crossed(version):
+    table = estimates(mines=[100, 120, 140], rules=["zero", "overlap"]).assign(method="climb")
+    table = table.assign(method_version=version) if version else table
+    with pytest.warns(UserWarning, match="3 stored climbs may be wrong"):
+        assert threshold(table, level=1e-15)["density"].isna().tolist() == [True, False]
+    with pytest.warns(UserWarning, match="3 stored climbs may be wrong"):
+        assert [np.isfinite(line.get_ydata()).sum() for line in mb.plot(table).axes[0].lines] == [0, 3]

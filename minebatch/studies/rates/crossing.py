@@ -10,6 +10,8 @@ from minebatch.store.points import COMBINATION, OWN, is_estimate, pooled_points
 from minebatch.store.summary_rows import KEY_LABELS
 
 _STEEPEST = 10  # the ratio of the odds at two points, up to which a parabola shows how a share bends between them
+_MOST_CURVATURE = 0.15  # of a share against its log-odds; a logistic curve has up to 0.1, and real ones are lopsided
+_HIGHEST_POWER = 6  # the log of a rare rate falls as a power of the density, up to the mines in a forced guess
 
 
 def crossings(rows: pd.DataFrame, level: float, y: str) -> pd.DataFrame:
@@ -45,7 +47,7 @@ def _crossing(x: Floats, band: Floats, shares: Floats | None) -> tuple[float, fl
     step = unclear[len(unclear) // 2]
     if len(x) < 3:  # two points show no bend
         return _zero(x, y, step), math.nan, math.nan
-    bend = _bend(x, y, step)
+    bend = _seen_bend(x, y, step) + _unseen_bend(x, y, shares, step)
     low, high = low - bend, high + bend
     first, last = _zero(x, low, _first(low <= 0) - 1), _zero(x, high, _first(high < 0) - 1)
     if shares is not None:
@@ -64,7 +66,25 @@ def _zero(x: Floats, y: Floats, step: int) -> float:
     return x[step] + (x[step + 1] - x[step]) * y[step] / (y[step] - y[step + 1]) if 0 <= step < len(x) - 1 else math.nan
 
 
-def _bend(x: Floats, y: Floats, step: int) -> float:
+def _seen_bend(x: Floats, y: Floats, step: int) -> float:
     """Give how far a parabola through this step's ends, and the point before or after, strays from straight."""
     curvature = np.diff(np.diff(y) / np.diff(x)) / (x[2:] - x[:-2])
     return np.abs(curvature[max(step - 1, 0) : step + 1]).max() * (x[step + 1] - x[step]) ** 2 / 4
+
+
+def _unseen_bend(x: Floats, y: Floats, shares: Floats | None, step: int) -> float:
+    """Give how much more a curve of rates may stray from straight in this step than its points show.
+
+    Three points of an S-shaped curve can lie on a straight line, so a sweep's first or last step gets all the bend
+    that so long a step could have. With a point on either side, only a part can hide, which vanishes in fine sweeps.
+    """
+    if shares is None:  # `y` is a logarithm
+        length = (x[step + 1] - x[step]) / x[step : step + 2].mean()
+        most = abs(y[step + 1] - y[step]) * (_HIGHEST_POWER - 1) * length / 8
+    else:
+        ends = shares[step : step + 2].clip(1e-9, 1 - 1e-9)
+        log_odds = min(np.ptp(np.log(ends / (1 - ends))), math.log(_STEEPEST))
+        # Near 0 and 1 a share has less room to bend.
+        most = min(_MOST_CURVATURE, 1.5 * (ends * (1 - ends)).max()) * log_odds**2 / 8
+        length = log_odds / math.log(_STEEPEST)
+    return float(most if step in (0, len(x) - 2) else most * length**2)
