@@ -4,6 +4,7 @@ import math
 from statistics import NormalDist
 
 Z = NormalDist().inv_cdf(0.975)
+_FEWEST_COUNTS = 5
 
 
 def wilson(wins: int, n: int) -> tuple[float, float]:
@@ -28,14 +29,34 @@ def paired_difference(only_first: int, only_second: int, n: int) -> tuple[float,
     return max(-1.0, first - second - half), min(1.0, first - second + half)
 
 
-def ratio_and_error(
-    n: int, top: int, bottom: int, top_squares: int, bottom_squares: int, products: int
-) -> tuple[float | None, float | None]:
-    """Give `top / bottom`, a ratio of two sums over n boards, and its half-width by the delta method; or else None.
+def mean_error(n: int, variance: float, reach: float) -> float:
+    """Give the half-width for a mean of n values, of which a rare one may lie as far as `reach` from the rest.
 
-    The error is that of the mean of each board's `top - ratio * bottom`. Whole numbers keep it free of cancellation.
+    The usual `Z * sqrt(variance / n)` is far too small until such values have been met. If the true mean lies `e`
+    away because of them, the true variance is larger by `e * reach`. This solves for `e`, as Wilson's interval does.
     """
-    if not bottom:
+    unseen = Z * Z * reach / (2 * n)
+    return unseen + math.sqrt(Z * Z * variance / n + unseen * unseen)
+
+
+def count_error(n: int, total: int, squares: int, nonzero: int) -> float | None:
+    """Give the half-width for the mean of n counts, or None where too few are above 0 to show how large they get."""
+    if nonzero < _FEWEST_COUNTS or not total:
+        return None
+    # A rare count may be 0, or lie in a long tail, whose scale is about the variance over the mean.
+    mean, variance = total / n, (n * squares - total * total) / (n * (n - 1))
+    return mean_error(n, variance, mean + 2 * variance / mean)
+
+
+def share_and_error(
+    n: int, part: int, whole: int, part_squares: int, whole_squares: int, products: int
+) -> tuple[float | None, float | None]:
+    """Give `part / whole`, a ratio of two sums over n boards, and its half-width; or else None.
+
+    By the delta method, the error is that of the mean of each board's `part - share * whole`. Whole numbers keep it
+    free of cancellation.
+    """
+    if not whole:
         return None, None
-    scatter = (top_squares * bottom - 2 * products * top) * bottom + bottom_squares * top * top
-    return top / bottom, Z * math.sqrt(scatter * n / (n - 1)) / (bottom * bottom) if n > 1 else None
+    share, scatter = part / whole, (part_squares * whole - 2 * products * part) * whole + whole_squares * part * part
+    return share, mean_error(n, scatter * n * n / (n - 1) / whole**4, max(share, 1 - share)) if n > 1 else None

@@ -22,7 +22,9 @@ def census_text(table: Any) -> str:
 
 def _with_error(row: Any, column: str) -> str:
     value, error = getattr(row, column), getattr(row, f"{column}_error")
-    digits = max(0, 1 - math.floor(math.log10(error))) if error > 0 else 0  # two figures of the error
+    if not error > 0:
+        return f"{value:.2g}"
+    digits = max(0, 1 - math.floor(math.log10(error)))  # two figures of the error
     return f"{value:.{digits}f} ± {error:.{digits}f}"
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from minebatch import __version__
 from minebatch.game.results import Totals
-from minebatch.intervals import ratio_and_error, wilson
+from minebatch.intervals import share_and_error, wilson
 from minebatch.player.ladder import RUNGS
 
 FORMAT_VERSION = 3
@@ -113,8 +113,8 @@ def _shares(key: Key, sums: Sums) -> tuple[Any, ...]:
         mines,
         " ".join(map(str, sums.moments[2:])),  # as text, since they outgrow 64 bits
         flagged / n,
-        *ratio_and_error(n, opened, safe, opened_squares, safe_squares, opened_by_safe),
-        *ratio_and_error(n, flagged, mines, flagged_squares, mines_squares, flagged_by_mines),
+        *share_and_error(n, opened, safe, opened_squares, safe_squares, opened_by_safe),
+        *share_and_error(n, flagged, mines, flagged_squares, mines_squares, flagged_by_mines),
     )
 
 

@@ -51,7 +51,9 @@ def test_a_census_is_the_mean_of_the_rounds_however_it_is_cut_up():
     assert census.equals(again)
     for name in ("rounds", "safe", "mines"):
         assert np.allclose(census[f"{name}_mean"], each[name].mean())
-        assert np.allclose(census[f"{name}_mean_error"], 1.96 * each[name].sem(), rtol=1e-3)
+        error, boards = census[f"{name}_mean_error"].to_numpy(), each[name].agg(np.count_nonzero).to_numpy()
+        assert (np.isnan(error) == (boards < 5)).all() and not (error < 1.96 * each[name].sem()).any()
+        assert (error < 1.3 * 1.96 * each[name].sem() + 4 * each[name].mean() / RUN["n"])[boards > 100].all()
     assert np.allclose(census["boards_share"], each["rounds"].agg(lambda rounds: (rounds > 0).mean()))
 
 
@@ -209,3 +211,19 @@ def test_a_square_of_two_layouts_is_a_box():
     layout[[3, 3, 4, 5], [2, 5, 3, 4]] = True
     (row,) = mb.guesses(layout, start=(0, 0), guess="safest", views=True).itertuples()
     assert row.shape == naive_shape(row.view, (row.row, row.col), 4) == "box"
+
+
+@pytest.mark.parametrize(("mines", "n"), [(1, 30), (5, 150), (25, 60)])
+def test_the_errors_cover_the_truth_or_are_null_where_few_boards_differ(mines, n):
+    truth = mb.census("9x9", mines, 100_000, rules="overlap").set_index("rule")
+    table = mb.census("9x9", mines, n, rules="overlap", seed=range(1, 151)).set_index("rule")
+    for name in ("rounds_mean", "safe_mean", "mines_mean", "boards_share"):
+        missed = (table[name] - truth[name][table.index]).abs() > table[f"{name}_error"]
+        assert missed.groupby("rule").mean().max() < 0.1 and not (table[f"{name}_error"] == 0).any()
+
+
+def test_a_name_that_looks_like_a_formula_is_drawn_as_it_is(tmp_path):
+    rules = mb.Rules("overlap", mb.Pattern("???/12.", "$1_$"))
+    for study in (mb.patterns, mb.census, mb.simulate):
+        mb.plot(study(preset="expert", rules=rules, n=20), tmp_path / f"{study.__name__}.svg")
+        assert "overlap+$1_$" in (tmp_path / f"{study.__name__}.svg").read_text("utf-8")

@@ -17,12 +17,20 @@ def test_the_shares_and_their_errors_are_those_of_the_records(tmp_path, placemen
     assert row["flagged_mean"] == games["flagged"].mean()
     for name, whole in [("flagged", games["board_mines"]), ("opened", 81 - games["board_mines"])]:
         share = games[name].sum() / whole.sum()
-        error = Z * (games[name] - share * whole).sem() / whole.mean()
-        assert (row[f"{name}_share"], row[f"{name}_share_error"]) == pytest.approx((share, error))
+        usual, error = Z * (games[name] - share * whole).sem() / whole.mean(), row[f"{name}_share_error"]
+        assert row[f"{name}_share"] == pytest.approx(share)
+        assert error**2 == pytest.approx(usual**2 + Z**2 * error * max(share, 1 - share) / 2000)
+
+
+@pytest.mark.parametrize(("mines", "n"), [(1, 20), (3, 150), (5, 1000), (35, 20)])
+def test_the_errors_cover_the_truth_where_few_boards_differ(mines, n):
+    truth, table = mb.simulate("9x9", mines, 500_000).iloc[0], mb.simulate("9x9", mines, n, seed=range(1, 301))
+    for share in ("opened_share", "flagged_share"):
+        assert ((table[share] - truth[share]).abs() <= table[f"{share}_error"]).mean() > 0.93
 
 
 def test_the_errors_match_the_scatter_between_seeds():
-    table = mb.simulate("9x9", density=0.2, placement="independent", seed=range(400), n=200)
+    table = mb.simulate("9x9", density=0.2, placement="independent", seed=range(400), n=5000)
     for share in ("opened_share", "flagged_share"):
         assert table[f"{share}_error"].mean() == pytest.approx(Z * table[share].std(), rel=0.12)
 
@@ -41,7 +49,7 @@ def test_sums_of_squares_past_64_bits_are_stored_exactly(tmp_path):
     SummaryFile(out).store([SummaryRow(key, 0.06, sums)])
     pd.read_parquet(out).to_parquet(out)
     assert SummaryFile(out).sums == {key: sums}
-    assert pd.read_parquet(out)["opened_share_error"][0] == 0
+    assert pd.read_parquet(out)["opened_share_error"][0] == pytest.approx(Z**2 * opened / (4096**2 - mines) / n)
 
 
 def test_the_table_is_at_home_in_pandas():

@@ -11,7 +11,7 @@ from matplotlib.patches import Rectangle
 
 from minebatch.display.diagram import LOOKS, MINE, SAFE, UNDECIDED
 from minebatch.display.plots.drawing import PALETTE, PLAIN, RUNG_COLOURS, SHAPES, font_size, preferred, printable
-from minebatch.display.plots.figure import NotebookFigure
+from minebatch.display.plots.figure import LETTERS_PER_INCH, NotebookFigure
 from minebatch.display.plots.naming import size_names
 from minebatch.errors import InputError
 from minebatch.player.rules.pattern import Pattern
@@ -131,7 +131,9 @@ def _sheet(rows: pd.DataFrame) -> Figure:
     key = f"{LOOKS[SAFE].symbol} is proved safe and {LOOKS[MINE].symbol} a mine; grey is undecided."
     caption = f"{words}, {rows['n'].iloc[0]:,} boards, with the times that each is met on a board. "
     caption += f"A digit is a clue less its proved mines. {key}"
-    figure.supxlabel(printable(caption), fontsize=font_size("figure.labelsize", 8), color="#555555", wrap=True, **PLAIN)
+    # matplotlib's own wrapping would take a $ in a name for the start of a formula.
+    caption = textwrap.fill(printable(caption), int(inches[0] * LETTERS_PER_INCH * 10 / font_size("font.size", 8)))
+    figure.supxlabel(caption, fontsize=font_size("figure.labelsize", 8), color="#555555", **PLAIN)
     return figure
 
 

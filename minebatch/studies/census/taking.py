@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from minebatch.game.results import ROUND_COUNTS, Wanted
-from minebatch.intervals import Z, wilson
+from minebatch.intervals import count_error, wilson
 from minebatch.kernel.halt import Halt
 from minebatch.run.driver import Workers, driving
 from minebatch.settings.jobs import Job
@@ -24,7 +24,7 @@ _MOST_BOARDS = 20_000  # in a task, which keeps memory flat
 class Census(NamedTuple):
     """Sums over boards. They are exact, so the way in which a run is cut up cannot show in them."""
 
-    sums: Counter[tuple[str, int]]  # by a count's name, with "_squares" or "boards", and the rule's place
+    sums: Counter[tuple[str, int]]  # by a count's name, alone or with "_squares" or "_boards", and the rule's place
     pictures: Counter[tuple[Any, int]]  # as in `Played`
     over_budget: int = 0
 
@@ -62,8 +62,8 @@ def _count_chunk(chunk: Chunk, halt: Halt) -> Census:
     sums = Counter[tuple[str, int]]()
     if played.rounds is not None:  # or the run was halted
         counts = {name: played.rounds[name].astype(np.int64) for name in COUNTED}
-        counts |= {f"{name}_squares": values**2 for name, values in counts.items()}
-        counts["boards"] = np.sign(counts["rounds"])
+        for name in COUNTED:
+            counts |= {f"{name}_squares": counts[name] ** 2, f"{name}_boards": np.sign(counts[name])}
         for name, values in counts.items():
             sums.update({(name, place): total for place, total in enumerate(values.sum(axis=0).tolist())})
     return Census(sums, played.pictures or Counter(), played.totals[0].over_budget)
@@ -81,8 +81,9 @@ def rule_rows(job: Job, n: int, census: Census) -> list[Row]:
         row = settings_of(job, n, census) | {"rule": rule}
         for name in COUNTED:
             total, squares = census.sums[name, place], census.sums[f"{name}_squares", place]
-            error = Z * math.sqrt((n * squares - total**2) / (n - 1)) / n if n > 1 else math.nan
+            error = count_error(n, total, squares, census.sums[f"{name}_boards", place]) or math.nan
             row |= {f"{name}_mean": total / n, f"{name}_mean_error": error}
-        share, (low, high) = census.sums["boards", place] / n, wilson(census.sums["boards", place], n)
+        boards = census.sums["rounds_boards", place]
+        share, (low, high) = boards / n, wilson(boards, n)
         rows.append(row | {"boards_share": share, "boards_share_error": max(share - low, high - share)})
     return rows
