@@ -14,6 +14,7 @@ DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130  # the command's exit status
 
 _TRIFLE = 10_000_000  # bytes; asking the system what is free takes longer than most calls that need less
 
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")  # with those that reverse a line
 _FLAG = (
     r"(?<![^\s(])--(?P<name>[a-z]+(?:-[a-z]+)*)"
     r"(?: (?:(?P<word>walk|none|top|left|both|parquet|independent|random|exists|torus)|(?P<cell>\d+,\d+))\b)?"
@@ -54,9 +55,14 @@ def worded(message: str) -> str:
     return message if _in_command else re.sub("|".join([*names, _QUOTED, _FLAG]), keyword, message)
 
 
+def harmless(text: str) -> str:
+    """Give a user's text with its control characters written out, so that a terminal shows them and obeys none."""
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
 class _Worded(Exception):
     def __str__(self) -> str:
-        return worded(super().__str__())
+        return "\n".join(map(harmless, worded(super().__str__()).split("\n")))
 
 
 class InputError(_Worded, ValueError):

@@ -42,3 +42,14 @@ def test_the_names_of_files_are_never_reworded(cli):
         mb.write(mb.deal(), name)
     with pytest.raises(ValueError, match=f"^cannot write {name}.a.png"):
         mb.play(board=0, image=f"{name}/a.png")
+
+
+def test_control_characters_never_reach_the_terminal(cli):
+    with pytest.raises(ValueError, match=r"control characters, not 'a\\x1b\[2J'"):
+        mb.Strategy(print, "a\x1b[2J")
+    with pytest.raises(ValueError, match=r"a\\x1b\[2J"):
+        mb.solve("a\x1b[2J.txt")
+    mb.simulate(n=1).assign(guess="a\x1b[2J").to_parquet("named.parquet")
+    for line in ("plot named.parquet --guess b", "--n 1\x1b", "--seed 1.5\x1f", "--\x1b[2J", "solve \x1b[2J"):
+        status, _, said = cli(line)
+        assert status == 2 and "\\x1" in said and said[:-1].isprintable()

@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser
 from typing import Any
 
+from minebatch.errors import harmless
 from minebatch.formats.names import LABELS, MEANINGS
 from minebatch.player.ladder import DEFAULT_BUDGET, RUNGS
 
@@ -73,7 +74,7 @@ def print_stored(table: str, settings: dict[str, Any]) -> None:
     """End a command that stores its table: print the table, and then say where it is."""
     print(table, flush=True)
     if not settings.get("quiet"):
-        print(f"stored in {settings['out']}", file=sys.stderr)
+        print(harmless(f"stored in {settings['out']}"), file=sys.stderr)
 
 
 def recover_file(settings: dict[str, Any], name: str) -> None:

@@ -25,7 +25,7 @@ from minebatch.cli import (
     simulate,
     solve,
 )
-from minebatch.errors import BAD_INPUT, DONE, FAILED, INTERRUPTED, InputError, RunError, naming_flags
+from minebatch.errors import BAD_INPUT, DONE, FAILED, INTERRUPTED, InputError, RunError, harmless, naming_flags
 
 COMMANDS = {
     "simulate": simulate,
@@ -110,4 +110,4 @@ def _end(message: object, status: int) -> int:
 
 
 def say(message: object) -> None:
-    print("minebatch:", " ".join(str(message).splitlines()), file=sys.stderr, flush=True)
+    print("minebatch:", harmless(" ".join(str(message).splitlines())), file=sys.stderr, flush=True)

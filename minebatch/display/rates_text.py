@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any
 
+from minebatch.errors import harmless
 from minebatch.intervals import wilson
 from minebatch.store.definitions import distinct_names
 from minebatch.store.summary_rows import KEY_LABELS, MODEL_DEFAULTS, SummaryRow
@@ -15,7 +16,7 @@ _MOST_ROWS = 600
 def text_table(rows: Sequence[dict[str, str]], left_aligned: set[str]) -> str:
     columns = []
     for heading in dict.fromkeys(heading for row in rows for heading in row):
-        cells = [row.get(heading, "") for row in rows]
+        cells = [harmless(row.get(heading, "")) for row in rows]
         width, pad = max(len(heading) + 2, *map(len, cells)), str.ljust if heading in left_aligned else str.rjust
         columns.append([pad(cell, width) for cell in (heading, *cells)])
     return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
 
-from minebatch.errors import InputError
+from minebatch.errors import InputError, harmless
 
 # A version moves whenever any game could end differently, so that stored rows never mix two players.
 VERSIONS = {"none": 0, "random": 1, "safest": 1, "best": 2}
@@ -29,6 +29,8 @@ class Strategy:
             raise InputError(f"a strategy must be a function from a turn to a move, not {self.function!r}")
         if not isinstance(self.name, str) or not self.name.strip() or self.name in VERSIONS:
             raise InputError(f"a strategy cannot be named {self.name!r}; choose any text but {', '.join(VERSIONS)}")
+        if harmless(self.name) != self.name:
+            raise InputError(f"a strategy's name must be one line without control characters, not {self.name!r}")
         if not isinstance(self.version, int) or not 0 <= self.version < 2**63:
             raise InputError(f"a strategy's version must be a whole number from 0, not {self.version!r}")
 
