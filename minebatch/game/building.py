@@ -1,7 +1,6 @@
 """Putting a game loop together for a list of rules: which engine runs each rule, and what chooses the guesses."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from minebatch.game.bitboard.windows import Windows
 from minebatch.game.clue_engine import ClueEngine
 from minebatch.game.guess_log import GuessLog, choose_and_log
 from minebatch.game.guesses import Guesser, ask_strategy
-from minebatch.game.loop import FalseProofError, Loop, OnClues, OnWindows, play_alone
+from minebatch.game.loop import Loop, OnClues, OnWindows, play_alone
 from minebatch.game.play_settings import PlaySettings
 from minebatch.game.policy import Batches, take_chosen
 from minebatch.game.results import Wanted
@@ -27,7 +26,7 @@ from minebatch.player.deducing import find_at_every_clue, find_in_position
 from minebatch.player.deduction import Deduction
 from minebatch.player.guessing.best import Best, guess_best
 from minebatch.player.guessing.catalog import CUSTOM, Policy, Strategy
-from minebatch.player.guessing.custom import AnswerError, Custom, customs_of, explained
+from minebatch.player.guessing.custom import Custom, customs_of
 from minebatch.player.guessing.own_strategy import OwnStrategy, guess_own
 from minebatch.player.guessing.simple import guess_random, guess_safest
 from minebatch.player.guessing.view import GROUPS, PROOFS, TABLES, PlayerView
@@ -61,9 +60,8 @@ class LoopBuilder:
         self.log: GuessLog | None = None
         self.rounds: RoundLog | None = None
         self.sketcher: Sketcher | None = None
-        self._customs: list[Custom] = []  # the user's functions
+        self.customs: list[Custom] = []  # the user's functions
         self._easy_rounds: EasyRounds | None = None
-        self._finders: dict[int, Any] = {}  # by turn
         self.loop = loop = Loop()
         loop.monitor, loop.use_total, loop.is_exact = monitor, settings.use_total, settings.rules.is_exact
         loop.keeps_cells = bool(batches or wanted & (Wanted.CELLS | Wanted.END_VIEWS))
@@ -103,14 +101,6 @@ class LoopBuilder:
         if by_rounds:
             self._add_rounds(room)
 
-    def fault(self, error: Exception, games: GameStates) -> BaseException:
-        """Give the exception that the loop's stands for, with the user's function and the board that caused it."""
-        board = int(games.layouts.index[self.loop.board])
-        if isinstance(error, FalseProofError) and (custom := getattr(self._finders[self.loop.turn], "custom", None)):
-            custom.row, custom.col = divmod(self.loop.wrong_cell, self.geometry.width)
-            return custom.explain(AnswerError(), board)
-        return explained(error, self._customs, board)
-
     def _suits_engine(self, rule: BaseRule) -> bool:
         return has_sweeps(rule, self.geometry) if self._on_planes else rule.looks is Looks.AT_CHANGED_CLUES
 
@@ -130,8 +120,8 @@ class LoopBuilder:
         for place in places:
             rule = self.rules[place]
             if place in on_clues:
-                finder = self._finders[len(turns)] = rule.finder(loop.deduction, self.player)
-                self._customs += customs_of([finder])
+                finder = rule.finder(loop.deduction, self.player)
+                self.customs += customs_of([finder])
                 turns.append(
                     Routine(find_in_position if rule.looks is Looks.AT_POSITION else find_at_every_clue, finder)
                 )
@@ -146,7 +136,7 @@ class LoopBuilder:
         stages = [COUNTING if self.rules[place].name == "exact" else clues_stage(place) for place in places]
         loop.stages = np.array(stages, np.int64)
         # Under `exact` a win leaves nothing to prove, rounds end with it, and a user's function is not asked after it.
-        loop.turns_after_win = 0 if loop.is_exact or Wanted.ROUNDS in self.wanted else len(turns) - len(self._customs)
+        loop.turns_after_win = 0 if loop.is_exact or Wanted.ROUNDS in self.wanted else len(turns) - len(self.customs)
 
     def _add_rounds(self, room: int) -> None:
         if Wanted.PICTURES in self.wanted:
@@ -166,7 +156,7 @@ class LoopBuilder:
         guess = self.settings.guess
         if isinstance(guess, Strategy):
             own = OwnStrategy(player, guess)
-            self._customs.append(own.custom)
+            self.customs.append(own.custom)
             return Routine(guess_own, own)
         if guess == "best":
             return Routine(guess_best, Best(player))

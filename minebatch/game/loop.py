@@ -23,10 +23,6 @@ from minebatch.player.stages import COUNTING, GUESSING, SETTING_UP
 Engine = Windows | ClueEngine
 
 
-class FalseProofError(Exception):
-    """A rule has decided a cell wrongly. Only a user's function can."""
-
-
 class Loop(Struct):
     monitor: Monitor
     together: Routine  # (games, first, end), or nothing
@@ -43,8 +39,6 @@ class Loop(Struct):
     show: Routine  # brings the player's knowledge up to date, or nothing
     count_round: Routine  # (board, turn, opened, flagged), or nothing
     has_player: bool
-    turn: int  # the latest, and the cell that it decided wrongly, for the error
-    wrong_cell: int
     deduction: Deduction  # where a turn leaves what it has found; not set without a player
     choose: Routine  # (games, board), or nothing: it gives a cell to guess, or NO_CELL
 
@@ -124,11 +118,7 @@ def _try_on_clues(loop: Loop, engine: Engine, games: GameStates, board: int, tur
     games.counting_steps[board] += deduction.counting_steps
     for place in short_range(0, deduction.count):
         row, col = divmod(deduction.proofs[place] >> 1, games.layouts.width)
-        is_mine = deduction.proofs[place] & 1 != 0
-        if is_mine != has_mine(games.layouts, board, row, col):
-            loop.turn, loop.wrong_cell = turn, deduction.proofs[place] >> 1
-            raise FalseProofError
-        engine.decide(row, col, is_mine)
+        engine.decide(row, col, deduction.proofs[place] & 1 != 0)
     lap(loop.monitor, loop.stages[turn], deduction.counting_steps if loop.stages[turn] == COUNTING else 1)
     return found
 

@@ -16,6 +16,7 @@ from minebatch.board.deal import Deal
 from minebatch.board.layout import FIXED, has_mine
 from minebatch.game.loop import Loop, advance
 from minebatch.game.play_settings import PlaySettings
+from minebatch.game.replay_call import NO_INDEX
 from minebatch.game.states import GameStates, begin, copy_four
 from minebatch.game.workspace import Workspace
 from minebatch.kernel.buffer import Int32s, Int64s, UInt32s, aligned_zeros
@@ -99,7 +100,7 @@ class Walkers(Struct):
         self.stream = np.array(_first_state(deal.seed, purpose, index), np.int64)
         self.miss, self.needs_top_rung = 0 if goal == _ANY_WIN else _ANY_MISS, goal.needs_top_rung
         self.least_bbbv, self.bbbv_end = (goal.bbbv.start, goal.bbbv.stop) if goal.bbbv else (0, 0)
-        layouts.mine_chance = FIXED
+        layouts.mine_chance, layouts.index[:] = FIXED, NO_INDEX
 
     def walk(self, size: int, rounds: int) -> int:
         """Have each walker propose to move `size` mines, so many times, and give the number of proposals kept."""

@@ -21,12 +21,14 @@ from minebatch.game.loop import advance
 from minebatch.game.play_settings import PlaySettings
 from minebatch.game.policy import Batches, next_batch
 from minebatch.game.records import Collector
+from minebatch.game.replay_call import NO_INDEX, replay_call
 from minebatch.game.results import GUESS_ROW, Played, Timings, Wanted
 from minebatch.game.states import GameStates
 from minebatch.kernel.calls import DO_NOTHING, Routine, Routines
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.monitor import Monitor
 from minebatch.kernel.pool import borrowed
+from minebatch.player.guessing.custom import explained
 from minebatch.player.stages import WEIGHTS, stages_with
 
 
@@ -146,7 +148,10 @@ class Workspace:
         try:
             yield
         except Exception as error:
-            fault = self.built.fault(error, games or self.games)
+            index = (games or self.games).layouts.index[self.loop.board]
+            # A layout alone cannot replay a game in which the caller has moved.
+            call = "" if games or self._underway else replay_call(self.games, self.loop.board, self.settings)
+            fault = explained(error, self.built.customs, "" if index == NO_INDEX else f" on board {index}", call)
             raise fault from fault.__cause__  # It keeps the user's own cause, and hides the kernel's exception.
 
     def _dealing(self, deal: Deal) -> Routine:

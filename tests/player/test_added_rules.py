@@ -147,11 +147,9 @@ def rash(turn):
 
 
 @pytest.mark.parametrize("function", [rash, numba.njit(rash)])
-def test_a_false_claim_names_the_board_and_the_cell(function):
-    boards = mb.deal(n=1, first=7)
-    with pytest.raises(ValueError, match=r"rule 'rash' called \(\d+, \d+\) safe on board 7") as error:
-        mb.play(boards, rules=mb.Rules("overlap", mb.Rule(function)))
-    assert np.asarray(boards)[0][eval(str(error.value).split("called ")[1].split(" safe")[0])]
+def test_an_unproved_claim_names_the_board_and_the_cell(function):
+    with pytest.raises(ValueError, match=r"rule 'rash' called \(0, 14\) safe on board 7, which the clues do not"):
+        mb.play(mb.deal(n=1, first=7), rules=mb.Rules("overlap", mb.Rule(function)))
 
 
 @pytest.mark.parametrize(
@@ -160,7 +158,7 @@ def test_a_false_claim_names_the_board_and_the_cell(function):
         (lambda turn: 3, ValueError, "gave 3 on board 0; it must give"),
         (lambda turn: 1 / 0, ZeroDivisionError, "division"),
         (lambda turn: (turn.view == -1, turn.view == -1), ValueError, "both safe and a mine"),
-        (lambda turn: (turn.view == 9, turn.view == 0), ValueError, "a mine on board 0"),
+        (lambda turn: (turn.view == 9, turn.view == 0), ValueError, "a mine on board 0, which is false"),
     ],
 )
 def test_a_bad_answer_stops_the_run(function, error, message):

@@ -19,7 +19,9 @@ from minebatch.kernel.calls import Routine
 from minebatch.kernel.jit import kernel
 from minebatch.kernel.struct import Struct
 from minebatch.player.guessing.view import PlayerView
-from minebatch.player.knowledge import SAFE
+from minebatch.player.knowledge import NO_DENSITY, NO_TOTAL, SAFE
+
+_BY_POSITION = "mb.solve(**error.replay, rules=rules)"
 
 
 class Turn(NamedTuple):
@@ -61,7 +63,7 @@ class Answers(NamedTuple):
     form: str
     take: Callable[["Custom", Any], None]  # from plain Python; it raises TypeError or ValueError for a bad form
     note: Any  # the same, compiled by numba
-    fault: Callable[["Custom", str, str], InputError]  # (custom, who, where), for a well-formed but wrong answer
+    fault: Callable[["Custom", str], str]  # (custom, where): it says what is wrong with a well-formed answer
 
 
 class Custom(Struct):
@@ -74,10 +76,12 @@ class Custom(Struct):
     col: int
     gives_up: bool
     claims: Int8s  # by cell
+    proved: Int8s  # by cell: what a rule may claim
+    over_budget: bool  # whether a longer count might have proved more
 
     def __init__(self, player: PlayerView, function: Any, name: str, answers: Answers) -> None:
         self.player, self._function, self._name, self._answers = player, function, name, answers
-        self.shown, self.claims = np.zeros((2, player.known.cells), np.int8)
+        self.shown, self.claims, self.proved = np.zeros((3, player.known.cells), np.int8)
         self.callback = Callback(self._ask)
 
     def routine(self) -> Routine:
@@ -90,15 +94,31 @@ class Custom(Struct):
             noun, form, *_ = self._answers
             raise InputError(f"numba cannot compile the {noun} as a function from a turn to {form}") from error
 
-    def explain(self, error: BaseException, board: int | None) -> BaseException:
+    def explain(self, error: BaseException, where: str, replay: str) -> BaseException:
         """Give what to raise for an exception that came while `asking`."""
-        who, where = f"{self._answers.noun} '{self._name}'", "" if board is None else f" on board {board}"
-        if not isinstance(error, AnswerError):
-            error.add_note(f"raised by {who}{where}")
-            return error
-        if error.args:
-            return InputError(f"{who} gave {error}{where}; it must give {self._answers.form}")
-        return self._answers.fault(self, who, where)
+        noun, form, *_ = self._answers
+        how = f"; replay it with {replay or _BY_POSITION}" if noun == "rule" else ""
+        if isinstance(error, AnswerError):
+            fault = f"gave {error}{where}; it must give {form}" if error.args else self._answers.fault(self, where)
+            error = InputError(f"{noun} '{self._name}' {fault}{how}")
+        else:
+            error.add_note(f"raised by {noun} '{self._name}'{where}{how}")
+        if how:
+            vars(error)["replay"] = self._position()
+        return error
+
+    def _position(self) -> dict[str, Any]:
+        """Give the keywords with which `solve` shows a rule this same turn."""
+        known = self.player.known
+        seen = known.seen[: known.cells].reshape(known.height, known.width)
+        return {
+            "view": np.where(seen == SAFE, HIDDEN, seen),
+            "mines": None if known.mines == NO_TOTAL else known.mines,
+            "density": known.density if known.mines == NO_TOTAL and known.density != NO_DENSITY else None,
+            "topology": "torus" if known.wraps else "square",
+            "trust_flags": True,
+            "budget": self.player.prover.budget,
+        }
 
     def _ask(self) -> None:
         player, known = self.player, self.player.known
@@ -117,10 +137,13 @@ def customs_of(finders: Iterable[Any]) -> list[Custom]:
     return [finder.custom for finder in finders if hasattr(finder, "custom")]
 
 
-def explained(error: Exception, customs: Iterable[Custom], board: int | None = None) -> BaseException:
-    """Give what to raise for a kernel's exception, naming the user's function if one was being asked."""
+def explained(error: Exception, customs: Iterable[Custom], where: str, replay: str = "") -> BaseException:
+    """Give what to raise for a kernel's exception, naming the user's function if one was being asked.
+
+    `where` is words such as " on board 7". `replay` is a call that plays the whole game again, where there is one.
+    """
     cause = cause_of(error)
-    return next((custom.explain(cause, board) for custom in customs if custom.asking), cause)
+    return next((custom.explain(cause, where, replay) for custom in customs if custom.asking), cause)
 
 
 @kernel

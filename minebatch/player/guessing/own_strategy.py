@@ -6,7 +6,6 @@ from typing import Any
 import numba
 
 from minebatch.board.position import HIDDEN
-from minebatch.errors import InputError
 from minebatch.kernel.calls import Routine, call
 from minebatch.kernel.jit import kernel
 from minebatch.kernel.struct import Struct
@@ -52,12 +51,12 @@ def _note_move(custom: Custom, move: Any) -> None:
         custom.row, custom.col = row | 0, col | 0  # fails to compile for a float, which assignment would truncate
 
 
-def _illegal_move(custom: Custom, who: str, where: str) -> InputError:
+def _illegal_move(custom: Custom, where: str) -> str:
     known, row, col = custom.player.known, custom.row, custom.col
     fault = f"is off the {known.width}x{known.height} board"
     if 0 <= row < known.height and 0 <= col < known.width:
         fault = "is already open" if known.seen[row * known.width + col] >= 0 else "is a proved mine"
-    return InputError(f"{who} chose ({row}, {col}){where}, which {fault}")
+    return f"chose ({row}, {col}){where}, which {fault}"
 
 
 _MOVES = Answers("strategy", "(row, col) as two integers, or None", _take_move, _note_move, _illegal_move)

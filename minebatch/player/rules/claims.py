@@ -1,4 +1,4 @@
-"""Asking a user's rule, and taking in the cells that it claims."""
+"""Asking a user's rule, and taking in the cells that it claims, if exact counting proves them."""
 
 from typing import Any
 
@@ -6,20 +6,20 @@ import numba
 import numpy as np
 
 from minebatch.board.position import HIDDEN
-from minebatch.errors import InputError
 from minebatch.kernel.calls import Routine, call
 from minebatch.kernel.jit import inline
 from minebatch.kernel.loops import short_range
+from minebatch.kernel.monitor import halted
 from minebatch.kernel.struct import Struct
 from minebatch.player.counting.chances import write_proved
 from minebatch.player.counting.components import COUNTED, IMPOSSIBLE
-from minebatch.player.counting.prover import count_all
+from minebatch.player.counting.prover import count_all, count_each
 from minebatch.player.deduction import NOT_FOUND, Deduction, note_cell
 from minebatch.player.guessing.custom import AnswerError, Answers, Custom
 from minebatch.player.guessing.view import PlayerView, find_chances
 from minebatch.player.knowledge import MINE, NO_DENSITY, NO_TOTAL
 
-_SAFE, _MINE = 1, 2  # the bits of a cell in `Custom.claims`
+_SAFE, _MINE = 1, 2  # the bits of a cell in `Custom.claims` and `Custom.proved`
 
 
 class Claims(Struct):
@@ -36,37 +36,50 @@ class Claims(Struct):
         deduction, custom, player, known = self.deduction, self.custom, self.custom.player, self.deduction.known
         if not known.undecided:
             return NOT_FOUND
-        if known.mines == NO_TOTAL and known.density == NO_DENSITY:  # Only `solve` can be told neither.
-            player.complete = False
-            write_proved(known, player.chances, 0, np.nan)
-        else:
-            outcome = count_all(player.prover)
-            if outcome == IMPOSSIBLE:
-                return NOT_FOUND
-            player.complete = outcome == COUNTED
+        has_chances = known.mines != NO_TOTAL or known.density != NO_DENSITY  # Only `solve` can be told neither.
+        outcome = count_all(player.prover) if has_chances else count_each(player.prover, known.active)
+        if outcome == IMPOSSIBLE or halted(player.prover.monitor):
+            return NOT_FOUND
+        custom.over_budget, player.complete = outcome != COUNTED, has_chances and outcome == COUNTED
+        if has_chances:
             find_chances(player)
+        else:
+            write_proved(known, player.chances, 0, np.nan)
+        _note_proofs(custom)
         player.random = np.nan  # A rule that drew lots would have no fixpoint.
         call(self.ask)
         for cell in short_range(0, known.cells):
-            claim, seen = custom.claims[cell], known.seen[cell]
-            if claim:
-                is_sure = player.complete and player.chances[cell] in (0.0, 1.0)
-                truth = (_MINE if seen == MINE else _SAFE) if seen != HIDDEN else claim
-                truth = (_MINE if player.chances[cell] else _SAFE) if seen == HIDDEN and is_sure else truth
-                if claim != truth or claim == _SAFE | _MINE:
-                    custom.row, custom.col = divmod(cell, known.width)
-                    raise AnswerError
-                if seen == HIDDEN:
-                    note_cell(deduction, cell, claim == _MINE)
+            claim = custom.claims[cell]
+            if claim and claim != custom.proved[cell]:
+                custom.row, custom.col = divmod(cell, known.width)
+                raise AnswerError
+            if claim and known.seen[cell] == HIDDEN:
+                note_cell(deduction, cell, claim == _MINE)
         custom.asking = False
         return 0 if deduction.count else NOT_FOUND
 
 
-def _false_claim(custom: Custom, who: str, where: str) -> InputError:
-    """Make the error for the cell in the custom's `row` and `col`."""
-    claim = custom.claims[custom.row * custom.player.known.width + custom.col]
-    said = {_SAFE: "safe", _MINE: "a mine"}.get(claim, "both safe and a mine")
-    return InputError(f"{who} called ({custom.row}, {custom.col}) {said}{where}, which is false")
+@inline
+def _note_proofs(custom: Custom) -> None:
+    """The chances cannot serve as proofs, since past the budget they are estimates, and `solve` may have none."""
+    known, prover = custom.player.known, custom.player.prover
+    for cell in range(known.cells):
+        seen = known.seen[cell]
+        custom.proved[cell] = 0 if seen == HIDDEN else _MINE if seen == MINE else _SAFE
+    for place in short_range(0, prover.proof_count):
+        custom.proved[prover.proofs[place] >> 1] = _MINE if prover.proofs[place] & 1 else _SAFE
+
+
+def _unproved_claim(custom: Custom, where: str) -> str:
+    """Say what is wrong with the claim for the cell in the custom's `row` and `col`."""
+    cell = custom.row * custom.player.known.width + custom.col
+    said = {_SAFE: "safe", _MINE: "a mine"}.get(custom.claims[cell], "both safe and a mine")
+    fault = "the clues do not prove"
+    if custom.proved[cell] or custom.claims[cell] == _SAFE | _MINE:
+        fault = "is false"
+    elif custom.over_budget:
+        fault = "counting cannot check without a larger --budget"
+    return f"called ({custom.row}, {custom.col}) {said}{where}, which {fault}"
 
 
 def _take_claims(custom: Custom, answer: Any) -> None:
@@ -87,4 +100,4 @@ def _note_claims(custom: Custom, answer: Any) -> None:
             custom.claims[row * known.width + col] = _SAFE * (safe[row, col] != 0) + _MINE * (mines[row, col] != 0)
 
 
-_CLAIMS = Answers("rule", "(safe, mines) as bool arrays [row, col]", _take_claims, _note_claims, _false_claim)
+_CLAIMS = Answers("rule", "(safe, mines) as bool arrays [row, col]", _take_claims, _note_claims, _unproved_claim)

@@ -16,8 +16,9 @@ if TYPE_CHECKING:
 class Rule(BaseRule):
     """Your own function from a `Turn` to `(safe, mines)`, each bool `[row, col]`; plain or compiled by numba.
 
-    It is called only where all the other rules are stuck, and a false claim stops the run. Results are stored under
-    its `name` and `version`, so raise the version whenever it changes. Without a name, they are not stored.
+    It is called only where all the other rules are stuck, and a claim that exact counting does not prove stops the
+    run. Results are stored under its `name` and `version`, so raise the version whenever it changes. Without a name,
+    they are not stored.
     """
 
     function: Callable[[Any], Any]

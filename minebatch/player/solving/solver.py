@@ -85,6 +85,7 @@ class Solver(Struct):
     loader: Loader
     additions: int  # how many of its rules come after the rung's
     functions: int  # how many of those, the last, are the user's own
+    board: int  # the place of the position that was loaded last, for errors
 
     def __init__(self, geometry: Geometry, budget: int, rules: Rules = OVERLAP) -> None:
         """As it is built by default, it serves all five rungs. One with additions serves only those rules."""
@@ -142,7 +143,7 @@ def solve_positions(solver: Solver, puzzles: Puzzles, first: int, end: int) -> N
 @kernel
 def load_position(solver: Solver, puzzles: Puzzles, board: int, find_mines: bool) -> None:
     offset = board * solver.known.cells
-    solver.known.density = puzzles.density
+    solver.board, solver.known.density = board, puzzles.density
     load(solver.loader, puzzles.views, offset, puzzles.totals[board], puzzles.trust_flags, find_mines)
 
 

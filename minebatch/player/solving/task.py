@@ -51,7 +51,8 @@ class Task:
             try:
                 yield solver
             except Exception as error:
-                fault = explained(error, customs_of(solver.clues.finders))
+                where = f" in position {solver.board} of the batch" if len(self.views) > 1 else ""
+                fault = explained(error, customs_of(solver.clues.finders), where)
                 raise fault from fault.__cause__
 
     def only(self, board: int) -> "Task":
