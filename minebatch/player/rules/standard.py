@@ -6,7 +6,7 @@ from functools import cache
 from minebatch.board.geometry import DIRECTIONS, Cell
 from minebatch.board.position import FLAGGED, HIDDEN
 from minebatch.player.rules.pattern import Pattern
-from minebatch.player.rules.picture import Digit
+from minebatch.player.rules.picture import Digit, Rows, turns_of
 
 PICTURES = {
     "1-1": "???/11.",
@@ -23,6 +23,15 @@ PICTURES = {
 @cache
 def standard(name: str) -> Pattern:
     return Pattern(PICTURES[name], name)
+
+
+def name_of_picture(picture: Rows) -> str | None:
+    """Give the built-in pattern that has just this picture, in any turn.
+
+    A picture with a `.` in place of one of a pattern's `?` is no case of it. A proved mine there counts towards the
+    pattern's digits and not towards the picture's, so the picture then fits and the pattern does not.
+    """
+    return next((name for name, rows in PICTURES.items() if picture in turns_of(tuple(rows.split("/")))), None)
 
 
 def standard_name(shown: Callable[[int, int], int], clues: Collection[Cell]) -> str | None:

@@ -2,11 +2,10 @@
 
 from collections import Counter, defaultdict
 
-from minebatch.board.position import HIDDEN
 from minebatch.errors import InputError
 from minebatch.player.rules.pattern import Pattern
 from minebatch.player.rules.picture import Digit, Rows, cells_beside, digits_of, rows_of, turns_of
-from minebatch.player.rules.standard import standard_name
+from minebatch.player.rules.standard import name_of_picture
 from minebatch.player.solving.smallest_proofs import Proof
 from minebatch.settings.jobs import Job
 from minebatch.store.keyed_file import Row
@@ -22,7 +21,7 @@ def picture_rows(job: Job, n: int, census: Census) -> list[Row]:
     for picture, by_rule in sorted(met.items(), key=lambda item: (-item[1].total(), item[0])):
         if _is_a_pattern(picture, job.deal.geometry.wraps):
             place, count = min(by_rule, key=lambda place: (-by_rule[place], place)), by_rule.total()
-            found = {"picture": "\n".join(picture), "name": _name_of(picture), "rule": names[place]}
+            found = {"picture": "\n".join(picture), "name": name_of_picture(picture), "rule": names[place]}
             rows.append(found | {"per_board": count / n, "count": count, "clues": len(digits_of(picture))} | shared)
     return rows
 
@@ -44,11 +43,3 @@ def _is_a_pattern(picture: Rows, wraps: bool) -> bool:
         return bool((Pattern if wraps else rows_of)("\n".join(picture)))
     except InputError:
         return False
-
-
-def _name_of(picture: Rows) -> str | None:
-    def shown(row: int, col: int) -> int:
-        mark = picture[row][col] if 0 <= row < len(picture) and 0 <= col < len(picture[0]) else "."
-        return HIDDEN if mark == "?" else 0 if mark == "." else int(mark)
-
-    return standard_name(shown, [digit.cell for digit in digits_of(picture)])
