@@ -3,6 +3,9 @@
 `gymnasium.make` gives a `MinesweeperEnv`, and `gymnasium.make_vec` a `MinesweeperVectorEnv`.
 """
 
+import multiprocessing
+import os
+import re
 from dataclasses import fields
 from typing import Any
 
@@ -48,6 +51,24 @@ class _CellsSpace(gymnasium.spaces.MultiDiscrete):
         return super().sample(None if mask is None else tuple(np.asarray(mask, np.int8)), probability)
 
 
+class _Siblings(list[int]):
+    """The processes in which the single environments of one "sync" or "async" vector have been made.
+
+    Gymnasium gives them all the same keywords, and does not tell them their places. But each `make` or `make_vec`
+    takes one deep copy of the registered keywords, so the games of a vector share this list, and no others do.
+    """
+
+    def __deepcopy__(self, _: Any) -> "_Siblings":
+        return _Siblings()
+
+
+def _place_among(siblings: list[int]) -> int:
+    """Give a new environment its place. An "async" one has only a copy of the list, but its process is numbered."""
+    siblings.append(os.getpid())
+    worker = re.search(r"-(\d+)$", multiprocessing.current_process().name)
+    return int(worker[1]) if worker and siblings[0] != siblings[-1] else len(siblings) - 1
+
+
 def _with_own_boards(settings: Info) -> Info:
     """Read `boards` as `play` does, with the keywords that concern them."""
     given = {one.name: settings[one.name] for one in fields(OneDealing) if one.name in settings and one.name != "seed"}
@@ -65,6 +86,7 @@ class _Core:
 
     def __init__(self, count: int, render_mode: str | None, copy: bool, settings: Info) -> None:
         self.render_mode = render_mode and choice(render_mode, "render_mode", _METADATA["render_modes"])
+        self._place = _place_among(settings.pop("siblings", []))
         if settings.get("boards") is not None:
             settings = _with_own_boards(settings)
         self.episodes, self.is_seeded = Episodes(count=count, **settings), False
@@ -77,7 +99,10 @@ class _Core:
     def seed(self, seed: int | None, random: np.random.Generator) -> None:
         if seed is None and not self.is_seeded:
             own_seed = self.episodes.own_seed
-            seed = int(random.integers(MAX_SEED)) if own_seed is None else own_seed
+            if own_seed is None and self.episodes.boards is None:
+                seed = int(random.integers(MAX_SEED))
+            else:  # The place is added, as Gymnasium's vectors add it to the seed of a reset.
+                seed = ((own_seed or 0) + self._place) % (MAX_SEED + 1)
         if seed is not None:
             self.episodes.reseed(seed)
         self.is_seeded = True
@@ -223,5 +248,8 @@ def _held_by(info: Info, games: Bools) -> Info:
 
 
 gymnasium.register(
-    "Minesweeper-v0", "minebatch.env:MinesweeperEnv", vector_entry_point="minebatch.env:MinesweeperVectorEnv"
+    "Minesweeper-v0",
+    "minebatch.env:MinesweeperEnv",
+    vector_entry_point="minebatch.env:MinesweeperVectorEnv",
+    kwargs={"siblings": _Siblings()},
 )

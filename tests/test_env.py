@@ -114,6 +114,39 @@ def test_own_boards_come_in_order_and_round_again_and_a_reset_can_pick_one(tmp_p
     assert np.array_equal(dealt, mb.Games(mb.deal(seed=2, first=70, **SMALL)).views[0])
 
 
+def test_a_seed_chooses_the_first_of_your_own_boards_and_an_order_that_meets_each_once():
+    boards = mb.deal(n=12, **SMALL)
+    env, expected = gymnasium.make(NAME, boards=boards), mb.Games(boards).views
+
+    def order(seed):
+        resets = [env.reset(seed=None if turn else seed) for turn in range(12)]
+        assert all(np.array_equal(view, expected[info["board"]]) for view, info in resets)
+        return [info["board"] for _, info in resets]
+
+    orders = {seed: order(seed) for seed in [*range(12), 2**63 - 1]}
+    assert all(met[0] == seed % 12 and sorted(met) == orders[0] for seed, met in orders.items())
+    assert order(7) == orders[7] and orders[7][1:] != orders[8][:-1]
+    assert gymnasium.make_vec(NAME, 12, boards=boards).reset(seed=7)[1]["board"].tolist() == orders[7]
+
+
+@pytest.mark.parametrize("mode", ["sync", "async"])
+def test_the_seed_keyword_starts_the_games_of_gymnasiums_vectors_as_the_seed_of_a_reset_does(mode):
+    expected = gymnasium.make_vec(NAME, 3, "sync", preset="beginner").reset(seed=7)[0]
+    assert len({view.tobytes() for view in expected}) == 3
+    env = gymnasium.make_vec(NAME, 3, mode, preset="beginner", seed=7)
+    assert np.array_equal(env.reset()[0], expected)
+    env.close()
+
+
+def test_a_vector_gives_its_places_only_to_its_own_games():
+    boards = mb.deal(n=9, **SMALL)
+    for _ in range(2):
+        env = gymnasium.make_vec(NAME, 3, "sync", boards=boards)
+        assert env.reset()[1]["board"].tolist() == [0, 1, 2]
+        assert gymnasium.make_vec(env.spec).reset()[1]["board"].tolist() == [0, 1, 2]
+        assert gymnasium.make(NAME, boards=boards, seed=7).unwrapped.spec.make().reset()[1]["board"] == 7
+
+
 @pytest.mark.parametrize("make", [gymnasium.make, gymnasium.make_vec])
 def test_bad_boards_and_unknown_options_are_refused(make):
     boards = mb.deal(n=2)

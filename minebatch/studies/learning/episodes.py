@@ -1,5 +1,7 @@
 """The games behind the Gymnasium environments: dealing the next boards, rewards and the ends of episodes."""
 
+import itertools
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -19,6 +21,7 @@ from minebatch.settings.values import number, seed_of, threads_of, whole
 from minebatch.studies.learning.between_moves import run_rules
 
 _ENDLESS = 2**62
+_GOLDEN = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio, whose multiples lie far apart
 
 
 @dataclass
@@ -27,6 +30,7 @@ class _Supply:
 
     deal: Deal
     next: int
+    stride: int = 1
 
 
 @dataclass(eq=False, kw_only=True)
@@ -80,6 +84,8 @@ class Episodes(OneDealing, Playing):
     def reseed(self, seed: int, place: int | None = None) -> None:
         """Begin the boards of this seed, for all the games together or for the one in this place."""
         supply = _Supply(replace(self._deal, seed=seed), self._first)
+        if self.boards is not None:
+            supply.next, supply.stride = (self._first + seed) % len(self.boards), _stride(seed, len(self.boards))
         if place is None:
             self._shared, self._own = supply, {}
         else:
@@ -106,8 +112,8 @@ class Episodes(OneDealing, Playing):
         self._steps[places] = self._wasted[places] = 0
         self.won[places] = self.terminated[places] = self.truncated[places] = False
         for supply, served in self._supplies(places):
-            indices = np.arange(supply.next, supply.next + len(served)) if chosen is None else chosen[served]
-            supply.next += len(served) if chosen is None else 0
+            indices = supply.next + supply.stride * np.arange(len(served)) if chosen is None else chosen[served]
+            supply.next += supply.stride * len(served) if chosen is None else 0
             if self._stock:
                 self.live.states.copy_from(self._stock.states, indices := indices % self._stock.room, served)
             self.live.states.layouts.index[served] = indices
@@ -150,6 +156,15 @@ class Episodes(OneDealing, Playing):
         # A share of all the cells, since one of the safe cells would give away how many mines were dealt.
         progress = gained * (rewards["progress"] / live.geometry.cells)
         return progress + won * rewards["win"] + lost * rewards["loss"] + wasted * rewards["wasted"]
+
+
+def _stride(seed: int, count: int) -> int:
+    """Give the step by which a seed goes round the caller's boards, meeting each once. Seed 0 takes them in order.
+
+    With one step for all, games with the seeds 7 and 8 would play the same boards, one game apart.
+    """
+    least = 1 + (seed * _GOLDEN % 2**64 * count >> 64)
+    return next(stride for stride in itertools.count(least) if math.gcd(stride, count) == 1)
 
 
 def _limit(value: Any, name: str, default: int) -> int:
