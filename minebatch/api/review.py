@@ -13,13 +13,14 @@ from minebatch.formats.replays import require_toollib
 from minebatch.formats.tables import require_table_path, save_table
 from minebatch.run.driver import Workers
 from minebatch.settings.keywords import Number, Several
-from minebatch.settings.values import budget_of, threads_of
+from minebatch.settings.values import budget_of, threads_of, whole
 from minebatch.studies.review.games import Review, games_table, moves_table, replay_paths, review_files
 
 
 def review(
     files: Several[PathName],
     *,
+    game: Number | None = None,
     summary: bool = False,
     html: PathName | None = None,
     out: PathName | None = None,
@@ -30,12 +31,13 @@ def review(
 ) -> pd.DataFrame:
     """Give a row for each click or chord that opened a cell or hit a mine, with its risk and a verdict.
 
-    `files` is a replay, a folder of them, or a list of either. A file that cannot be read costs a warning, unless none
-    can. With `summary` there is instead a row for each game. `html` is a file for a page that steps through one game,
-    and `out` a Parquet file for the table, which is overwritten only with `force`. `budget` is as for `solve`.
+    `files` is a replay, a folder of them, or a list of either. A file or a game that cannot be reviewed costs a
+    warning, unless none can. `game` picks one game of each file, by its index. With `summary` there is instead a row
+    for each game. `html` is a file for a page that steps through one game, and `out` a Parquet file for the table,
+    which is overwritten only with `force`. `budget` is as for `solve`.
     """
     path = None if out is None else require_table_path(out, force)
-    reviews = review_games(files, summary, html, budget, threads, quiet)
+    reviews = review_games(files, summary, game, html, budget, threads, quiet)
     table = games_table(reviews) if summary else moves_table(reviews)
     if path:
         save_table(table, path)
@@ -45,6 +47,7 @@ def review(
 def review_games(
     files: Several[PathName],
     summary: bool,
+    game: Number | None = None,
     html: PathName | None = None,
     budget: Number | None = None,
     threads: int | None = None,
@@ -55,7 +58,10 @@ def review_games(
     if page and len(paths) > 1:
         raise InputError(f"--html takes one replay and there are {len(paths):,}; name one")
     solver = partial(solve, budget=budget_of(budget), threads=1, quiet=True)
-    reviews = review_files(paths, solver, bool(summary or page), Workers(threads_of(threads), quiet=quiet))
+    only_game = None if game is None else whole(game, "--game", 0, 10**9)
+    reviews = review_files(paths, only_game, solver, bool(summary or page), Workers(threads_of(threads), quiet=quiet))
+    if page and len(reviews) > 1:
+        raise InputError(f"--html takes one game and this replay has {len(reviews):,}; pick one with --game")
     if page:
         review_page(reviews[0], solver).save(page)
     return reviews

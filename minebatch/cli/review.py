@@ -1,6 +1,6 @@
 """Review replays of your games: which guesses were forced, and what you missed.
 
-It reads .avf, .evf, .mvf, .rmv and RAWVF files, and needs `pip install ms-toollib`.
+It reads .avf, .evf, .evfs, .mvf, .rmv and RAWVF files, and needs `pip install ms-toollib`.
 Cells are (row,col), counted from 0.
 """
 
@@ -16,6 +16,7 @@ EXAMPLES = """examples:
 
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("files", metavar="FILE", nargs="+", help="a replay, or a folder to search for them")
+    add(parser, "game", metavar="I", help="the index of one game, in a file of several")
     add(parser, "summary", **SWITCH, help="give a table with a row for each game")
     add(parser, "html", metavar="FILE", help="also write a page that steps through the game")
     add(parser, "out", metavar="FILE", help="store the table of moves or games as Parquet, and print nothing")

@@ -8,6 +8,7 @@ import pandas as pd
 
 from minebatch.display.rates_text import text_table
 from minebatch.player.steps import counted, percent
+from minebatch.studies.review.fitness import has_usual_odds
 from minebatch.studies.review.games import Review
 from minebatch.studies.review.judging import Judged
 
@@ -17,7 +18,7 @@ def frame_text(table: pd.DataFrame) -> str:
         return "-" if value is None or value != value else f"{value:.4g}" if isinstance(value, float) else str(value)
 
     rows = [{str(name): text(value) for name, value in row.items()} for row in table.to_dict("records")]
-    return text_table(rows, {"file", "player", "ending"})
+    return text_table(rows, {"file", "player", "mode", "ending"})
 
 
 def clicks_lines(table: pd.DataFrame) -> Iterator[str]:
@@ -32,10 +33,11 @@ def move_lines(move: Judged) -> Iterator[str]:
     did = f"Move {move.move} at {move.time:.2f} s: {move.action} ({move.row},{move.col})"
     if move.verdict in ("start", "safe"):
         how = f"proved safe by {move.rule}" if move.rule else "the first click"
-    elif move.risk is None:
+    elif move.verdict is None:
         how = "at an unknown risk, since counting passed its budget"
     else:
-        how = f"{'a forced' if move.verdict == 'forced' else 'an avoidable'} guess at a risk of {percent(move.risk)}"
+        how = f"{'a forced' if move.verdict == 'forced' else 'an avoidable'} guess"
+        how += "" if move.risk is None else f" at a risk of {percent(move.risk)}"
     yield f"{did}, {how}." + " It hit a mine." * move.fatal
     if move.advised_risk is not None and move.lowest_risk is not None:
         is_same = (move.advised_row, move.advised_col) == (move.row, move.col)
@@ -46,13 +48,17 @@ def move_lines(move: Judged) -> Iterator[str]:
             yield f"Perfect play wins {', and '.join(wins)}."
 
 
-def summary_lines(row: dict[str, Any]) -> Iterator[str]:
+def summary_lines(review: Review) -> Iterator[str]:
+    row = review.summary
     speed = f", {row['bbbv_per_second']:.2f} a second" * (row["time"] > 0)
     yield f"{row['ending'].title()} after {row['time']:.2f} s, with {row['bbbv_solved']} of {row['bbbv']} 3BV{speed}."
     fewest = "are unknown" if row["fewest_clicks"] is None else f"are {row['fewest_clicks']}"
     yield f"Clicks: {row['clicks']}. The fewest that clear the board {fewest}."
     chance = "unknown" if math.isnan(row["survival"]) else percent(row["survival"])
-    yield f"Guesses: {row['forced']} forced and {row['avoidable']} avoidable. The chance of surviving them: {chance}."
+    odds = f"The chance of surviving them: {chance}."
+    if not has_usual_odds(review.game):
+        odds = f"No risks are given, since the mode '{row['mode']}' changes the odds."
+    yield f"Guesses: {row['forced']} forced and {row['avoidable']} avoidable. {odds}"
 
 
 def game_name(row: dict[str, Any]) -> str:
@@ -61,8 +67,8 @@ def game_name(row: dict[str, Any]) -> str:
 
 
 def review_lines(review: Review) -> Iterator[str]:
-    yield f"{review.file}: {game_name(review.summary)}"
+    yield f"{review.name}: {game_name(review.summary)}"
     for move in review.moves:
         if move.risk != 0 or move.fatal:
             yield "\n  ".join([*move_lines(move), *(f"Missed: {step}" for step in move.missed or [])])
-    yield from summary_lines(review.summary)
+    yield from summary_lines(review)

@@ -1,60 +1,101 @@
-"""A program that has ms-toollib follow the mouse through one replay, from standard input, and prints the moves as JSON.
+"""A program that has ms-toollib follow the mouse through a replay, from standard input, and prints its games as JSON.
 
 It runs in a process of its own, because ms-toollib aborts on a bad file. To start quickly, it imports nothing of ours.
+Its arguments are the kind of replay, and then the folders in which the parent process looks for modules.
 """
 
 import json
+import re
+import struct
 import sys
 from collections.abc import Iterator
 from typing import Any
 
-import ms_toollib
+UNFIT_LIBRARY = 7  # the exit status where ms-toollib is at fault, and not the file
 
-HIDDEN, FLAG, BLAST = 10, 11, 15  # as ms-toollib marks cells; below HIDDEN are the clues
+# These are ms-toollib's numbers.
+HIDDEN, FLAG, BLAST = 10, 11, 15  # marks of cells; below HIDDEN are the clues
+READY, PLAYING, FLAGGING = 1, 2, 5  # states of a game; in the last, the first cell is yet to be opened
+LEFT_ALONE = 4  # the state of the mouse in which to release the left button is a click
+
+Game = dict[str, Any]  # with the keys that rawvf.games_of gives
 Grid = list[list[int]]
 Change = tuple[float, int, int, Grid, Grid]  # the time, row and col of a button, and the board before and after it
 
 
-def binary_changes(kind: str, game: dict[str, Any]) -> Iterator[Change]:
-    video = getattr(ms_toollib, f"{kind.title()}Video")(raw_data=sys.stdin.buffer.read())
-    video.parse()
-    video.analyse()
-    video.current_time = 1e9  # its counters follow this clock
-    game.update(player=video.player_identifier, seconds=video.rtime, clicks=video.cl)
-    game["layout"] = [[cell < 0 for cell in row] for row in video.board]
-    for event in video.events:
-        if event.useful_level >= 2:
-            mouse = event.event.unwrap_mouse()
-            boards = event.prior_game_board.game_board, event.next_game_board.game_board
-            yield event.time, mouse.y // video.pix_size, mouse.x // video.pix_size, *boards
+def binary_games(toollib: Any, kind: str, data: bytes) -> Iterator[Game]:
+    file = getattr(toollib, "Evfs" if kind == "evfs" else f"{kind.title()}Video")(raw_data=data)
+    file.parse()
+    for video in (file[number].evf_video for number in range(file.len())) if kind == "evfs" else [file]:
+        has_marks, pixels, events = has_question_marks(kind, bytes(video.raw_data)), video.pix_size, []
+        stated = [] if kind == "avf" else ["won" if video.is_completed else "not won"]
+        for record in video.events:
+            if record.event.is_mouse() and (mouse := record.event.unwrap_mouse()).mouse != "mv":
+                events.append((record.time, mouse.mouse, mouse.y // pixels, mouse.x // pixels, has_marks))
+        yield {
+            "player": video.player_identifier,
+            "layout": [[cell < 0 for cell in row] for row in video.board],
+            "mode": video.mode,
+            "stated_endings": stated,
+            "left_chords": False,
+            "events": events,
+            "seconds": video.rtime,
+        }
 
 
-def text_changes(game: dict[str, Any]) -> Iterator[Change]:
-    game.update(json.load(sys.stdin))
-    board = ms_toollib.MinesweeperBoard(
-        ms_toollib.cal_board_numbers([[-cell for cell in row] for row in game["layout"]])
-    )
-    after, extra_clicks = board.game_board, 0
+def has_question_marks(kind: str, data: bytes) -> bool:
+    """Read from the header of a game whether question marks were on, which ms-toollib does not tell."""
+    if kind == "avf":  # two bytes before the text in brackets
+        return re.findall(rb"(.).\[[0-3]\|", data, re.S)[0] == b"\x11"
+    if kind == "mvf":
+        return data[96] != 0
+    if kind == "rmv":  # the first of the properties, which follow sections of the sizes given
+        header, sections = (28, "5H") if data[5] == 1 else (30, "4H")
+        return bool(data[header + sum(struct.unpack_from(f">{sections}", data, header - 18))])
+    # The specification of .evf has this bit the other way round, but ms-toollib, which writes the files, has it so.
+    return data[0] >= 3 and data[2] >= 0x80
+
+
+def changes(toollib: Any, game: Game) -> Iterator[Change]:
+    """Give each use of a button that changed the board, and count the game's clicks."""
+    board = toollib.MinesweeperBoard(toollib.cal_board_numbers([[-cell for cell in row] for row in game["layout"]]))
+    after, outside, our_clicks = board.game_board, (board.row, board.column), 0
     questioned: set[tuple[int, int]] = set()
+
+    def progress() -> tuple[int, ...]:  # far quicker to fetch than the board
+        return board.lce, board.dce, board.flag, board.game_board_state
+
     for time, button, row, col, has_marks in game.pop("events"):
-        if button == "mr" and (board.game_board_state != 2 or row == board.row):  # ms-toollib would abort
+        cell = (row, col) if row < board.row and col < board.column else outside
+        state, earlier = board.game_board_state, progress()
+        if button == "mr" and (state != PLAYING or cell == outside):  # ms-toollib would abort
             continue
-        board.step(button, (row, col))
-        before, after = after, board.game_board
-        # ms-toollib knows no question marks. They act as hidden cells, but for the right click that removes them.
-        if button == "rc" and before != after and (row, col) in questioned:
-            board.step_flow([("rr", (row, col)), ("rc", (row, col))])
-            after, extra_clicks = board.game_board, extra_clicks + 1
-            questioned.remove((row, col))
-        elif button == "rc" and before != after and after[row][col] == HIDDEN and has_marks:
-            questioned.add((row, col))
-        game["clicks"] = max(board.left + board.right + board.double - extra_clicks, 0)
-        yield time, row, col, before, after
+        is_left_click = button == "lr" and board.mouse_state == LEFT_ALONE and cell != outside
+        if is_left_click and state == FLAGGING and after[row][col] == FLAG:
+            cell = outside  # On the flag itself, ms-toollib would miss that the button is released.
+        board.step(button, cell)
+        if is_left_click and game["left_chords"] and state == PLAYING and after[row][col] < HIDDEN:
+            board.step("mr", cell)
+            our_clicks += 1
+        if progress() != earlier and cell != outside:
+            before, after = after, board.game_board
+            # ms-toollib knows no question marks. They act as hidden cells, but for the right click that removes them.
+            if after[row][col] == FLAG and cell in questioned:
+                board.step_flow([("rr", cell), ("rc", cell)])
+                after, our_clicks = board.game_board, our_clicks + 1
+                questioned.remove(cell)
+            elif (before[row][col], after[row][col]) == (FLAG, HIDDEN) and has_marks:
+                questioned.add(cell)
+            yield time, row, col, before, after
+        if board.game_board_state == READY:  # With no mark left before the first click, its count begins anew.
+            our_clicks = 0
+    game["clicks"] = board.left + board.right + board.double - our_clicks
 
 
-def follow(kind: str) -> dict[str, Any]:
-    game: dict[str, Any] = {"moves": []}
-    for time, row, col, before, after in text_changes(game) if kind == "rawvf" else binary_changes(kind, game):
+def followed(toollib: Any, game: Game) -> Game:
+    """Give the game with its moves in place of its events."""
+    game["moves"] = []
+    for time, row, col, before, after in changes(toollib, game):
         lines = [(y, old, new) for y, (old, new) in enumerate(zip(before, after, strict=True)) if old != new]
         changed = [(y, x, mark) for y, old, new in lines for x, mark in enumerate(new) if mark != old[x]]
         opened = [(y, x) for y, x, mark in changed if mark < HIDDEN]
@@ -67,5 +108,17 @@ def follow(kind: str) -> dict[str, Any]:
     return game
 
 
+def main(kind: str, *search_path: str) -> None:
+    sys.path[:] = search_path
+    try:
+        import ms_toollib
+
+        data = sys.stdin.buffer.read()
+        games = json.loads(data) if kind == "rawvf" else binary_games(ms_toollib, kind, data)
+        json.dump([followed(ms_toollib, game) for game in games], sys.stdout)
+    except (ImportError, AttributeError, TypeError):  # It does not load, or is not called as we call it.
+        sys.exit(UNFIT_LIBRARY)
+
+
 if __name__ == "__main__":
-    json.dump(follow(sys.argv[1]), sys.stdout)
+    main(*sys.argv[1:])

@@ -1,4 +1,4 @@
-"""A RAWVF replay: a header, a board whose 0 is any safe cell, and the events of the mouse."""
+"""A RAWVF replay. Each of its games has a header, a board whose 0 is any safe cell, and the events of the mouse."""
 
 import re
 from collections import Counter
@@ -18,9 +18,33 @@ from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import NUMBER, Line, is_fence, quoted
 
 _KEY = re.compile(r"\s*(\w+)\s*:(.*)")
-_BUTTON = re.compile(r"\s*(\S+)\s+([lrm][cr]|sc|mt)\b")
+_BUTTON = re.compile(r"\s*(?:(\S+)\s+)?([lrm][cr]|sc|mt)\b", re.I)
+_WORD_EVENT = re.compile(r"\s*(?:[-0-9.,]+\s+)?([a-z]+)\b(.*)", re.I)  # an event of any kind: its name, and the rest
 _PIXEL = re.compile(r"\(\s*(-?[0-9]{1,9})[\s,]+(-?[0-9]{1,9})\s*\)")
-_CHEATS = ("autoflag", "lawnmower", "elmartechnique", "nonomouse", "superclick", "superflag")
+_CHEATS = ("autoflag", "lawnmower", "elmartechnique", "nonomouse", "superflag")
+_ONE_BOARD = "but a game must keep one layout; if a new game begins, give it a header that starts with 'Description:'"
+_NO_GUESS_LEVELS = ("easy", "medium", "hard", "evil")
+_MODE_NAMES = dict.fromkeys(["normal", "standard", "beginner", "intermediate", "expert", "custom"], "classic")
+_MODE_NAMES |= dict.fromkeys(["no guess", "no guessing", "noguess"], "ng")
+_ENDINGS = dict.fromkeys(["won", "win"], "won") | dict.fromkeys(["lost", "loss", "boom", "blast"], "lost")
+_ENDINGS |= {"nonstandard": "unfinished"}
+
+
+class Section(NamedTuple):
+    """The part of a file that holds one game."""
+
+    keys: dict[str, Line]  # the header, by its keys in lower case
+    mines: NDArray[np.bool_]
+    events: list[Line]  # but for those that only move the mouse
+
+    def setting(self, key: str) -> str:
+        return self.keys[key].text.lower() if key in self.keys else ""
+
+    def is_on(self, key: str) -> bool:
+        """A setting is off unless it is given."""
+        if self.setting(key) not in ("on", "true", "yes", "1", "off", "false", "no", "0", ""):
+            raise InputError(f"line {self.keys[key].number}: {quoted(self.keys[key].text)} is neither On nor Off")
+        return self.setting(key) in ("on", "true", "yes", "1")
 
 
 class Event(NamedTuple):
@@ -38,42 +62,84 @@ def recognises(lines: list[Line]) -> bool:
 
 
 def read(lines: Iterator[Line], options: ReadOptions) -> Boards:
-    keys, mines, rest = _board(lines, options)
+    return gather(map(_layout, _sections(lines, options)), options.board)
+
+
+def games_of(lines: Iterator[Line]) -> list[dict[str, Any]]:
+    """Read all that mouse.py needs of each game."""
+    return [_game(section) for section in _sections(lines, ReadOptions())]
+
+
+def _layout(section: Section) -> FoundLayout:
     start = None
     with suppress(InputError):  # the board is whole, whatever became of the events
-        start = _first_click(_events(keys, rest, *mines.shape), len(mines))
-    return gather([FoundLayout(f"line {keys['board'].number}", mines, start)], options.board)
+        start = _first_click(_events(section), len(section.mines))
+    return FoundLayout(f"line {section.keys['board'].number}", section.mines, start)
 
 
-def game_of(lines: Iterator[Line]) -> dict[str, Any]:
-    """Read all that mouse.py needs of a game."""
-    keys, mines, rest = _board(lines, ReadOptions())
-    for key, (number, value) in keys.items():
-        if (key in _CHEATS and value.lower() == "on") or (key == "lives" and value not in ("", "0", "1")):
-            raise InputError(f"line {number}: this setting changes what a click does, and such games are not reviewed")
-    player = keys["player"].text if "player" in keys else ""
-    return {"player": player, "layout": mines.astype(int).tolist(), "events": list(_events(keys, rest, *mines.shape))}
+def _game(section: Section) -> dict[str, Any]:
+    for key, (number, value) in section.keys.items():
+        if (key in _CHEATS and section.is_on(key)) or (key == "lives" and value not in ("", "0", "1")):
+            raise InputError(f"line {number}: the cheat {key} changes what a click does; such games are not reviewed")
+    mode = section.setting("mode") or ("ng" if section.setting("level") in _NO_GUESS_LEVELS else "classic")
+    # With a cell after it, "blast" only shows a mine.
+    words = [found[1] for _, text in section.events if (found := _WORD_EVENT.match(text)) and not found[2].strip()]
+    return {
+        "player": section.keys["player"].text if "player" in section.keys else "",
+        "layout": section.mines.astype(int).tolist(),
+        "mode": _MODE_NAMES.get(mode, mode),
+        "stated_endings": [_ENDINGS[w] for w in map(str.lower, [section.setting("status"), *words]) if w in _ENDINGS],
+        "left_chords": section.is_on("superclick"),
+        "events": list(_events(section)),
+    }
 
 
-def _events(keys: dict[str, Line], lines: Iterator[Line], height: int, width: int) -> Iterator[Event]:
-    pixels = max(_number(keys["squaresize"]), 1) if "squaresize" in keys else 16
-    has_marks = any(keys[key].text.lower() == "on" for key in ("marks", "questionmarks") if key in keys)
+def _sections(lines: Iterator[Line], options: ReadOptions) -> Iterator[Section]:
+    """Cut a file into games. A board that follows events belongs to a new game only if it has a header of its own."""
+    keys = _keys(lines)
+    while keys:
+        mines, after_board = _board(keys, lines, options)
+        events, header = [], []
+        for line in chain(after_board, lines):
+            if ":" in line.text and (found := _KEY.match(line.text)) and not found[1].isdigit():  # not 0:01.5
+                header.append(line)
+                if found[1].lower() == "board":
+                    break
+            elif " mv " not in line.text:
+                if (found := _WORD_EVENT.match(line.text)) and found[1].lower() == "reset":
+                    raise InputError(f"line {line.number}: the board is reset here, {_ONE_BOARD}")
+                events.append(line)
+        following = _keys(header)
+        if "board" in following and not following.keys() & {"description", "rawvf_version", "width", "height"}:
+            raise InputError(f"line {following['board'].number}: a second board begins here, {_ONE_BOARD}")
+        yield Section(keys, mines, events)
+        keys = following if following.keys() & {"board", "description", "rawvf_version"} else {}
+
+
+def _events(section: Section) -> Iterator[Event]:
+    height, width = section.mines.shape
+    pixels = max(_number(section.keys["squaresize"]), 1) if "squaresize" in section.keys else 16
+    has_marks = section.is_on("marks") or section.is_on("questionmarks")
     left = ""  # the button that the left one stands for: with Shift it chords, as the middle one does
-    for number, text in lines:
+    latest = 0.0
+    for number, text in section.events:
         if not (found := _BUTTON.match(text)):
             continue
-        time, button = found.groups()
-        if button == "mt":
+        if (button := found[2].lower()) == "mt":
             has_marks = not has_marks
             continue
-        if not (pixel := _PIXEL.search(text)) or not re.fullmatch(r"-?[0-9]{1,9}(\.[0-9]+)?", time):
+        if not (pixel := _PIXEL.search(text)) or not re.fullmatch(r"-?[0-9]{1,9}(\.[0-9]+)?", found[1] or ""):
             raise InputError(f"line {number}: cannot read this event; write it as in 1.250 lr (40 8)")
+        if max(time := float(found[1]), 0) < latest:  # Before the clock starts, programs give 0 or less.
+            raise InputError(f"line {number}: the time runs backwards, from {latest:g} to {time:g}; correct it")
+        latest = max(time, latest)
         row, col = int(pixel[2]) // pixels, int(pixel[1]) // pixels
-        cell = (row, col) if 0 <= row < height and 0 <= col < width else (height, width)
+        if not (0 <= row < height and 0 <= col < width):
+            row, col = height, width
         if button == "lr" and not left:  # some programs begin to record at the first release
-            yield Event(float(time), "lc", *cell, has_marks)
+            yield Event(time, "lc", row, col, has_marks)
         left = {"lc": "l", "sc": "m"}.get(button, left or "l" * (button == "lr"))
-        yield Event(float(time), left + button[1] if button in ("lr", "sc") else button, *cell, has_marks)
+        yield Event(time, left + button[1] if button in ("lr", "sc") else button, row, col, has_marks)
 
 
 def _first_click(events: Iterator[Event], height: int) -> Cell | None:
@@ -92,12 +158,12 @@ def _first_click(events: Iterator[Event], height: int) -> Cell | None:
     return None
 
 
-def _board(lines: Iterator[Line], options: ReadOptions) -> tuple[dict[str, Line], NDArray[np.bool_], Iterator[Line]]:
-    """Give the header, the mines, and the lines that follow."""
-    keys = _keys(lines)
+def _board(keys: dict[str, Line], lines: Iterator[Line], options: ReadOptions) -> tuple[NDArray[np.bool_], list[Line]]:
+    """Give the mines, and the line that follows them if there is one."""
     for key in ("board", "width", "height"):
         if key not in keys:
-            raise InputError(f"the RAWVF header has no line '{key.title()}:'; add it, or export the replay again")
+            end = max(line.number for line in keys.values())
+            raise InputError(f"line {end}: the RAWVF header has no line '{key.title()}:'; add it, or export it again")
     top = keys["board"].number
     options.refuse_layout(f"line {top} begins the board of a RAWVF replay")
     size = size_at(f"line {keys['width'].number}", _number(keys["width"]), _number(keys["height"]))
@@ -116,7 +182,7 @@ def _board(lines: Iterator[Line], options: ReadOptions) -> tuple[dict[str, Line]
         raise InputError(
             f"line {keys['mines'].number}: Mines is {keys['mines'].text}, but the board has {mines.sum()}; correct one"
         )
-    return keys, mines.reshape(size.height, size.width), rest
+    return mines.reshape(size.height, size.width), rest
 
 
 def _keys(lines: Iterable[Line]) -> dict[str, Line]:
@@ -135,11 +201,11 @@ def _number(value: Line) -> int:
     return int(value.text)
 
 
-def _rows(lines: Iterator[Line]) -> tuple[list[Line], Iterator[Line]]:
+def _rows(lines: Iterator[Line]) -> tuple[list[Line], list[Line]]:
     rows: list[Line] = []
     for number, text in lines:
         if ":" in text or is_fence(text) or re.match(r"\s*-?[0-9]+\.[0-9]+\s", text):  # "Events:", or an event
-            return rows, chain([Line(number, text)], lines)
+            return rows, [Line(number, text)]
         if cells := re.sub(r"[\s,;]", "", text):
             rows.append(Line(number, cells))
-    return rows, lines
+    return rows, []

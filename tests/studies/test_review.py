@@ -7,7 +7,7 @@ import naive
 import numpy as np
 import pandas as pd
 import pytest
-from replay_samples import evf, layout_of, rawvf
+from replay_samples import evf, evfs, layout_of, rawvf
 from samples import ROOT
 
 import minebatch as mb
@@ -45,7 +45,7 @@ def lucky_game(seed):
 @pytest.mark.parametrize("seed", range(8))
 def test_risks_and_verdicts_are_those_of_enumeration_in_either_format(tmp_path, seed):
     layout, clicks, moves = lucky_game(seed)
-    saved(tmp_path, "a.evf", evf(layout, clicks))
+    saved(tmp_path, "a.evf", evf(layout, clicks, won=True))
     saved(tmp_path, "b.rawvf", rawvf(layout, clicks))
     binary, text = (game.drop(columns="file").reset_index(drop=True) for _, game in mb.review(tmp_path).groupby("file"))
     pd.testing.assert_frame_equal(binary, text)
@@ -90,7 +90,8 @@ def test_a_chord_on_a_wrong_flag_is_fatal_and_ends_the_game(tmp_path, name, writ
 
 def test_the_summary():
     assert mb.review(EXAMPLE, summary=True).to_dict("records") == [
-        {"file": str(EXAMPLE), "player": "Example", "width": 7, "height": 6, "mines": 7, "ending": "won", "time": 5}
+        {"file": str(EXAMPLE), "game": 0, "player": "Example", "mode": "classic", "width": 7, "height": 6, "mines": 7}
+        | {"ending": "won", "time": 5}
         | {"bbbv": 11, "bbbv_solved": 11, "bbbv_per_second": 2.2, "clicks": 11, "fewest_clicks": 7}
         | {"forced": 1, "avoidable": 1, "survival": pytest.approx(0.25)}
     ]
@@ -121,13 +122,17 @@ def test_each_bad_file_costs_one_line_and_leaves_nothing_behind(cli, tmp_path, m
     bad = {
         "cut.evf": (evf(SMALL, LOST)[:-4], "damaged"),
         "cut.avf": (b"\x34\0\0\0\0\x03\x01", "damaged"),
-        "cut.mvf": (b"\x11M\0\0\x05\x08\x08", "damaged"),
+        "cut.mvf": (b"\x11M\0\0\x05\x08\x08", "damaged.*minesweeper-rawvf may convert"),
+        "cut.evfs": (evfs(evf(SMALL, LOST))[:-4], "damaged"),
+        "none.evfs": (evfs(), "damaged"),
         "cut.rmv": (b"*rmv\0\x01\0\0\0\x20", "damaged"),
         "empty.avf": (b"", "empty"),
         "words.rawvf": (b"no game", "not a replay"),
         "cut.rawvf": (rawvf(SMALL, LOST)[:-3], "line 17: cannot read this event"),
+        "clock.rawvf": (rawvf(SMALL, LOST).replace(b"0.500", b"0:00.5"), "line 12: cannot read this event"),
+        "marks.rawvf": (rawvf(SMALL, LOST, Marks="maybe"), "line 4: 'maybe' is neither On nor Off"),
         "idle.rawvf": (rawvf(SMALL, [("flag", 0, 0)]), "nothing to review"),
-        "cheat.rawvf": (rawvf(SMALL, LOST, SuperClick="on"), "line 4: this setting"),
+        "cheat.rawvf": (rawvf(SMALL, LOST, SuperFlag="on"), "line 4: the cheat superflag"),
     }
     for name, (content, _) in (bad | {"good.evf": (evf(SMALL, LOST), "")}).items():
         saved(tmp_path, name, content)

@@ -14,13 +14,14 @@ import pandas as pd
 from minebatch.board.boards import Boards
 from minebatch.errors import InputError, worded
 from minebatch.formats.reading import load_file
-from minebatch.formats.replays import SUFFIXES, Recording, recording_of
+from minebatch.formats.replays import SUFFIXES, Recording, recordings_of
 from minebatch.formats.text import printable
 from minebatch.kernel.halt import Halt
 from minebatch.run.driver import Workers, driving
 from minebatch.settings.ranges import listed
 from minebatch.settings.values import path_of
 from minebatch.studies.clicks.table import DEFAULT_STEPS, clicks_table, units_opened
+from minebatch.studies.review.fitness import has_usual_odds, require_reviewable
 from minebatch.studies.review.judging import Judged, Solve, judge_moves
 
 _TYPES = (
@@ -32,6 +33,8 @@ _TYPES = (
 
 class Review(NamedTuple):
     file: str
+    number: int  # of the game in its file
+    name: str  # the file, and the number too if the file has several games
     game: Recording
     moves: list[Judged]
     summary: dict[str, Any]  # a row of the table of games; empty unless it was asked for
@@ -49,44 +52,64 @@ def replay_paths(files: Any) -> list[Path]:
     return paths
 
 
-def review_files(paths: list[Path], solve: Solve, with_summary: bool, workers: Workers) -> list[Review]:
-    def work(span: range, halt: Halt) -> Review | str:
+def review_files(
+    paths: list[Path], only_game: int | None, solve: Solve, with_summary: bool, workers: Workers
+) -> list[Review]:
+    def work(span: range, halt: Halt) -> list[Review | str]:
+        """Give for each game of a file its review, or why it has none."""
         file = printable(str(path := paths[span.start]))
         try:
-            game = recording_of(load_file(str(path), "a replay or a folder"), path.suffix.lower(), scratch)
-            moves = judge_moves(game, partial(solve, mines=int(game.layout.sum())), halt)
-            return Review(file, game, moves, _summary(file, game, moves) if with_summary else {})
+            games = recordings_of(load_file(str(path), "a replay or a folder"), path.suffix.lower(), scratch)
         except InputError as error:
-            return f"{file}: {error}"
+            return [f"{file}: {error}"]
+        results: list[Review | str] = []
+        for number, game in enumerate(games):
+            if only_game not in (None, number) or halt[0]:
+                continue
+            name = f"{file}, game {number}" if len(games) > 1 else file
+            try:
+                require_reviewable(game)
+                moves = judge_moves(game, partial(solve, mines=int(game.layout.sum())), halt)
+                summary = {"file": file, "game": number} | _summary(game, moves) if with_summary else {}
+                results.append(Review(file, number, name, game, moves, summary))
+            except InputError as error:
+                results.append(f"{name}: {error}")
+        return results or [f"{file}: no game has the index {only_game}; they run from 0 to {len(games) - 1}"]
 
     reviews = []
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch, driving(workers) as driver:
-        for _, result in driver.over(work, len(paths), 1.0, "replays"):  # so long that each is a task of its own
-            if isinstance(result, Review):
-                reviews.append(result)
-            elif len(paths) == 1:
-                raise InputError(result)
-            else:
-                warnings.warn(result, stacklevel=4)
+        for _, results in driver.over(work, len(paths), 1.0, "replays"):  # so long that each is a task of its own
+            for result in results:
+                if isinstance(result, Review):
+                    reviews.append(result)
+                elif len(paths) == len(results) == 1:
+                    raise InputError(result)
+                else:
+                    warnings.warn(result, stacklevel=4)
     if not reviews:
-        raise InputError(f"none of the {len(paths):,} files could be reviewed")
-    if unknown := sum(move.risk is None for review in reviews for move in review.moves):
+        raise InputError(f"none of the {f'{len(paths):,} files' if paths[1:] else 'games'} could be reviewed")
+    if unknown := sum(
+        (move.risk if has_usual_odds(review.game) else move.verdict) is None
+        for review in reviews
+        for move in review.moves
+    ):
         message = f"counting passed its budget, so the risks of {unknown:,} moves are null; raise --budget"
         warnings.warn(worded(message), stacklevel=4)
     return reviews
 
 
-def _summary(file: str, game: Recording, moves: list[Judged]) -> dict[str, Any]:
+def _summary(game: Recording, moves: list[Judged]) -> dict[str, Any]:
     counts = clicks_table(Boards.from_layouts(game.layout), DEFAULT_STEPS, False, Workers(1, quiet=True))
     is_open, verdicts = game.opened_by < len(moves), [move.verdict for move in moves]
     solved, fewest = units_opened(game.layout, is_open), counts["fewest_clicks"][0]
+    risks = np.array([move.risk for move in moves], float)
     return {
-        "file": file,
         "player": game.player,
+        "mode": game.mode,
         "width": game.layout.shape[1],
         "height": game.layout.shape[0],
         "mines": int(game.layout.sum()),
-        "ending": "lost" if moves[-1].fatal else "won" if (is_open | game.layout).all() else "unfinished",
+        "ending": game.ending,
         "time": game.seconds,
         "bbbv": int(counts["bbbv"][0]),
         "bbbv_solved": solved,
@@ -95,7 +118,7 @@ def _summary(file: str, game: Recording, moves: list[Judged]) -> dict[str, Any]:
         "fewest_clicks": None if fewest is pd.NA else int(fewest),
         "forced": verdicts.count("forced"),
         "avoidable": verdicts.count("avoidable"),
-        "survival": float(np.prod(1 - np.array([move.risk for move in moves], float))),
+        "survival": float(np.prod(1 - risks)) if has_usual_odds(game) else math.nan,
     }
 
 
@@ -104,7 +127,7 @@ def games_table(reviews: list[Review]) -> pd.DataFrame:
 
 
 def moves_table(reviews: list[Review]) -> pd.DataFrame:
-    rows = [(review.file, *move) for review in reviews for move in review.moves]
-    table = pd.DataFrame(rows, columns=["file", *Judged._fields])
+    rows = [(review.file, review.number, *move) for review in reviews for move in review.moves]
+    table = pd.DataFrame(rows, columns=["file", "game", *Judged._fields])
     table["missed"] = [" ".join(map(str, steps)) if steps else None for steps in table["missed"]]
     return table.astype(_TYPES)

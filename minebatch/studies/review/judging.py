@@ -8,20 +8,19 @@ import numpy as np
 
 from minebatch.board.geometry import Geometry
 from minebatch.board.position import FLAGGED
-from minebatch.errors import InputError
 from minebatch.formats.replays import PlayerMove, Recording
 from minebatch.kernel.buffer import Int8s
 from minebatch.kernel.halt import Halt
 from minebatch.player.ladder import RUNGS
 from minebatch.player.steps import Step
 from minebatch.studies.positions.solution import Solution
+from minebatch.studies.review.fitness import has_usual_odds
 
-MOST_CELLS = 50_000_000  # in all the positions of one game
 Solve = Callable[..., Solution]  # `minebatch.solve`, with some keywords filled in
 
 
 class Judged(NamedTuple):
-    """A row of the review's table, less the file. None stands for what is unknown or does not apply."""
+    """A row of the review's table, less the file and the game. None stands for what is unknown or does not apply."""
 
     move: int
     time: float
@@ -44,10 +43,6 @@ class Judged(NamedTuple):
 
 def judge_moves(game: Recording, solve: Solve, halt: Halt) -> list[Judged]:
     """Judge each move. `solve` must know the mine total."""
-    if not game.moves:
-        raise InputError("no cell is opened in this replay, so there is nothing to review")
-    if len(game.moves) * game.layout.size > MOST_CELLS:
-        raise InputError(f"this game is too long to review; the limit is {MOST_CELLS:,} for moves times cells")
     views, first = game.views()[:-1], game.moves[0]
     safe_by = {rung: solve(views, rules=rung).safe for rung in RUNGS[:-1]}
     found = solve(views)
@@ -59,13 +54,16 @@ def judge_moves(game: Recording, solve: Solve, halt: Halt) -> list[Judged]:
         if proofs:
             row = row._replace(risk=0.0, lowest_risk=0.0, verdict="safe", rule=proofs[0])
         elif found.complete[number] and not halt[0]:
-            row = row._replace(risk=_risk(move, views[number], solve), lowest_risk=float(np.nanmin(chances[number])))
             if others := [rung for rung, safe in safe_by.items() if safe[number].any()]:
                 hint: Any = solve(views[number], hint=True).hint
                 pattern = next((step.pattern for step in reversed(hint) if step.pattern), None)
                 row = row._replace(verdict="avoidable", rule=others[0], missed=hint, pattern=pattern)
             else:
-                row = _with_advice(row._replace(verdict="forced"), move, views[number], solve)
+                row = row._replace(verdict="forced")
+            if has_usual_odds(game):
+                lowest = float(np.nanmin(chances[number]))
+                row = row._replace(risk=_risk(move, views[number], solve), lowest_risk=lowest)
+                row = row if others else _with_advice(row, move, views[number], solve)
         judged.append(row)
     return judged
 
