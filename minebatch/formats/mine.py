@@ -7,6 +7,7 @@ from itertools import islice
 
 from minebatch.board.boards import Boards
 from minebatch.board.position import Position
+from minebatch.errors import InputError
 from minebatch.formats.batches import gather, size_at
 from minebatch.formats.grid import layout_of, position_of
 from minebatch.formats.grid.cells import CellGrid, makes_sense
@@ -26,6 +27,8 @@ def recognises(lines: list[Line]) -> bool:
     below = next(texts, header)
     if " " in header and below != header:
         return len(header.split()) != len(below.split()) or int(found[1]) > 3
+    if len(re.split(r"[\s,;]+", below)) == int(found[1]) > 1:
+        return True
     return not (len(header) == len(below) != int(found[1]) and header[0] in "0123" and "9" not in header)
 
 
@@ -34,7 +37,7 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
     size, total = size_at(f"line {number}", int(found[1]), int(found[2])), Line(number, found[3])
     gaps = "" if " " in options.symbols else None
     below = (line for line in lines if line.text.strip(gaps) and not is_fence(line.text))
-    section = Section(sized(list(rows_of(islice(below, size.height), options)), size, number), total)
+    section = Section(sized(list(rows_of(islice(below, size.height), options)), size, number, options), total)
     if options.kind == "layout" and CellGrid(section.rows, options).any("*X"):
         return gather([layout_of(section, options)], options.board)  # no .mine file has these: its size is on top
     options.refuse_position(f"line {number} is the header of a .mine file")
@@ -42,5 +45,7 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
         if len(row.cells) == size.width and makes_sense(
             [section.rows[-1], row], replace(options, kind="position", topology="square")
         ):
-            options.doubts.append(f"line {row.line} is ignored: the header on line {number} ends the rows above it")
+            raise InputError(
+                f"line {row.line} is a row more than the header on line {number} gives; correct one of them"
+            )
     return position_of(section, options)

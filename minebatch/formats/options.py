@@ -1,4 +1,4 @@
-"""What the caller has said about a file, and the doubts that are to be said in return."""
+"""What the caller has said about a file."""
 
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -23,7 +23,6 @@ class ReadOptions:
     board: int | None = None
     topology: str = "square"
     symbols: dict[str, str] = field(default_factory=dict)  # the meaning of each, in upper case; "" is an empty cell
-    doubts: list[str] = field(default_factory=list)  # the close calls of this reading, each with its cure
 
     @classmethod
     def checked(

@@ -4,7 +4,6 @@ import io
 import os
 import re
 import sys
-import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
@@ -13,14 +12,13 @@ from typing import IO
 
 from minebatch.board.boards import Boards
 from minebatch.board.position import Position
-from minebatch.errors import InputError, require_memory, worded
+from minebatch.errors import InputError, require_memory
 from minebatch.files import decode, expanded
 from minebatch.formats import grid, links, mbf, mine, npy, parquet, rawvf, replays
 from minebatch.formats.options import ReadOptions, Symbols
 from minebatch.formats.text import MAX_TEXT_BYTES, Line, first_lines, lines_of, quoted
 
 _BLOCK = 1 << 20
-_MOST_DOUBTS = 3  # each board of a file may give the same one
 _GROWTH = 3  # the peak memory of reading, as a multiple of the file's size
 _NO_BOARDS = {
     "an image, and no board is read from one; type its cells as a grid": (
@@ -76,9 +74,6 @@ def read(
             name = name if name.isprintable() and 0 < len(name) <= 255 else quoted(name, 255)
             links.refuse_unknown(lines[0].text if lines else "")
             found = _read_bytes(load_file(path), Path(path).suffix.lower(), options)
-        for doubt in list(dict.fromkeys(options.doubts))[:_MOST_DOUBTS]:
-            # Without the name, Python would show it for one file only.
-            warnings.warn(f"{name}: {worded(doubt)}", stacklevel=2)
         if isinstance(found, Boards) and topology not in (None, found.topology):
             return replace(found, topology=options.topology, grade=None)  # a grade holds on one topology
         return found

@@ -21,6 +21,13 @@ def parse(content, kind=None, **keywords):
         return read("-", kind, **keywords)
 
 
+def drawn(found):
+    """Rows parted by slashes: a layout in . and *, or a position in digits, H and F."""
+    cells = np.asarray(found)
+    marks = "012345678FH" if cells.ndim == 2 else ".*"
+    return "/".join("".join(marks[int(cell)] for cell in row) for row in cells.reshape(-1, cells.shape[-1]))
+
+
 def dumped(boards, format):
     stream = io.TextIOWrapper(io.BytesIO(), newline="")
     with mock.patch.object(sys, "stdout", stream):

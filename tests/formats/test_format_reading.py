@@ -51,13 +51,14 @@ STYLES = {
     "puzzle": lambda rows: "# A puzzle\n#\n3\n5\n" + parted(rows, ""),
     "size on top": lambda rows: "5x3\n" + parted(rows, ""),
 }
+PLAIN_BOX = str.maketrans("┌┬┐├┼┤│─", "++++++|=")
 HABITS = {
     "clean": str.encode,
     "BOM and CRLF": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
     "UTF-16": lambda text: text.encode("utf-16"),
     "UTF-16 with no BOM": lambda text: f"\n{text}".encode("utf-16-le"),
     "GBK": lambda text: f"扫雷高级第三局\n{text}".encode("gbk"),
-    "Windows-1252": lambda text: f"José Müller\n{text}".encode("cp1252"),
+    "Windows-1252": lambda text: f"José Müller\n{text}".translate(PLAIN_BOX).encode("cp1252"),
     "full width": lambda text: "".join(chr(ord(c) + 0xFEE0) if " " < c <= "~" else c for c in text).encode(),
     "other case": lambda text: text.swapcase().encode(),
     "title": lambda text: f"Expert game 3\n\n{text}\nGood luck!".encode(),
@@ -169,18 +170,3 @@ def test_keywords_settle_doubt():
     assert parse("1,\n.,.", hidden="empty").view.tolist() == [[1, -1], [0, 0]]
     assert parse(",1,2\n1,,\n2,,", labels="both", kind="position").view.shape == (2, 2)
     assert parse(",1,2\n1,,\n2,,", labels="none", kind="position").view.shape == (3, 3)
-
-
-@pytest.mark.parametrize(
-    ("text", "warning", "shape"),
-    [
-        ("1,H,H\n2,H,H\n3,H,H", "first column is read as labels.*--labels none", (3, 2)),
-        ("0,1,2\nH,H,H", "line 1 is read as cells.*--labels top", (2, 3)),
-        ("1H\n\nHH\nHH", "above line 3", (3, 2)),
-        ("2x1x1\n1H\nHH", "line 3 is ignored", (1, 2)),
-        ("1x\n..", "line 2.*--hidden", (2, 2)),
-    ],
-)
-def test_a_close_call_is_made_known(text, warning, shape):
-    with pytest.warns(UserWarning, match=warning):
-        assert parse(text, "position").view.shape == shape

@@ -103,7 +103,7 @@ VALID = {format: dumped(random_boards(1 if format == "mbf" else 2, 5, 3), format
 }
 
 
-@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.filterwarnings("error::UserWarning")
 @pytest.mark.parametrize("name", VALID)
 def test_mutations_give_a_result_or_one_line(name):
     rng = random.Random(name)

@@ -6,7 +6,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from format_samples import MINES, VIEW, dumped, npy_bytes, parse, random_boards
+from format_samples import MINES, VIEW, drawn, dumped, npy_bytes, parse, random_boards
 from notations import ORDINARY, UNUSUAL, written
 
 import minebatch as mb
@@ -16,13 +16,6 @@ from minebatch.formats import text as text_module
 from minebatch.formats.grid import sections
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
-
-
-def drawn(found):
-    """Rows parted by slashes: a layout in . and *, or a position in digits, H and F."""
-    cells = np.asarray(found)
-    marks = "012345678FH" if cells.ndim == 2 else ".*"
-    return "/".join("".join(marks[int(cell)] for cell in row) for row in cells.reshape(-1, cells.shape[-1]))
 
 
 @pytest.mark.parametrize(
@@ -82,39 +75,15 @@ def test_an_unknown_notation_is_refused_with_its_cure(text, kind):
 
 
 @pytest.mark.parametrize(
-    ("text", "warning", "expected"),
+    ("text", "symbols", "expected"),
     [
-        ("..1?\n..11", "'.' is read as an open zero.*--symbols", "001H/0011"),
-        ("..1F\n..11", "'.' is read as hidden.*--symbols", "HH1F/HH11"),
-        ("____\nH22H\n1111", "line 1, '____', could be a row.*--symbols", "H22H/1111"),
-        ("    \n1221\nHHHH", "line 1, '    ', could be a row.*--symbols", "1221/HHHH"),
-        ("oBoo\n....\n..*.", "line 1, 'oBoo', could be a row.*--symbols", "..../..*."),
-        ("  1H\n  1H", "a space on line 1.*--symbols", "1H/1H"),
-        ("0 |   1 H\n1 |   1 H", "a space on line 1.*--symbols", "1H/1H"),
-        (",,,,\n,1,1,1,\n,1,.,1,", "empty cells at the edge.*--symbols", "111/1H1"),
-        (",A,B,C,D\n1,0,1,H,\n2,0,1,H,", "only a label is skipped.*--symbols", "01H/01H"),
-        ("|   |   |\n| 0 | H |", "empty cells at the edge.*--symbols", "0H"),
-        ("1,,\nH,1,1\nH,H,H", "line 1 is read as a row.*mine total", "100/H11/HHH"),
+        (". 1    \n. 2    ", "hidden=space zero=.", "01HH/02HH"),
+        ("0 | . 1    \n1 | . 2    ", "hidden=space zero=.", "01HH/02HH"),
+        ("  1 . .\n  1 . .", "hidden=. zero=space", "01HH/01HH"),
     ],
 )
-def test_where_two_readings_make_sense_a_warning_names_the_other(text, warning, expected):
-    with pytest.warns(UserWarning, match=warning):
-        assert drawn(parse(text, "layout" if "*" in expected else "position")) == expected
-
-
-@pytest.mark.parametrize(
-    ("text", "symbols", "warning", "expected"),
-    [
-        (". 1    \n. 2    ", "hidden=space zero=.", "read as gaps", "01HH/02HH"),
-        ("    1 .\n    1 .", "hidden=. zero=space", "read as gaps", "001H/001H"),
-        ("0 | . 1    \n1 | . 2    ", "hidden=space zero=.", "read as gaps", "01HH/02HH"),
-        ("* *\n   \n* *", "safe=space", "read as cells", "*.*/.../*.*"),
-        ("** \n * ", "safe=space", "the last column is only spaces", "**./.*."),
-    ],
-)
-def test_spaces_that_may_be_cells_or_gaps_are_spoken_of(text, symbols, warning, expected):
-    with pytest.warns(UserWarning, match=warning):
-        assert drawn(parse(text, "position" if "H" in expected else "layout", symbols=symbols)) == expected
+def test_a_space_between_a_zero_and_a_hidden_cell_is_a_gap(text, symbols, expected):
+    assert drawn(parse(text, symbols=symbols)) == expected
 
 
 @pytest.mark.parametrize("text", ["  1.. \n  2.. ", " ..1\n ..2", "    \n.1..", "1,.,\n1,.,", "| 1. |\n| 1. |"])
@@ -140,13 +109,6 @@ def test_spaces_inside_a_frame_are_cells_only_if_named(text, expected):
         parse(text, "layout")
     if text[0] != "0":
         assert drawn(parse(text, "layout", symbols="safe=space")) == expected
-
-
-def test_doubts_name_their_file_and_are_few(tmp_path):
-    (tmp_path / "boards.txt").write_text("".join(f"Board {at}\n 1*\n 11\n" for at in range(20)))
-    with pytest.warns(UserWarning, match="boards.txt: a space on line") as caught:
-        mb.read(tmp_path / "boards.txt")
-    assert len(caught) == 3
 
 
 @pytest.mark.parametrize(
@@ -263,13 +225,12 @@ def test_the_commands_and_functions_take_symbols(tmp_path, capsys):
     ("symbols", "named", "least_read"), [(ORDINARY, False, 550), (UNUSUAL, True, 550), (UNUSUAL, False, 20)]
 )
 def test_a_board_in_any_notation_never_reads_as_another(symbols, named, least_read):
-    """A warning counts as a refusal here: it says that there is another reading, and how to ask for it."""
     rng, read = random.Random(1), 0
     for _ in range(600):
         text, kind, chosen, board = written(rng, symbols)
         try:
             found = np.asarray(parse(text, kind, symbols=chosen if named else None))
-        except (InputError, UserWarning):
+        except InputError:
             continue
         # Without its name, a flag may pass for a hidden cell, which is how solve takes it anyway.
         least = -2 if named else -1

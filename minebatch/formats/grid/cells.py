@@ -11,7 +11,16 @@ from minebatch.board.geometry import clues_of
 from minebatch.board.position import FLAGGED, HIDDEN
 from minebatch.errors import InputError
 from minebatch.formats.batches import size_at
-from minebatch.formats.grid.splitting import KNOWN, RULING, UNKNOWN, TextRow, require_rectangle, symbol_for
+from minebatch.formats.grid.splitting import (
+    GIVE_SIZE,
+    KNOWN,
+    RULING,
+    UNKNOWN,
+    TextRow,
+    require_rectangle,
+    symbol_for,
+    unknown_symbol,
+)
 from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import quoted, undecorated
 
@@ -33,17 +42,14 @@ _NAME_HIDDEN = "name the hidden cells with --hidden or --symbols"
 
 class CellGrid:
     def __init__(self, rows: list[TextRow], options: ReadOptions) -> None:
-        require_rectangle(rows)
+        require_rectangle(rows, options)
         size_at(f"line {rows[0].line}", len(rows[0].cells), len(rows))
         text = "".join([row.spelled(options) for row in rows])
         self.rows, self.options = rows, options
         self.codes = np.frombuffer(text.encode(), np.uint8).reshape(len(rows), -1)
         self.used = {symbol for symbol in KNOWN if symbol in text}
         if UNKNOWN in text:
-            raise InputError(
-                f"{self.describe(self.where(UNKNOWN))} is an unknown symbol; a layout holds X * M . E and clues, "
-                f"a position 0-8 H ? F; {_NAME_IT} or --hidden"
-            )
+            raise unknown_symbol(*self._first(self.where(UNKNOWN)))
 
     def any(self, these: str) -> bool:
         return not self.used.isdisjoint(these)
@@ -62,9 +68,12 @@ class CellGrid:
 
     def describe(self, cells: NDArray[np.bool_]) -> str:
         """Give the first of these cells as it was written, with its place."""
+        place, cell = self._first(cells)
+        return f"{place}: {quoted(cell) if cell else 'an empty cell'}"
+
+    def _first(self, cells: NDArray[np.bool_]) -> tuple[str, str]:
         row, col = divmod(int(cells.argmax()), cells.shape[1])
-        cell = self.rows[row].cells[col]
-        return f"line {self.rows[row].line}, cell ({row}, {col}): {quoted(cell) if cell else 'an empty cell'}"
+        return f"line {self.rows[row].line}, cell ({row}, {col})", self.rows[row].cells[col]
 
     def kind(self) -> str:
         """Work out what the symbols mean, for a caller who has not said."""
@@ -102,7 +111,9 @@ class CellGrid:
                 f"a torus its --topology, or {_NAME_IT}"
             )
         unwritten = "zero" if clued and not self.any("0E" + BLANKS) else None if mines.any() else "mine"
-        self._account_for("safe" if mines.all() else unwritten, mines, sensible=not mines.all())
+        if not self.rows[0].sized:
+            self._check_padding(is_layout=True)
+            self._account_for("safe" if mines.all() else unwritten, mines, sensible=not mines.all())
         return mines
 
     def view(self) -> NDArray[np.int8]:
@@ -113,7 +124,9 @@ class CellGrid:
         if self.any(BLANKS) and not self.any("H"):
             self._weigh_blanks(view)
         unwritten = "hidden" if not (view == HIDDEN).any() else None if (view == 0).any() else "zero"
-        self._account_for(unwritten, view < 0, sensible=unwritten != "hidden" or self._has_room(view))
+        if not self.rows[0].sized:
+            self._check_padding(is_layout=False)
+            self._account_for(unwritten, view < 0, sensible=unwritten != "hidden" or self._has_room(view))
         return view
 
     def is_sensible(self) -> bool:
@@ -136,8 +149,13 @@ class CellGrid:
     def _view(self) -> NDArray[np.int8]:
         view = np.where(self.where(CLUES), self.codes - ord("0"), 0).astype(np.int8)
         view[self.where(MINES + "F")] = FLAGGED
-        view[self.where("H?" if self.any("H?") else "X" if self.any("X") else BLANKS)] = HIDDEN
+        view[self.where(self._hidden_symbols())] = HIDDEN
         return view
+
+    def _hidden_symbols(self) -> str:
+        """A grid writes its flags in one way, so beside F a star is free to mean hidden."""
+        stars = "*" if self.any("F") and "mine" not in self.options.symbols.values() else ""
+        return next((symbols for symbols in ("H?", "X", stars) if self.any(symbols)), BLANKS)
 
     def _has_room(self, view: NDArray[np.int8]) -> bool:
         """Give whether each clue has enough unopened neighbours for its mines."""
@@ -152,28 +170,29 @@ class CellGrid:
                 f"if it is a position, {_NAME_HIDDEN}"
             )
         two_blanks = len(self.used.intersection(BLANKS)) > 1
-        if (two_blanks and not self.any("?")) or (self.any("?X") and not self._has_room(view)):
-            raise InputError(f"{blank} could be hidden or an open zero; {_NAME_HIDDEN}")
         # Games write zeros in one way and open their neighbours, and players flag no more than a clue allows.
         flags, clued = self.around(self.where(marks)), self.where(CLUES)
         alone, apart = not (two_blanks or self.any("0")), not self.touch(BLANKS, marks)
         as_flags = (flags <= view)[clued].all()
-        if self.any("?X") and (as_flags or not (alone and apart)):
-            self.options.doubts.append(f"{blank} is read as an open zero; if it is hidden, {_NAME_HIDDEN}")
-        elif not self.any("?X") and flags.any() and alone and (apart or not as_flags) and (view <= flags).all():
-            self.options.doubts.append(f"{blank} is read as hidden; if it is an open zero, {_NAME_HIDDEN}")
+        if self._hidden_symbols() != BLANKS:
+            doubtful = as_flags or not (alone and apart) or not self._has_room(view)
+        else:
+            doubtful = two_blanks or (flags.any() and alone and (apart or not as_flags) and (view <= flags).all())
+        if doubtful:
+            raise InputError(f"{blank} could be hidden or an open zero; {_NAME_HIDDEN}")
 
     def _account_for(self, unwritten: str | None, unopened: NDArray[np.bool_], sensible: bool) -> None:
         """Spaces and passed-over lines may be the cells of a meaning that no symbol in the grid has."""
-        if self.rows[0].sized:
-            return
-        self._check_padding()
-        doubt = None
+        if sensible and unwritten in self.options.symbols.values():
+            unwritten = None  # It has a symbol, which this grid happens not to need.
         for line in (row.passed for row in self.rows if row.passed):
             # No title has so few symbols.
             scribble = len(set("".join(line.cells))) <= 2 < len(line.cells) and not RULING.fullmatch(line.text)
             if unwritten or scribble or any(symbol_for(cell, self.options) in self.used for cell in line.cells):
-                doubt = doubt or f"line {line.line}, {quoted(line.spacing or line.text)}, could be a row of cells"
+                raise InputError(
+                    f"line {line.line}, {quoted(line.spacing or line.text)}, could be a row of cells; "
+                    "remove it, or name its cells with --symbols"
+                )
         spaced = [row for row in self.rows if " " in row.spacing] if unwritten else []
         if spaced and " " not in self.options.symbols and all(len(cell) == 1 for r in self.rows for cell in r.cells):
             shapes = {re.sub(r"\S", "x", row.spacing.rstrip()) for row in self.rows}
@@ -181,13 +200,14 @@ class CellGrid:
             # An even margin is an indent, unless it could be zeros, which no unopened cell would touch.
             margins = (edge for edge in (0, -1) if all(row.spacing[edge:][:1] == " " for row in self.rows))
             if uneven or (unwritten == "zero" and any(not unopened[:, edge].any() for edge in margins)) or not sensible:
-                doubt = doubt or f"a space on line {spaced[0].line} could be a cell"
-        if doubt and not sensible:
-            raise InputError(f"{doubt}, and no other cell is {unwritten}; name its symbol with --symbols")
-        if doubt:
-            self.options.doubts.append(f"{doubt}, but is not read so; --symbols names such cells")
+                raise InputError(
+                    f"a space on line {spaced[0].line} could be a cell, since no symbol here means {unwritten}; "
+                    f"name the symbol that does with --symbols, as in {unwritten}=space"
+                )
+        if doubt := next((row.doubt for row in self.rows if row.doubt), None):
+            raise InputError(doubt)
 
-    def _check_padding(self) -> None:
+    def _check_padding(self, is_layout: bool) -> None:
         """Padding that is taken for cells, or cells that are taken for padding, would change the board's size."""
         if self.codes.shape[1] == 1 and all(row.barred for row in self.rows):
             places = {
@@ -209,10 +229,10 @@ class CellGrid:
                     "remove it if it is padding, or write its zeros as 0"
                 )
             is_thin = "column" in name and blank[inner].size and not blank[inner].all()
-            if meaning != "zero" and is_thin and self.rows[0].spacing and not self.rows[0].barred:
-                self.options.doubts.append(
-                    f"the {name} is only spaces, and is read as cells; remove it if it is padding"
-                )
+            is_margin = meaning != "zero" and is_thin and not self.rows[0].barred
+            widens = is_layout and name == "last column" and not self.rows[0].text.endswith("|")
+            if self.rows[0].spacing and (is_margin or widens):
+                raise InputError(f"the {name} is only spaces, which could be padding; remove them, or {GIVE_SIZE}")
 
 
 def makes_sense(rows: list[TextRow], options: ReadOptions) -> bool:

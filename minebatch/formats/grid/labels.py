@@ -2,12 +2,13 @@
 
 from minebatch.errors import InputError
 from minebatch.formats.grid.cells import CLUES, LAYOUT_ONLY, MINES, POSITION_ONLY, CellGrid, makes_sense
-from minebatch.formats.grid.splitting import TextRow, require_rectangle
+from minebatch.formats.grid.splitting import TextRow, doubted, require_rectangle
 from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import counted, counts_up, quoted
 
 _CORNER_CLUES = ("0", "1", "2", "3")  # a run of labels that ends otherwise is past what a corner cell can show
 _SAY_WHICH = "or say with --labels which edges are labels"
+_NAME_EMPTY = "say what an empty cell means with --symbols, as in hidden=empty"
 
 
 def without_labels(rows: list[TextRow], options: ReadOptions) -> list[TextRow]:
@@ -22,24 +23,28 @@ def without_labels(rows: list[TextRow], options: ReadOptions) -> list[TextRow]:
     rows = _without_repeated_labels(rows)
     if rows[-1].labelled or lacks_corner(rows):  # the shape alone shows the row labels
         headed = len(rows) > 1 and (not rows[0].labelled or lacks_corner(rows))
-        _require_labels(rows[0] if headed else None, rows[headed:])
+        _require_labels(rows[0] if headed else None, rows[headed:], options)
         return [row.cut(1) for row in rows[headed:]]
-    require_rectangle(rows)
+    require_rectangle(rows, options)
     if len(rows) > 1 and rows[0].underlined and not rows[1].underlined and not any(rows[0].cells):
         if any("" in row.cells for row in rows[1:]):
             raise InputError(f"line {rows[0].line} could be an empty head or a row; pass --labels top or --labels none")
         rows = rows[1:]
     top, left, body = _most_labels(rows)
-    if body and _are_labels(top, left, body, rows, options):
+    are_labels = bool(body) and _are_labels(top, left, body, rows, options)
+    if are_labels is not False:
         kept = _without_margins(body, options)
+        if are_labels is None:
+            edge, side = (f"line {rows[0].line}", "top") if top else ("the first column", "left")
+            return doubted(kept, f"{edge} could be labels or cells; pass --labels {side} or --labels none")
         if len(kept[0].cells) < len(top) or len(kept) < len(left):
-            options.doubts.append("a row or column with only a label is skipped; if it is cells, use --symbols")
+            return doubted(kept, f"a row or column has only its label; remove it, or {_NAME_EMPTY}")
         return kept
     if len(rows) > 1 and not rows[0].cells[0]:
         # An empty corner with a run along one edge, too long for clues, calls for a run along the other.
         runs = [rows[0].cells[1:], [row.cells[0] for row in rows[1:]]]
         if any(len(run) > 2 and counts_up(run) for run in runs) and not makes_sense(rows, options):
-            _require_labels(rows[0], rows[1:])
+            _require_labels(rows[0], rows[1:], options)
     return _without_margins(rows, options)
 
 
@@ -73,8 +78,8 @@ def _without_repeated_labels(rows: list[TextRow]) -> list[TextRow]:
     return [head, *body]
 
 
-def _require_labels(head: TextRow | None, rows: list[TextRow]) -> None:
-    require_rectangle(rows)
+def _require_labels(head: TextRow | None, rows: list[TextRow], options: ReadOptions) -> None:
+    require_rectangle(rows, options)
     if (good := counted([row.cells[0] for row in rows])) < len(rows):
         raise InputError(
             f"line {rows[good].line}: the row label {quoted(rows[good].cells[0])} is out of order; "
@@ -111,8 +116,8 @@ def _most_labels(rows: list[TextRow]) -> tuple[list[str], list[str], list[TextRo
 
 def _are_labels(
     top: list[str], left: list[str], body: list[TextRow], rows: list[TextRow], options: ReadOptions
-) -> bool:
-    """A short run such as 0 1 2 may be clues. The reading that makes sense wins, and a close call is made known."""
+) -> bool | None:
+    """A short run such as 0 1 2 may be clues. The reading that makes sense wins, and a close call gives None."""
     if top and rows[0].barred != rows[-1].barred:
         return True
     line, as_cells = rows[0].line, makes_sense(rows, options)
@@ -126,12 +131,8 @@ def _are_labels(
         if min(len(top), len(left)) > 2 or not any("" in row.cells for row in rows[1:]):
             return True
         raise InputError(f"line {line} and the first column could be labels or clues; pass --labels both or none")
-    labels = not as_cells or bool(top and rows[0].underlined and not rows[1].underlined)
-    if labels or len(top + left) > 1:
-        edge, side = (f"line {line}", "top") if top else ("the first column", "left")
-        taken, other = ("labels", "none") if labels else ("cells", side)
-        options.doubts.append(f"{edge} is read as {taken}; if that is wrong, pass --labels {other}")
-    return labels
+    is_head = top and rows[0].underlined and not rows[1].underlined
+    return None if not as_cells or is_head or len(top + left) > 1 else False
 
 
 def _without_margins(rows: list[TextRow], options: ReadOptions) -> list[TextRow]:
@@ -140,17 +141,18 @@ def _without_margins(rows: list[TextRow], options: ReadOptions) -> list[TextRow]
         return rows
     first, last, begin, end = _filled(rows)
     kept = [row.cut(begin, end) for row in rows if any(row.cells)]
-    if any("" in row.cells for row in kept) or not _spells_out(rows, options):
-        if rows[0].after_title and first:
-            options.doubts.append(f"line {rows[0].line} is read as a row of empty cells; remove it if it is not")
-        return rows
-    if gap := next((row for row in rows[first:last] if not any(row.cells)), None):
-        options.doubts.append(f"line {gap.line} is empty and is skipped; if it is cells, use --symbols")
-    return kept
+    spelled_out = not any("" in row.cells for row in kept) and _spells_out(rows, options)
+    if spelled_out is None:
+        return doubted(kept, f"the empty cells at the edge could be a margin; remove them, or {_NAME_EMPTY}")
+    if spelled_out:
+        gap = next((row for row in rows[first:last] if not any(row.cells)), None)
+    else:
+        kept, gap = rows, rows[0] if rows[0].after_title and first else None
+    return doubted(kept, f"line {gap.line} could be a gap or a row; remove it, or {_NAME_EMPTY}") if gap else kept
 
 
-def _spells_out(rows: list[TextRow], options: ReadOptions) -> bool:
-    """Give whether the grid has a symbol of its own for all that an empty cell could mean."""
+def _spells_out(rows: list[TextRow], options: ReadOptions) -> bool | None:
+    """Give whether the grid has a symbol of its own for all that an empty cell could mean. A close call gives None."""
     try:
         grid = CellGrid(rows, options)
     except InputError:
@@ -162,5 +164,5 @@ def _spells_out(rows: list[TextRow], options: ReadOptions) -> bool:
     if not no_zeros and not grid.any(".-" + LAYOUT_ONLY):
         return False
     if rows[0].barred or not (layout or grid.any("0" + LAYOUT_ONLY) or (grid.any(".-") and grid.any(unopened))):
-        options.doubts.append("empty cells at the edge are skipped; if they are cells, name them with --symbols")
+        return None
     return True

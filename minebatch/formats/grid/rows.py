@@ -29,6 +29,7 @@ def rows_of(lines: Iterator[Line], options: ReadOptions) -> Iterator[TextRow]:
             blank = True
         elif words and (found := TOTAL.fullmatch(row.text)):
             title, total = row, Line(row.line, found[1])
+            continue
         elif words and not style.resembles_row(row):
             title = row
         elif RULING.fullmatch(row.text) and style.is_rule(row, title):
@@ -126,11 +127,16 @@ class _GridStyle(RowSplitter):
                 return True
             doubtful = doubtful or needless or (hides and long and not self.spelled <= set("X*M"))
         if doubtful:
-            self.options.doubts.append(f"line {row.line} is read as cells; remove a rule, or use --symbols")
+            cure = "put a blank line above it" if self.holds_named(row) else "name its symbol with --symbols"
+            row.doubt = f"line {row.line} could be a rule or a row of cells; remove a rule, or else {cure}"
         return False
 
     def has_shape_of_row(self, row: TextRow) -> bool:
         """Give whether a line is like a row but for at most two strange symbols, as nearly no title is."""
+        # A spreadsheet pads a title with empty cells. It is no row if it has several words, or no row has such cells.
+        padded = len(row.cells) > 1 and not any(row.cells[1:]) and has_word(row.cells[0])
+        if padded and (" " in row.cells[0] or not any("" in other.cells for other in self.rows)):
+            return False
         shaped = (row.joined, len(row.cells)) in self.shapes or not (self.rows or row.joined)
         if shaped and not any("--" in cell for cell in row.cells):
             cells = {cell.upper() for cell in row.cells}

@@ -11,7 +11,7 @@ from minebatch.errors import InputError
 from minebatch.formats.batches import size_at
 from minebatch.formats.grid.cells import makes_sense
 from minebatch.formats.grid.labels import heads_a_table, lacks_corner, without_labels
-from minebatch.formats.grid.splitting import UNSEEN_CELLS, TextRow
+from minebatch.formats.grid.splitting import UNSEEN_CELLS, TextRow, require_known
 from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import NUMBER, Line
 
@@ -39,9 +39,11 @@ def sections_of(rows: Iterator[TextRow], options: ReadOptions) -> Iterator[Secti
         ahead += islice(rows, _AHEAD - len(ahead))
 
 
-def sized(rows: list[TextRow], size: Size, header_line: int) -> list[TextRow]:
+def sized(rows: list[TextRow], size: Size, header_line: int, options: ReadOptions) -> list[TextRow]:
     """Take the rows that have the size that a header gives."""
     says = f"the header on line {header_line} gives {size.height} rows of {size.width} cells"
+    if len(rows) != size.height or any(len(row.cells) != size.width for row in rows):
+        require_known(rows, options)
     for row in rows:
         if len(row.cells) != size.width:
             raise InputError(f"line {row.line} has {len(row.cells)} cells, but {says}; correct one or, {UNSEEN_CELLS}")
@@ -79,12 +81,15 @@ def _is_padded_total(row: TextRow, below: list[TextRow], options: ReadOptions) -
     """A spreadsheet fills the total's line with empty cells. It is no row if the others leave them nothing to mean."""
     if len(row.cells) < 3 or not _COUNT.fullmatch(row.text) or row.joined or not row.cells[0].isdigit():
         return False
-    if any("" in other.cells for other in below):
+    if "" in options.symbols or any("" in other.cells for other in below):
         return False
     used = {symbol for other in below for symbol in other.spelled(options)}
     if len(row.cells[0]) > 1 or used & set("E.") or ("0" in used and (options.kind == "layout" or used & set("H?X-"))):
         return True
-    options.doubts.append(f"line {row.line} is read as a row; if it is the mine total, write # mines: before it")
+    row.doubt = (
+        f"line {row.line} could be a row or the mine total; write '# mines:' before a total, "
+        "or say what an empty cell means with --symbols, as in zero=empty"
+    )
     return False
 
 
@@ -99,7 +104,9 @@ def _lift_total(rows: list[TextRow], at: int, options: ReadOptions) -> bool:
     total = _only_total(lone, rows[at].total)
     rows[at] = replace(rows[at], total=total, passed=rows[at].passed or lone.passed)
     if options.kind != "layout" and int(total.text) == len(rows) - at == len(rows[at].cells):
-        options.doubts.append(f"line {lone.line} is read as the mine total; remove it if it is the size")
+        rows[
+            at
+        ].doubt = f"line {lone.line} could be the size or the mine total; write '# mines:' before a total, or remove it"
     return True
 
 
@@ -121,7 +128,7 @@ def _begins_with_header(rows: list[TextRow], options: ReadOptions) -> bool:
         if lines == 2 and not fits and (len(head[1].cells) == len(body[0].cells) or _header(rows[1:])[2] == 2):
             return _header(rows[1:])[2] == 2 and len(rows[-1].cells) == width  # else the first line is a mine total
         return fits or not heads_a_table(rows[:3])
-    if body[0].joined != head[0].joined and (fits or body[0].joined):
+    if body[0].joined != head[0].joined and (fits or body[0].joined or _WIDTH_HEIGHT.fullmatch(head[0].text)):
         return True
     if options.labels is not None or (body[0].barred and heads_a_table(rows[:3])):
         return False
@@ -131,7 +138,10 @@ def _begins_with_header(rows: list[TextRow], options: ReadOptions) -> bool:
         followed = lines == 1 and _ROWS_COLS.fullmatch(body[height].text) is not None
         return followed and (len(body[height].cells) != width or _is_end(rows[-1]) or not makes_sense(rows, options))
     if (as_cells := makes_sense(rows, options)) and _SIZE_AND_TOTAL.fullmatch(rows[0].text):
-        options.doubts.append(f"line {rows[0].line} is read as a row; remove it if it is the size and the mine total")
+        rows[0].doubt = (
+            f"line {rows[0].line} could be a row, or the size and the mine total; "
+            "pass --labels none for a row, or write the header as WIDTHxHEIGHTxMINES"
+        )
     return not as_cells
 
 
@@ -152,7 +162,7 @@ def _take_headed(rows: list[TextRow], options: ReadOptions) -> Iterator[Section]
         block.pop()
     if block and (len(block), len(block[0].cells)) != (height, width):
         body = without_labels(block, options)
-    yield Section(sized(body, size, first.line), first.total or block[0].total)
+    yield Section(sized(body, size, first.line, options), first.total or block[0].total)
 
 
 def _take_titled(rows: list[TextRow], options: ReadOptions) -> Iterator[Section]:
@@ -168,7 +178,10 @@ def _take_titled(rows: list[TextRow], options: ReadOptions) -> Iterator[Section]
     if len(part) > 1 and _is_total(part[-1], part[-2]) and (part[-1].after_blank or options.kind != "layout"):
         part[0].total = _only_total(lone := part.pop(), part[0].total)
         if not lone.after_blank:
-            options.doubts.append(f"line {lone.line} is read as the mine total; complete it if it is a row")
+            part[-1].doubt = (
+                f"line {lone.line} could be a short row or the mine total; "
+                "complete a row, or put a blank line above a total"
+            )
     for block in _blocks(part, only and options.board is not None, options):
         yield Section(without_labels(block, options), block[0].total)
 
@@ -193,6 +206,8 @@ def _blocks(rows: list[TextRow], picking: bool, options: ReadOptions) -> list[li
         return [rows] if halves and makes_sense(rows, options) else blocks
     if len({len(row.cells) for row in rows}) > 1:
         return blocks if all(len({len(row.cells) for row in block}) == 1 for block in blocks) else [rows]
-    taken = "parts two boards" if picking else "is skipped; the rows around it make one board, unless --board picks one"
-    options.doubts.append(f"the blank line above line {blocks[1][0].line} {taken}")
-    return blocks if picking else [rows]
+    if picking:
+        return blocks
+    below = blocks[1][0]
+    below.doubt = f"the blank line above line {below.line} could part two boards; remove it, or pick one with --board"
+    return [rows]

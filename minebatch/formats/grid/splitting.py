@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from minebatch.board.geometry import MAX_SIDE
 from minebatch.errors import InputError
 from minebatch.formats.options import ReadOptions
-from minebatch.formats.text import Line, has_word, is_fence, undecorated
+from minebatch.formats.text import Line, counts_up, has_word, is_fence, quoted, undecorated
 
 KNOWN = "012345678X*M.- EH?F"
 UNKNOWN = "~"
 UNSEEN_CELLS = "if spaces or skipped lines are cells, name them with --symbols"
+GIVE_SIZE = "give the size as a first line WIDTHxHEIGHT"
 RULING = re.compile(r"[|\s]*[-=_+:][-=_+:|\s]*")
 
 _SPELLINGS = {"": " ", "-1": "H", "-2": "F", "TRUE": "*", "FALSE": "E", "\\*": "*"} | {c: c for c in KNOWN}
@@ -32,6 +33,7 @@ class TextRow:
     sized: bool = False  # a header gives the size, which proves that no cell was passed over
     total: Line | None = None  # the mine total, from a line above
     passed: "TextRow | None" = None
+    doubt: str = ""  # another way to read it, and the cure. The board is refused for it, unless it is `sized`
 
     @property
     def joined(self) -> bool:
@@ -62,9 +64,37 @@ def symbol_for(cell: str, options: ReadOptions) -> str:
     return _MEANINGS[meaning] if meaning else _SPELLINGS.get(plain, UNKNOWN)
 
 
-def require_rectangle(rows: list[TextRow]) -> None:
+def doubted(rows: list[TextRow], doubt: str) -> list[TextRow]:
+    return [replace(rows[0], doubt=doubt), *rows[1:]]
+
+
+def unknown_symbol(place: str, cell: str) -> InputError:
+    garbled = "" if cell.isascii() else ", or save the file as UTF-8 if that is not what it shows"
+    return InputError(
+        f"{place}: {quoted(cell)} is an unknown symbol; a layout holds X * M . E and clues, a position 0-8 H ? F; "
+        f"say what it means with --symbols or --hidden{garbled}"
+    )
+
+
+def require_known(rows: list[TextRow], options: ReadOptions) -> None:
+    """Name an unknown symbol before a row's length is blamed, since it is the likelier cause. Labels are no symbols."""
+    labelled = any(counts_up([row.cells[0] for row in rows[top : top + 2]]) for top in (0, 1))
+    for row in rows:
+        if not row.joined and counts_up([cell for cell in row.cells[1:] if cell]):
+            continue
+        for cell in dict.fromkeys(row.cells):
+            is_label = labelled and not row.joined and cell == row.cells[0]
+            is_strange = any(
+                symbol_for(character, options) == UNKNOWN for character in cell
+            )  # not two cells run together
+            if is_strange and not is_label and symbol_for(cell, options) == UNKNOWN:
+                raise unknown_symbol(f"line {row.line}", cell)
+
+
+def require_rectangle(rows: list[TextRow], options: ReadOptions) -> None:
     widths = [len(row.cells) for row in rows]
     if min(widths) != max(widths):
+        require_known(rows, options)
         usual = max(dict.fromkeys(widths), key=widths.count)
         odd = next(row for row in rows if len(row.cells) != usual)
         raise InputError(
@@ -172,18 +202,21 @@ def _restore_spaces(rows: list[TextRow], empty: list[TextRow], options: ReadOpti
         if empty:
             raise InputError(f"line {empty[0].line} is empty, but spaces are cells; fill it with them, or remove it")
         if short := [row for row in rows[1:] if len(row.cells) < width]:
-            options.doubts.append(f"line {short[0].line} is short; every row is filled to {width} cells")
+            doubt = f"line {short[0].line} is short, so spaces may be lost from every row; restore them, or {GIVE_SIZE}"
             for row in rows:
-                row.cells = row.spacing.ljust(width)
+                row.cells, row.doubt = row.spacing.ljust(width), doubt
     lines = [row.spacing for row in rows if not RULING.fullmatch(row.text) or " " in row.text]
     gaps = next((first for first in (1, 0) if all(not line[first::2].strip() for line in lines)), None)
     if lines and width > 2 and gaps is not None:
         # A few mines may well stand in every second column, but clues, or many mines, hardly do.
         text = "\n".join(lines)
         parted = re.search(r"\S \S", text) and (re.search("[1-8]", text) or len(text.split()) >= 8)
-        taken = "gaps between cells" if parted else "cells"
-        options.doubts.append(f"every second column is spaces, read as {taken}; if that is wrong, part cells by commas")
+        # A game opens the neighbours of a zero, so a space between a zero and an unopened cell can only be a gap.
+        used = {symbol_for(character, options) for character in set(text) - {"\n"}}
+        proved = parted and "0" in used and not used.isdisjoint("H?FX*M")
         for row in rows:
+            if not proved:
+                row.doubt = "every second column is spaces, which could be cells or gaps; part the cells by commas"
             if parted and not row.spacing[gaps::2].strip():
                 cells = row.spacing.ljust(max(map(len, lines)))[1 - gaps :: 2]
                 row.cells = (*row.cells[: row.labelled], *(cell.strip() for cell in cells))
