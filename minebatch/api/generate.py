@@ -16,6 +16,7 @@ from minebatch.settings.dealing import OneDealing
 from minebatch.settings.keywords import Number, taking
 from minebatch.settings.values import MAX_BOARDS, choice, number, whole
 from minebatch.studies.chunks import rough_seconds
+from minebatch.studies.generation.search import search
 from minebatch.studies.generation.sieve import Deadline, Sieve
 from minebatch.studies.generation.walk import Walk
 
@@ -49,10 +50,10 @@ def generate(asked: GenerateKeywords) -> Boards:
     both ends included, as (low, high) or "low:high". `hard_rounds` is likewise a range for the rounds of the rules
     after "saturation"; with patterns as the rules, those are the times that a player needs them.
 
-    `method` "rejection" sifts random boards. "walk" reaches far denser ones, and is close to uniform: it moves each
-    mine `walk_length` times (12 by default), and warns where it may be far from uniform, as under "zero". After
-    `tries` boards in a row that do not qualify, or `timeout` seconds, either raises a ValueError. `out`, `format` and
-    `force` are as for `write`, and `scheduler` and `executor` as for `simulate`.
+    `method` "rejection" sifts random boards. "walk" does so too while that is affordable, and then reaches far denser
+    or rarer ones, close to uniform: it moves each mine `walk_length` times (12 by default), and warns where they may
+    be far from uniform. After `tries` boards in a row that do not qualify, or `timeout` seconds, either raises a
+    ValueError. `out`, `format` and `force` are as for `write`, and `scheduler` and `executor` as for `simulate`.
     """
     timeout = None if asked.timeout is None else float(number(asked.timeout, "--timeout"))
     if timeout is not None and timeout <= 0:
@@ -73,23 +74,23 @@ def generate(asked: GenerateKeywords) -> Boards:
     if hard and hard.start and len(settings.rules.names) == settings.rules.easy_rules:
         raise InputError(f"rules '{settings.rules}' have no hard rounds; choose a higher rung, or add patterns")
     sieve = Sieve(deal, settings, RUNGS.index(grade) if grade else 0, bbbv, tries, hard)
-    maker = _maker(sieve, asked.method, asked.walk_length)
+    walk = _walk_for(sieve, asked.method, asked.walk_length)
     if asked.out is not None:
         check_write(deal.geometry, n, deal.mines, asked.out, asked.format, asked.force)
     elif asked.format is not None:
         raise InputError("--format says how to write the boards, so it needs --out")
-    boards = maker.find(n, workers, deadline)
+    boards = search(walk, n, workers, deadline) if walk else sieve.find(n, workers, deadline)
     if asked.out is not None:
         write(boards, asked.out, asked.format, asked.force)
     return boards
 
 
-def _maker(sieve: Sieve, method: Any, length: Any) -> Sieve | Walk:
+def _walk_for(sieve: Sieve, method: Any, length: Any) -> Walk | None:
     if choice(method, "--method", ("rejection", "walk")) == "walk":
         return Walk(sieve, _WALK_LENGTH if length is None else whole(length, "--walk-length", 1, 10**6))
     if length is not None:
         raise InputError("--walk-length is the length of a walk, so it needs --method walk")
-    return sieve
+    return None
 
 
 def _range_of(given: Any, flag: str) -> range | None:

@@ -5,7 +5,6 @@ it has forgotten how it came there. Its length is fixed before that last part be
 many kept moves would favour the boards that are easy to leave.
 """
 
-import warnings
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import NamedTuple
@@ -13,27 +12,24 @@ from typing import NamedTuple
 import numpy as np
 
 from minebatch.board.boards import Boards
-from minebatch.errors import InputError, worded
+from minebatch.errors import InputError
 from minebatch.game.results import Wanted
 from minebatch.game.walkers import MOST_CELLS, Goal, Walkers, add_mines, needs_a_zero
 from minebatch.game.workspace import workspace_for
 from minebatch.kernel.halt import Halt
 from minebatch.player.rules.sets import LADDER
-from minebatch.run.driver import Workers, driving
-from minebatch.studies.chunks import rough_seconds, warn_of_budget
-from minebatch.studies.generation.sieve import Deadline, Sieve, joined
-from minebatch.studies.rare.trust import walk_fault
+from minebatch.studies.generation.sieve import Sieve, joined
 
 _FIRST_DEALS, _MOST_DEALS, _DEALS_APART = 256, 2**16, 2**30
+_DEALS_FROM = 2**62  # far past those that are sifted before any walk
 _WARM_UP = 2  # kept moves for each mine, while the share kept is measured
 _LEAST_KEPT = 0.002  # a walk that keeps fewer is not lengthened any further
-_KNOWN_TO_MIX = 0.05  # the share kept down to which walks have been measured
 _PATIENCE = 20  # proposals in a row that may bring a walk no nearer, for each cell
 
 
-class _Made(NamedTuple):
-    board: Boards
-    kept: float  # the share of its proposals; 1 if it needed no walk
+class Walked(NamedTuple):
+    boards: Boards
+    shares: list[float]  # of the proposals that each walk kept; none for a board that was sifted instead
     over_budget: int
 
 
@@ -51,38 +47,23 @@ class Walk:
         if deal.geometry.cells > MOST_CELLS:
             raise InputError(f"--method walk takes boards of up to {MOST_CELLS:,} cells, and {deal.geometry} has more")
 
-    def find(self, n: int, workers: Workers, deadline: Deadline) -> Boards:
-        batches, shares, over_budget, found = [], list[float](), 0, 0
-        deal = self.sieve.deal
+    @property
+    def rough_games(self) -> int:
+        """The games that one walk plays, within a factor of ten or so."""
+        return 3 * self.length * (self.sieve.deal.mines + 20)
 
-        def tick() -> None:
-            deadline.check(found, n, ", or ask for fewer mines")
-            driver.progress.show(found, n - found, f"{found:,} boards")
-
-        seconds = rough_seconds(deal.geometry, self.sieve.settings) * 3 * self.length * (deal.mines + 20)
-        with driving(workers) as driver:
-            for span, (boards, each_kept, unknown) in driver.gather(self._make_span, driver.spans(n, seconds), tick):
-                batches.append(boards)
-                shares += each_kept
-                found, over_budget = span.stop, over_budget + unknown
-        warn_of_budget(over_budget, "which the walk took as lost")
-        if min(shares) < 1 and (fault := walk_fault(deal, self.sieve.settings)):
-            doubt = f"{fault}: these boards need no guess, but may be far from uniform; --method rejection is uniform"
-            warnings.warn(worded(doubt), stacklevel=3)
-        elif (kept := sum(shares) / n) < _KNOWN_TO_MIX:
-            warnings.warn(
-                f"the walk kept only {kept:.2%} of its moves, too few to know that it mixed: these boards need no "
-                + worded("guess, but may be far from uniform; a greater --walk-length helps"),
-                stacklevel=3,
-            )
-        return joined(batches)
-
-    def _make_span(self, span: range, halt: Halt) -> tuple[Boards, tuple[float, ...], int]:
+    def make(self, span: range, halt: Halt) -> Walked:
         boards, shares, over_budget = zip(*(self._make(index, halt) for index in span), strict=True)
-        return replace(joined(list(boards)), index=np.array(span)), shares, sum(over_budget)
+        return Walked(joined(list(boards)), [share for some in shares for share in some], sum(over_budget))
 
-    def _make(self, index: int, halt: Halt) -> _Made:
-        """Make a board. Each attempt first sifts a few, since one that is found so is exactly uniform."""
+    def unsteered(self, span: range, halt: Halt) -> Walked:
+        """Walk among all the won boards, and give the ends that qualify. These walks are numbered down from -1."""
+        unfiltered = replace(self, sieve=replace(self.sieve, lowest_grade=0, bbbv=None))
+        walked = unfiltered.make(range(-span.stop, -span.start), halt)
+        return walked._replace(boards=self.sieve.sift(range(len(span)), halt, walked.boards)[0])
+
+    def _make(self, index: int, halt: Halt) -> Walked:
+        """Make a board. After each walk that fails, it sifts more, since some boards can be found in no other way."""
         sieve, deal, settings = self.sieve, self.sieve.deal, self.sieve.settings
         goal, dealt, walked, over_budget = Goal(sieve.lowest_grade > 0, sieve.bbbv), 0, 0, 0
         if sieve.lowest_grade:
@@ -90,18 +71,20 @@ class Walk:
         for attempt in count():
             if dealt + walked >= sieve.tries or halt[0]:
                 break
-            first, more = index * _DEALS_APART + dealt, min(_FIRST_DEALS + dealt, _MOST_DEALS, sieve.tries)
-            found, _ = sieve.sift(range(first, first + more), halt)
-            if len(found):
-                return _Made(found[0], 1.0, over_budget)
-            dealt += more
             with workspace_for(deal.geometry, settings, Wanted.ONE_BY_ONE, 1) as workspace, workspace.naming_faults():
                 walker = Walkers(workspace, halt, deal, 1, deal.fingerprint ^ ~attempt, index, goal)
                 can_walk = needs_a_zero(deal, settings) and 0 < deal.mines < len(walker.cells)
                 kept = self._walk(walker, halt) if can_walk and self._arrive(walker, halt) else 0.0
             walked, over_budget = walked + walker.played, over_budget + walker.over_budget
             if kept and len(found := sieve.sift(range(1), halt, walker.first_board(deal))[0]):
-                return _Made(found, kept, over_budget)
+                return Walked(found, [kept], over_budget)
+            first, more = (
+                _DEALS_FROM + index * _DEALS_APART + dealt,
+                min(_FIRST_DEALS + dealt, _MOST_DEALS, sieve.tries),
+            )
+            if len(found := sieve.sift(range(first, first + more), halt)[0]):
+                return Walked(found[0], [], over_budget)
+            dealt += more
         raise InputError(
             f"the walk found no such board in {dealt + walked:,} tries, and there may be none; "
             f"change the mines, the rules, --grade or --bbbv, or raise --tries from {sieve.tries:,}"

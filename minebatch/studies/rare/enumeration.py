@@ -1,20 +1,21 @@
-"""Exact rates, from playing every layout that could be won.
+"""Every layout that could be won, and exact rates from playing them all.
 
 A first click that shows more than zero proves no cell safe, unless the total shows that all the mines touch it. So a
 won layout has no mine beside the start, or no mine anywhere else, or no safe cell but the start.
 """
 
 import math
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from minebatch.board.boards import Boards
 from minebatch.board.deal import Deal
 from minebatch.game.results import Wanted
 from minebatch.game.walkers import free_cells
+from minebatch.kernel.buffer import Floats
 from minebatch.kernel.halt import Halt
 from minebatch.run.driver import Driver
 from minebatch.settings.jobs import Job
@@ -50,10 +51,8 @@ def without_a_zero(deal: Deal) -> list[Family]:
 
 def play_all(driver: Driver, rate: Rate, families: list[Family]) -> tuple[float, int]:
     """Give the log of the chance of dealing a won layout of these families, and the number of layouts played."""
-    step = _TASK_CELLS // rate.job.deal.geometry.cells + 1
-    ranks = {family: range(math.comb(family.cells, family.mines)) for family in families}
-    tasks = ((family, every[first : first + step]) for family, every in ranks.items() for first in every[::step])
-    log_won, done, total = -math.inf, 0, sum(map(len, ranks.values()))
+    tasks = tasks_of(rate.job.deal, families)
+    log_won, done, total = -math.inf, 0, sum(math.comb(family.cells, family.mines) for family in families)
 
     def tick() -> None:
         driver.progress.show(done, total - done, f"{done:,} layouts played")
@@ -67,21 +66,29 @@ def play_all(driver: Driver, rate: Rate, families: list[Family]) -> tuple[float,
 
 def _play(job: Job, task: tuple[Family, range], halt: Halt) -> tuple[float, int]:
     """Give the number of deals that end in a won layout, and of the layouts that counting gave up on."""
-    deal, size = job.deal, job.deal.geometry
-    layouts = _layouts(deal, *task)
-    boards = Boards.from_layouts(layouts.reshape(-1, size.height, size.width), deal.start, size.topology)
+    boards = boards_of(job.deal, *task)
     (results,) = play_chunks([Chunk(boards, job.settings, range(len(boards)), 0, Wanted.RECORDS)], halt)[0].records
-    won = np.delete(layouts[results["won"]], deal.start[0] * size.width + deal.start[1], axis=1)
-    deals = float(len(won))
-    if deal.first_click == "xp":
-        deals += np.logical_and.accumulate(won, axis=1).sum()  # a mine before the first free cell may be the start's
-        chance = deal.mine_chance or 0
-        deals += won.all(axis=1).sum() * chance / (1 - chance)  # a board that is dealt full loses the start's mine
-    return deals, int(results["over_budget"].sum())
+    return float(deals_behind(job.deal, boards[results["won"]]).sum()), int(results["over_budget"].sum())
 
 
-def _layouts(deal: Deal, family: Family, ranks: range) -> NDArray[np.bool_]:
-    """Give `[layout, cell]` for these places in the family, by the combinatorial number system."""
+def tasks_of(deal: Deal, families: list[Family]) -> Iterator[tuple[Family, range]]:
+    step = _TASK_CELLS // deal.geometry.cells + 1
+    ranks = {family: range(math.comb(family.cells, family.mines)) for family in families}
+    return ((family, every[first : first + step]) for family, every in ranks.items() for first in every[::step])
+
+
+def deals_behind(deal: Deal, boards: Boards) -> Floats:
+    """Give the number of deals that end in each layout, which is 1 unless the first click moves a mine."""
+    if deal.first_click != "xp":
+        return np.ones(len(boards))
+    size, chance = deal.geometry, deal.mine_chance or 0
+    others = np.delete(np.asarray(boards).reshape(-1, size.cells), deal.start[0] * size.width + deal.start[1], axis=1)
+    moved = np.logical_and.accumulate(others, axis=1).sum(1)  # a mine before the first free cell may be the start's
+    return 1 + moved + others.all(axis=1) * chance / (1 - chance)  # a board that is dealt full loses the start's mine
+
+
+def boards_of(deal: Deal, family: Family, ranks: range) -> Boards:
+    """Give the layouts at these places in the family, by the combinatorial number system."""
     region = np.full((deal.geometry.height, deal.geometry.width), family.region != "beside")
     for cell in deal.geometry.around(deal.start):
         region[cell] = family.region != "away"
@@ -94,4 +101,4 @@ def _layouts(deal: Deal, family: Family, ranks: range) -> NDArray[np.bool_]:
         places = np.searchsorted(firsts, left, "right") - 1
         left = left - firsts[places]
         layouts[np.arange(len(ranks)), np.flatnonzero(region)[places]] = fewer == family.mines
-    return layouts
+    return Boards.from_layouts(layouts.reshape(-1, *region.shape), deal.start, deal.geometry.topology)

@@ -18,3 +18,15 @@ def walk_fault(deal: Deal, settings: PlaySettings) -> str:
     if rung == SATURATION.level and len(size.around(deal.start)) == 3 and deal.mines > size.cells / 5:
         return "a walk misses crowded boards that these rules win from a corner"  # likewise four mines round the corner
     return ""
+
+
+def sampling_fault(deal: Deal, settings: PlaySettings) -> str:
+    """Likewise for walks whose boards are handed out. That asks more, since each group must get its own share."""
+    size = deal.geometry
+    if fault := walk_fault(deal, settings):
+        return fault
+    if min(size.width, size.height) <= 4:
+        return "a walk misses won boards on so narrow a board"
+    if deal.mines > size.cells * (0.4 if settings.rules.level == SATURATION.level else 0.5):
+        return "a walk misses won boards that are so crowded"
+    return ""
