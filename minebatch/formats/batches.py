@@ -62,7 +62,7 @@ def batches(boards: Boards) -> Iterator[tuple[Boards, NDArray[np.bool_]]]:
         yield batch, np.asarray(batch)
 
 
-def framed(head: bytes, bodies: NDArray[np.uint8], tail: bytes = b"") -> bytes:
-    """Give each board's characters, `[board, ...]`, between the same head and tail."""
-    ends = [np.broadcast_to(np.frombuffer(end, np.uint8), (len(bodies), len(end))) for end in (head, tail)]
-    return np.concatenate([ends[0], bodies.reshape(len(bodies), -1), ends[1]], axis=1).tobytes()
+def framed(head: bytes, bodies: NDArray[np.uint8]) -> bytes:
+    """Give each board's characters, `[board, ...]`, after the same head."""
+    heads = np.broadcast_to(np.frombuffer(head, np.uint8), (len(bodies), len(head)))
+    return np.concatenate([heads, bodies.reshape(len(bodies), -1)], axis=1).tobytes()

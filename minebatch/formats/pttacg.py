@@ -1,15 +1,18 @@
-"""Links of the PTTACG calculator and LlamaSweeper, such as ?b=53&m=106: five cells a character, in base 32."""
+"""Links of the PTTACG calculator and LlamaSweeper, such as ?b=53&m=106: five cells a character, in base 32.
+
+The sites know no start cell. It goes in a field of our own, as in &start=r2c0, so that each line stays one link.
+"""
 
 import re
 from collections.abc import Iterator
 
 import numpy as np
 
-from minebatch.board.boards import Boards
-from minebatch.board.geometry import Size
+from minebatch.board.boards import NO_START, Boards
+from minebatch.board.geometry import Cell, Size
 from minebatch.errors import InputError
-from minebatch.formats.batches import FoundLayout, batches, framed, size_at
-from minebatch.formats.text import quoted
+from minebatch.formats.batches import FoundLayout, batches, size_at
+from minebatch.formats.text import NUMBER, quoted
 
 PATTERN = re.compile(r"(?:^|(?<=[?&#\s\"'(<`|,;]))(?:b=[0-9]|m=\w+&)(?:(?<=&)amp;|[^\s\"'<>)\]`|,;])*", re.I)
 
@@ -35,7 +38,9 @@ def layout(found: re.Match[str], place: str) -> FoundLayout:
     cells = np.unpackbits(values[:, None], axis=1)[:, 3:].ravel().view(np.bool_)
     if cells[size.cells :].any():
         raise InputError(f"{place}: the link's last character has mines beyond the {size} board; copy the link again")
-    return FoundLayout(place, cells[: size.cells].reshape(size.height, size.width))
+    return FoundLayout(
+        place, cells[: size.cells].reshape(size.height, size.width), _start(fields.get("start"), size, place)
+    )
 
 
 def dump(boards: Boards) -> Iterator[bytes]:
@@ -47,11 +52,23 @@ def dump(boards: Boards) -> Iterator[bytes]:
     for batch, layouts in batches(boards):
         cells = np.pad(layouts.reshape(len(batch), -1), [(0, 0), (0, -size.cells % 5)]).view(np.uint8)
         values = sum(cells[:, cell::5] << (4 - cell) for cell in range(5))
-        yield framed(f"{_SITE}?b={code}&m=".encode(), _ALPHABET[values], b"\n")
+        yield "".join(
+            f"{_SITE}?b={code}&m={digits.tobytes().decode()}" + ("\n" if row == NO_START else f"&start=r{row}c{col}\n")
+            for digits, (row, col) in zip(_ALPHABET[values], batch.starts.tolist(), strict=True)
+        ).encode()
 
 
 def text_bytes(width: int, height: int) -> int:
-    return width * height // 5 + len(_SITE) + 16
+    return width * height // 5 + len(_SITE) + 33
+
+
+def _start(field: str | None, size: Size, place: str) -> Cell | None:
+    if field is None:
+        return None
+    found = re.fullmatch(f"r{NUMBER}c{NUMBER}", field)
+    if not found or not size.holds(start := (int(found[1]), int(found[2]))):
+        raise InputError(f"{place}: start={quoted(field)} is no cell of the {size} board; copy the link again")
+    return start
 
 
 def _size(code: str, place: str) -> Size:

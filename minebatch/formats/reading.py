@@ -14,7 +14,7 @@ from minebatch.board.boards import Boards
 from minebatch.board.position import Position
 from minebatch.errors import InputError, require_memory
 from minebatch.files import decode, expanded
-from minebatch.formats import grid, links, mbf, mine, npy, parquet, rawvf, replays
+from minebatch.formats import grid, links, mbf, metasweeper, mine, npy, parquet, rawvf, replays
 from minebatch.formats.options import ReadOptions, Symbols
 from minebatch.formats.text import MAX_TEXT_BYTES, Line, first_lines, lines_of, quoted
 
@@ -42,7 +42,7 @@ def read(
     """Read layouts as `Boards`, or a `Position` with its view and mine total.
 
     `source` is a path, "-" for standard input, or a Tatham game ID, a PTTACG link or MBF hex. The content decides the
-    format: Parquet, .npy, MBF, a replay, .mine, IDs and links, nested lists, a ruled table or a plain grid.
+    format: Parquet, .npy, MBF, a replay, .mine, Metasweeper's text, IDs and links, nested lists, a table or a grid.
     `board` picks the layout with that index, even from a file of several sizes. Clues are checked on `topology`, and
     the `Boards` carry it; by default it is the file's own, or square.
 
@@ -99,7 +99,7 @@ def _read_bytes(data: bytes, suffix: str, options: ReadOptions) -> Boards | Posi
 def _read_lines(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
     head = first_lines(lines)
     # Formats with a header come first, because their other lines may hold anything.
-    for text in (rawvf, mine, links):
+    for text in (metasweeper, rawvf, mine, links):
         if text.recognises(head):
             return text.read(chain(head, lines), options)
     reader = mbf.read_hex if not options.symbols and mbf.recognises_hex(head) else grid.read

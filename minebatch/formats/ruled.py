@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from minebatch.board.boards import Boards
+from minebatch.formats import notes
 from minebatch.formats.batches import batches, framed
 
 
@@ -20,29 +21,37 @@ def ruled_table(symbols: ArrayLike) -> str:
 
 
 def dump(boards: Boards) -> Iterator[bytes]:
-    head = ("\n" + _heading(boards.width, boards.height)).encode()
-    for number, (_, layouts) in enumerate(batches(boards)):
-        tables = framed(head, _rows(np.where(layouts, np.uint8(ord("X")), np.uint8(ord("E")))))
+    head = _heading(boards.width, boards.height).encode()
+    for number, (batch, layouts) in enumerate(batches(boards)):
+        bodies = _rows(np.where(layouts, np.uint8(ord("X")), np.uint8(ord("E"))))
+        tables = b"".join(
+            b"\n" + note + head + body.tobytes() for note, body in zip(notes.above(batch), bodies, strict=True)
+        )
         yield tables if number else tables[1:]  # blank lines go between tables only
 
 
 def text_bytes(width: int, height: int) -> int:
-    return (height + 1) * (_margin(height) + 3 + width * _pitch(width))
+    return (height + 1) * (_margin(height) + 3 + width * _pitch(width)) + notes.MOST_BYTES
 
 
 def dump_plain(boards: Boards) -> Iterator[bytes]:
-    """Several boards get size lines, as in UVa 10189. With blank lines alone, boards of one row would read as one."""
+    """Several boards get size lines, as in UVa 10189. With blank lines alone, boards of one row would read as one.
+
+    Programs that read that form know no comments, but stop at its last line, 0 0. So the notes come after it.
+    """
     several = len(boards) > 1
+    if not several:
+        yield notes.above(boards)[0]
     for batch, layouts in batches(boards):
         rows = np.full((len(batch), boards.height, boards.width + 1), ord("\n"), np.uint8)
         rows[..., :-1] = np.where(layouts, np.uint8(ord("*")), np.uint8(ord(".")))
         yield framed(f"{boards.height} {boards.width}\n".encode() if several else b"", rows)
     if several:
-        yield b"0 0\n"
+        yield b"0 0\n" + notes.after_all(boards)
 
 
 def plain_bytes(width: int, height: int) -> int:
-    return (width + 1) * height + 14
+    return (width + 1) * height + len(f"{height} {width}\n# start: {height},{width}\n")
 
 
 def _margin(height: int) -> int:

@@ -13,13 +13,17 @@ from minebatch.formats.text import NUMBER, quoted
 
 # After "#" in place of ":" comes a random seed. It is matched so that it can be refused by name.
 PATTERN = re.compile(
-    rf"(?<![0-9]){NUMBER}x{NUMBER}(?:n{NUMBER})?[a-z0-9]{{0,30}}([:#])((?:[0-9]+,[0-9]+,)?[^\s\"'<>)\]`|,;]+)", re.I
+    rf"(?<![0-9]){NUMBER}x{NUMBER}(?:n{NUMBER})?([a-z0-9]{{0,30}})([:#])((?:[0-9]+,[0-9]+,)?[^\s\"'<>)\]`|,;]+)", re.I
 )
 _DESCRIPTION = re.compile(rf"(?:{NUMBER},{NUMBER},)?([um]?)(.*)")
+_TILINGS = {"1": "squares that wrap", "2": "hexagons", "5": "triangles"}
 
 
 def layout(found: re.Match[str], place: str) -> FoundLayout:
-    width, height, total, mark, description = found.groups()
+    width, height, total, settings, mark, description = found.groups()
+    if tiling := re.search("t([0-9]+)", settings.lower()):
+        name = f"{tiling[0]}, {_TILINGS[tiling[1]]}" if tiling[1] in _TILINGS else tiling[0]
+        raise InputError(f"{place}: this game ID has the tiling {name}; only IDs of plain squares are read")
     size = size_at(place, int(width), int(height))
     description = description.lower().rstrip(".")
     if mark == "#" or description.startswith("r"):

@@ -14,7 +14,7 @@ from minebatch.board.geometry import MAX_SIDE, Size
 from minebatch.board.position import Position
 from minebatch.errors import InputError, worded
 from minebatch.files import expanded, require_writable, saving
-from minebatch.formats import mbf, npy, parquet, pttacg, ruled, tatham
+from minebatch.formats import mbf, notes, npy, parquet, pttacg, ruled, tatham
 from minebatch.formats.names import EXTENSIONS, FORMATS
 from minebatch.formats.text import MAX_LINES, MAX_TEXT_BYTES
 from minebatch.settings.values import whole
@@ -26,19 +26,22 @@ class _Writer(NamedTuple):
     dump: Callable[[Boards], Iterator[bytes]]
     text_bytes: Callable[[int, int], int] | None = None  # at most, for a board of this width and height; None if binary
     keeps_start: bool = False
+    keeps_model: bool = False  # the topology, and independent placement
     holds_many: bool = True
-    line_a_row: bool = False
+    lines_beside_rows: int | None = None  # at most, for each board; None if a board takes one line
     max_side: int = MAX_SIDE
 
 
 _WRITERS = {
-    "parquet": _Writer(parquet.dump, keeps_start=True),
+    "parquet": _Writer(parquet.dump, keeps_start=True, keeps_model=True),
     "npy": _Writer(npy.dump),
-    "table": _Writer(ruled.dump, ruled.text_bytes, line_a_row=True),
-    "grid": _Writer(ruled.dump_plain, ruled.plain_bytes, line_a_row=True),
+    "table": _Writer(
+        ruled.dump, ruled.text_bytes, keeps_start=True, keeps_model=True, lines_beside_rows=2 + notes.MOST_LINES
+    ),
+    "grid": _Writer(ruled.dump_plain, ruled.plain_bytes, keeps_start=True, keeps_model=True, lines_beside_rows=2),
     "mbf": _Writer(mbf.dump, holds_many=False, max_side=mbf.MAX_SIDE),
     "tatham": _Writer(tatham.dump, tatham.text_bytes, keeps_start=True),
-    "pttacg": _Writer(pttacg.dump, pttacg.text_bytes),
+    "pttacg": _Writer(pttacg.dump, pttacg.text_bytes, keeps_start=True),
 }
 
 
@@ -73,8 +76,8 @@ def write(
         (boards.geometry.wraps, "the topology", f"--topology {boards.topology}"),
         (boards.mine_chance is not None, "the independent placement", "--no-total"),
     ]:
-        if is_lost and name != "parquet":
-            message = f"the {name} format cannot hold {what}: pass {flag} to play; parquet keeps it"
+        if is_lost and not writer.keeps_model:
+            message = f"the {name} format cannot hold {what}: pass {flag} to play; parquet, table and grid keep it"
             warnings.warn(worded(message), stacklevel=2)
 
 
@@ -101,7 +104,7 @@ def check_write(
             raise InputError(f"{name} is binary and cannot go to a terminal; name a file with --out, or use a pipe")
         return
     if writer.text_bytes:
-        lines = count * (size.height + 1 if writer.line_a_row else 1)
+        lines = count * (1 if writer.lines_beside_rows is None else size.height + writer.lines_beside_rows)
         if count * writer.text_bytes(size.width, size.height) > MAX_TEXT_BYTES or lines >= MAX_LINES:
             raise InputError(
                 f"{count:,} boards of {size} as {name} would pass the {MAX_TEXT_BYTES >> 20} MiB or {MAX_LINES:,} "
@@ -175,4 +178,4 @@ def _warn_of_lost_starts(boards: Boards, name: str) -> None:
         loss = f"the start cell {cell} (row, column from 0): open it first, or pass --start {cell} to play"
     else:
         loss = f"start cells, which differ here: pass each to play, as in --start {cell} for the first"
-    warnings.warn(f"the {name} format cannot hold {worded(loss)}; parquet and tatham keep it", stacklevel=3)
+    warnings.warn(f"the {name} format cannot hold {worded(loss)}; parquet and the text formats keep it", stacklevel=3)

@@ -138,10 +138,18 @@ def test_generated_boards_are_played_as_a_batch_and_not_overwritten(cli):
     assert len(mb.read("b.parquet")) == 1
 
 
+@pytest.mark.parametrize("format", ["table", "grid", "tatham", "pttacg"])
+def test_generated_text_is_won_from_its_own_start(cli, format):
+    status, out, message = cli(f"generate --preset beginner --start 6,2 --n 40 --seed 1 --format {format}")
+    assert status == 0 and "cannot hold" not in message
+    Path("boards").write_text(out)
+    games = json.loads(cli("play boards --rules overlap --json")[1])
+    assert [(game["start"], game["won"]) for game in games] == [([6, 2], True)] * 40
+
+
 def test_a_format_without_a_start_cell_says_so(cli):
-    status, out, message = cli("generate --preset beginner --seed 1")
-    assert (status, out.count("X")) == (0, 10)
-    assert "--start 4,4" in message
+    status, _, message = cli("generate --preset beginner --seed 1 --out board.mbf")
+    assert status == 0 and "--start 4,4" in message
 
 
 def test_profile_prints_stages_and_stores_nothing(cli):

@@ -33,7 +33,7 @@ def test_what_is_written_reads_back(format, count, width, height, density, seed)
     if format == "mbf":
         count, width = 1, min(width, 255)
     boards = random_boards(count, width, height, density, seed)
-    if format in ("parquet", "tatham"):
+    if format not in ("npy", "mbf"):
         boards = replace(boards, starts=np.random.default_rng(seed).integers(0, [height, width], (count, 2)))
     found = parse(dumped(boards, format))
     assert np.array_equal(found, boards)

@@ -12,7 +12,6 @@ from minebatch.api.deal import deal
 from minebatch.board.boards import Boards
 from minebatch.board.geometry import Size
 from minebatch.errors import InputError
-from minebatch.formats.names import FORMATS
 from minebatch.formats.reading import read
 from minebatch.formats.writing import check_write, write
 
@@ -110,7 +109,7 @@ def test_standard_output_gets_the_ruled_table(capsys):
     assert capsys.readouterr().out.splitlines()[1] == "1  | E | E | E | E | X |"
 
 
-@pytest.mark.parametrize("format", ["npy", "table", "grid", "mbf", "pttacg"])
+@pytest.mark.parametrize("format", ["npy", "mbf"])
 def test_a_lost_start_cell_is_given(format):
     with pytest.warns(UserWarning, match="--start 2,0"):
         dumped(Boards.from_layouts(MINES, (2, 0)), format)
@@ -125,7 +124,7 @@ def test_heavy_imports_wait_until_needed():
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
-@pytest.mark.parametrize("format", [name for name in FORMATS if name != "parquet"])
+@pytest.mark.parametrize("format", ["npy", "mbf", "tatham", "pttacg"])
 @pytest.mark.parametrize(
     ("model", "flag"), [({"topology": "torus"}, "--topology torus"), ({"mine_chance": 0.2}, "--no-total")]
 )

@@ -17,6 +17,7 @@ from minebatch.formats.grid import lists
 from minebatch.formats.grid.cells import CellGrid
 from minebatch.formats.grid.rows import rows_of
 from minebatch.formats.grid.sections import Section, sections_of
+from minebatch.formats.notes import Notes
 from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import Line, first_lines, quoted
 
@@ -24,6 +25,8 @@ _JSON_OBJECT = re.compile(r"""[\s\[]*\{\s*["']""")
 
 
 def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
+    notes = Notes()
+    lines = notes.collect(lines)
     head = first_lines(lines)
     if _JSON_OBJECT.match("".join(line.text for line in head[:20])):
         raise InputError("this is a JSON object, whose keys are not read; save only its nested list of cells")
@@ -40,7 +43,7 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
         )
     first = next(sections)
     if (options.kind or CellGrid(first.rows, options).kind()) == "layout":
-        return gather((layout_of(section, options) for section in chain([first], sections)), options.board)
+        return notes.applied_to(gather(_layouts(chain([first], sections), notes, options), options.board))
     position = position_of(first, options)
     if second := next(sections, None):
         raise InputError(
@@ -48,6 +51,12 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
             "remove the line above if the two are one board or, if that line is cells, name them with --symbols"
         )
     return position
+
+
+def _layouts(sections: Iterator[Section], notes: Notes, options: ReadOptions) -> Iterator[FoundLayout]:
+    for section in sections:
+        notes.first_lines.append(section.rows[0].line)
+        yield layout_of(section, options)
 
 
 def position_of(section: Section, options: ReadOptions) -> Position:

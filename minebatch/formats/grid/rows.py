@@ -10,6 +10,7 @@ from itertools import chain
 
 from minebatch.errors import InputError
 from minebatch.formats.grid.splitting import RULING, UNSEEN_CELLS, RowSplitter, TextRow, symbol_for
+from minebatch.formats.notes import NOTE
 from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import CELL_CHARACTERS, Line, counts_up, first_lines, has_word, is_fence, quoted
 
@@ -29,6 +30,9 @@ def rows_of(lines: Iterator[Line], options: ReadOptions) -> Iterator[TextRow]:
             blank = True
         elif words and (found := TOTAL.fullmatch(row.text)):
             title, total = row, Line(row.line, found[1])
+            continue
+        elif words and NOTE.fullmatch(row.text):
+            title = row
             continue
         elif words and not style.resembles_row(row):
             title = row
