@@ -51,6 +51,7 @@ CASES = [
     ("---\nH11\n111", "", "line 1 could be a rule.*--symbols", [({"hidden": "-"}, "HHH/H11/111")]),
     ("Name\n----\n1221", "hidden=-", "line 2 could be a rule.*blank line", [("Name\n\n----\n1221", "HHHH/1221")]),
     ("*.\n\n..\n.*", "", "blank line above line 3.*--board", [({"board": 1}, "../.*"), ("*.\n..\n.*", "*./../.*")]),
+    ("1H\n\nHH\nHH", "", "blank line above line 3.*split the file", [("1H\nHH\nHH", "1H/HH/HH")]),
     ("2x1x1\n1H\nHH", "", "line 3 is a row more", [("2x2x1\n1H\nHH", "1H/HH")]),
     ("* *\n   \n* *", "safe=space", "cells or gaps.*commas", [
         ("*, ,*\n , , \n*, ,*", "*.*/.../*.*"), ("3x3\n* *\n   \n* *", "*.*/.../*.*"),
@@ -80,6 +81,7 @@ def test_two_readings_are_refused_and_the_cure_works(text, symbols, message, cur
         ("..1F1\n..111\n111..\n**1..\n**1..", "001F1/00111/11100/HH100/HH100"),
         ("1F1\n111\n***", "1F1/111/HHH"),
         ("1F2*\n112H", "1F2F/112H"),
+        ("121\n\nHHH\nHHH", "121/HHH/HHH"),
         ("Board,,\nH,1,H\nH,H,H", "H1H/HHH"),
         ("My board,,\n,1,\n2,,", "H1H/2HH"),
         ("# mines: 2,,\n,1,\n2,,", "H1H/2HH"),

@@ -202,12 +202,17 @@ def _blocks(rows: list[TextRow], picking: bool, options: ReadOptions) -> list[li
         afresh = all(block[0].cells[0] == rows[0].cells[0] for block in blocks)
         return blocks if afresh and len(blocks[0]) > 1 else [rows]
     if all(len(block) == len(blocks[0]) for block in blocks):
-        halves = len(blocks) == 2 and not all(makes_sense(block, options) for block in blocks)
-        return [rows] if halves and makes_sense(rows, options) else blocks
+        return [rows] if len(blocks) == 2 and _clues_join(blocks, rows, options) else blocks
     if len({len(row.cells) for row in rows}) > 1:
         return blocks if all(len({len(row.cells) for row in block}) == 1 for block in blocks) else [rows]
     if picking:
         return blocks
-    below = blocks[1][0]
-    below.doubt = f"the blank line above line {below.line} could part two boards; remove it, or pick one with --board"
+    if not _clues_join(blocks, rows, options):
+        below, cure = blocks[1][0], "split the file" if options.kind == "position" else "pick one with --board"
+        below.doubt = f"the blank line above line {below.line} could part two boards; remove it, or {cure}"
     return [rows]
+
+
+def _clues_join(blocks: list[list[TextRow]], rows: list[TextRow], options: ReadOptions) -> bool:
+    """Give whether the clues can be right only if the blocks are one board."""
+    return not all(makes_sense(block, options) for block in blocks) and makes_sense(rows, options)
