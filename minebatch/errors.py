@@ -14,7 +14,7 @@ DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130  # the command's exit status
 
 _TRIFLE = 10_000_000  # bytes; asking the system what is free takes longer than most calls that need less
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")  # with those that reverse a line
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # with those that reverse a line
 _FLAG = (
     r"(?<![^\s(])--(?P<name>[a-z]+(?:-[a-z]+)*)"
     r"(?: (?:(?P<word>walk|none|top|left|both|parquet|independent|random|exists|torus)|(?P<cell>\d+,\d+))\b)?"

@@ -36,7 +36,7 @@ def patterns(asked: CensusKeywords) -> "pd.DataFrame":
 
     A hard round is one of any rule after "saturation", and its pictures are the fewest clues that prove each of its
     cells. `picture` is text that `Pattern` takes, `per_board` how often it was met, `rule` the rule that mostly found
-    it, and `name` that of the built-in pattern of which it is a case. `plot` draws the table as a sheet.
+    it, and `name` its name if it is a built-in pattern. `plot` draws the table as a sheet.
     """
     return _table(asked, Wanted.ROUNDS | Wanted.PICTURES)
 

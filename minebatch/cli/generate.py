@@ -58,5 +58,5 @@ def execute(**settings: Any) -> None:
         )
         row, col = boards.starts[0]
         walked = settings.get("method", "").strip().lower() == "walk"
-        made = f"walked to {grades}" if walked else f"kept {grades}, of {boards.index[-1] + 1:,} tried"
+        made = f"made {grades}" if walked else f"kept {grades}, of {boards.index[-1] + 1:,} tried"
         print(f"start {row},{col}, seed {boards.seed}: {made}", file=sys.stderr)

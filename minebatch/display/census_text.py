@@ -33,7 +33,7 @@ def pictures_text(table: Any) -> str:
     varying = [name for name in KEY_COLUMNS if table[name].nunique() > 1]
     blocks = []
     for place, row in enumerate(table.itertuples(), 1):
-        known_as = f", a case of {row.name}" if isinstance(row.name, str) else ""
+        known_as = f", the built-in {row.name}" if isinstance(row.name, str) else ""
         where = "".join(f", {name} {getattr(row, name)}" for name in varying)
         blocks.append(f"# {row.per_board:.3g} a board, by {row.rule}{known_as}{where}\npicture {place}:\n{row.picture}")
     return "\n\n".join(blocks)

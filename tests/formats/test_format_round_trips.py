@@ -28,6 +28,7 @@ seeds = st.integers(0, 999)
 @example(count=1, width=255, height=254, density=0.01, seed=0)  # its MBF begins like UTF-16
 @example(count=2, width=1001, height=2, density=0.2, seed=0)
 @example(count=2, width=30, height=16, density=0.2, seed=0)
+@example(count=1, width=1, height=1, density=1, seed=0)
 @example(count=3, width=2, height=1, density=0.5, seed=0)
 def test_what_is_written_reads_back(format, count, width, height, density, seed):
     if format == "mbf":

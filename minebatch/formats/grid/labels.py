@@ -1,5 +1,7 @@
 """Cutting row and column labels, and a spreadsheet's empty margins, away from the cells."""
 
+from dataclasses import replace
+
 from minebatch.errors import InputError
 from minebatch.formats.grid.cells import CLUES, LAYOUT_ONLY, MINES, POSITION_ONLY, CellGrid, makes_sense
 from minebatch.formats.grid.splitting import TextRow, doubted, require_rectangle
@@ -24,7 +26,8 @@ def without_labels(rows: list[TextRow], options: ReadOptions) -> list[TextRow]:
     if rows[-1].labelled or lacks_corner(rows):  # the shape alone shows the row labels
         headed = len(rows) > 1 and (not rows[0].labelled or lacks_corner(rows))
         _require_labels(rows[0] if headed else None, rows[headed:], options)
-        return [row.cut(1) for row in rows[headed:]]
+        # A label for each column shows that the spaces between the bars are only padding.
+        return [replace(row.cut(1), spacing="") if headed else row.cut(1) for row in rows[headed:]]
     require_rectangle(rows, options)
     if len(rows) > 1 and rows[0].underlined and not rows[1].underlined and not any(rows[0].cells):
         if any("" in row.cells for row in rows[1:]):

@@ -6,6 +6,7 @@ won layout has no mine beside the start, or no mine anywhere else, or no safe ce
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ import numpy as np
 
 from minebatch.board.boards import Boards
 from minebatch.board.deal import Deal
+from minebatch.game.replay_call import NO_INDEX
 from minebatch.game.results import Wanted
 from minebatch.game.walkers import free_cells
 from minebatch.kernel.buffer import Floats
@@ -101,4 +103,5 @@ def boards_of(deal: Deal, family: Family, ranks: range) -> Boards:
         places = np.searchsorted(firsts, left, "right") - 1
         left = left - firsts[places]
         layouts[np.arange(len(ranks)), np.flatnonzero(region)[places]] = fewer == family.mines
-    return Boards.from_layouts(layouts.reshape(-1, *region.shape), deal.start, deal.geometry.topology)
+    boards = Boards.from_layouts(layouts.reshape(-1, *region.shape), deal.start, deal.geometry.topology)
+    return replace(boards, index=np.full(len(boards), NO_INDEX))
