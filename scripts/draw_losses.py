@@ -42,4 +42,4 @@ def draw_losses(results: Path) -> None:
 
 
 if __name__ == "__main__":
-    draw_losses(Path(__file__).parents[1] / "results")
+    draw_losses(Path(__file__).parents[1] / "results/published")

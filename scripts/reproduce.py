@@ -1,4 +1,4 @@
-"""Rebuild the tables and pictures in results/. Every run is seeded, so only `seconds` and `written_at` change.
+"""Rebuild the tables and pictures in results/published/. Every run is seeded, so only `seconds` and `written_at` change.
 
 With no step named, it runs all but `best` and `rare`, the two long ones.
 """
@@ -19,7 +19,7 @@ from solve_small_boards import solve_small_boards
 
 import minebatch as mb
 
-RESULTS = Path(__file__).parents[1] / "results"
+RESULTS = Path(__file__).parents[1] / "results/published"
 STANDARD = {"8x8": 10, "9x9": 10, "16x16": 40, "30x16": 99}
 # Per cent, classic and modern. docs/guessing.md names the holders.
 PUBLISHED = {"8x8": (81.77, 90.34), "9x9": (91.69, 97.17), "16x16": (78.4, 89.08), "30x16": (41.13, 54.3)}

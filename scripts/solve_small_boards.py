@@ -93,9 +93,7 @@ def solve_small_boards(results: Path) -> None:
 
 def markdown_of(table: pd.DataFrame) -> str:
     """Lay out each game's best start: a table for each board, with classic and modern side by side."""
-    text = (
-        "# Perfect play on small boards\n\n[The manual](../docs/optimum.md#the-published-table) explains the columns.\n"
-    )
+    text = "# Perfect play on small boards\n\n[The manual](../../docs/optimum.md#the-published-table) explains the columns.\n"
     headings = ["Mines", "Classic start", "Layouts", "Perfect", "%", "`best`"]
     headings += ["Modern start", *headings[2:]]
     chosen = table.dropna(subset="best_wins").assign(cells=table["width"] * table["height"])

@@ -28,7 +28,7 @@ TUTORIAL = ROOT / "docs/tutorial.ipynb"
 @pytest.fixture
 def run_line(cli, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
-    shutil.copytree(ROOT / "results", tmp_path / "results", ignore=shutil.ignore_patterns("summary.*", ".*"))
+    shutil.copytree(ROOT / "results/published", tmp_path / "results/published")
 
     def run(line):
         out = ""

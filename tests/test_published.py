@@ -1,4 +1,4 @@
-"""The files in results/ are what today's code plays, and the docs' figures are what those files hold."""
+"""The files in results/published/ are what today's code plays, and the docs' figures are what those files hold."""
 
 import math
 
@@ -26,7 +26,9 @@ REPLAYED = {
 
 
 def published(*names):
-    table = pd.concat([pd.read_parquet(ROOT / f"results/{name}.parquet") for name in names], ignore_index=True)
+    table = pd.concat(
+        [pd.read_parquet(ROOT / f"results/published/{name}.parquet") for name in names], ignore_index=True
+    )
     return table.assign(board=[f"{row.width}x{row.height}/{row.mines}" for row in table.itertuples()])
 
 
@@ -153,7 +155,7 @@ def walls_lines():
 
 
 def test_no_published_table_goes_unchecked():
-    tables = {path.stem for path in (ROOT / "results").glob("*.parquet")}
+    tables = {path.stem for path in (ROOT / "results/published").glob("*.parquet")}
     users_own = {"summary", "estimates", "optima"}
     of_the_census = {"rules", "rules_by_density", "pictures", "lessons", "losing_shapes"}  # test_published_census.py
     assert tables - users_own == {*REPLAYED, *of_the_census, "rare", "regret", "optimum"}

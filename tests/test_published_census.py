@@ -16,7 +16,7 @@ def rule_lines():
 
 
 def study(name):
-    return pd.read_parquet(ROOT / f"results/{name}.parquet")
+    return pd.read_parquet(ROOT / f"results/published/{name}.parquet")
 
 
 def lesson_lines():

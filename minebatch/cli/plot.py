@@ -12,8 +12,8 @@ from typing import Any
 from minebatch.cli.flags import SEVERAL, add
 
 EXAMPLES = """examples:
-  minebatch plot results/density.parquet --size 30x16 --out rates.png
-  minebatch plot results/density.parquet --y opened_mean --rules exact --out opened.svg"""
+  minebatch plot results/published/density.parquet --size 30x16 --out rates.png
+  minebatch plot results/published/density.parquet --y opened_mean --rules exact --out opened.svg"""
 
 
 def add_flags(parser: ArgumentParser) -> None:

@@ -164,8 +164,8 @@ def test_bad_input_gets_one_line(cli, flags, cause):
 
 
 def test_the_published_table_is_whole_and_is_what_the_docs_say():
-    table = pd.read_parquet(ROOT / "results/optimum.parquet")
-    games, text = table.dropna(subset="best_wins"), (ROOT / "results/optimum.md").read_text("utf-8")
+    table = pd.read_parquet(ROOT / "results/published/optimum.parquet")
+    games, text = table.dropna(subset="best_wins"), (ROOT / "results/published/optimum.md").read_text("utf-8")
     assert games["win_rate"].equals(table.groupby(GAME)["win_rate"].transform("max")[games.index])
     assert len(games) == len(table.drop_duplicates(GAME)) and (games["best_wins"] <= games["wins"]).all()
     classic = set(games.query("first_click == 'safe'")[GAME[:3]].itertuples(index=False, name=None))
@@ -184,7 +184,7 @@ def test_the_published_table_is_whole_and_is_what_the_docs_say():
 
 @pytest.mark.parametrize("rows", ["size == '5x3' and mines == 4", "size == '9x2' and mines == 3"])
 def test_published_rows_repeat(rows):
-    stored = pd.read_parquet(ROOT / "results/optimum.parquet").query(rows).dropna(subset="best_wins")
+    stored = pd.read_parquet(ROOT / "results/published/optimum.parquet").query(rows).dropna(subset="best_wins")
     assert len(stored) == 2
     for row in stored.itertuples():
         start, cells = (row.start_row, row.start_col), row.width * row.height

@@ -24,6 +24,6 @@ def test_rollouts_less_their_luck_find_the_exact_worth_of_a_move():
 
 def test_the_page_gives_the_published_table():
     page = (ROOT / "docs/guessing.md").read_text(encoding="utf-8").replace("−", "-")
-    for row in pd.read_parquet(ROOT / "results/regret.parquet").itertuples():
+    for row in pd.read_parquet(ROOT / "results/published/regret.parquet").itertuples():
         assert row.games == regret.GAMES and row.positions == regret.TRIED.get(row.stage, row.positions)
         assert f"| {row.positions} | {row.changed} | {row.points:.2f} | {row.ci_low:.2f} to {row.ci_high:.2f} |" in page

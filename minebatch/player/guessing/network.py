@@ -1,7 +1,7 @@
 """A worth from features: a network with two small hidden layers.
 
 A worth is the chance of going on to win, relative to the position's usual one, so it lies near 1. The weights
-come from scripts/fit_weights.py.
+come from scripts/tuning/fit_weights.py.
 """
 
 from pathlib import Path

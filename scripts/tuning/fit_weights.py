@@ -91,7 +91,9 @@ def main() -> None:
         outcome = fitted(samples, False, args.epochs)
         glance = fitted(batch(0, True) + batch(1, True), True, 2 * args.epochs)
         for name, weights in ("glance", glance), ("outcome", outcome):
-            np.savetxt(args.folder / f"{name}_weights.csv", weights, "%.5g", ",", header="By scripts/fit_weights.py")
+            np.savetxt(
+                args.folder / f"{name}_weights.csv", weights, "%.5g", ",", header="By scripts/tuning/fit_weights.py"
+            )
         print(f"fitted to {sum(len(sample.frequencies) for sample in samples):,} positions", flush=True)
 
 
