@@ -1,4 +1,4 @@
-from minebatch.cli.process import run
+from minebatch.process import run
 
 if __name__ == "__main__":
     run()

@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from minebatch.api.games import games_of
 from minebatch.board.position import FLAGGED, HIDDEN
 from minebatch.display.board_text import board_text
 from minebatch.display.diagram import Diagram
@@ -20,6 +19,7 @@ from minebatch.game.live import Bools
 from minebatch.kernel.buffer import Floats, Int8s, Int64s
 from minebatch.settings.dealing import OneDealing
 from minebatch.settings.values import MAX_SEED, choice, seed_of, whole
+from minebatch.studies.given_options import GamesOptions
 from minebatch.studies.learning.episodes import Episodes
 
 try:
@@ -75,7 +75,7 @@ def _with_own_boards(settings: Info) -> Info:
     rest = {name: value for name, value in settings.items() if name not in given}
     if str(given.get("start")).strip().lower() == "agent":
         rest["start"] = given.pop("start")
-    games = games_of(settings["boards"], **given)
+    games = GamesOptions(settings["boards"], **given).games()
     if games.underway or not len(games.boards):
         raise InputError("boards must hold at least one layout; games that have begun will not do")
     return rest | {"boards": games.boards}
@@ -128,7 +128,7 @@ class _Core:
         return self.observe(reuse=False)[1]["action_mask"]
 
     def render(self) -> tuple[Any, ...]:
-        from minebatch.display.frames import frame_of  # matplotlib is slow to load
+        from minebatch.display.board_picture import frame_of
 
         draw = frame_of if self.render_mode == "rgb_array" else board_text
         return tuple(draw(Diagram.of(view, mines=view == FLAGGED)) for view in self.observe(reuse=False)[0])

@@ -6,12 +6,12 @@ import shutil
 import sys
 import time
 import uuid
-import warnings
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
-from minebatch.errors import InputError, RunError, keep_as_written
+from minebatch.errors import InputError, RunError, warn
+from minebatch.wording import named
 
 PathName = str | os.PathLike[str]
 
@@ -21,9 +21,7 @@ _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
 
 def expanded(path: PathName) -> Path:
     """Give the path with a leading ~ replaced. `Path.expanduser` would raise for an unknown user; this leaves it be."""
-    full = Path(os.path.expanduser(path))  # noqa: PTH111
-    keep_as_written(full.parts)
-    return full
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def decode(data: bytes) -> str:
@@ -87,7 +85,7 @@ def locked(lock_file: Path) -> Iterator[None]:
         except OSError as error:
             if error.errno not in (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP):
                 raise
-            warnings.warn(f"{lock_file.parent} has no file locks, so store one run at a time there", stacklevel=1)
+            warn(f"{lock_file.parent} has no file locks, so store one run at a time there")
         yield
 
 
@@ -104,7 +102,7 @@ def storing(path: Path) -> Iterator[None]:
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else error
         raise RunError(
-            f"cannot write {path}: {cause}; what was stored is whole, and --resume goes on from it"
+            f"cannot write {path}: {cause}; what was stored is whole, and {named(resume=True)} goes on from it"
         ) from None
 
 

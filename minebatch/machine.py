@@ -7,8 +7,11 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from minebatch.errors import InputError
+
 _MEMBERSHIP, _CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 _THREAD_BYTES = 256 << 20  # of address space: a stack, the allocator's arena, and a workspace
+_TRIFLE = 10_000_000  # bytes; asking the system what is free takes longer than most calls that need less
 
 
 def usable_cores() -> int:
@@ -78,3 +81,13 @@ def _words(folder: Path, *names: str) -> list[str]:
     """Give the words in those of these files that can be read."""
     paths = (folder / name for name in names)
     return [word for path in paths if os.access(path, os.R_OK) for word in os.fsdecode(path.read_bytes()).split()]
+
+
+def require_memory(size: int, what: str) -> None:
+    """Refuse at once what would otherwise end in swapping or a killed process."""
+    if size < _TRIFLE:
+        return
+    if size > (free := free_memory()):
+        raise InputError(
+            f"{what} would take {size / 1e9:,.2f} GB of memory and {free / 1e9:,.2f} GB is free; ask for less"
+        )

@@ -1,4 +1,4 @@
-"""Rebuild the tables and pictures in results/published/. Every run is seeded, so only `seconds` and `written_at` change.
+"""Rebuild all in results/published/. Every run is seeded, so only `seconds` and `written_at` change.
 
 With no step named, it runs all but `best` and `rare`, the two long ones.
 """

@@ -12,8 +12,8 @@ import minebatch as mb
 from minebatch.board.deal import Deal
 from minebatch.board.geometry import Cell, Geometry
 from minebatch.files import replacing
-from minebatch.studies.optimum.limits import MOST_LAYOUTS
 from minebatch.studies.optimum.listing import cells_by_bit, open_layouts
+from minebatch.studies.optimum.table import MOST_LAYOUTS
 
 SMALL = [(cells // height, height) for cells in range(2, 21) for height in range(1, 5) if cells % height == 0]
 LARGE = [(5, 5), (6, 6)]
@@ -93,7 +93,8 @@ def solve_small_boards(results: Path) -> None:
 
 def markdown_of(table: pd.DataFrame) -> str:
     """Lay out each game's best start: a table for each board, with classic and modern side by side."""
-    text = "# Perfect play on small boards\n\n[The manual](../../docs/optimum.md#the-published-table) explains the columns.\n"
+    text = "# Perfect play on small boards\n\n"
+    text += "[The manual](../../docs/optimum.md#the-published-table) explains the columns.\n"
     headings = ["Mines", "Classic start", "Layouts", "Perfect", "%", "`best`"]
     headings += ["Modern start", *headings[2:]]
     chosen = table.dropna(subset="best_wins").assign(cells=table["width"] * table["height"])

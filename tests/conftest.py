@@ -3,7 +3,7 @@ import shlex
 import pytest
 from hypothesis import HealthCheck, settings
 
-from minebatch.cli.main import main
+from minebatch.cli import main
 
 # Seeded, so that a failure repeats; no deadline, because the first example compiles kernels.
 settings.register_profile(

@@ -19,10 +19,12 @@ import pandas as pd
 import pytest
 from samples import ROOT
 
-from minebatch.cli.main import COMMANDS
+from minebatch.cli import Parser
+from minebatch.studies import COMMANDS, import_all
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 TUTORIAL = ROOT / "docs/tutorial.ipynb"
+import_all()
 
 
 @pytest.fixture
@@ -80,7 +82,7 @@ def test_links_lead_to_a_file_and_a_heading(page):
 
 
 def test_the_readme_leads_to_every_page():
-    assert [page.name for page in [*PAGES[1:], TUTORIAL] if f"(docs/{page.name}" not in prose_of(PAGES[0])] == []
+    assert [page.name for page in [*PAGES[2:], TUTORIAL] if f"(docs/{page.name}" not in prose_of(PAGES[0])] == []
 
 
 def numbers_in(text):
@@ -105,5 +107,5 @@ def test_the_tutorial_gives_the_numbers_that_it_shows(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_the_examples_in_help_run(command, run_line):
-    for line in COMMANDS[command].EXAMPLES.splitlines()[1:]:
+    for line in Parser(command).epilog.splitlines()[1:]:
         assert run_line(line.strip()) or "--out" in line

@@ -1,26 +1,33 @@
 """Messages name flags at the command line, and keywords in Python."""
 
-import pickle
 from pathlib import Path
 
 import pytest
 
 import minebatch as mb
-from minebatch.errors import InputError
+from minebatch.wording import named
 
 
 @pytest.mark.parametrize(
-    ("written", "read"),
+    ("given", "flag", "keyword"),
     [
-        ("--first-click is wrong; raise --n (or --ci)", "first_click is wrong; raise n (or ci)"),
-        ("unknown with --no-total; pass --force", "unknown with use_total=False; pass force=True"),
-        ("--method walk or --start 2,0 or --labels topmost", "method='walk' or start=(2,0) or labels topmost"),
-        ("the boards' --seed and a game's --start", "the boards' seed and a game's start"),
-        ("""cannot read --n ' --n' or "it's --n"; -- a--b""", """cannot read n ' --n' or "it's --n"; -- a--b"""),
+        ({"use_total": False}, "--no-total", "use_total=False"),
+        ({"force": True}, "--force", "force=True"),
+        ({"method": "walk"}, "--method walk", "method='walk'"),
+        ({"first_click": "xp"}, "--first-click xp", "first_click='xp'"),
+        ({"start": (2, 0)}, "--start 2,0", "start=(2, 0)"),
     ],
 )
-def test_flags_become_keywords_but_not_in_quotes(written, read):
-    assert str(InputError(written)) == str(pickle.loads(pickle.dumps(InputError(written)))) == read
+def test_an_option_with_a_value_is_named_as_its_reader_would_give_it(monkeypatch, given, flag, keyword):
+    assert named(**given) == keyword
+    monkeypatch.setattr(named, "as_flags", True)
+    assert named(**given) == flag
+
+
+def test_a_warning_points_at_the_line_that_called():
+    with pytest.warns(UserWarning) as caught:
+        mb.generate(rules="exact", budget=1, seed=0)
+    assert {warning.filename for warning in caught} == {__file__}
 
 
 def test_each_caller_is_told_in_its_own_terms(cli):

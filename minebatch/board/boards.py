@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from minebatch.board.geometry import Cell, Geometry, Size
-from minebatch.errors import InputError, require_memory
+from minebatch.errors import InputError
+from minebatch.machine import require_memory
 
 NO_START = -1
 

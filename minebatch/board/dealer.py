@@ -13,8 +13,9 @@ import math
 
 import numpy as np
 
+from minebatch.board.boards import Boards
 from minebatch.board.deal import Deal
-from minebatch.board.layout import FIXED, FULL_WORD, Layouts, has_mine, word_of
+from minebatch.board.layout import FIXED, FULL_WORD, Layouts, block_room, has_mine, word_of
 from minebatch.kernel.bits import (
     count_bits,
     lowest_bit,
@@ -266,3 +267,18 @@ def _move_start_mine(dealer: Dealer, board: int) -> None:
             word += 1
         words[board * layouts.pitch + word] |= words[board * layouts.pitch + word] + 1
     words[word_of(layouts, board, dealer.start_row, dealer.start_col)] ^= 1 << (dealer.start_col & 31)
+
+
+def deal_boards(deal: Deal, index: Int64s) -> Boards:
+    """Give the boards of a run that have these indices."""
+    size, room = deal.geometry, min(block_room(deal.geometry), len(index) + 1)
+    packed = np.empty((len(index), size.height, -(-size.width // 8)), np.uint8)
+    dealer = Dealer(Layouts(deal.geometry, room))
+    dealer.take(deal)
+    for first in range(0, len(index), room):
+        some = index[first : first + room]
+        dealer.layouts.index[: len(some)] = some
+        deal_block(dealer, 0, len(some), -1)
+        packed[first : first + room] = dealer.layouts.packed(len(some))
+    starts = np.tile(np.array(deal.start, np.int64), (len(index), 1))
+    return Boards(packed, size.width, starts, index, None, deal.seed, size.topology, deal.mine_chance)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from minebatch.board.boards import Boards
 from minebatch.board.geometry import Geometry
 from minebatch.kernel.buffer import Int64s, UInt8s, UInt32s, aligned_zeros
 from minebatch.kernel.jit import inline
@@ -86,3 +87,16 @@ def with_sides(layouts: Layouts, words: UInt32s, first: int, row: int, column: i
     elif layouts.wraps:
         bits |= (words[first] & 1) << (last_bit + 2)
     return bits
+
+
+def put_boards(layouts: Layouts, boards: Boards) -> None:
+    """Fill the first places of a block."""
+    count = len(boards)
+    layouts.packed(count)[:] = boards.packed
+    layouts.words[: count * layouts.pitch].reshape(count, -1)[:] &= layouts.on_board  # kernels trust the spare bits
+    layouts.mines[:count] = (
+        np.bitwise_count(layouts.words[: count * layouts.pitch].view(np.uint64)).reshape(count, -1).sum(1)
+    )
+    layouts.start_row[:count], layouts.start_col[:count] = boards.starts.T
+    layouts.index[:count] = boards.index
+    layouts.mine_chance = FIXED if boards.mine_chance is None else boards.mine_chance

@@ -34,16 +34,17 @@ from minebatch.display.diagram import (
     Diagram,
     Marks,
 )
-from minebatch.display.solution_diagram import diagram_of
-from minebatch.display.solution_text import move_remarks, solution_remarks
+from minebatch.display.solutions import diagram_of, move_remarks, solution_remarks
 from minebatch.errors import InputError
 from minebatch.files import PathName, require_writable, saving
 from minebatch.kernel.buffer import Int8s
 from minebatch.player.knowledge import NO_TOTAL
+from minebatch.player.solving.solution import Solution, judge_move
 from minebatch.player.solving.task import Task
-from minebatch.player.steps import Step, counted, name_cells
+from minebatch.player.steps import Step
+from minebatch.player.words import name_cells
 from minebatch.settings.values import path_of
-from minebatch.studies.positions.solution import Solution, judge_move
+from minebatch.wording import counted, named
 
 MAX_PAGE_CELLS = 200 * 200
 _TITLES = {
@@ -62,7 +63,7 @@ _JUMPS = {"guess": "guess"} | dict.fromkeys(["start", "zero", "saturation"])  # 
 
 def require_page_path(path: PathName) -> Path:
     """Refuse a path that is not for HTML, so that a slip on the command line cannot overwrite a board."""
-    target = path_of(path, "--html")
+    target = path_of(path, named.html)
     if target.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"cannot write a page to {str(path)!r}; end the name with .html")
     require_writable(target)
@@ -71,7 +72,9 @@ def require_page_path(path: PathName) -> Path:
 
 def require_page_size(size: Size) -> None:
     if size.cells > MAX_PAGE_CELLS:
-        raise InputError(f"{size} is too large for --html; the limit is {MAX_PAGE_CELLS:,} cells, such as 200x200")
+        raise InputError(
+            f"{size} is too large for {named.html}; the limit is {MAX_PAGE_CELLS:,} cells, such as 200x200"
+        )
 
 
 def title_of(source: object, otherwise: str) -> str:
@@ -93,8 +96,8 @@ class Page:
         """A frame shows one step, all the steps of a flood, or none. Each step keeps its number in `--explain`."""
         width, self.shown, before = marks.shape[1], marks.copy(), self.shown
         safe, mines = [cell for step in steps for cell in step.safe], [cell for step in steps for cell in step.mines]
-        named = [name_cells(safe) if len(steps) < 2 else counted(len(safe), "cell"), name_cells(mines)]
-        found = zip((f"{LOOKS[SAFE].symbol} Safe", f"{LOOKS[MINE].symbol} Mines"), named, strict=True)
+        listed = [name_cells(safe) if len(steps) < 2 else counted(len(safe), "cell"), name_cells(mines)]
+        found = zip((f"{LOOKS[SAFE].symbol} Safe", f"{LOOKS[MINE].symbol} Mines"), listed, strict=True)
         self.frames.append(
             {
                 "heading": heading,
@@ -195,7 +198,7 @@ def name_board(task: Task) -> str:
 
 def solution_page(title: str, view: Int8s, found: Solution, steps: list[Step]) -> Page:
     """Make a solution's page. `view` is the position as it was given, before `reveal` opened any more of it."""
-    task = found._task
+    task = found.task
     first = Diagram.of(view, mines=(view == FLAGGED) & task.trust_flags).marks
     name = f"{task.geometry} part, open at: {', '.join(found.open_edges)}" if found.open_edges else name_board(task)
     page = Page(title, name, task.geometry, first, "The position as given.")

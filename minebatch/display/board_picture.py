@@ -1,10 +1,11 @@
 """A board as a picture: the grid, its labels, and the key beside it."""
 
-from pathlib import Path
+from functools import cache
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import ListedColormap, Normalize, to_rgb
 from matplotlib.figure import Figure
@@ -18,7 +19,6 @@ from matplotlib.transforms import Affine2D
 from numpy.typing import NDArray
 
 from minebatch.display.diagram import CHANCE, LIKELY, LOOKS, OUTLINES, UNPROVED_FLAG, Diagram
-from minebatch.display.picture_file import save_figure
 
 MOST_CELLS_WITH_SYMBOLS = 128 * 128
 LONGEST_SIDE_WITH_SYMBOLS = 200
@@ -28,11 +28,6 @@ KEY_INCHES = 2.4
 KEY_LINE_INCHES = 0.2
 
 _GROUNDS = np.rint([255 * np.array(to_rgb(look.ground)) for look in LOOKS]).astype(np.uint8)
-
-
-def save_board_picture(path: Path, diagram: Diagram) -> None:
-    figure = board_figure(diagram)
-    save_figure(figure, path, int(figure.dpi))
 
 
 def board_figure(diagram: Diagram) -> Figure:
@@ -136,3 +131,26 @@ def _key(diagram: Diagram) -> list[Artist]:
     if diagram.wraps:
         entries.append(Line2D([], [], ls="dashed", linewidth=0.8, color="black", label="the edges wrap round"))
     return entries
+
+
+TILE_PIXELS = 24
+_GRID_COLOUR = (154, 160, 166)
+
+
+def frame_of(diagram: Diagram) -> NDArray[np.uint8]:
+    """Draw a frame of a video, as `[y, x, rgb]`. It is pasted from tiles, since a figure would take too long."""
+    height, width = diagram.marks.shape
+    return _tiles()[diagram.marks].swapaxes(1, 2).reshape(height * TILE_PIXELS, width * TILE_PIXELS, 3)
+
+
+@cache
+def _tiles() -> NDArray[np.uint8]:
+    tiles = np.empty((CHANCE, TILE_PIXELS, TILE_PIXELS, 3), np.uint8)
+    for tile, (symbol, ground, ink, _) in zip(tiles, LOOKS, strict=False):
+        canvas = FigureCanvasAgg(Figure(figsize=(1, 1), dpi=TILE_PIXELS, facecolor=ground))
+        lettering = {"family": "DejaVu Sans", "weight": "bold", "size": 48}
+        canvas.figure.text(0.5, 0.45, symbol, lettering, color=ink, ha="center", va="center")
+        canvas.draw()
+        tile[:] = np.asarray(canvas.buffer_rgba())[..., :3]
+    tiles[:, -1] = tiles[:, :, -1] = _GRID_COLOUR
+    return tiles

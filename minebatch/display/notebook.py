@@ -12,7 +12,7 @@ from minebatch.board.position import FLAGGED, HIDDEN, Position
 from minebatch.display.diagram import CHANCE, LOOKS, OUTLINES, Diagram
 
 if TYPE_CHECKING:
-    from minebatch.studies.positions.solution import Solution
+    from minebatch.player.solving.solution import Solution
 
 _MOST_BOARDS = 6
 _MOST_CELLS = 10_000  # in all
@@ -43,7 +43,7 @@ def position_html(position: Position) -> str | None:
 
 
 def solution_html(found: "Solution") -> str | None:
-    from minebatch.display.solution_diagram import diagram_of  # It loads numba, which showing boards does not need.
+    from minebatch.display.solutions import diagram_of
 
     def captioned(board: int) -> tuple[Diagram, str]:
         which = board if found.view.ndim == 3 else ()
@@ -55,8 +55,8 @@ def solution_html(found: "Solution") -> str | None:
         shown = Diagram.of(found.view[board], found.safe[board], found.mines[board], chances, geometry.wraps)
         return shown, f"Position {board}. {state}"
 
-    geometry = found._task.geometry
-    return notebook_html(len(found._task.views), geometry.cells, captioned)
+    geometry = found.task.geometry
+    return notebook_html(len(found.task.views), geometry.cells, captioned)
 
 
 def notebook_html(count: int, cells: int, captioned: Callable[[int], tuple[Diagram, str]]) -> str | None:

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from minebatch.display.diagram import Diagram
 from minebatch.errors import InputError
 from minebatch.files import PathName, expanded, require_writable, saving
 
@@ -30,3 +31,9 @@ def save_figure(figure: "Figure", path: Path, dpi: int) -> None:
     # savefig has no keyword for these two. Publishers refuse the default Type 3 fonts.
     with saving(path) as scratch, rc_context({"pdf.fonttype": 42, "svg.hashsalt": "minebatch"}):
         figure.savefig(scratch, format=extension[1:], dpi=dpi, metadata=METADATA[extension])
+
+
+def save_diagram(path: Path, diagram: Diagram) -> None:
+    from minebatch.display.board_picture import board_figure
+
+    save_figure(figure := board_figure(diagram), path, int(figure.dpi))

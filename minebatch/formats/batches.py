@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 
 from minebatch.board.boards import NO_START, Boards
 from minebatch.board.geometry import Cell, Size
-from minebatch.errors import InputError, require_memory
+from minebatch.errors import InputError
+from minebatch.machine import require_memory
+from minebatch.wording import named
 
 _CELLS = 1 << 21
 
@@ -37,7 +39,7 @@ def gather(layouts: Iterable[FoundLayout], board: int | None) -> Boards:
         if layout.mines.shape != first.mines.shape:
             raise InputError(
                 f"{layout.place}: this board is {layout.mines.shape[1]}x{layout.mines.shape[0]}, but the one at "
-                f"{first.place} is {width}x{height}; pick one with --board, or put each size in a file of its own"
+                f"{first.place} is {width}x{height}; pick one with {named.board}, or put each size in a file of its own"
             )
         packed += np.packbits(layout.mines, axis=-1, bitorder="little").tobytes()
         starts.append(layout.start or (NO_START, NO_START))

@@ -13,6 +13,7 @@ from minebatch.files import decode
 from minebatch.formats.batches import FoundLayout, gather, size_at
 from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import Line, is_remark
+from minebatch.wording import named
 
 MAX_SIDE = 255
 
@@ -54,7 +55,7 @@ def recognises_hex(lines: list[Line]) -> bool:
 def read_hex(lines: Iterator[Line], options: ReadOptions) -> Boards:
     rest = _hex_lines(lines)
     first = next(rest)
-    options.refuse_layout(f"line {first.number} is MBF hex", "; if it is a grid, name its cells with --symbols")
+    options.refuse_layout(f"line {first.number} is MBF hex", f"; if it is a grid, name its cells with {named.symbols}")
     if not _adds_up(first.text):  # one board, wrapped, rather than a board a line
         first = Line(first.number, first.text + "".join(line.text for line in rest))
     return gather((_layout(_bytes(line), f"line {line.number}, ") for line in chain([first], rest)), options.board)

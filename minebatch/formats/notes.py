@@ -12,6 +12,7 @@ from minebatch.board.boards import NO_START, Boards
 from minebatch.board.geometry import TOPOLOGIES
 from minebatch.errors import InputError
 from minebatch.formats.text import Line, quoted
+from minebatch.wording import named
 
 MOST_LINES, MOST_BYTES = 3, 100  # above one board
 
@@ -99,6 +100,6 @@ class Notes:
         if len(values) > 1:
             raise InputError(
                 f"line {self.found[name][0].number} gives a {name.replace('_', ' ')} that not all the boards have; "
-                "pick one with --board, or put each kind in a file of its own"
+                f"pick one with {named.board}, or put each kind in a file of its own"
             )
         return values.pop()

@@ -17,6 +17,7 @@ from minebatch.formats import grid
 from minebatch.formats.batches import batches, rows_with_index, size_at
 from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import Line
+from minebatch.wording import named
 
 MAGIC = b"\x93NUMPY"
 
@@ -40,11 +41,11 @@ def read(data: bytes, options: ReadOptions) -> Boards | Position:
     if unknown.any():
         raise InputError(
             f"{_first(array, unknown)}; a layout holds 0 and 1, and a position 0 to 8, -1 and -2; "
-            "name other codes with --symbols"
+            f"name other codes with {named.symbols}"
         )
     if beyond_bits.any():
         options.refuse_clues(array.reshape(-1, *array.shape[-2:])[0])
-        options.refuse_position(_first(array, beyond_bits), ", or name the code of a mine with --symbols")
+        options.refuse_position(_first(array, beyond_bits), f", or name the code of a mine with {named.symbols}")
     if array.ndim == 3 and len(array) > 1:
         raise InputError(f"the array holds {len(array):,} positions; save one, or pass the array to minebatch.solve")
     return Position(array.reshape(array.shape[-2:]).astype(np.int8, order="C"))

@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 
 from minebatch.board.geometry import Geometry, clues_of
 from minebatch.errors import InputError
-from minebatch.formats.names import KINDS, LABELS, MEANINGS
+from minebatch.settings.options import LABEL_PLACES, SYMBOL_MEANINGS, Symbols
 from minebatch.settings.values import whole
-
-Symbols = Mapping[str, str | int] | Iterable[str]
+from minebatch.wording import named
 
 
 @dataclass(frozen=True)
@@ -34,16 +33,16 @@ class ReadOptions:
         board: int | None,
         topology: str | None,
     ) -> "ReadOptions":
-        if kind not in (None, *KINDS):
+        if kind not in (None, "layout", "position"):
             raise InputError(f"unknown kind {kind!r}; use 'layout' or 'position'")
-        if labels not in (None, *LABELS):
-            raise InputError(f"unknown --labels {labels!r}; use one of {', '.join(LABELS)}")
+        if labels not in (None, *LABEL_PLACES):
+            raise InputError(f"unknown {named.labels} {labels!r}; use one of {', '.join(LABEL_PLACES)}")
         if hidden is not None and kind == "layout":
-            raise InputError("a layout has no hidden cells; leave out --hidden, or give the file to solve")
-        named = _named(_pairs(symbols) + ([] if hidden is None else [("hidden", hidden)]))
-        kind = kind or ("position" if "hidden" in named.values() and "safe" not in named.values() else None)
-        board = None if board is None else whole(board, "--board", 0, 2**62)
-        return cls(kind, labels, board, Geometry(3, 3, topology or "square").topology, named)
+            raise InputError(f"a layout has no hidden cells; leave out {named.hidden}, or give the file to solve")
+        meanings = _named(_pairs(symbols) + ([] if hidden is None else [("hidden", hidden)]))
+        kind = kind or ("position" if "hidden" in meanings.values() and "safe" not in meanings.values() else None)
+        board = None if board is None else whole(board, named.board, 0, 2**62)
+        return cls(kind, labels, board, Geometry(3, 3, topology or "square").topology, meanings)
 
     def refuse_position(self, evidence: str, cure: str = "") -> None:
         """Refuse a position that a reader has found, if a layout was asked for."""
@@ -55,7 +54,7 @@ class ReadOptions:
         if self.kind == "layout" and np.array_equal(
             cells, np.where(cells == -1, -1, clues_of(cells == -1, self.topology))
         ):
-            raise InputError("this is an array of clues with -1 for each mine; pass --symbols mine=-1")
+            raise InputError(f"this is an array of clues with -1 for each mine; pass {named.symbols} mine=-1")
 
     def refuse_layout(self, evidence: str, cure: str = "") -> None:
         """Refuse a layout that a reader has found, if a position was asked for."""
@@ -66,7 +65,9 @@ class ReadOptions:
 def require_no_symbols(symbols: Symbols | None) -> None:
     """Refuse symbols for boards that come from no file, since to pass over them would be to misread the boards."""
     if symbols:
-        raise InputError("--symbols says what a file's symbols mean, and no file is given; give one, or leave it out")
+        raise InputError(
+            f"{named.symbols} says what a file's symbols mean, and no file is given; give one, or leave it out"
+        )
 
 
 def _pairs(symbols: Symbols | None) -> list[tuple[object, object]]:
@@ -77,17 +78,20 @@ def _pairs(symbols: Symbols | None) -> list[tuple[object, object]]:
 
 
 def _named(pairs: list[tuple[object, object]]) -> dict[str, str]:
-    named: dict[str, str] = {}
+    meanings: dict[str, str] = {}
     for meaning, symbol in pairs:
-        if meaning not in MEANINGS or not isinstance(symbol, str | int) or len(str(symbol).split()) > 1:
+        if meaning not in SYMBOL_MEANINGS or not isinstance(symbol, str | int) or len(str(symbol).split()) > 1:
             given = meaning if symbol is None else f"{meaning}={symbol}"
             raise InputError(
-                f"cannot use --symbols {given!r}; give NAME=SYMBOL, where NAME is one of {', '.join(MEANINGS)} "
+                f"cannot use {named.symbols} {given!r}; "
+                f"give NAME=SYMBOL, where NAME is one of {', '.join(SYMBOL_MEANINGS)} "
                 "and SYMBOL is one token, or the word space or empty"
             )
         token = unicodedata.normalize("NFKC", str(symbol)).replace("\ufe0f", "").replace("\u20e3", "").upper()
         # Between bars or commas, a space is an empty cell.
         for spelling in {"SPACE": [" ", ""], " ": [" ", ""], "EMPTY": [""]}.get(token, [token.strip()]):
-            if named.setdefault(spelling, meaning) != meaning:
-                raise InputError(f"--symbols makes {symbol!r} both {named[spelling]} and {meaning}; keep one of them")
-    return named
+            if meanings.setdefault(spelling, meaning) != meaning:
+                raise InputError(
+                    f"{named.symbols} makes {symbol!r} both {meanings[spelling]} and {meaning}; keep one of them"
+                )
+    return meanings

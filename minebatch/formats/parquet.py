@@ -8,10 +8,12 @@ from numpy.typing import NDArray
 
 from minebatch.board.boards import NO_START, Boards
 from minebatch.board.geometry import MAX_SIDE, TOPOLOGIES, Size
-from minebatch.errors import InputError, require_memory
+from minebatch.errors import InputError
 from minebatch.formats.batches import rows_with_index, size_at
 from minebatch.formats.options import ReadOptions
+from minebatch.machine import require_memory
 from minebatch.player.ladder import RUNGS
+from minebatch.wording import named
 
 MAGIC = b"PAR1"
 BOARDS_VERSION = 2
@@ -92,7 +94,7 @@ def _boards(file: Any, board: int | None) -> Boards:
         table = table.take(rows_with_index(_integers(table, "board"), board))
     index, widths, heights, mines, rows, cols = (_integers(table, name) for name in _INTEGERS)
     size = size_at("row 0", int(widths[0]), int(heights[0]))
-    _refuse((widths != size.width) | (heights != size.height), f"is not {size} like row 0; pick one with --board")
+    _refuse((widths != size.width) | (heights != size.height), f"is not {size} like row 0; pick one with {named.board}")
     on_board = (rows >= 0) & (rows < size.height) & (cols >= 0) & (cols < size.width)
     _refuse(~on_board & ((rows != NO_START) | (cols != NO_START)), "starts off the board; give a cell, or -1 twice")
     starts = np.stack([rows, cols], axis=1)

@@ -12,11 +12,13 @@ from typing import IO
 
 from minebatch.board.boards import Boards
 from minebatch.board.position import Position
-from minebatch.errors import InputError, require_memory
+from minebatch.errors import InputError
 from minebatch.files import decode, expanded
 from minebatch.formats import grid, links, mbf, metasweeper, mine, npy, parquet, rawvf, replays
-from minebatch.formats.options import ReadOptions, Symbols
+from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import MAX_TEXT_BYTES, Line, first_lines, lines_of, quoted
+from minebatch.machine import require_memory
+from minebatch.settings.options import Symbols
 
 _BLOCK = 1 << 20
 _GROWTH = 3  # the peak memory of reading, as a multiple of the file's size

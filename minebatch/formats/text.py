@@ -94,10 +94,10 @@ def undecorated(cell: str) -> str:
 
 def counts_up(labels: Sequence[str]) -> bool:
     """Give whether these are a run of the kind that people use as labels: 0 1 2, 1 2 3, A B C, col1 col2 col3."""
-    return bool(labels) and counted(labels) == len(labels)
+    return bool(labels) and run_length(labels) == len(labels)
 
 
-def counted(labels: Sequence[str]) -> int:
+def run_length(labels: Sequence[str]) -> int:
     """Give how many of the labels, from the first on, keep to such a run."""
     run = _label_run(undecorated(labels[0]), len(labels))
     if tuple(labels) == run:

@@ -2,7 +2,6 @@
 
 import os
 import sys
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -12,12 +11,15 @@ from numpy.typing import ArrayLike
 from minebatch.board.boards import NO_START, Boards
 from minebatch.board.geometry import MAX_SIDE, Size
 from minebatch.board.position import Position
-from minebatch.errors import InputError, worded
+from minebatch.errors import InputError, warn
 from minebatch.files import expanded, require_writable, saving
 from minebatch.formats import mbf, notes, npy, parquet, pttacg, ruled, tatham
-from minebatch.formats.names import EXTENSIONS, FORMATS
 from minebatch.formats.text import MAX_LINES, MAX_TEXT_BYTES
 from minebatch.settings.values import whole
+from minebatch.wording import named
+
+FORMATS = ("parquet", "npy", "table", "grid", "mbf", "tatham", "pttacg")
+EXTENSIONS = {f".{name}": name for name in FORMATS} | {".pq": "parquet", ".txt": "table", ".abf": "mbf"}
 
 Destination = str | os.PathLike[str] | None
 
@@ -73,12 +75,12 @@ def write(
     if not writer.keeps_start:
         _warn_of_lost_starts(boards, name)
     for is_lost, what, flag in [
-        (boards.geometry.wraps, "the topology", f"--topology {boards.topology}"),
-        (boards.mine_chance is not None, "the independent placement", "--no-total"),
+        (boards.geometry.wraps, "the topology", f"{named.topology} {boards.topology}"),
+        (boards.mine_chance is not None, "the independent placement", named(use_total=False)),
     ]:
         if is_lost and not writer.keeps_model:
             message = f"the {name} format cannot hold {what}: pass {flag} to play; parquet, table and grid keep it"
-            warnings.warn(worded(message), stacklevel=2)
+            warn(message)
 
 
 def check_write(
@@ -95,20 +97,22 @@ def check_write(
         raise InputError(f"{mines:,} mines do not fit on a {size} board; ask for fewer")
     if max(size.width, size.height) > writer.max_side:
         raise InputError(
-            f"{name} cannot hold the size {size}: its sides end at {writer.max_side}; use --format parquet"
+            f"{name} cannot hold the size {size}: its sides end at {writer.max_side}; use {named(format='parquet')}"
         )
     if count > 1 and not writer.holds_many:
-        raise InputError(f"{name} holds one board, not {count:,}; use --format parquet or tatham")
+        raise InputError(f"{name} holds one board, not {count:,}; use {named(format='parquet')} or tatham")
     if file is None:
         if not writer.text_bytes and (sys.stdout.isatty() or not hasattr(sys.stdout, "buffer")):
-            raise InputError(f"{name} is binary and cannot go to a terminal; name a file with --out, or use a pipe")
+            raise InputError(
+                f"{name} is binary and cannot go to a terminal; name a file with {named.out}, or use a pipe"
+            )
         return
     if writer.text_bytes:
         lines = count * (1 if writer.lines_beside_rows is None else size.height + writer.lines_beside_rows)
         if count * writer.text_bytes(size.width, size.height) > MAX_TEXT_BYTES or lines >= MAX_LINES:
             raise InputError(
                 f"{count:,} boards of {size} as {name} would pass the {MAX_TEXT_BYTES >> 20} MiB or {MAX_LINES:,} "
-                "lines of text that can be read back; use --format parquet"
+                f"lines of text that can be read back; use {named(format='parquet')}"
             )
     _require_free(file, force)
 
@@ -122,7 +126,9 @@ def _write_position(position: Position, file: Path | None, format: str | None, f
     total = None if position.mines is None else whole(position.mines, "the position's mine total", 0, view.size)
     name = format or (file.suffix.lower().removeprefix(".") if file else "grid")
     if name not in ("mine", "grid", "txt"):
-        raise InputError("a position is written as text; end the name with .mine, .grid or .txt, or use --format mine")
+        raise InputError(
+            f"a position is written as text; end the name with .mine, .grid or .txt, or use {named.format} mine"
+        )
     text = f"{Position(view, total)}\n"
     if file is None:
         print(text, end="", flush=True)
@@ -130,13 +136,13 @@ def _write_position(position: Position, file: Path | None, format: str | None, f
         _require_free(file, force)
         _save(file, [text.encode()])
     if name == "mine" and total is None:
-        warnings.warn("the position has no mine total, which other programs expect in a .mine file", stacklevel=3)
+        warn("the position has no mine total, which other programs expect in a .mine file")
 
 
 def _require_free(file: Path, force: bool) -> None:
     require_writable(file)
     if file.exists() and not force:
-        raise InputError(f"{file} exists already; pass --force to replace it, or name another file")
+        raise InputError(f"{file} exists already; pass {named(force=True)} to replace it, or name another file")
 
 
 def _save(file: Path, pieces: Iterable[bytes]) -> None:
@@ -156,7 +162,9 @@ def _format(file: Path | None, format: str | None) -> str:
     if file is None:
         return "table"
     if file.suffix.lower() not in EXTENSIONS:
-        raise InputError(f"the extension of {file} names no format; pass --format with one of {', '.join(FORMATS)}")
+        raise InputError(
+            f"the extension of {file} names no format; pass {named.format} with one of {', '.join(FORMATS)}"
+        )
     return EXTENSIONS[file.suffix.lower()]
 
 
@@ -173,9 +181,9 @@ def _warn_of_lost_starts(boards: Boards, name: str) -> None:
     starts = boards.starts[boards.starts[:, 0] != NO_START]
     if not len(starts):
         return
-    cell = f"{starts[0, 0]},{starts[0, 1]}"
+    cell, start = f"{starts[0, 0]},{starts[0, 1]}", named(start=tuple(starts[0].tolist()))
     if boards.start:
-        loss = f"the start cell {cell} (row, column from 0): open it first, or pass --start {cell} to play"
+        loss = f"the start cell {cell} (row, column from 0): open it first, or pass {start} to play"
     else:
-        loss = f"start cells, which differ here: pass each to play, as in --start {cell} for the first"
-    warnings.warn(f"the {name} format cannot hold {worded(loss)}; parquet and the text formats keep it", stacklevel=3)
+        loss = f"start cells, which differ here: pass each to play, as in {start} for the first"
+    warn(f"the {name} format cannot hold {loss}; parquet and the text formats keep it")

@@ -23,18 +23,18 @@ from minebatch.kernel.calls import DO_NOTHING, Routine, Routines
 from minebatch.kernel.monitor import Monitor
 from minebatch.player.counting.prover import Prover, count_all
 from minebatch.player.deducing import find_at_every_clue, find_in_position
-from minebatch.player.deduction import Deduction
 from minebatch.player.guessing.best import Best, guess_best
-from minebatch.player.guessing.catalog import CUSTOM, Policy, Strategy
-from minebatch.player.guessing.custom import Custom, customs_of
 from minebatch.player.guessing.own_strategy import OwnStrategy, guess_own
 from minebatch.player.guessing.simple import guess_random, guess_safest
-from minebatch.player.guessing.view import GROUPS, PROOFS, TABLES, PlayerView
 from minebatch.player.knowledge import Knowledge
 from minebatch.player.ladder import require_cell_by_cell
+from minebatch.player.own_functions import Custom, customs_of
+from minebatch.player.rules.deduction import Deduction
 from minebatch.player.rules.rule import BaseRule, Looks
 from minebatch.player.solving.smallest_proofs import ProofFinder
 from minebatch.player.stages import COUNTING, clues_stage
+from minebatch.player.strategies import CUSTOM, Policy, Strategy
+from minebatch.player.view import GROUPS, PROOFS, TABLES, PlayerView
 
 MakeStrategy = Callable[[PlayerView], Routine]
 _READS = {"none": PROOFS, "random": PROOFS, "safest": GROUPS}

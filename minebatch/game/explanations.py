@@ -10,16 +10,17 @@ from minebatch.board.geometry import clues_of
 from minebatch.board.position import HIDDEN
 from minebatch.game.play_settings import PlaySettings
 from minebatch.player.deducing import decide
-from minebatch.player.guessing.catalog import REASONS
 from minebatch.player.knowledge import NO_TOTAL
 from minebatch.player.ladder import require_cell_by_cell
 from minebatch.player.solving.task import Task
 from minebatch.player.solving.walkthrough import Walkthrough
 from minebatch.player.steps import Step, move_step
+from minebatch.player.strategies import REASONS
+from minebatch.wording import named
 
 
 def explain_games(boards: Boards, settings: PlaySettings, guess_log: NDArray[np.void]) -> list[list[Step]]:
-    require_cell_by_cell(boards.size, "--explain")
+    require_cell_by_cell(boards.size, named.explain)
     by_board = np.split(guess_log, np.searchsorted(guess_log["board"], range(1, len(boards))))
     return [_explain_game(boards[board], settings, by_board[board]) for board in range(len(boards))]
 

@@ -13,8 +13,8 @@ from minebatch.kernel.jit import kernel
 from minebatch.kernel.struct import Struct
 from minebatch.player.counting.components import COUNTED
 from minebatch.player.guessing.shapes import Shapes, shape_of
-from minebatch.player.guessing.view import PlayerView, find_chances
 from minebatch.player.knowledge import NO_CELL
+from minebatch.player.view import PlayerView, find_chances
 
 
 class GuessLog(Struct):

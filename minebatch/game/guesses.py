@@ -5,7 +5,7 @@ from minebatch.kernel.calls import Routine, call
 from minebatch.kernel.jit import kernel
 from minebatch.kernel.random import next_fraction, open_stream
 from minebatch.kernel.struct import Struct
-from minebatch.player.guessing.view import PlayerView
+from minebatch.player.view import PlayerView
 
 _GUESS_STREAM = 0  # The dealer's streams have a fingerprint in its place.
 

@@ -1,6 +1,5 @@
 """Games whose moves come from outside, many at a time. After moves, `Workspace.advance` runs the rules."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -13,15 +12,15 @@ from minebatch.board.boards import NO_START, Boards
 from minebatch.board.deal import Deal
 from minebatch.board.dealer import Dealer, deal_block
 from minebatch.board.geometry import Geometry
-from minebatch.board.layout import FIXED, Layouts, has_mine, word_of
-from minebatch.board.packed import put_boards
-from minebatch.board.position import HIDDEN
+from minebatch.board.layout import FIXED, Layouts, has_mine, put_boards, word_of
+from minebatch.board.position import FLAGGED, HIDDEN
+from minebatch.errors import InputError
 from minebatch.game.play_settings import PlaySettings
 from minebatch.game.states import BY_BOARD, Cells, GameStates, begin, move, write_view
 from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.kernel.jit import inline, kernel
-from minebatch.player.guessing.turns import Positions
 from minebatch.player.knowledge import NO_DENSITY, NO_TOTAL
+from minebatch.player.solving.turns import Positions
 
 Bools = NDArray[np.bool_]
 
@@ -134,17 +133,6 @@ class LiveGames:
         return Positions(views, self.totals(places), densities, self.geometry, self.settings.budget)
 
 
-class Underway(ABC):
-    """Games that have begun, which can be played on from where they stand."""
-
-    _seed: int | None  # of the run that dealt their boards
-
-    @property
-    @abstractmethod
-    def _live(self) -> LiveGames:
-        """The games, with nothing left for their rules to do."""
-
-
 def bytes_a_game(geometry: Geometry) -> int:
     """Give the memory of one game's state, without a view."""
     return 8 * geometry.height * -(-geometry.width // 32) + 150
@@ -207,3 +195,22 @@ def _move_masks(games: GameStates, masks: Bools, is_flag: bool) -> None:
 def _write_views(games: GameStates, places: Int64s, views: Cells) -> None:
     for at in range(len(places)):
         write_view(games, places[at], views.cells, at * games.layouts.width * games.layouts.height, False)
+
+
+def games_from(views: Int8s, boards: Boards, settings: PlaySettings, mines: int | None = None) -> LiveGames:
+    """Begin a game on each board from one view, or one for each. A layout must fit its view and `mines`."""
+    if views.shape[-2:] != (boards.height, boards.width) or (views.ndim == 3 and len(views) not in (1, len(boards))):
+        raise InputError(f"views must be one {boards.size} position or {len(boards):,}, not of shape {views.shape}")
+    views, live = views.reshape(-1, boards.height, boards.width), LiveGames.of(boards, settings)
+    if mines is not None:
+        for game in np.flatnonzero(boards.mines != mines)[:1]:
+            raise InputError(f"layout {game} has {boards.mines[game]} mines, and its position has {mines}")
+    live.begin_from(views)
+    # A decided cell shows what its layout holds there, so a layout fits if it gives its view back.
+    shown = live.views(np.arange(live.room))
+    if (differs := shown != views).any():
+        game, row, col = map(int, np.unravel_index(differs.argmax(), differs.shape))
+        has, wanted = shown[game, row, col], np.broadcast_to(views, shown.shape)[game, row, col]
+        has, wanted = "a mine" if has == FLAGGED else has, "a flag" if wanted == FLAGGED else wanted
+        raise InputError(f"layout {game} does not fit its view: at ({row},{col}) it has {has}, and the view {wanted}")
+    return live

@@ -16,8 +16,8 @@ from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, halted, lap
 from minebatch.kernel.struct import Struct
-from minebatch.player.deduction import Deduction, start_afresh
 from minebatch.player.knowledge import NO_CELL, NO_TOTAL
+from minebatch.player.rules.deduction import Deduction, start_afresh
 from minebatch.player.stages import COUNTING, GUESSING, SETTING_UP
 
 Engine = Windows | ClueEngine

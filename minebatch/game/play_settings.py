@@ -5,9 +5,10 @@ from functools import cached_property
 
 from minebatch.board.geometry import Size
 from minebatch.errors import InputError
-from minebatch.player.guessing.catalog import Guess, Policy
 from minebatch.player.ladder import DEFAULT_BUDGET, require_cell_by_cell
 from minebatch.player.rules.sets import Rules
+from minebatch.player.strategies import Guess, Policy
+from minebatch.wording import named
 
 ENGINES = ("vector", "clue")
 _MOST_BATCH_CELLS = 2**26
@@ -25,11 +26,14 @@ class PlaySettings:
     def __post_init__(self) -> None:
         if self.guess == "best" and not self.use_total:
             raise InputError(
-                "guess 'best' needs the mine total, unknown with --no-total or independent mines; use safest"
+                f"guess 'best' needs the mine total, unknown with {named(use_total=False)} or independent mines; "
+                "use safest"
             )
 
         if not self.use_total and "total" in self.rules.additions:
-            raise InputError("the rule 'total' needs the mine total, unknown with --no-total or independent mines")
+            raise InputError(
+                f"the rule 'total' needs the mine total, unknown with {named(use_total=False)} or independent mines"
+            )
 
     @property
     def rules(self) -> Rules:

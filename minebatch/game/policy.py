@@ -14,10 +14,10 @@ from minebatch.kernel.callbacks import Callback, call_python
 from minebatch.kernel.jit import kernel
 from minebatch.kernel.monitor import Monitor, halted, lap
 from minebatch.kernel.struct import Struct
-from minebatch.player.guessing.catalog import Policy
-from minebatch.player.guessing.turns import Turns, ask
 from minebatch.player.knowledge import NO_CELL
+from minebatch.player.solving.turns import Turns, ask
 from minebatch.player.stages import GUESSING
+from minebatch.player.strategies import Policy
 
 
 class Batches(Struct):

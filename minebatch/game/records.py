@@ -1,18 +1,23 @@
 """Reading what is wanted from each block of finished games."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from minebatch.board.bbbv_in_lanes import BlockClicks, count_block_clicks
 from minebatch.board.geometry import Geometry
 from minebatch.game.blocks import Stop
-from minebatch.game.grading import Grader
+from minebatch.game.building import LoopBuilder
+from minebatch.game.loop import Loop, advance
 from minebatch.game.play_settings import PlaySettings
 from minebatch.game.results import NO_GRADE, Records, Wanted, new_records
-from minebatch.game.states import BY_BOARD, Cells, GameStates, write_view
+from minebatch.game.states import BY_BOARD, Cells, GameStates, begin, write_view
 from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.kernel.jit import kernel
+from minebatch.kernel.monitor import Monitor
+from minebatch.player.rules.sets import LADDER
 
 
 class Results(NamedTuple):
@@ -61,3 +66,35 @@ class Collector:
 def _write_end_views(games: GameStates, views: Cells, count: int) -> None:
     for board in range(count):
         write_view(games, board, views.cells, board * games.layouts.width * games.layouts.height, False)
+
+
+class Grader:
+    """A grader tries a board with a rung only if the rung above has won it."""
+
+    def __init__(self, geometry: Geometry, settings: PlaySettings, played: GameStates, loop: Loop) -> None:
+        self._played, self._again, self._loop, self._monitor = played, GameStates(played.layouts), loop, Monitor()
+        level, is_rung = settings.rules.level, not settings.rules.additions
+        self._highest = level if is_rung else NO_GRADE  # With additions, a win does not show that the rung would win.
+        logic = [replace(settings, rule_sets=(rung,), guess="none") for rung in LADDER[: level + (not is_rung)]]
+        room = played.layouts.room
+        self._loops = [LoopBuilder(geometry, rung, Wanted.TOTALS, room, self._monitor).loop for rung in logic]
+
+    def grades(self, count: int) -> NDArray[np.int64]:
+        self._monitor.halt = self._loop.monitor.halt
+        winners = (self._played.won[:count] != 0) & (self._played.guesses[:count] == 0)
+        grades = np.where(winners, self._highest, NO_GRADE)
+        for rung, loop in reversed(list(enumerate(self._loops))):
+            _play_again(loop, self._again, winners)
+            grades[winners] = rung
+        return grades
+
+
+@kernel
+def _play_again(loop: Loop, games: GameStates, winners: NDArray[np.bool_]) -> None:
+    """Play the games that are marked, and keep the mark on those that are won."""
+    for board in range(len(winners)):
+        if winners[board]:
+            begin(games, board, board + 1)
+    advance(loop, games, 0, len(winners))
+    for board in range(len(winners)):
+        winners[board] &= games.won[board] != 0

@@ -40,7 +40,7 @@ def some_records(records: Records, first: int, end: int) -> Records:
 
 
 # A row of the log of guesses. `board` is the game's place among those played, `opened` counts the cells open before
-# the guess, and `reason` is a place in `catalog.REASONS`, as `shape` is in `shapes.SHAPES`.
+# the guess, and `reason` is a place in `strategies.REASONS`, as `shape` is in `shapes.SHAPES`.
 # Where counting passed its budget, the risks are NaN and the shape is -1.
 GUESS_ROW = np.dtype(
     [(name, np.int64) for name in ("board", "turn", "cell", "opened", "reason", "fatal", "shape")]

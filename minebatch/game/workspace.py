@@ -12,8 +12,7 @@ from minebatch.board.boards import Boards
 from minebatch.board.deal import Deal
 from minebatch.board.dealer import Dealer, deal_block
 from minebatch.board.geometry import Geometry
-from minebatch.board.layout import Layouts, block_room
-from minebatch.board.packed import put_boards
+from minebatch.board.layout import Layouts, block_room, put_boards
 from minebatch.game.blocks import Stop, play_block, play_games
 from minebatch.game.building import LoopBuilder, MakeStrategy
 from minebatch.game.live import LiveGames
@@ -28,8 +27,9 @@ from minebatch.kernel.calls import DO_NOTHING, Routine, Routines
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.monitor import Monitor
 from minebatch.kernel.pool import borrowed
-from minebatch.player.guessing.custom import explained
-from minebatch.player.stages import WEIGHTS, stages_with
+from minebatch.player.own_functions import explained
+from minebatch.player.rules.rule import stages_with
+from minebatch.player.stages import WEIGHTS
 
 
 def workspace_for(

@@ -15,8 +15,8 @@ from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.worklist import WorkList, clear, push
-from minebatch.player.deduction import NOT_FOUND, Deduction, start_afresh
 from minebatch.player.knowledge import MINE, NO_CELL, SAFE, Knowledge, clues_around, forget, look_around, set_clue
+from minebatch.player.rules.deduction import NOT_FOUND, Deduction, start_afresh
 from minebatch.player.rules.rule import BaseRule, Looks
 
 

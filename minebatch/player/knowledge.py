@@ -36,6 +36,7 @@ class Knowledge(Struct):
     unknown: UInt8s  # U(P): a bit for each direction with an undecided cell. 0 unless P is open
     active: Int64s  # the set of cells whose U(P) is not empty
     changed: Int64s  # those of them that exact counting has not seen as they are now
+    _origin = (0, 0)  # the cell that sentences call (0,0)
 
     def __init__(self, geometry: Geometry) -> None:
         self.width, self.height, self.cells = geometry.width, geometry.height, geometry.cells

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from minebatch.player.rules.rule import BaseRule
-
 
 class Stage(NamedTuple):
     name: str
@@ -57,11 +55,3 @@ def sweeps_stage(place: int) -> int:
 
 def clues_stage(place: int) -> int:
     return sweeps_stage(place) + 1
-
-
-def stages_with(rules: list[BaseRule]) -> list[Stage]:
-    stages = list(STAGES)
-    for rule in rules:
-        stages.append(Stage(rule.sweeps_stage or f"{rule.name} sweeps", "sweeps", rule.sweeps_function, rule.name))
-        stages.append(Stage(f"{rule.name} on clues", "deductions", "player.deducing._search", rule.name))
-    return stages

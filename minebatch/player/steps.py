@@ -1,16 +1,29 @@
-"""Deductions and guesses, put into words."""
+"""Deductions and guesses, as the steps of an explanation."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from minebatch.board.geometry import Cell
+from minebatch.errors import InputError
 from minebatch.player.knowledge import OFF_BOARD, Knowledge
 from minebatch.player.rules.pattern import Pattern
 from minebatch.player.rules.rule import BaseRule, Found
 from minebatch.player.rules.standard import standard_name
+from minebatch.player.strategies import WHY
+from minebatch.player.words import cells_at, name_cells
+from minebatch.wording import percent
 
-_MOST_NAMED = 24
-_BY_NAME = ("cell", "fatal", "chosen_by", "pattern")
+if TYPE_CHECKING:
+    import pandas as pd
+
+_STEP_COLUMNS = {"board": "int64", "step": "int64", "rule": "string"}
+_COLUMNS = {
+    False: _STEP_COLUMNS
+    | {"row": "Int64", "col": "Int64", "risk": "float64", "fatal": "bool", "chosen_by": "string"}
+    | {"clues": "int64", "safe": "int64", "mines": "int64", "reason": "string", "pattern": "string"},
+    True: _STEP_COLUMNS | {"role": "string", "row": "int64", "col": "int64"},
+}
+_BY_NAME = ("cell", "fatal", "chosen_by", "pattern", "uses_total")
 
 
 class _StepItems(NamedTuple):
@@ -26,13 +39,14 @@ class Step(_StepItems):
     """One deduction, or one move: the start or a guess. `str(step)` is its line in `--explain`.
 
     It unpacks as `rule, clues, safe, mines, reason, risk`. A move's `cell`, `fatal` and `chosen_by`, and a
-    deduction's `pattern`, go by name only.
+    deduction's `pattern` and `uses_total`, go by name only.
     """
 
     cell: Cell | None = None
     fatal: bool = False
     chosen_by: str | None = None  # of a guess: the strategy, or the step of `best`
     pattern: str | None = None  # of a deduction: the pattern that made it, or the built-in one that two clues make
+    uses_total: bool = False  # of a deduction: whether it counts on the mine total
 
     def _replace(self, /, **changes: Any) -> "Step":
         named = {name: changes.pop(name, getattr(self, name)) for name in _BY_NAME}
@@ -47,56 +61,13 @@ class Step(_StepItems):
     @property
     def why(self) -> str | None:
         """For a guess of `best`, its reason in a sentence."""
-        if self.chosen_by in (None, "random", "safest", "custom"):
-            return None
-        from minebatch.player.solving.advice import WHY  # which loads all of `best`
-
-        return WHY[self.chosen_by]
+        return None if self.chosen_by in (None, "random", "safest", "custom") else WHY[str(self.chosen_by)]
 
     def __str__(self) -> str:
         found = [
             f"{kind}: {name_cells(cells)}." for kind, cells in [("Safe", self.safe), ("Mines", self.mines)] if cells
         ]
         return " ".join([f"{self.rule}: {self.reason}.", *found])
-
-
-def name_cells(cells: Sequence[Cell]) -> str:
-    more = f" and {len(cells) - _MOST_NAMED:,} more" if len(cells) > _MOST_NAMED else ""
-    return " ".join(f"({row},{col})" for row, col in cells[:_MOST_NAMED]) + more
-
-
-def counted(count: float, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
-
-
-def percent(chance: float) -> str:
-    return f"{100 * chance:.4g}%"
-
-
-def cells_at(known: Knowledge, indices: Iterable[int]) -> list[Cell]:
-    width = known.width
-    return [divmod(index, width) for index in sorted(indices)]
-
-
-def indices_around(known: Knowledge, cell: int, directions: int = 255) -> list[int]:
-    return [
-        near for bit, near in enumerate(known.neighbours[8 * cell : 8 * cell + 8].tolist()) if directions >> bit & 1
-    ]
-
-
-def name_cell(known: Knowledge, cell: int) -> str:
-    return name_cells(cells_at(known, [cell]))
-
-
-def name_clue(known: Knowledge, cell: int) -> str:
-    return f"the {known.seen[cell]} at {name_cell(known, cell)}"
-
-
-def needs(known: Knowledge, cell: int) -> str:
-    clue, left, name = int(known.seen[cell]), int(known.left[cell]), name_clue(known, cell)
-    if left == clue:
-        return f"{name} needs {counted(left, 'mine')}"
-    return f"{name} touches {counted(clue - left, 'known mine')} and needs {clue} - {clue - left} = {left} more"
 
 
 def move_step(cell: Cell, shows: int | None, risk: float | None, chosen_by: str) -> Step:
@@ -117,7 +88,7 @@ def rule_step(rule: BaseRule, known: Knowledge, found: Found) -> Step:
     if not pattern and len(clues) in (2, 3) and (pattern := _standard_name(known, clues)):
         reason += f". This is the pattern {pattern}"
     step = Step(rule.name, clues, cells_at(known, found.safe), cells_at(known, found.mines), reason)
-    return step._replace(pattern=pattern)
+    return step._replace(pattern=pattern, uses_total=rule.name == "total")
 
 
 def side_by_side(known: Knowledge, clues: list[Cell]) -> list[Cell]:
@@ -141,3 +112,33 @@ def _standard_name(known: Knowledge, clues: list[Cell]) -> str | None:
         return int(known.seen[row % height * width + col % width]) if is_there else OFF_BOARD
 
     return standard_name(shown, side_by_side(known, clues))
+
+
+def steps_table(steps: "Iterable[Step] | pd.DataFrame", cells: bool = False) -> "pd.DataFrame":
+    """Give a flat table with a row for each step: of a list of steps, or of all the games of `play(explain=True)`.
+
+    With `cells` there is instead a row for each cell of each step, whose `role` is clue, safe, mine or opened.
+    """
+    import pandas as pd
+
+    games: Any = [(0, steps)]
+    if isinstance(steps, pd.DataFrame):
+        games = zip(steps["board"], steps["steps"], strict=True) if {"board", "steps"} <= set(steps) else [(0, None)]
+    rows: list[tuple[Any, ...]] = []
+    for board, game in games:
+        for number, step in enumerate(game if isinstance(game, Iterable) else [None], 1):
+            if not isinstance(step, Step):
+                raise InputError("steps_table takes a list of steps or the table of play, from explain=True")
+            rows += [(board, number, step.rule, *rest) for rest in (_cell_rows(step) if cells else [_step_row(step)])]
+    columns = _COLUMNS[bool(cells)]
+    return pd.DataFrame(rows, columns=list(columns)).astype(columns)
+
+
+def _step_row(step: Step) -> tuple[Any, ...]:
+    counts = map(len, (step.clues, step.safe, step.mines))
+    return *(step.cell or (None, None)), step.risk, step.fatal, step.chosen_by, *counts, step.reason, step.pattern
+
+
+def _cell_rows(step: Step) -> list[tuple[Any, ...]]:
+    roles = {"clue": step.clues, "safe": step.safe, "mine": step.mines, "opened": [step.cell] if step.cell else []}
+    return [(role, *cell) for role, cells in roles.items() for cell in cells]

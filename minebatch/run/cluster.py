@@ -3,7 +3,6 @@
 import hashlib
 import logging
 import time
-import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager, suppress
@@ -12,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from minebatch import __version__
-from minebatch.errors import InputError, RunError
+from minebatch.errors import InputError, RunError, warn
+from minebatch.wording import named
 
 _CONNECT_SECONDS = 4
 _RECOUNT_SECONDS = 2
@@ -30,9 +30,10 @@ def this_build() -> str:
     return f"{__version__} ({digest.hexdigest()[:8]})"
 
 
-def run_on_same_build(build: str, work: Callable[..., Any], *args: Any) -> Any:
+def run_on_same_build(build: str, as_flags: bool, work: Callable[..., Any], *args: Any) -> Any:
     if build != this_build():
         raise RunError(f"a worker has minebatch {this_build()}, not {build}; install the same one everywhere")
+    named.as_flags = as_flags  # An error here is for the caller to read.
     return work(*args)
 
 
@@ -42,7 +43,7 @@ def on_cluster(address: str) -> Iterator[tuple[Executor, Callable[[], int]]]:
     try:
         import distributed
     except ImportError:
-        raise InputError('--scheduler needs Dask; in a clone of minebatch, run: pip install ".[dask]"') from None
+        raise InputError(f'{named.scheduler} needs Dask; in a clone of minebatch, run: pip install ".[dask]"') from None
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # its failures are reported here, in one line
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
@@ -50,11 +51,13 @@ def on_cluster(address: str) -> Iterator[tuple[Executor, Callable[[], int]]]:
         raise InputError(f"cannot reach a Dask scheduler at {address}; start one with `dask scheduler`") from None
     try:
         if not client.nthreads():
-            warnings.warn(f"the scheduler at {address} has no workers yet; waiting for one", stacklevel=1)
+            warn(f"the scheduler at {address} has no workers yet; waiting for one")
         _require_same_build(client)
         yield client.get_executor(pure=False), _ThreadCount(client)
     except (CancelledError, OSError, distributed.KilledWorker) as error:
-        raise RunError(f"lost the Dask cluster at {address} ({type(error).__name__}); --resume goes on") from None
+        raise RunError(
+            f"lost the Dask cluster at {address} ({type(error).__name__}); {named(resume=True)} goes on"
+        ) from None
     finally:
         with suppress(OSError):  # a scheduler that has gone cannot be told
             client.close(timeout=0.5)

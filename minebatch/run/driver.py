@@ -2,16 +2,18 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
 from minebatch.errors import InputError
-from minebatch.kernel.halt import Halt, deferred_interrupts, new_halt, wait_for
+from minebatch.kernel.halt import Halt, new_halt
 from minebatch.run.cluster import on_cluster, run_on_same_build, this_build
+from minebatch.run.interrupts import deferred_interrupts
 from minebatch.run.progress import Progress
+from minebatch.wording import named
 
 Work = TypeVar("Work")
 Result = TypeVar("Result")
@@ -19,6 +21,7 @@ Result = TypeVar("Result")
 # A task is long against its overhead, and short against the end of a run, where workers fall idle.
 _THREAD_TASK_SECONDS, _REMOTE_TASK_SECONDS, _LEAST_TASK_SECONDS = 0.02, 0.5, 0.001
 _TASKS_A_WORKER = 4
+_TICK_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -86,7 +89,7 @@ class Driver:
             self._check_interrupts()
             tick()
 
-        call: Any = partial(run_on_same_build, this_build(), work) if self.is_remote else work
+        call: Any = partial(run_on_same_build, this_build(), named.as_flags, work) if self.is_remote else work
         waiting = iter(tasks)
         running: deque[tuple[Work, Future[Result]]] = deque()
         try:
@@ -97,7 +100,7 @@ class Driver:
                     running.append((task, self.executor.submit(call, task, self.halt)))
                 if not running:
                     return
-                result = wait_for(running[0][1], check)
+                result = _wait_for(running[0][1], check)
                 yield running.popleft()[0], result
         finally:
             for _, future in running:
@@ -125,3 +128,11 @@ def run_one(work: Callable[[Halt], Result]) -> Result:
     with driving(Workers(1, quiet=True)) as driver:
         ((_, result),) = driver.gather(lambda _, halt: work(halt), [work], lambda: None)
     return result
+
+
+def _wait_for(future: Future[Result], tick: Callable[[], None]) -> Result:
+    """Wait for a result. `tick` is called about ten times a second, and once more at the end."""
+    while not future.done() and not wait([future], _TICK_SECONDS).done:
+        tick()
+    tick()
+    return future.result()

@@ -1,4 +1,4 @@
-"""The keywords that say how boards are dealt, and the checked deals that they stand for."""
+"""The options that say how boards are dealt, and the checked deals that they stand for."""
 
 import math
 from dataclasses import KW_ONLY, dataclass, fields
@@ -6,45 +6,64 @@ from decimal import ROUND_HALF_UP
 from itertools import product
 from typing import Any
 
+import numpy as np
+
+from minebatch.board.boards import Boards, require_room
 from minebatch.board.deal import FIRST_CLICKS, PLACEMENTS, Deal
 from minebatch.board.geometry import TOPOLOGIES, Geometry, Size
 from minebatch.errors import InputError
 from minebatch.settings import ranges
-from minebatch.settings.keywords import Number, Several, Start
+from minebatch.settings.options import Number, Several, Start, option
 from minebatch.settings.ranges import PRESETS, require_few
+from minebatch.settings.values import MAX_BOARDS, whole
+from minebatch.wording import named
 
 
 @dataclass(eq=False)
 class BoardSweep:
-    """The keywords that say which boards a sweep covers and where their games begin, unchecked."""
+    """The options that say which boards a sweep covers and where their games begin, unchecked."""
 
-    size: Several[str] | None = None
-    mines: Several[Number] | None = None
+    size: Several[str] | None = option(None, "WxH", "width by height, such as 30x16, up to 4096x4096")
+    mines: Several[Number] | None = option(None, "N", "the number of mines")
     _: KW_ONLY
-    density: Several[Number] | None = None
-    first_click: Several[str] = "zero"
-    start: Several[Start] = "center"
-    topology: Several[str] = "square"
+    density: Several[Number] | None = option(None, "D", "mines as a share of the cells, such as 0.2")
+    first_click: Several[str] = option(
+        "zero",
+        "RULE",
+        "what the first click is sure to be: zero (default), with no mine on or beside it; safe; "
+        "xp, which is safe as in Windows XP; or any, which may be a mine",
+    )
+    start: Several[Start] = option(
+        "center", "ROW,COL", "the first cell, counted from 0; or center (default) or corner", in_sweeps="; or all"
+    )
+    topology: Several[str] = option("square", "NAME", "square (default), or torus, whose rows and columns wrap round")
 
 
 @dataclass(eq=False, kw_only=True)
 class Dealing(BoardSweep):
-    """The keywords of a sweep whose boards are dealt at random."""
+    """The options of a sweep whose boards are dealt at random."""
 
-    preset: Several[str] | None = None
-    seed: Several[Number] = 0
-    placement: Several[str] = "fixed"
+    preset: Several[str] | None = option(
+        None, "NAME", "beginner (9x9, 10 mines), intermediate (16x16, 40) or expert (30x16, 99; default)"
+    )
+    placement: Several[str] = option(
+        "fixed", "NAME", "fixed (default): a set number of mines; or independent: each cell has the chance --density"
+    )
+    seed: Several[Number] = option(0, "S", "chooses the boards: 0 (default) to 2^63 - 1, or random")
 
     def deals(self, each: int = 1) -> dict[Deal, float]:
         """Give every deal asked for, with its density. `each` is the number of combinations that one deal makes."""
         sizes, seeds = self._sizes(), ranges.seeds(self.seed)
         counts = None if self.mines is None else ranges.mine_counts(self.mines)
         densities = None if self.density is None else ranges.densities(self.density)
-        clicks = ranges.names(self.first_click, "--first-click", FIRST_CLICKS)
-        topologies = ranges.names(self.topology, "--topology", TOPOLOGIES)
-        placements = ranges.names(self.placement, "--placement", PLACEMENTS)
+        clicks = ranges.names(self.first_click, named.first_click, FIRST_CLICKS)
+        topologies = ranges.names(self.topology, named.topology, TOPOLOGIES)
+        placements = ranges.names(self.placement, named.placement, PLACEMENTS)
         if "independent" in placements and not densities:
-            raise InputError("--placement independent needs --density, each cell's chance of a mine, and no --mines")
+            raise InputError(
+                f"{named(placement='independent')} needs {named.density}, each cell's chance of a mine, and no "
+                f"{named.mines}"
+            )
         each *= math.prod(map(len, [counts or densities or [0], clicks, seeds, topologies, placements]))
         starts, combinations = {}, 0
         for size in sizes:
@@ -68,16 +87,16 @@ class Dealing(BoardSweep):
 
     def _sizes(self) -> list[Size]:
         if self.mines is not None and self.density is not None:
-            raise InputError("--mines and --density both set the number of mines; give one of them")
+            raise InputError(f"{named.mines} and {named(density='both')} set the number of mines; give one of them")
         if self.size is not None and self.preset is not None:
-            raise InputError("--size and --preset both set the size; give one of them")
-        presets = ranges.names("expert" if self.preset is None else self.preset, "--preset", PRESETS)
+            raise InputError(f"{named.size} and {named(preset='both')} set the size; give one of them")
+        presets = ranges.names("expert" if self.preset is None else self.preset, named.preset, PRESETS)
         return [PRESETS[name][0] for name in presets] if self.size is None else ranges.sizes(self.size)
 
 
 @dataclass(eq=False)
 class OneDealing:
-    """The keywords of `Dealing`, for a function that takes one value of each."""
+    """The options of `Dealing`, for a function that takes one value of each."""
 
     size: str | None = None
     mines: Number | None = None
@@ -93,11 +112,19 @@ class OneDealing:
     def deal(self, **changes: Any) -> Deal:
         deal, *others = Dealing(**{one.name: getattr(self, one.name) for one in fields(Dealing)} | changes).deals()
         if others:
-            raise InputError("this takes one value for each setting of the boards; simulate takes several")
+            raise InputError("this takes one value for each setting of the boards; a sweep takes several")
         return deal
+
+    def dealt(self, first: Any, n: Any) -> Boards:
+        """Deal `n` boards of the run, from the one with the index `first`."""
+        deal, count, first = self.deal(), whole(n, "n", 1, MAX_BOARDS), whole(first, "the first board", 0, 2**62)
+        require_room(deal.geometry, count)
+        from minebatch.board.dealer import deal_boards  # It loads numba.
+
+        return deal_boards(deal, np.arange(first, first + count))
 
 
 def _usual_mines(size: Size) -> int:
     if size not in (usual := dict(PRESETS.values())):
-        raise InputError(f"{size} is not the size of a preset, so it needs --mines or --density")
+        raise InputError(f"{size} is not the size of a preset, so it needs {named.mines} or {named.density}")
     return usual[size]

@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 from minebatch.board.boards import Boards
 from minebatch.board.geometry import Size
 from minebatch.board.position import EDGES, FLAGGED, Position
-from minebatch.errors import InputError, require_memory
+from minebatch.errors import InputError
 from minebatch.kernel.buffer import Int8s, Int64s
+from minebatch.machine import require_memory
 from minebatch.player.knowledge import NO_TOTAL
 from minebatch.player.ladder import require_cell_by_cell
 from minebatch.settings.ranges import PRESETS
 from minebatch.settings.values import choice, number, whole
+from minebatch.wording import named
 
 
 def checked_views(given: Any) -> Int8s:
@@ -36,7 +38,7 @@ def checked_views(given: Any) -> Int8s:
 
 def checked_totals(mines: Any, boards: int) -> Int64s:
     if np.ndim(mines) == 0:
-        return np.full(boards, NO_TOTAL if mines is None else whole(mines, "--mines", 0, 10**9), np.int64)
+        return np.full(boards, NO_TOTAL if mines is None else whole(mines, named.mines, 0, 10**9), np.int64)
     totals = np.asarray(mines)
     if totals.shape != (boards,) or totals.dtype.kind not in "iu" or (totals < 0).any():
         raise InputError(f"mines must be one whole number from 0, or one for each of the {boards:,} positions")
@@ -45,28 +47,30 @@ def checked_totals(mines: Any, boards: int) -> Int64s:
 
 def checked_edges(edges: Any, topology: str) -> tuple[str, ...]:
     words = edges.replace(",", " ").split() if isinstance(edges, str) else [] if edges is None else edges
-    named = {choice(word, "--open-edges", (*EDGES, "all")) for word in (words if np.iterable(words) else [words])}
-    if named and topology != "square":
-        raise InputError("a torus has no edges; for a part of one, give --open-edges all and leave out --topology")
-    return tuple(edge for edge in EDGES if named & {edge, "all"})
+    sides = {choice(word, named.open_edges, (*EDGES, "all")) for word in (words if np.iterable(words) else [words])}
+    if sides and topology != "square":
+        raise InputError(
+            f"a torus has no edges; for a part of one, give {named.open_edges} all and leave out {named.topology}"
+        )
+    return tuple(edge for edge in EDGES if sides & {edge, "all"})
 
 
 def checked_preset(preset: Any, size: Size) -> tuple[Size | None, int | None]:
     """Give the board's size and mines. Phones show expert upright, so a position may be the preset on its side."""
     if preset is None:
         return None, None
-    board, mines = PRESETS[choice(preset, "--preset", list(PRESETS))]
+    board, mines = PRESETS[choice(preset, named.preset, list(PRESETS))]
     return Size(board.height, board.width) if size.height > board.height else board, mines
 
 
 def totals_from_counter(mines_left: Any, views: Int8s) -> Int64s:
     """A game's counter shows the total less the flags, whether or not they are right."""
-    left = np.asarray(mines_left if np.ndim(mines_left) else whole(mines_left, "--mines-left", -(10**9), 10**9))
+    left = np.asarray(mines_left if np.ndim(mines_left) else whole(mines_left, named.mines_left, -(10**9), 10**9))
     if left.shape not in [(), (len(views),)] or left.dtype.kind not in "iu":
         raise InputError(f"mines_left must be one whole number, or one for each of the {len(views):,} positions")
     totals: Int64s = left.astype(np.int64) + (views == FLAGGED).sum(axis=(1, 2))
     if (totals < 0).any():
-        raise InputError("--mines-left and the flags add up to less than 0; give the number that the game shows")
+        raise InputError(f"{named.mines_left} and the flags add up to less than 0; give the number that the game shows")
     return totals
 
 
@@ -84,7 +88,9 @@ def checked_density(density: Any, mines: Any) -> float | None:
     if density is None:
         return None
     if mines is not None:
-        raise InputError("--density is for a position whose mine total is unknown; give it or --mines, not both")
-    if not 0 <= (chance := number(density, "--density")) <= 1:
-        raise InputError(f"--density must be from 0 to 1, not {density}")
+        raise InputError(
+            f"{named.density} is for a position whose mine total is unknown; give it or {named.mines}, not both"
+        )
+    if not 0 <= (chance := number(density, named.density)) <= 1:
+        raise InputError(f"{named.density} must be from 0 to 1, not {density}")
     return abs(float(chance))  # not -0

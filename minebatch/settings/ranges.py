@@ -10,6 +10,7 @@ from minebatch.errors import InputError
 from minebatch.player.ladder import RUNGS
 from minebatch.player.rules.sets import Rules
 from minebatch.settings.values import choice, is_cell, number, seed_of, start_of, whole
+from minebatch.wording import named
 
 MAX_COMBINATIONS = 100_000
 PRESETS = {"beginner": (Size(9, 9), 10), "intermediate": (Size(16, 16), 40), "expert": (Size(30, 16), 99)}
@@ -58,35 +59,37 @@ def sizes(given: Any) -> list[Size]:
         *ends, step = [*item.split(":"), "1"][:3]
         first, last = map(Size.parse, ends)
         widths, heights = (
-            range(low, high + 1, whole(step, "the step of --size", 1, MAX_SIDE))
+            range(low, high + 1, whole(step, f"the step of {named.size}", 1, MAX_SIDE))
             for low, high in [(first.width, last.width), (first.height, last.height)]
         )
         if not widths or not heights or (len(widths) != len(heights) and min(len(widths), len(heights)) > 1):
-            raise InputError(f"cannot read the range --size {item}; one side or both must rise alike: 8x8:32x32:4")
+            raise InputError(
+                f"cannot read the range {named.size} {item}; one side or both must rise alike: 8x8:32x32:4"
+            )
         steps = range(max(len(widths), len(heights)))
         return [Size(widths[step % len(widths)], heights[step % len(heights)]) for step in steps]
 
-    return several(given, "--size", read)
+    return several(given, named.size, read)
 
 
 def mine_counts(given: Any) -> list[int]:
     return several(
-        given, "--mines", lambda item: (whole(v, "--mines", 0, MAX_SIDE**2) for v in _stepped(item, "--mines"))
+        given, named.mines, lambda item: (whole(v, named.mines, 0, MAX_SIDE**2) for v in _stepped(item, named.mines))
     )
 
 
 def densities(given: Any) -> list[Decimal]:
     def read(item: Any) -> Iterator[Decimal]:
-        for value in _stepped(item, "--density", None):
-            if not 0 <= (density := number(value, "--density")) <= 1:
-                raise InputError(f"--density must be from 0 to 1, such as 0.2, not {value}")
+        for value in _stepped(item, named.density, None):
+            if not 0 <= (density := number(value, named.density)) <= 1:
+                raise InputError(f"{named.density} must be from 0 to 1, such as 0.2, not {value}")
             yield round(density, 14)  # numpy.arange gives 0.30000000000000004
 
-    return several(given, "--density", read)
+    return several(given, named.density, read)
 
 
 def seeds(given: Any) -> list[int]:
-    return several(given, "--seed", lambda item: map(seed_of, _stepped(item, "--seed")))
+    return several(given, named.seed, lambda item: map(seed_of, _stepped(item, named.seed)))
 
 
 def names(given: Any, flag: str, known: Iterable[str]) -> list[str]:
@@ -100,7 +103,7 @@ def rule_sets(given: Any) -> list[Rules]:
         is_group = isinstance(item, str) and item.strip().lower() in RUNG_SETS
         return map(Rules, RUNG_SETS[item.strip().lower()] if is_group else [item])
 
-    sets = several(given, "--rules", read)
+    sets = several(given, named.rules, read)
     stored: dict[tuple[str, str], Rules] = {}
     for rules in sets:
         if stored.setdefault((str(rules), rules.definition), rules) != rules:
@@ -115,4 +118,4 @@ def starts(given: Any, size: Size) -> list[Cell]:
             return (divmod(cell, size.width) for cell in range(size.cells))
         return [start_of(item, size)]
 
-    return several([given] if is_cell(given) else given, "--start", read)
+    return several([given] if is_cell(given) else given, named.start, read)

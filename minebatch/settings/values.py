@@ -14,6 +14,7 @@ from minebatch.errors import InputError
 from minebatch.files import expanded
 from minebatch.machine import usable_cores
 from minebatch.player.ladder import DEFAULT_BUDGET, MAX_BUDGET
+from minebatch.wording import named
 
 MAX_BOARDS = 10**15
 MAX_SEED = 2**63 - 1
@@ -61,16 +62,16 @@ def path_of(value: Any, flag: str) -> Path:
 
 def seed_of(value: Any) -> int:
     is_random = isinstance(value, str) and value.lower() == "random"
-    return secrets.randbelow(MAX_SEED + 1) if is_random else whole(value, "--seed", 0, MAX_SEED)
+    return secrets.randbelow(MAX_SEED + 1) if is_random else whole(value, named.seed, 0, MAX_SEED)
 
 
 def budget_of(value: Any) -> int:
-    return DEFAULT_BUDGET if value is None else whole(value, "--budget", 1, MAX_BUDGET)
+    return DEFAULT_BUDGET if value is None else whole(value, named.budget, 1, MAX_BUDGET)
 
 
 def threads_of(value: Any) -> int:
     if value is not None:
-        return whole(value, "--threads", 1, MAX_THREADS)
+        return whole(value, named.threads, 1, MAX_THREADS)
     return min(usable_cores(), MAX_THREADS)
 
 
@@ -82,7 +83,7 @@ def is_cell(value: Any) -> bool:
 
 
 def start_of(value: Any, size: Size) -> Cell:
-    cell = cell_of(value, size, "--start")
+    cell = cell_of(value, size, named.start)
     size.require_start(cell)
     return cell
 

@@ -1,1 +1,1 @@
-"""The stored tables: summary files and folders of records."""
+"""The stored tables: a file for each kind of table, and folders of records."""

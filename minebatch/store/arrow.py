@@ -15,9 +15,9 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from minebatch.errors import InputError
-from minebatch.store.summary_rows import FORMAT_VERSION
+from minebatch.store.table import FORMAT_VERSION
 
-LEFT_ALONE = "it is left as it is, so give another --out"  # ends the refusal of a stored table
+KIND = b"minebatch.kind"  # in a file's metadata
 TYPES = {int: pa.int64(), float: pa.float64(), str: pa.string(), bool: pa.bool_()}
 
 
@@ -44,6 +44,11 @@ def read_table(path: Path, advice: str) -> Any:
         return table.select([name for name in table.column_names if not name.startswith("__index_level_")])
 
 
+def kind_of(table: Any) -> str | None:
+    """Give the kind that a stored table says it is. It says none if it is from before 1.3, or pandas has saved it."""
+    return (table.schema.metadata or {}).get(KIND, b"").decode(errors="replace") or None
+
+
 def require_known_version(versions: Iterable[Any], source: object) -> None:
     if newer := [version for version in versions if isinstance(version, Real) and float(version) > FORMAT_VERSION]:
         raise InputError(f"{source} has format version {newer[0]:g}, newer than this minebatch reads; upgrade it")
@@ -62,7 +67,10 @@ def arrow_array(values: Sequence[Any] | NDArray[Any], kind: type, valid: NDArray
 
 
 def arrow_list(values: Sequence[Any], kind: type) -> Any:
-    """Give an Arrow array of the values, with None as null."""
+    """Give an Arrow array of the values, with None and NaN as null."""
+    if kind is float:
+        floats = np.array(values, np.float64)
+        return arrow_array(floats, kind, ~np.isnan(floats))
     if None not in values:
         return arrow_array(values, kind)
     valid = np.array([value is not None for value in values])

@@ -1,16 +1,16 @@
 """The stretches of a pass over boards that workers play. Playing one twice does no harm."""
 
-import warnings
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from minebatch.board.boards import Boards
 from minebatch.board.deal import Deal
 from minebatch.board.geometry import Size
-from minebatch.errors import worded
+from minebatch.errors import warn
 from minebatch.game.play_settings import PlaySettings
 from minebatch.game.results import Played, Wanted
 from minebatch.kernel.halt import Halt
+from minebatch.wording import named
 
 if TYPE_CHECKING:
     from minebatch.game.live import LiveGames
@@ -45,5 +45,5 @@ def rough_seconds(size: Size, settings: PlaySettings) -> float:
 
 def warn_of_budget(boards: int, outcome: str = "counted in over_budget") -> None:
     if boards:
-        message = f"exact counting passed its budget on {boards:,} boards, {outcome}; raise --budget"
-        warnings.warn(worded(message), stacklevel=4)
+        message = f"exact counting passed its budget on {boards:,} boards, {outcome}; raise {named.budget}"
+        warn(message)

@@ -2,20 +2,22 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from minebatch.board.boards import NO_START, Boards
 from minebatch.board.geometry import Cell, clues_of
-from minebatch.errors import require_memory
-from minebatch.game.live import LiveGames
 from minebatch.game.play_settings import PlaySettings
 from minebatch.game.results import GUESS_ROW, NO_GRADE, ROUND_COUNTS, Played, Records, Wanted, new_records
 from minebatch.kernel.halt import Halt
+from minebatch.machine import require_memory
 from minebatch.run.driver import Workers, driving
 from minebatch.studies.chunks import Chunk, play_chunks, rough_seconds, warn_of_budget
+
+if TYPE_CHECKING:
+    from minebatch.game.live import LiveGames
 
 
 class Outcomes(NamedTuple):
@@ -35,7 +37,7 @@ class GivenGames:
     settings: PlaySettings
     seed: int
     workers: Workers
-    underway: LiveGames | None = None  # games on those boards that have begun, which playing leaves as they are
+    underway: "LiveGames | None" = None  # games on those boards that have begun, which playing leaves as they are
 
     @cached_property
     def boards(self) -> Boards:

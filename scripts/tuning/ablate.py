@@ -19,8 +19,8 @@ from minebatch.intervals import paired_difference
 from minebatch.kernel.calls import Routine
 from minebatch.kernel.halt import new_halt
 from minebatch.player.guessing.best import Best, guess_best
-from minebatch.player.guessing.view import PlayerView
 from minebatch.player.rules.sets import EXACT
+from minebatch.player.view import PlayerView
 
 DEAL = Deal(Geometry(30, 16), 99, "safe", (0, 0), seed=2)
 Change = Callable[[Best], None]

@@ -2,7 +2,7 @@
 
 The one that judges outcomes is fitted to games played on from each move (rollouts.py), and the glance to the scores
 that it then gives. Each round adds positions from games played with the weights of the one before; the first starts
-from none. If the results replace the files in minebatch/player/guessing/, raise the version of `best` in catalog.py.
+from none. If the results replace the files in minebatch/player/guessing/, raise the version of `best` in strategies.py.
 """
 
 import argparse
@@ -16,8 +16,7 @@ from sampling import LEADERS, MOVES, Sample, Sampler
 from minebatch.board.deal import Deal
 from minebatch.board.geometry import Geometry
 from minebatch.kernel.buffer import Floats
-from minebatch.player.guessing.inputs import CANDIDATE_FEATURES, FEATURES
-from minebatch.player.guessing.network import FIRST_LAYER, UNITS, Singles
+from minebatch.player.guessing.network import CANDIDATE_FEATURES, FEATURES, FIRST_LAYER, UNITS, Singles
 
 TUNING_SEED = 1_000_001  # no published figure uses it
 # Each with its games in one batch.

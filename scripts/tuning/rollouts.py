@@ -25,10 +25,10 @@ from minebatch.kernel.struct import Struct
 from minebatch.player.counting.what_if import INTERIOR, WhatIf
 from minebatch.player.deducing import decide
 from minebatch.player.guessing.prospects import FRESH, PROSPECT_WORTH, Survey, chance_of, prospect, survey_position
-from minebatch.player.guessing.view import PlayerView
 from minebatch.player.knowledge import MINE, NO_CELL
 from minebatch.player.rules.sets import EXACT
 from minebatch.player.solving.solver import Solver, accept_proofs, count, load
+from minebatch.player.view import PlayerView
 
 LAYOUTS = 12
 # The sums for each move, over the layouts where it is safe. RISKS leaves out the 50/50s.

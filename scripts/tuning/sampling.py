@@ -17,14 +17,13 @@ from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import ONE, plain_product
 from minebatch.player.counting.what_if import weigh
 from minebatch.player.guessing.best import Best, guess_best, opening_key
-from minebatch.player.guessing.catalog import LOOKAHEAD
-from minebatch.player.guessing.inputs import CANDIDATE_FEATURES, FEATURES
 from minebatch.player.guessing.lookahead import MAX_CANDIDATES, NO_SCORE, RARE, score_cell, try_cell, undo_try
-from minebatch.player.guessing.network import Singles
+from minebatch.player.guessing.network import CANDIDATE_FEATURES, FEATURES, Singles
 from minebatch.player.guessing.outcomes import describe_outcome
-from minebatch.player.guessing.view import PlayerView
 from minebatch.player.knowledge import NO_CELL
 from minebatch.player.rules.sets import EXACT
+from minebatch.player.strategies import LOOKAHEAD
+from minebatch.player.view import PlayerView
 
 LEADERS, MOVES = 4, 6  # the others are picked at random, and show the fit what poorer moves look like
 _ALWAYS_TRIED = 20  # visits to an opening position; after those its tries grow as the root of its visits

@@ -6,8 +6,7 @@ from itertools import combinations
 import naive
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import minebatch as mb
 from minebatch.board.geometry import clues_of

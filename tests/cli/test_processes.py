@@ -15,8 +15,8 @@ ENDLESS = ["--preset", "expert", "--engine", "clue", "--n", "1e12", "--out", "s.
 # Dies with a chosen file half written. It stores often, so as to get there soon.
 DIES_WRITING = """
 import os, sys
-import minebatch.studies.rates.simulation
-from minebatch.cli.main import main
+import minebatch.run.sweep
+from minebatch.cli import main
 
 def die(descriptor, calls=[]):
     calls.append(descriptor)
@@ -24,7 +24,7 @@ def die(descriptor, calls=[]):
         os.ftruncate(descriptor, 100)
         os.kill(os.getpid(), 9)
 
-minebatch.studies.rates.simulation._STORE_SECONDS, os.fsync = 0.05, die
+minebatch.run.sweep._STORE_SECONDS, os.fsync = 0.05, die
 main(sys.argv[2:])
 """
 # Windows sends Ctrl-C to all the processes of a console, and only one of them can ask for it.
@@ -126,7 +126,8 @@ except KeyboardInterrupt:
 def test_help_loads_no_numba_and_a_run_no_pandas(tmp_path):
     code = """
 import contextlib, sys
-from minebatch.cli.main import COMMANDS, main
+from minebatch.cli import COMMANDS, import_all, main
+import_all()
 for command in COMMANDS:
     with contextlib.suppress(SystemExit):
         main([command, "--help"])

@@ -12,7 +12,7 @@ import pytest
 from samples import COMMAND, WINDOWS
 
 import minebatch as mb
-from minebatch.cli import main, process
+from minebatch import cli, process
 from minebatch.run.progress import Progress
 
 # Ctrl-C comes while a module is being imported, which turns it into an error of its own, as numpy's C code does.
@@ -66,7 +66,7 @@ def run_chatty(monkeypatch):
         return 0
 
     def run(out, err):
-        monkeypatch.setattr(main, "main", chatty)
+        monkeypatch.setattr(cli, "main", chatty)
         monkeypatch.setattr(sys, "stdout", stream_over(out))
         monkeypatch.setattr(sys, "stderr", stream_over(err))
         monkeypatch.setattr("logging.Logger.addHandler", lambda *_: None)

@@ -9,10 +9,11 @@ from matplotlib.image import imread
 from samples import parse
 
 import minebatch as mb
-from minebatch.display.board_picture import board_figure, save_board_picture
+from minebatch.display.board_picture import board_figure
 from minebatch.display.board_text import board_text
 from minebatch.display.diagram import FATAL, LOOKS, WRONG_FLAG, Diagram
-from minebatch.display.solution_diagram import diagram_of
+from minebatch.display.picture_file import save_diagram
+from minebatch.display.solutions import diagram_of
 from minebatch.errors import InputError
 
 VIEW = np.array([[0, 1, -1, -1, -2], [-2, -1, -1, -1, -1], [-2, -1, -1, -2, 8]], dtype=np.int8)
@@ -82,14 +83,14 @@ def test_a_picture_marks_the_safest_cell_beside_the_guess():
 def test_a_huge_board_loses_no_cell(tmp_path):
     diagram = untouched(1024, 1024)
     diagram.marks[5:-5:7, 5:-5:7] = WRONG_FLAG
-    save_board_picture(tmp_path / "board.png", diagram)
+    save_diagram(tmp_path / "board.png", diagram)
     board = np.rint(255 * imread(tmp_path / "board.png")[:, :1100, :3]).astype(int) @ [1 << 16, 1 << 8, 1]
     assert (board == int(LOOKS[WRONG_FLAG].ground[1:], 16)).sum() == (diagram.marks == WRONG_FLAG).sum()
 
 
 def test_the_same_board_gives_the_same_svg(tmp_path):
     for name in ("a.svg", "b.svg"):
-        save_board_picture(tmp_path / name, untouched(1, 1))
+        save_diagram(tmp_path / name, untouched(1, 1))
     assert "<svg" in (tmp_path / "a.svg").read_text("utf-8")
     assert (tmp_path / "a.svg").read_bytes() == (tmp_path / "b.svg").read_bytes()
 

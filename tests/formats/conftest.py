@@ -1,10 +1,9 @@
 import pytest
 
-from minebatch.errors import naming_flags
+from minebatch.wording import named
 
 
 @pytest.fixture(autouse=True)
-def worded_as_by_the_command():
+def worded_as_by_the_command(monkeypatch):
     """A flag is easier to find in a message than a keyword, which is an ordinary word."""
-    with naming_flags():
-        yield
+    monkeypatch.setattr(named, "as_flags", True)

@@ -5,16 +5,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 from format_samples import MINES, RAWVF, VIEW, dumped, npy_bytes, parse, random_boards
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
+from hypothesis import example, given, settings, strategies as st
 
 from minebatch.board.boards import Boards
 from minebatch.board.geometry import clues_of
 from minebatch.board.position import Position
 from minebatch.errors import InputError
-from minebatch.formats.names import FORMATS
 from minebatch.formats.reading import read
 from minebatch.formats.ruled import ruled_table
+from minebatch.formats.writing import FORMATS
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 sides = st.integers(1, 6) | st.integers(1, 140)

@@ -10,7 +10,7 @@ from format_samples import MINES, VIEW, drawn, dumped, npy_bytes, parse, random_
 from notations import ORDINARY, UNUSUAL, written
 
 import minebatch as mb
-from minebatch.cli.main import main
+from minebatch.cli import main
 from minebatch.errors import InputError
 from minebatch.formats import text as text_module
 from minebatch.formats.grid import sections

@@ -8,12 +8,12 @@ import pandas as pd
 import pytest
 from format_samples import MINES, dumped, parse, random_boards
 
-from minebatch.api.deal import deal
 from minebatch.board.boards import Boards
 from minebatch.board.geometry import Size
 from minebatch.errors import InputError
 from minebatch.formats.reading import read
 from minebatch.formats.writing import check_write, write
+from minebatch.studies.play import deal
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 GRADED = replace(
@@ -117,8 +117,7 @@ def test_a_lost_start_cell_is_given(format):
 
 def test_heavy_imports_wait_until_needed():
     script = (
-        "import sys, minebatch.formats.names; assert 'numpy' not in sys.modules\n"
-        "import minebatch.formats.reading, minebatch.formats.writing\n"
+        "import sys, minebatch.formats.reading, minebatch.formats.writing\n"
         "assert not {'pyarrow', 'pandas', 'numba'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

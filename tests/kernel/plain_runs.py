@@ -13,10 +13,10 @@ from minebatch.kernel.jit import kernel
 from minebatch.player.counting.prover import prove
 from minebatch.player.counting.shortcut import Shortcut, prove_by_trials
 from minebatch.player.guessing.simple import guess_random, guess_safest
-from minebatch.player.guessing.view import PlayerView
 from minebatch.player.rules.sets import EXACT
 from minebatch.player.solving.solver import Solver, load_position
 from minebatch.player.solving.task import Task
+from minebatch.player.view import PlayerView
 
 
 @kernel

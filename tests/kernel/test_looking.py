@@ -15,8 +15,8 @@ from samples import ROOT, run_python
 import minebatch as mb
 from minebatch.kernel.compiler import loader
 from minebatch.kernel.compiler.emit import compile_function, name_in
+from minebatch.player.rules.rule import stages_with
 from minebatch.player.rules.sets import OVERLAP
-from minebatch.player.stages import stages_with
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="perf is Linux's")
@@ -50,7 +50,7 @@ def test_code_that_is_compiled_under_profiling_is_the_usual_code(monkeypatch):
 
 @pytest.fixture
 def in_this_process(monkeypatch):
-    monkeypatch.setattr("minebatch.api.compile._compile_all", lambda *_: None)
+    monkeypatch.setattr("minebatch.studies.compile._compile_all", lambda *_: None)
 
 
 def test_every_function_that_profile_names_has_assembly(in_this_process, cli):
@@ -62,7 +62,7 @@ def test_every_function_that_profile_names_has_assembly(in_this_process, cli):
 
 
 def test_an_inline_function_is_shown_in_its_callers_and_other_names_are_refused(in_this_process, monkeypatch, cli):
-    monkeypatch.setattr("minebatch.api.compile.FIRST_USES", [lambda: mb.solve([[-1, 1]], 1)])
+    monkeypatch.setattr("minebatch.studies.compile.FIRST_USES", [lambda: mb.solve([[-1, 1]], 1)])
     heading = "# player.counting.groups.gather, into which player.counting.groups._number_clue is copied\n"
     assert mb.compile(assembly="_number_clue").startswith(heading)
     for name in "", "nothing", "roups.gather", "threads_of":

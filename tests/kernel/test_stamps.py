@@ -17,7 +17,7 @@ def package(tmp_path):
     """A copy of the package's compiler, with a kernel that reads a constant from a module without kernels."""
     unused = shutil.ignore_patterns("__pycache__")
     shutil.copytree(ROOT / "minebatch/kernel", tmp_path / "minebatch/kernel", ignore=unused)
-    for name in "__init__.py", "errors.py":
+    for name in "__init__.py", "__init__.pyi", "errors.py", "wording.py":
         shutil.copy(ROOT / "minebatch" / name, tmp_path / "minebatch")
     (tmp_path / "minebatch/constant.py").write_text("STEP = 1")
     (tmp_path / "minebatch/stepping.py").write_text(KERNEL)

@@ -4,8 +4,7 @@ import naive
 import numba
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
-from hypothesis import strategies as st
+from hypothesis import assume, given, settings, strategies as st
 from samples import games
 
 import minebatch as mb

@@ -4,20 +4,19 @@ from itertools import combinations
 import naive
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from samples import parse, small_positions
 
 import minebatch as mb
-from minebatch.api.games import games_of
 from minebatch.game.results import Wanted
 from minebatch.kernel.pool import drop_pooled
 from minebatch.player.counting.what_if import note_position
 from minebatch.player.guessing.best import find_traps, guess_best
-from minebatch.player.guessing.catalog import REASONS
-from minebatch.player.guessing.view import find_chances
-from minebatch.player.solving.advice import WHY, _adviser, judge
+from minebatch.player.solving.advice import _adviser, judge
 from minebatch.player.solving.solver import count, solve_positions
+from minebatch.player.strategies import REASONS, WHY
+from minebatch.player.view import find_chances
+from minebatch.studies.given_options import GamesOptions
 
 CLASSIC = {"first_click": "safe", "start": "corner"}
 POSITIONS = st.booleans().flatmap(lambda wraps: st.tuples(small_positions(9, wraps), st.just(wraps)))
@@ -35,12 +34,12 @@ def every_layout(height, width, mines):
 
 
 def guess_log(boards, **settings):
-    return games_of(boards, guess="best", quiet=True, **settings).play(Wanted.GUESS_LOG).guess_log
+    return GamesOptions(boards, guess="best", quiet=True, **settings).games().play(Wanted.GUESS_LOG).guess_log
 
 
 def fresh_player(solution):
     """A `Best` that has seen nothing but this position."""
-    task = solution._task
+    task = solution.task
     solver, best = _adviser(task.geometry, task.budget)
     solve_positions(solver, task.puzzles(), 0, 1)
     count(solver)
@@ -80,7 +79,7 @@ def test_advice_and_judgement_equal_trying_everything(case):
     others = sorted((wins[cell] for cell in undecided if cell != advice.cell), reverse=True)
     assert [move.win_chance for move in advice.runners_up] == others[:3]
     cell, layouts = max(undecided), naive.layouts_fitting(view, total, wraps)
-    move, by_clue = judge(found._task, cell), {}
+    move, by_clue = judge(found.task, cell), {}
     for mines in (mines for mines in layouts if cell not in mines):
         by_clue.setdefault(len(mines & naive.around(view.shape, cell, wraps=wraps)), []).append(mines)
     telling = [part for part in by_clue.values() if set(undecided) - {cell} - set().union(*part)]
@@ -122,7 +121,7 @@ def test_a_cell_that_is_a_mine_only_in_a_50_50_is_not_always_the_best_move():
     best.endgame_layouts = 0
     assert (divmod(guess_best(best), 6), REASONS[best.player.reason]) == ((4, 1), "fifty_fifty")
     assert found.probability[4, 1] < 0.5 and "may simply be safe" in WHY["fifty_fifty"]
-    assert (judge(found._task, (4, 1)).win_chance, found.guess.win_chance) == (6 / 12, 7 / 12)
+    assert (judge(found.task, (4, 1)).win_chance, found.guess.win_chance) == (6 / 12, 7 / 12)
 
 
 @pytest.mark.parametrize(
@@ -151,7 +150,7 @@ def test_the_advice_is_the_move_that_best_makes_unless_a_search_beats_it(deal, a
         if advice.cell == cell:
             assert (advice.reason, advice.risk) == (REASONS[reason], pytest.approx(risk, abs=1e-12))
         else:
-            assert advice.reason == "endgame" and advice.win_chance > (judge(found._task, cell).win_chance or 0)
+            assert advice.reason == "endgame" and advice.win_chance > (judge(found.task, cell).win_chance or 0)
         wins = [move.win_chance for move in (advice, *advice.runners_up)]
         assert set(wins) == {None} or wins == sorted(wins, reverse=True)
         return cell
@@ -166,20 +165,20 @@ def stuck_expert_game(board):
 
 def test_a_finished_search_overrules_best_and_equal_moves_share_a_rank():
     found = stuck_expert_game(920)
-    advice, played = found.guess, judge(found._task, divmod(guess_best(fresh_player(found)), 30))
+    advice, played = found.guess, judge(found.task, divmod(guess_best(fresh_player(found)), 30))
     assert (advice.reason, round(advice.win_chance, 4), round(played.win_chance, 4)) == ("endgame", 0.4405, 0.3964)
     assert [move.rank for move in advice.runners_up] == [1, 3, 4] and played.rank > 4
     assert advice.runners_up[0].win_chance == advice.win_chance
-    assert judge(found._task, advice.runners_up[0].cell) == advice.runners_up[0]
+    assert judge(found.task, advice.runners_up[0].cell) == advice.runners_up[0]
 
 
 @pytest.mark.parametrize("work", [3_000, 300_000])
 def test_a_search_of_rivals_that_is_cut_short_spoils_no_figure(work, monkeypatch):
     found = stuck_expert_game(920)
     cells = sorted(naive.cells_of((found.view < 0) & ~found.mines))[::5]
-    wins = [judge(found._task, cell).win_chance for cell in cells]
+    wins = [judge(found.task, cell).win_chance for cell in cells]
     monkeypatch.setattr("minebatch.player.solving.advice._RIVALS_WORK", work)
-    assert [judge(found._task, cell).win_chance for cell in cells] == wins and None not in wins
+    assert [judge(found.task, cell).win_chance for cell in cells] == wins and None not in wins
 
 
 def test_without_a_finished_search_the_advice_is_the_move_of_best(monkeypatch):
@@ -215,8 +214,8 @@ def test_without_a_total_the_advice_is_the_safest_cell():
     found = mb.solve(parse("1...", "....", "...."), density=0.4)
     advice = found.guess
     assert (advice.cell, advice.risk, advice.reason) == (advice.safest, pytest.approx(1 / 3), "safest")
-    assert judge(found._task, (2, 3)) == ((2, 3), 0.4, None, None, 4)
-    assert judge(found._task, (0, 0)) is judge(found._task, (0, 4)) is None
+    assert judge(found.task, (2, 3)) == ((2, 3), 0.4, None, None, 4)
+    assert judge(found.task, (0, 0)) is judge(found.task, (0, 4)) is None
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import minebatch as mb
+from minebatch.studies.estimate.estimation import Estimation
 
 COIN_FLIP, FLIP_VIEW = np.array([[0, 0, 0], [0, 0, 1]], bool), [[-1, -1], [1, 1]]
 RUN = {"size": "9x9", "mines": 20, "seed": 3}
@@ -149,7 +150,7 @@ def test_a_walker_has_no_number_and_is_named_by_its_layout(run):
 
 
 def test_an_enumerated_layout_can_be_replayed(monkeypatch):
-    monkeypatch.setattr("minebatch.studies.rare.estimation.count", lambda *_: None)  # so that no dealt board is first
+    monkeypatch.setattr(Estimation, "_count", lambda *_: None)  # so that no dealt board is first
     error = refusal(lambda: mb.estimate("5x4", 4, start=(0, 0), rules=LIKELY, quiet=True))
     assert "mb.play('5x4:0,0,u" in str(error)
     require_replay(error, LIKELY)

@@ -7,8 +7,7 @@ from functools import partial
 import naive
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from samples import lattice, parse, small_positions
 
 import minebatch as mb
@@ -17,11 +16,11 @@ from minebatch.kernel import pool
 from minebatch.player.counting import layers, what_if
 from minebatch.player.counting.chances import write_chances
 from minebatch.player.guessing.simple import guess_safest, safest_cell
-from minebatch.player.guessing.view import PlayerView, find_chances
 from minebatch.player.knowledge import NO_TOTAL
 from minebatch.player.rules.sets import EXACT
 from minebatch.player.solving.solver import Solver, count, load_position, solve_positions
 from minebatch.player.solving.task import Task
+from minebatch.player.view import PlayerView, find_chances
 
 on_either_topology = pytest.mark.parametrize("topology", ["square", "torus"])
 

@@ -10,9 +10,9 @@ from minebatch.game.blocks import Stop
 from minebatch.intervals import paired_difference
 from minebatch.kernel.struct import StructType
 from minebatch.player.guessing.best import Best
-from minebatch.player.guessing.custom import Custom
-from minebatch.player.guessing.view import PlayerView
+from minebatch.player.own_functions import Custom
 from minebatch.player.solving.solver import Solver
+from minebatch.player.view import PlayerView
 
 CLASSIC = {"first_click": "safe", "start": "corner"}
 

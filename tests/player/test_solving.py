@@ -7,8 +7,7 @@ from pathlib import Path
 import naive
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from samples import games, parse, small_positions
 
 import minebatch as mb

@@ -14,6 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from minebatch.display.plots.charts import Chart, split
 from minebatch.display.plots.naming import describe
 from minebatch.player.ladder import RUNGS
+from minebatch.store.points import SIDES
 
 # Okabe and Ito's colours, which stay apart under colour blindness; the shapes keep them apart in grey.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000", "#8C8C8C")
@@ -49,7 +50,7 @@ def font_size(setting: str, ours: float) -> Any:
 
 
 def _label_x(axes: Axes, chart: Chart) -> None:
-    is_comparison = chart.x == "rules" and "only_a" in chart.rows
+    is_comparison = chart.x == "rules" and chart.rows[SIDES].any()
     name = "Comparison" if is_comparison else X_LABELS.get(chart.x, chart.x.capitalize())
     axes.set_xlabel(printable(chart.column or name), **PLAIN)
 
@@ -69,7 +70,7 @@ def series_pens(chart: Chart) -> dict[str, Pen]:
         colour: Any = PALETTE[place % len(PALETTE)]
         if by_player or (len(series) == 1 and chart.kind == "curves"):
             rung_colour = RUNG_COLOURS.get(rules) or added[rows["rung"].iloc[0]]
-            colour = rung_colour if guess in ("none", "random") else GUESS_COLOURS.get(guess, USER_GUESS_COLOUR)
+            colour = rung_colour if guess in ("", "none", "random") else GUESS_COLOURS.get(guess, USER_GUESS_COLOUR)
         elif chart.legend[:1] in (["size"], ["load"]) and chart.kind == "curves":
             colour = colormaps["viridis"](0.75 * place / (len(series) - 1))  # these have an order, so show it
         repeats = sum(pen["color"] == colour for pen in pens.values())
@@ -109,14 +110,7 @@ def draw_points(axes: Axes, chart: Chart, rows: pd.DataFrame, pens: dict[str, Pe
         reach = np.maximum(0, [points["y"] - points["low"], points["high"] - points["y"]])
         bars = reach if points["low"].notna().any() else None
         places = points[along].cat.codes + aside
-        axes.errorbar(
-            places,
-            points["y"],
-            bars,
-            label=label,
-            capsize=2.5,
-            **pens[label],
-        )
+        axes.errorbar(places, points["y"], bars, label=label, capsize=2.5, **pens[label])
     names = [_category_name(chart, group) for _, group in split(chart.rows, [along])]
     longest = max(len(line) for name in names for line in name.splitlines())
     crowded = longest * len(names) * font_size("font.size", 10) > (640 if len(chart.panels) == 1 else 360)

@@ -3,6 +3,8 @@
 import io
 import math
 import textwrap
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -23,6 +25,7 @@ from minebatch.display.plots.drawing import (
     printable,
     series_pens,
 )
+from minebatch.store.table import Table
 
 PERCENTAGES = {"win_rate": "Win rate", "opened_share": "Safe cells opened", "flagged_share": "Mines flagged"}
 PERCENTAGES |= {"win_rate_a": "Win rate of A", "win_rate_b": "Win rate of B", "difference": "Difference in win rate"}
@@ -31,7 +34,6 @@ Y_LABELS = PERCENTAGES | {
     "flagged_mean": "Mean mines flagged",
     "guesses_mean": "Mean guesses",
 }
-INTERVALS = {"win_rate": "Wilson ", "difference": "paired (Bonett–Price) "}
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 LETTERS_PER_INCH = 12  # at the usual font size
 
@@ -45,16 +47,49 @@ class NotebookFigure(Figure):
         return picture.getvalue()
 
 
-def table_figure(charts: list[Chart], y: str, title: str | None) -> Figure:
+def new_figure(width: float, height: float) -> Figure:
+    return NotebookFigure(
+        preferred("figure.figsize", (width, height)), layout=ConstrainedLayoutEngine(h_pad=0.06, w_pad=0.08)
+    )
+
+
+def set_title(part: Figure | SubFigure | Axes, text: str, size: float, letters: int = 1000, **style: Any) -> None:
+    draw = part.set_title if isinstance(part, Axes) else part.suptitle
+    setting = "figure.titlesize" if isinstance(part, Figure) else "axes.titlesize"
+    draw(textwrap.fill(printable(text), letters), fontsize=font_size(setting, size), **PLAIN, **style)
+
+
+def set_caption(part: Figure | SubFigure, text: str, width: float) -> None:
+    """matplotlib's own wrapping would take a $ in a user's name for the start of a formula."""
+    text = textwrap.fill(printable(text), int(1.3 * _letters(width)))
+    part.supxlabel(text, fontsize=font_size("figure.labelsize", 8), color="#555555", **PLAIN)
+
+
+def add_legend(axes: Axes, entries: list[Any], labels: Iterable[str], size: float, **style: Any) -> None:
+    legend = axes.legend(
+        entries, [""] * len(entries), frameon=False, fontsize=font_size("legend.fontsize", size), **style
+    )
+    # They are named afterwards, since a legend leaves out a label that begins with an underscore.
+    for text, label in zip(legend.get_texts(), labels, strict=True):
+        text.set(text=printable(label), **PLAIN)
+
+
+def add_grid(axes: Axes) -> None:
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(axis="y", color="#E3E3E3", linewidth=0.6)
+    axes.set_axisbelow(True)
+
+
+def _letters(width: float) -> int:
+    return max(10, int(width * LETTERS_PER_INCH * 10 / font_size("font.size", 10)))
+
+
+def charts_figure(charts: list[Chart], table: Table, y: str, has_title: bool) -> Figure:
     widths, heights = zip(*map(_inches, charts), strict=True)
-    width, height = preferred("figure.figsize", (max(widths), sum(heights) + (0.35 if title else 0)))
-    spacing = ConstrainedLayoutEngine(w_pad=0.08, h_pad=0.06)
-    figure = NotebookFigure(figsize=(width, height), layout=spacing)
-    if title:
-        figure.suptitle(printable(str(title)), fontsize=font_size("figure.titlesize", 13), **PLAIN)
+    figure = new_figure(max(widths), sum(heights) + 0.35 * has_title)
     grid = figure.add_gridspec(len(charts), 1, height_ratios=heights)
     for place, chart in enumerate(charts):
-        _draw_chart(figure.add_subfigure(grid[place]), chart, y, width)
+        _draw_chart(figure.add_subfigure(grid[place]), chart, table, y, figure.get_figwidth())
     return figure
 
 
@@ -75,33 +110,24 @@ def _inches(chart: Chart) -> tuple[float, float]:
     return (5.8 + legend, 4.2) if alone else (3.1 * across + 0.5 + legend, 2.7 * down + 1.2)
 
 
-def _draw_chart(part: SubFigure, chart: Chart, y: str, width: float) -> None:
-    down, across = _grid(chart)
-    kind, letters = chart.kind, max(10, int(width * LETTERS_PER_INCH * 10 / font_size("font.size", 10)))
-    part.suptitle(textwrap.fill(printable(chart.title), letters), fontsize=font_size("axes.titlesize", 11), **PLAIN)
-    part.supxlabel(
-        textwrap.fill(_caption(chart, y), int(1.3 * letters)),
-        fontsize=font_size("figure.labelsize", 8),
-        color="#555555",
-    )
-    pens = series_pens(chart)
-    is_estimate = y == "win_rate" and not chart.rows["n"].any()
-    is_log = is_estimate and kind != "maps" and (chart.rows["y"] > 0).any()
+def _draw_chart(part: SubFigure, chart: Chart, table: Table, y: str, width: float) -> None:
+    (down, across), kind, pens = _grid(chart), chart.kind, series_pens(chart)
+    set_title(part, chart.title, 11, _letters(width))
+    set_caption(part, _caption(chart, table.interval if y == table.measure else "95% intervals"), width)
+    is_log = y == table.measure and table.needs_log_axis and kind != "maps" and (chart.rows["y"] > 0).any()
     panels: list[Axes] = []
     for place, (label, rows) in enumerate(chart.panels):
         shared = panels[0] if panels and kind != "maps" else None
         axes = part.add_subplot(down, across, place + 1, sharey=shared)
         panels.append(axes)
-        axes.set_title(textwrap.fill(printable(label), 40), fontsize=font_size("axes.titlesize", 10), **PLAIN)
+        set_title(axes, label, 10, 40)
         axes.tick_params("x", labelsize=font_size("xtick.labelsize", 9))
         axes.tick_params("y", labelsize=font_size("ytick.labelsize", 9))
         if kind == "maps":
             _label_values(draw_heat_map(axes, rows).ax.yaxis, y)
             continue
         (draw_curves if kind == "curves" else draw_points)(axes, chart, rows, pens)
-        axes.spines[["top", "right"]].set_visible(False)
-        axes.grid(axis="y", color="#E3E3E3", linewidth=0.6)
-        axes.set_axisbelow(True)
+        add_grid(axes)
         _label_values(axes.yaxis, y)
         if y == "difference":
             axes.axhline(0, color="#555555", linewidth=0.8)
@@ -119,13 +145,7 @@ def _draw_chart(part: SubFigure, chart: Chart, y: str, width: float) -> None:
         panels[0].set_ylim(max(low, -slack), min(high, 1 + slack))
     if chart.legend:
         entries = [Line2D([], [], **pen | {"markersize": preferred("lines.markersize", 4)}) for pen in pens.values()]
-        size = font_size("legend.fontsize", 9)
-        legend = panels[across - 1].legend(
-            entries, [""] * len(pens), loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=size
-        )
-        # Named afterwards, since a legend leaves out a label that begins with an underscore.
-        for text, label in zip(legend.get_texts(), pens, strict=True):
-            text.set(text=printable(label), **PLAIN)
+        add_legend(panels[across - 1], entries, pens, 9, loc="upper left", bbox_to_anchor=(1, 1))
 
 
 def _label_values(axis: Axis, y: str) -> None:
@@ -141,18 +161,18 @@ def _use_powers_of_ten(axes: Axes) -> None:
     axes.tick_params(axis="y", which="minor", labelleft=False)
 
 
-def _caption(chart: Chart, y: str) -> str:
+def _caption(chart: Chart, interval: str) -> str:
     """Give what a reader needs in order to trust the chart."""
     rows = chart.rows
     kind, least, most = chart.kind, rows["n"].min(), rows["n"].max()
     boards = f"{least:,}" if least == most else f"{least:,} to {most:,}"
     notes = [f"{boards} boards per {'cell' if kind == 'maps' else 'point'}."] if most else []
-    has_intervals, method = (rows["low"] < rows["high"]).any(), INTERVALS.get(y, "") if most else ""
+    has_intervals = (rows["low"] < rows["high"]).any()
     if has_intervals and kind == "maps":
         reach = 50 * (rows["high"] - rows["low"]).max()
         notes.append(f"95% intervals are up to ±{float(f'{reach:.2g}'):g} percentage points.")
     elif has_intervals:
-        notes.append(f"{'Bands' if kind == 'curves' else 'Bars'} are 95% {method}intervals.")
+        notes.append(f"{'Bands' if kind == 'curves' else 'Bars'} are {interval}.")
     if gaps := rows["y"].isna().sum():
         notes.append(f"The table has no value for {gaps:,} of the {len(rows):,} points.")
     if kind == "maps" and any(len(cells) < (cells["width"] * cells["height"]).max() for _, cells in chart.panels):

@@ -11,11 +11,10 @@ import pandas as pd
 
 from minebatch.board.deal import FIRST_CLICKS
 from minebatch.board.geometry import TOPOLOGIES
-from minebatch.player.guessing.catalog import GUESSES
 from minebatch.player.ladder import RUNGS
-from minebatch.store.definitions import distinct_names
-from minebatch.store.points import COMBINATION, OWN
-from minebatch.store.summary_rows import MODEL_DEFAULTS
+from minebatch.player.strategies import GUESSES
+from minebatch.store.points import COMBINATION, OWN, SIDES
+from minebatch.store.table import MODEL_DEFAULTS, distinct_names
 
 # The load is mines or density, and `own` stands for the user's columns.
 SETTINGS = ("size", "load", "topology", "placement", "total", "first_click", "start", "rung", "strategy", "own")
@@ -71,7 +70,7 @@ def name_settings(rows: pd.DataFrame) -> pd.DataFrame:
     labels = pd.Series("", rows.index)
     for column in own:
         labels += f", {column.removeprefix(OWN)} " + rows[column].astype(str)
-    rules = _shortened(pd.Series(distinct_names(rows["rules"], rows["rules_definition"]), rows.index))
+    rules = _shortened(pd.Series(distinct_names(rows["rules"], rows["rules_definition"]), rows.index) + rows[SIDES])
     level = rank(rows["rules"].str.partition("+")[0], RUNGS)
     return rows.assign(
         size=ordered(size_names(rows), rows["width"] * rows["height"], rows["width"]),
@@ -113,8 +112,8 @@ def describe(rows: pd.DataFrame, settings: Sequence[str]) -> str:
     """Give words for the given settings, which all the rows share."""
     row = rows.iloc[0]
     words = {name: WORDING.get(name, "{}").format(row[name]) for name in SETTINGS if name in settings}
-    if "strategy" in words and row["guess"] == "none":
-        words["strategy"] = "" if "rung" in words or "only_a" in rows else "no guess"  # a comparison names its own
+    if "strategy" in words and (row["guess"] == "none" or row[SIDES]):
+        words["strategy"] = "" if "rung" in words or row[SIDES] else "no guess"
     elif "strategy" in words and row["guess"] != "random" and row["rung"] == "exact":
         words["rung"] = ""  # a guess that needs chances has no other rung
     return ", ".join(filter(None, words.values()))

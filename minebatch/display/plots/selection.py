@@ -12,6 +12,7 @@ from minebatch.errors import InputError
 from minebatch.player.rules.sets import Rules
 from minebatch.settings.ranges import RUNG_SETS, listed
 from minebatch.settings.values import is_cell
+from minebatch.store.points import SIDES
 
 
 def select_rows(rows: pd.DataFrame, wanted: Mapping[str, object]) -> pd.DataFrame:
@@ -60,13 +61,13 @@ def _matches(rows: pd.DataFrame, setting: str, value: Any) -> "pd.Series[bool]":
 def _played_with(rows: pd.DataFrame, value: Any) -> "pd.Series[bool]":
     """A name stands for every definition that has gone by it. `Rules`, or text that names a file, stands for one."""
     if not isinstance(value, Rules):
-        named = rows["rules"].isin(RUNG_SETS.get(str(value), [str(value)]))
+        matches = (rows["rules"] + rows[SIDES]).isin(RUNG_SETS.get(str(value), [str(value)]))
         try:
-            value = None if named.any() else Rules(value)
+            value = None if matches.any() else Rules(value)
         except InputError:  # The caller's message lists what the table has.
             value = None
         if value is None:
-            return named
+            return matches
     return (rows["rules"] == str(value)) & (rows["rules_definition"] == value.definition)
 
 
@@ -85,7 +86,7 @@ def _starts_at(rows: pd.DataFrame, value: Any) -> "pd.Series[bool]":
 
 
 def _on_offer(rows: pd.DataFrame, setting: str) -> str:
-    derived = {"size": size_names, "start": start_names}
+    derived = {"size": size_names, "start": start_names, "rules": lambda rows: rows["rules"] + rows[SIDES]}
     column = derived[setting](rows) if setting in derived else rows[setting].sort_values()
     values = [str(value) for value in column.unique()]
     return ", ".join(values[:8]) + (f" and {len(values) - 8} more" if len(values) > 8 else "")

@@ -20,6 +20,7 @@ from minebatch.formats.grid.sections import Section, sections_of
 from minebatch.formats.notes import Notes
 from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import Line, first_lines, quoted
+from minebatch.wording import named
 
 _JSON_OBJECT = re.compile(r"""[\s\[]*\{\s*["']""")
 
@@ -39,7 +40,8 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
         links.refuse_unknown(text)
         found = f"line {number}: {quoted(text.strip())} is not a board" if text else "it is empty"
         raise InputError(
-            f"{found}; give a grid, a .mine or RAWVF file, MBF, a game ID or a link, or name its cells with --symbols"
+            f"{found}; give a grid, a .mine or RAWVF file, MBF, a game ID or a link, or name its cells with "
+            f"{named.symbols}"
         )
     first = next(sections)
     if (options.kind or CellGrid(first.rows, options).kind()) == "layout":
@@ -48,7 +50,7 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
     if second := next(sections, None):
         raise InputError(
             f"line {second.rows[0].line} begins a second grid, but a file holds one position; split the file, "
-            "remove the line above if the two are one board or, if that line is cells, name them with --symbols"
+            f"remove the line above if the two are one board or, if that line is cells, name them with {named.symbols}"
         )
     return position
 
@@ -71,6 +73,6 @@ def layout_of(section: Section, options: ReadOptions) -> FoundLayout:
     if total and int(total.text) != mines.sum():
         raise InputError(
             f"line {total.number} gives {total.text} mines, but the layout has {mines.sum()}; "
-            "correct one of them, give a position to solve, or name the cells with --symbols"
+            f"correct one of them, give a position to solve, or name the cells with {named.symbols}"
         )
     return FoundLayout(f"line {section.rows[0].line}", mines)

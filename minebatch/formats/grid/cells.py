@@ -23,6 +23,7 @@ from minebatch.formats.grid.splitting import (
 )
 from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import quoted, undecorated
+from minebatch.wording import named
 
 CLUES = "012345678"
 MINES = "X*M"  # or, in a position, flags
@@ -36,8 +37,6 @@ _EDGES: dict[str, tuple[Any, Any]] = {  # each with the line of cells inside it
     "first column": (np.s_[:, 0], np.s_[:, 1:2]),
     "last column": (np.s_[:, -1], np.s_[:, -2:-1]),
 }
-_NAME_IT = "say what it means with --symbols"
-_NAME_HIDDEN = "name the hidden cells with --hidden or --symbols"
 
 
 class CellGrid:
@@ -87,7 +86,7 @@ class CellGrid:
         if not wrong.any() or self.only("01 "):
             raise InputError(
                 f"{self.describe(self.where(BLANKS))} could be a safe cell of a layout or a cell of a position; "
-                f"pass kind='layout' or kind='position', or {_NAME_IT}"
+                f"pass kind='layout' or kind='position', or {_name_it()}"
             )
         if self.any(MINES) and 3 * wrong.sum() <= self.where(CLUES).sum():
             raise InputError(
@@ -101,14 +100,14 @@ class CellGrid:
             if any(undecorated(cell) == "-1" for row in self.rows for cell in row.cells):
                 self.options.refuse_clues(self._view())
             evidence = f"{self.describe(self.where(POSITION_ONLY))} is hidden or flagged"
-            ReadOptions("layout").refuse_position(evidence, f", or {_NAME_IT}")
+            ReadOptions("layout").refuse_position(evidence, f", or {_name_it()}")
         clued = self._shows_clues()
         mines = self.where(MINES if clued else MINES + "1")
         if clued and (wrong := self._wrong_clues()).any():
             raise InputError(
                 f"{self.describe(wrong)} disagrees with the layout, where that clue is "
                 f"{self.around(mines).flat[wrong.argmax()]}; correct it, give a position to solve, "
-                f"a torus its --topology, or {_NAME_IT}"
+                f"a torus its {named.topology}, or {_name_it()}"
             )
         unwritten = "zero" if clued and not self.any("0E" + BLANKS) else None if mines.any() else "mine"
         if not self.rows[0].sized:
@@ -119,7 +118,7 @@ class CellGrid:
     def view(self) -> NDArray[np.int8]:
         if self.any(LAYOUT_ONLY):
             evidence = f"{self.describe(self.where(LAYOUT_ONLY))} is safe but shows no clue"
-            ReadOptions("position").refuse_layout(evidence, f", or {_NAME_IT}")
+            ReadOptions("position").refuse_layout(evidence, f", or {_name_it()}")
         view = self._view()
         if self.any(BLANKS) and not self.any("H"):
             self._weigh_blanks(view)
@@ -138,10 +137,10 @@ class CellGrid:
 
     def _shows_clues(self) -> bool:
         """The digits of a matrix of 0 and 1 are no clues, nor is the one that is left when the other is named."""
-        named = self.options.symbols.values()
-        if "mine" in named:
+        meanings = self.options.symbols.values()
+        if "mine" in meanings:
             return self.any(CLUES[1:])
-        return self.any(CLUES) and not self.only("01E" if "safe" in named else "01")
+        return self.any(CLUES) and not self.only("01E" if "safe" in meanings else "01")
 
     def _wrong_clues(self) -> NDArray[np.bool_]:
         return self.where(CLUES) & (self.codes - ord("0") != self.around(self.where(MINES)))
@@ -167,7 +166,7 @@ class CellGrid:
         if self.any(MINES) and not self.any(CLUES + "?F"):
             raise InputError(
                 f"{self.describe(self.where(MINES))} with no clue anywhere looks like a layout, which play takes; "
-                f"if it is a position, {_NAME_HIDDEN}"
+                f"if it is a position, {_name_hidden()}"
             )
         two_blanks = len(self.used.intersection(BLANKS)) > 1
         # Games write zeros in one way and open their neighbours, and players flag no more than a clue allows.
@@ -179,7 +178,7 @@ class CellGrid:
         else:
             doubtful = two_blanks or (flags.any() and alone and (apart or not as_flags) and (view <= flags).all())
         if doubtful:
-            raise InputError(f"{blank} could be hidden or an open zero; {_NAME_HIDDEN}")
+            raise InputError(f"{blank} could be hidden or an open zero; {_name_hidden()}")
 
     def _account_for(self, unwritten: str | None, unopened: NDArray[np.bool_], sensible: bool) -> None:
         """Spaces and passed-over lines may be the cells of a meaning that no symbol in the grid has."""
@@ -191,7 +190,7 @@ class CellGrid:
             if unwritten or scribble or any(symbol_for(cell, self.options) in self.used for cell in line.cells):
                 raise InputError(
                     f"line {line.line}, {quoted(line.spacing or line.text)}, could be a row of cells; "
-                    "remove it, or name its cells with --symbols"
+                    f"remove it, or name its cells with {named.symbols}"
                 )
         spaced = [row for row in self.rows if " " in row.spacing] if unwritten else []
         if spaced and " " not in self.options.symbols and all(len(cell) == 1 for r in self.rows for cell in r.cells):
@@ -202,7 +201,7 @@ class CellGrid:
             if uneven or (unwritten == "zero" and any(not unopened[:, edge].any() for edge in margins)) or not sensible:
                 raise InputError(
                     f"a space on line {spaced[0].line} could be a cell, since no symbol here means {unwritten}; "
-                    f"name the symbol that does with --symbols, as in {unwritten}=space"
+                    f"name the symbol that does with {named.symbols}, as in {unwritten}=space"
                 )
         if doubt := next((row.doubt for row in self.rows if row.doubt), None):
             raise InputError(doubt)
@@ -215,7 +214,7 @@ class CellGrid:
             }
             is_padded = any(len(row.spacing) > 1 and not row.spacing.strip() for row in self.rows)
             if all(len(row.cells[0]) < 2 for row in self.rows) and (len(places) > 1 or is_padded):
-                raise InputError(f"line {self.rows[0].line}: the spaces between the bars could be cells; {_NAME_IT}")
+                raise InputError(f"line {self.rows[0].line}: the spaces between the bars could be cells; {_name_it()}")
         if not (meaning := self.options.symbols.get("")):
             return
         blank = np.array([[not cell.strip() for cell in row.cells] for row in self.rows])
@@ -246,3 +245,11 @@ def makes_sense(rows: list[TextRow], options: ReadOptions) -> bool:
 @lru_cache(maxsize=64)
 def _membership(these: str) -> NDArray[np.bool_]:
     return np.isin(np.arange(256), list(these.encode()))
+
+
+def _name_it() -> str:
+    return f"say what it means with {named.symbols}"
+
+
+def _name_hidden() -> str:
+    return f"name the hidden cells with {named.hidden} or {named.symbols}"

@@ -6,11 +6,10 @@ from minebatch.errors import InputError
 from minebatch.formats.grid.cells import CLUES, LAYOUT_ONLY, MINES, POSITION_ONLY, CellGrid, makes_sense
 from minebatch.formats.grid.splitting import TextRow, doubted, require_rectangle
 from minebatch.formats.options import ReadOptions
-from minebatch.formats.text import counted, counts_up, quoted
+from minebatch.formats.text import counts_up, quoted, run_length
+from minebatch.wording import named
 
 _CORNER_CLUES = ("0", "1", "2", "3")  # a run of labels that ends otherwise is past what a corner cell can show
-_SAY_WHICH = "or say with --labels which edges are labels"
-_NAME_EMPTY = "say what an empty cell means with --symbols, as in hidden=empty"
 
 
 def without_labels(rows: list[TextRow], options: ReadOptions) -> list[TextRow]:
@@ -18,7 +17,9 @@ def without_labels(rows: list[TextRow], options: ReadOptions) -> list[TextRow]:
         body = rows[options.labels in ("top", "both") :]
         body = [row.cut(1) for row in body] if options.labels in ("left", "both") else body
         if not any(row.cells for row in body):
-            raise InputError(f"line {rows[0].line}: --labels {options.labels} leaves no cells; try --labels none")
+            raise InputError(
+                f"line {rows[0].line}: {named.labels} {options.labels} leaves no cells; try {named(labels='none')}"
+            )
         return body
     if rows[-1].joined and rows[0].joined:
         return rows
@@ -31,7 +32,10 @@ def without_labels(rows: list[TextRow], options: ReadOptions) -> list[TextRow]:
     require_rectangle(rows, options)
     if len(rows) > 1 and rows[0].underlined and not rows[1].underlined and not any(rows[0].cells):
         if any("" in row.cells for row in rows[1:]):
-            raise InputError(f"line {rows[0].line} could be an empty head or a row; pass --labels top or --labels none")
+            raise InputError(
+                f"line {rows[0].line} could be an empty head or a row; "
+                f"pass {named(labels='top')} or {named(labels='none')}"
+            )
         rows = rows[1:]
     top, left, body = _most_labels(rows)
     are_labels = bool(body) and _are_labels(top, left, body, rows, options)
@@ -39,9 +43,11 @@ def without_labels(rows: list[TextRow], options: ReadOptions) -> list[TextRow]:
         kept = _without_margins(body, options)
         if are_labels is None:
             edge, side = (f"line {rows[0].line}", "top") if top else ("the first column", "left")
-            return doubted(kept, f"{edge} could be labels or cells; pass --labels {side} or --labels none")
+            return doubted(
+                kept, f"{edge} could be labels or cells; pass {named.labels} {side} or {named(labels='none')}"
+            )
         if len(kept[0].cells) < len(top) or len(kept) < len(left):
-            return doubted(kept, f"a row or column has only its label; remove it, or {_NAME_EMPTY}")
+            return doubted(kept, f"a row or column has only its label; remove it, or {_name_empty()}")
         return kept
     if len(rows) > 1 and not rows[0].cells[0]:
         # An empty corner with a run along one edge, too long for clues, calls for a run along the other.
@@ -83,16 +89,18 @@ def _without_repeated_labels(rows: list[TextRow]) -> list[TextRow]:
 
 def _require_labels(head: TextRow | None, rows: list[TextRow], options: ReadOptions) -> None:
     require_rectangle(rows, options)
-    if (good := counted([row.cells[0] for row in rows])) < len(rows):
+    if (good := run_length([row.cells[0] for row in rows])) < len(rows):
         raise InputError(
             f"line {rows[good].line}: the row label {quoted(rows[good].cells[0])} is out of order; "
-            f"restore the missing row, {_SAY_WHICH}"
+            f"restore the missing row, {_say_which()}"
         )
     if head:
         labels, width = [cell for cell in head.cells if cell], len(rows[0].cells) - 1
         labels = labels if counts_up(labels) else labels[1:]  # a name in the corner
         if len(labels) != width or not counts_up(labels):
-            raise InputError(f"line {head.line} does not number the {width} columns below it; correct it, {_SAY_WHICH}")
+            raise InputError(
+                f"line {head.line} does not number the {width} columns below it; correct it, {_say_which()}"
+            )
 
 
 def _filled(rows: list[TextRow]) -> tuple[int, int, int, int]:
@@ -133,7 +141,9 @@ def _are_labels(
             return not as_cells
         if min(len(top), len(left)) > 2 or not any("" in row.cells for row in rows[1:]):
             return True
-        raise InputError(f"line {line} and the first column could be labels or clues; pass --labels both or none")
+        raise InputError(
+            f"line {line} and the first column could be labels or clues; pass {named(labels='both')} or none"
+        )
     is_head = top and rows[0].underlined and not rows[1].underlined
     return None if not as_cells or is_head or len(top + left) > 1 else False
 
@@ -146,12 +156,12 @@ def _without_margins(rows: list[TextRow], options: ReadOptions) -> list[TextRow]
     kept = [row.cut(begin, end) for row in rows if any(row.cells)]
     spelled_out = not any("" in row.cells for row in kept) and _spells_out(rows, options)
     if spelled_out is None:
-        return doubted(kept, f"the empty cells at the edge could be a margin; remove them, or {_NAME_EMPTY}")
+        return doubted(kept, f"the empty cells at the edge could be a margin; remove them, or {_name_empty()}")
     if spelled_out:
         gap = next((row for row in rows[first:last] if not any(row.cells)), None)
     else:
         kept, gap = rows, rows[0] if rows[0].after_title and first else None
-    return doubted(kept, f"line {gap.line} could be a gap or a row; remove it, or {_NAME_EMPTY}") if gap else kept
+    return doubted(kept, f"line {gap.line} could be a gap or a row; remove it, or {_name_empty()}") if gap else kept
 
 
 def _spells_out(rows: list[TextRow], options: ReadOptions) -> bool | None:
@@ -169,3 +179,11 @@ def _spells_out(rows: list[TextRow], options: ReadOptions) -> bool | None:
     if rows[0].barred or not (layout or grid.any("0" + LAYOUT_ONLY) or (grid.any(".-") and grid.any(unopened))):
         return None
     return True
+
+
+def _say_which() -> str:
+    return f"or say with {named.labels} which edges are labels"
+
+
+def _name_empty() -> str:
+    return f"say what an empty cell means with {named.symbols}, as in hidden=empty"

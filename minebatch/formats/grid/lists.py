@@ -10,6 +10,7 @@ from minebatch.formats.grid.sections import Section
 from minebatch.formats.grid.splitting import RULING, UNKNOWN, TextRow, symbol_for
 from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import Line, is_remark, quoted
+from minebatch.wording import named
 
 # After "board = np.array(", if that is there. A title in brackets begins with a word.
 _OPENING = re.compile(r"\s*(\w+\s*=\s*)?([\w.]+\()?(?=\[(?!(?!true|false|none|null|nan|np\.)[^\W\d]{2}))", re.I)
@@ -78,7 +79,7 @@ def _close(lists: list[list[Any]], line: int, options: ReadOptions) -> list[Text
             lists[-1].append(TextRow(line, "", cells))
             return []
         if " " in "".join(cells) and " " not in options.symbols:
-            raise InputError(f"line {line} has spaces in its rows; remove them, or name them with --symbols")
+            raise InputError(f"line {line} has spaces in its rows; remove them, or name them with {named.symbols}")
         items = [TextRow(line, "", row) for row in cells]  # as in ["01H", "01H"]
     lists[-1] += [None] if len(lists) > 1 else []
     return [] if items[0] is None else items

@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from itertools import chain
 
 from minebatch.errors import InputError
-from minebatch.formats.grid.splitting import RULING, UNSEEN_CELLS, RowSplitter, TextRow, symbol_for
+from minebatch.formats.grid.splitting import RULING, RowSplitter, TextRow, symbol_for, unseen_cells
 from minebatch.formats.notes import NOTE
 from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import CELL_CHARACTERS, Line, counts_up, first_lines, has_word, is_fence, quoted
+from minebatch.wording import named
 
 TOTAL = re.compile(r"[#\s\"]*mines\s*[:=,;\t][\s,;]*([0-9]{1,30})[\s,;\"]*", re.I)
 _SIZE = re.compile("[0-9]+ +[0-9]+")  # which has a space, whatever the rows are like
@@ -43,7 +44,7 @@ def rows_of(lines: Iterator[Line], options: ReadOptions) -> Iterator[TextRow]:
                 blank = True
         elif title and last and not blank and not titled:
             raise InputError(
-                f"line {title.line}: {quoted(title.text)} stands inside the grid; remove it or, {UNSEEN_CELLS}"
+                f"line {title.line}: {quoted(title.text)} stands inside the grid; remove it or, {unseen_cells()}"
             )
         else:
             titled = titled if last else title is not None
@@ -126,12 +127,14 @@ class _GridStyle(RowSplitter):
             if needless and (self.named or (long and (under_title or not fits))):
                 return True
             if needless and long:
-                raise InputError(f"line {row.line} could be a rule or a row of cells; remove it, or use --symbols")
+                raise InputError(
+                    f"line {row.line} could be a rule or a row of cells; remove it, or use {named.symbols}"
+                )
             if long and under_title and not (fits and self.dash_rows):
                 return True
             doubtful = doubtful or needless or (hides and long and not self.spelled <= set("X*M"))
         if doubtful:
-            cure = "put a blank line above it" if self.holds_named(row) else "name its symbol with --symbols"
+            cure = "put a blank line above it" if self.holds_named(row) else f"name its symbol with {named.symbols}"
             row.doubt = f"line {row.line} could be a rule or a row of cells; remove a rule, or else {cure}"
         return False
 

@@ -11,9 +11,10 @@ from minebatch.errors import InputError
 from minebatch.formats.batches import size_at
 from minebatch.formats.grid.cells import makes_sense
 from minebatch.formats.grid.labels import heads_a_table, lacks_corner, without_labels
-from minebatch.formats.grid.splitting import UNSEEN_CELLS, TextRow, require_known
+from minebatch.formats.grid.splitting import TextRow, require_known, unseen_cells
 from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import NUMBER, Line
+from minebatch.wording import named
 
 _ROWS_COLS = re.compile(rf"{NUMBER}[\s,;]+{NUMBER}[\s,;]*")
 _SIZE_AND_TOTAL = re.compile(rf"{NUMBER}[\s,;]+{NUMBER}[\s,;]+{NUMBER}[\s,;]*")
@@ -46,10 +47,12 @@ def sized(rows: list[TextRow], size: Size, header_line: int, options: ReadOption
         require_known(rows, options)
     for row in rows:
         if len(row.cells) != size.width:
-            raise InputError(f"line {row.line} has {len(row.cells)} cells, but {says}; correct one or, {UNSEEN_CELLS}")
+            raise InputError(
+                f"line {row.line} has {len(row.cells)} cells, but {says}; correct one or, {unseen_cells()}"
+            )
         row.sized = True
     if len(rows) != size.height:
-        raise InputError(f"{says}, but the grid has {len(rows)} rows; correct one or, {UNSEEN_CELLS}")
+        raise InputError(f"{says}, but the grid has {len(rows)} rows; correct one or, {unseen_cells()}")
     return rows
 
 
@@ -88,7 +91,7 @@ def _is_padded_total(row: TextRow, below: list[TextRow], options: ReadOptions) -
         return True
     row.doubt = (
         f"line {row.line} could be a row or the mine total; write '# mines:' before a total, "
-        "or say what an empty cell means with --symbols, as in zero=empty"
+        f"or say what an empty cell means with {named.symbols}, as in zero=empty"
     )
     return False
 
@@ -140,7 +143,7 @@ def _begins_with_header(rows: list[TextRow], options: ReadOptions) -> bool:
     if (as_cells := makes_sense(rows, options)) and _SIZE_AND_TOTAL.fullmatch(rows[0].text):
         rows[0].doubt = (
             f"line {rows[0].line} could be a row, or the size and the mine total; "
-            "pass --labels none for a row, or write the header as WIDTHxHEIGHTxMINES"
+            f"pass {named(labels='none')} for a row, or write the header as WIDTHxHEIGHTxMINES"
         )
     return not as_cells
 
@@ -208,7 +211,7 @@ def _blocks(rows: list[TextRow], picking: bool, options: ReadOptions) -> list[li
     if picking:
         return blocks
     if not _clues_join(blocks, rows, options):
-        below, cure = blocks[1][0], "split the file" if options.kind == "position" else "pick one with --board"
+        below, cure = blocks[1][0], "split the file" if options.kind == "position" else f"pick one with {named.board}"
         below.doubt = f"the blank line above line {below.line} could part two boards; remove it, or {cure}"
     return [rows]
 

@@ -8,10 +8,10 @@ from minebatch.board.geometry import MAX_SIDE
 from minebatch.errors import InputError
 from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import Line, counts_up, has_word, is_fence, quoted, undecorated
+from minebatch.wording import named
 
 KNOWN = "012345678X*M.- EH?F"
 UNKNOWN = "~"
-UNSEEN_CELLS = "if spaces or skipped lines are cells, name them with --symbols"
 GIVE_SIZE = "give the size as a first line WIDTHxHEIGHT"
 RULING = re.compile(r"[|\s]*[-=_+:][-=_+:|\s]*")
 
@@ -72,7 +72,7 @@ def unknown_symbol(place: str, cell: str) -> InputError:
     garbled = "" if cell.isascii() else ", or save the file as UTF-8 if that is not what it shows"
     return InputError(
         f"{place}: {quoted(cell)} is an unknown symbol; a layout holds X * M . E and clues, a position 0-8 H ? F; "
-        f"say what it means with --symbols or --hidden{garbled}"
+        f"say what it means with {named.symbols} or {named.hidden}{garbled}"
     )
 
 
@@ -99,7 +99,7 @@ def require_rectangle(rows: list[TextRow], options: ReadOptions) -> None:
         odd = next(row for row in rows if len(row.cells) != usual)
         raise InputError(
             f"line {odd.line} has {len(odd.cells)} cells, but line {rows[widths.index(usual)].line} has {usual}; "
-            f"give every row the same number or, {UNSEEN_CELLS}"
+            f"give every row the same number or, {unseen_cells()}"
         )
 
 
@@ -220,3 +220,7 @@ def _restore_spaces(rows: list[TextRow], empty: list[TextRow], options: ReadOpti
             if parted and not row.spacing[gaps::2].strip():
                 cells = row.spacing.ljust(max(map(len, lines)))[1 - gaps :: 2]
                 row.cells = (*row.cells[: row.labelled], *(cell.strip() for cell in cells))
+
+
+def unseen_cells() -> str:
+    return f"if spaces or skipped lines are cells, name them with {named.symbols}"

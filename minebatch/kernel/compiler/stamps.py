@@ -16,9 +16,8 @@ from typing import Any
 from minebatch.kernel.compiler.imported import RecordingLoader, code_of
 
 # No compiled code comes of these, so an edit to one need not compile everything again.
-_NO_PART = {f"minebatch.{name}" for name in ("errors", "files", "kernel.halt", "kernel.plain", "run.driver")} | {
-    f"minebatch.kernel.compiler.{name}" for name in ("cache", "imported", "inspection", "loader", "stamps")
-}
+_NO_PART = {f"minebatch.{name}" for name in ("errors", "files", "machine", "wording", "kernel.plain", "run.driver")}
+_NO_PART |= {f"minebatch.kernel.compiler.{name}" for name in ("cache", "imported", "inspection", "loader", "stamps")}
 
 
 @cache

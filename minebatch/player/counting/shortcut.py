@@ -3,13 +3,13 @@
 import numpy as np
 
 from minebatch.kernel.buffer import UInt32s, aligned_zeros
+from minebatch.kernel.formula import Plane
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
-from minebatch.kernel.plane import ROWS, Plane, any_cell, count_cells, load, store
+from minebatch.kernel.plane import ROWS, any_cell, count_cells, load, store
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import ONE, plain_product
-from minebatch.player.counting import components
-from minebatch.player.counting import prover as proving
+from minebatch.player.counting import components, prover as proving
 from minebatch.player.counting.components import COUNTED, add_component, chance_from, finish_stage
 from minebatch.player.counting.layers import make_room
 from minebatch.player.counting.prover import EVEN, SHORT_FRONTIER, Prover

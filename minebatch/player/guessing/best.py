@@ -17,7 +17,6 @@ from minebatch.kernel.wide import ONE, plain_product
 from minebatch.player.counting.join import is_fixed
 from minebatch.player.counting.prover import count_all
 from minebatch.player.counting.what_if import WhatIf, note_position
-from minebatch.player.guessing.catalog import ENDGAME, FIFTY_FIFTY, LOOKAHEAD, SAFEST, SEALED
 from minebatch.player.guessing.endgame import UNKNOWN, Endgame, search, take_region
 from minebatch.player.guessing.features import describe_position
 from minebatch.player.guessing.lookahead import Lookahead, best_candidate, choose_candidates
@@ -26,9 +25,10 @@ from minebatch.player.guessing.region import Region, holds, list_layouts, mask_a
 from minebatch.player.guessing.simple import guess_safest, safest_cell
 from minebatch.player.guessing.terrain import Terrain
 from minebatch.player.guessing.traps import Traps, list_traps, weigh_traps
-from minebatch.player.guessing.view import PlayerView, find_chances
 from minebatch.player.knowledge import NO_CELL, Knowledge
 from minebatch.player.stages import LISTING, SEARCHING, TRAPS
+from minebatch.player.strategies import ENDGAME, FIFTY_FIFTY, LOOKAHEAD, SAFEST, SEALED
+from minebatch.player.view import PlayerView, find_chances
 
 ENDGAME_LAYOUTS = 600
 ENDGAME_WORK = 2_000_000

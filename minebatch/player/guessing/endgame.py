@@ -6,8 +6,14 @@ from minebatch.kernel.bits import scramble
 from minebatch.kernel.jit import kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
-from minebatch.player.guessing.perfect import LEAST_SLOTS, Search, most_wins, most_wins_after, prepare
-from minebatch.player.guessing.perfect import UNKNOWN as UNKNOWN
+from minebatch.player.guessing.perfect import (
+    LEAST_SLOTS,
+    UNKNOWN as UNKNOWN,
+    Search,
+    most_wins,
+    most_wins_after,
+    prepare,
+)
 from minebatch.player.guessing.region import MAX_CELLS, MAX_LAYOUTS, Region, mask_around
 
 

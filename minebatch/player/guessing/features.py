@@ -14,8 +14,7 @@ from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import logarithm
 from minebatch.player.counting.what_if import INTERIOR
-from minebatch.player.guessing.inputs import FEATURES, Input
-from minebatch.player.guessing.network import Singles
+from minebatch.player.guessing.network import FEATURES, Input, Singles
 from minebatch.player.guessing.terrain import KINDS, SHORE, Terrain
 from minebatch.player.guessing.traps import threat
 from minebatch.player.knowledge import MINE, OFF_BOARD, Knowledge

@@ -4,6 +4,7 @@ A worth is the chance of going on to win, relative to the position's usual one, 
 come from scripts/tuning/fit_weights.py.
 """
 
+from enum import IntEnum
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,34 @@ from numpy.typing import NDArray
 
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.struct import Struct
-from minebatch.player.guessing.inputs import CANDIDATE_FEATURES
+
+# The inputs by name, in the order of their weights. features.py and outcomes.py say how each is found.
+Input = IntEnum(
+    "Input",
+    # The position, the candidate's island, and the candidate itself.
+    "UNDECIDED DOUBT DENSITY MINES_RUN_OUT INTERIOR_RUNS_OUT ISLAND_CELLS ISLAND_SHARE ISLAND_FRESH ISLAND_RUNS_OUT "
+    "ISLAND_DENSITY ISLAND_RISK ISLAND_PROMISE RISK IS_INTERIOR OWN_TRAPS OTHER_TRAPS EXPOSURE PROSPECT "
+    # Its neighbours.
+    "ROOM FRESH WALLS MINES SIDES TWINS ROOM_BEYOND FRESH_BEYOND CRAMPED EXPECTED_MINES VARIANCE EXPOSURE_BESIDE "
+    "PROSPECT_BESIDE TIGHTNESS "
+    # Its district and its component.
+    "NEAR_WALL FAR_WALL NEAR_HIDDEN NEAR_FRESH NEAR_OPEN NEAR_RISK PART_RISK PART_CELLS PART_SEALED PART_SHORE "
+    # An outcome's frontier. There is a spread for each kind of cell, in the order of terrain.py.
+    "SPREAD SPREAD_CRAMPED SPREAD_ENCLOSED SPREAD_SHORE SPREAD_OPEN_SHORE PROVED_SAFE SAFE_ELSEWHERE PROVED_MINES "
+    "INNER_HALVES OUTER_HALVES DOUBT_RUNS_OUT NEARLY_SAFE SAFETY_GAINED SAFETY_LOST "
+    # Its clue, and what that changes.
+    "SURPRISE DOUBT_LEFT CLUE IS_ZERO SAFE_AROUND INTERIOR_MINES STRICT_THREATS LOOSE_THREATS WORST_THREAT "
+    "SEALED NEARLY_SEALED ALIKE NEARLY_ALIKE "
+    # The cells that it proves safe, and that could teach something.
+    "LIVE NONE_LIVE ONE_LIVE TWO_LIVE LIVE_FRESH LIVE_TOUCHING MOST_FRESH LIVE_BESIDE ANY_PROSPECT BEST_PROSPECT "
+    "SECOND_PROSPECT SHARPNESS INWARD INWARD_SUM OUTWARD "
+    # The best guess after it. The next best follow, each with the same inputs.
+    "NEXT_RISK NEXT_FORCED_RISK NEXT_PROSPECT NEXT_FRESH NEXT_VARIANCE NEXT_EXPOSURE NEXT_GAIN NEXT_TRAPS",
+    start=0,
+)
+NEXT_GUESSES, GUESS_FEATURES = 3, len(Input) - Input.NEXT_RISK
+CANDIDATE_FEATURES = int(Input.SPREAD)  # An outcome's features begin with its candidate's.
+FEATURES = Input.NEXT_RISK + NEXT_GUESSES * GUESS_FEATURES
 
 UNITS = 32
 # A table of weights has a column for each unit. Its rows: the output's weights; the second layer's biases and then its

@@ -14,7 +14,7 @@ from minebatch.player.guessing.features import (
     sum_coming_guesses,
     sum_threats,
 )
-from minebatch.player.guessing.inputs import GUESS_FEATURES, NEXT_GUESSES, Input
+from minebatch.player.guessing.network import GUESS_FEATURES, NEXT_GUESSES, Input
 from minebatch.player.guessing.prospects import DEAD, FRESH, PROSPECT_WORTH, chance_of, prospect
 from minebatch.player.guessing.terrain import KINDS, SHORE
 

@@ -9,10 +9,10 @@ from minebatch.board.position import HIDDEN
 from minebatch.kernel.calls import Routine, call
 from minebatch.kernel.jit import kernel
 from minebatch.kernel.struct import Struct
-from minebatch.player.guessing.catalog import CUSTOM, Strategy
-from minebatch.player.guessing.custom import AnswerError, Answers, Custom
-from minebatch.player.guessing.view import PlayerView, find_chances
 from minebatch.player.knowledge import NO_CELL
+from minebatch.player.own_functions import AnswerError, Answers, Custom
+from minebatch.player.strategies import CUSTOM, Strategy
+from minebatch.player.view import PlayerView, find_chances
 
 
 class OwnStrategy(Struct):

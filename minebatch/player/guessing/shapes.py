@@ -13,8 +13,8 @@ from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.player.counting.prover import count_all
-from minebatch.player.guessing.view import PlayerView
 from minebatch.player.knowledge import NO_TOTAL, Knowledge, clues_around
+from minebatch.player.view import PlayerView
 
 SHAPES = ("pair", "box", "sealed", "open")
 PAIR, BOX, SEALED, OPEN = range(len(SHAPES))

@@ -6,9 +6,9 @@ from minebatch.board.position import HIDDEN
 from minebatch.kernel.bits import count_bits
 from minebatch.kernel.jit import kernel
 from minebatch.kernel.loops import short_range
-from minebatch.player.guessing.catalog import RANDOM, SAFEST
-from minebatch.player.guessing.view import PlayerView, find_chances
 from minebatch.player.knowledge import NO_CELL, Around, look_around, next_marked, sum_around
+from minebatch.player.strategies import RANDOM, SAFEST
+from minebatch.player.view import PlayerView, find_chances
 
 TIE = 1e-12  # chances that are equal in truth can differ by rounding
 _OUT = 16  # a rank above that of any marked cell

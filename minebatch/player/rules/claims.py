@@ -14,10 +14,11 @@ from minebatch.kernel.struct import Struct
 from minebatch.player.counting.chances import write_proved
 from minebatch.player.counting.components import COUNTED, IMPOSSIBLE
 from minebatch.player.counting.prover import count_all, count_each
-from minebatch.player.deduction import NOT_FOUND, Deduction, note_cell
-from minebatch.player.guessing.custom import AnswerError, Answers, Custom
-from minebatch.player.guessing.view import PlayerView, find_chances
 from minebatch.player.knowledge import MINE, NO_DENSITY, NO_TOTAL
+from minebatch.player.own_functions import AnswerError, Answers, Custom
+from minebatch.player.rules.deduction import NOT_FOUND, Deduction, note_cell
+from minebatch.player.view import PlayerView, find_chances
+from minebatch.wording import named
 
 _SAFE, _MINE = 1, 2  # the bits of a cell in `Custom.claims` and `Custom.proved`
 
@@ -78,7 +79,7 @@ def _unproved_claim(custom: Custom, where: str) -> str:
     if custom.proved[cell] or custom.claims[cell] == _SAFE | _MINE:
         fault = "is false"
     elif custom.over_budget:
-        fault = "counting cannot check without a larger --budget"
+        fault = f"counting cannot check without a larger {named.budget}"
     return f"called ({custom.row}, {custom.col}) {said}{where}, which {fault}"
 
 

@@ -7,10 +7,10 @@ from minebatch.kernel.struct import Struct
 from minebatch.player.counting.components import COUNTED
 from minebatch.player.counting.prover import count_all, prove
 from minebatch.player.counting.shortcut import Shortcut, prove_by_trials
-from minebatch.player.deduction import NOT_FOUND, Deduction, note_cell
-from minebatch.player.guessing.view import GROUPS, TABLES, PlayerView
 from minebatch.player.ladder import DEFAULT_BUDGET
+from minebatch.player.rules.deduction import NOT_FOUND, Deduction, note_cell
 from minebatch.player.rules.rule import BaseRule, Looks
+from minebatch.player.view import GROUPS, TABLES, PlayerView
 
 
 class Counting(Struct):
@@ -40,7 +40,7 @@ class Counting(Struct):
         return 0 if prover.proof_count else NOT_FOUND
 
 
-class Rule(BaseRule):
+class Exact(BaseRule):
     name, looks = "exact", Looks.AT_POSITION
 
     def finder(self, deduction: Deduction, player: PlayerView) -> Counting:

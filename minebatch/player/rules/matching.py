@@ -8,9 +8,9 @@ from minebatch.kernel.buffer import Int64s
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
-from minebatch.player.deduction import NOT_FOUND, Deduction, note_cell
 from minebatch.player.knowledge import MINE, Knowledge
-from minebatch.player.rules.pattern import Placing
+from minebatch.player.rules.deduction import NOT_FOUND, Deduction, note_cell
+from minebatch.player.rules.picture import Placing
 
 
 class Matcher(Struct):

@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from minebatch.player.deduction import Deduction
 from minebatch.player.knowledge import Knowledge
+from minebatch.player.rules.deduction import Deduction
 from minebatch.player.rules.pairs import TwoClues, pair_sweeps
 from minebatch.player.rules.rule import BaseRule, Found, Sweep
-from minebatch.player.steps import counted, name_cell, needs
+from minebatch.player.words import name_indices, needs
+from minebatch.wording import counted
 
 
-class Rule(BaseRule):
+class Overlap(BaseRule):
     name, covers, sweeps_stage = "overlap", "subtraction", "pair sweeps"
 
     def sweeps(self) -> list[Sweep]:
@@ -24,5 +25,5 @@ class Rule(BaseRule):
         return (
             f"{needs(known, p)}, and {needs(known, q)}. The cells that they share hold at most {known.left[p]}, "
             f"which leaves at least {known.left[q]} - {known.left[p]} = {mines} for the {counted(mines, 'other')} "
-            f"of {name_cell(known, q)}, and so none for the others of {name_cell(known, p)}"
+            f"of {name_indices(known, [q])}, and so none for the others of {name_indices(known, [p])}"
         )

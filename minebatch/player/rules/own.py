@@ -8,8 +8,8 @@ from minebatch.errors import InputError
 from minebatch.player.rules.rule import TAKEN_NAMES, BaseRule, Found, Looks, checked_name
 
 if TYPE_CHECKING:
-    from minebatch.player.deduction import Deduction
     from minebatch.player.knowledge import Knowledge
+    from minebatch.player.rules.deduction import Deduction
 
 
 @dataclass(frozen=True, eq=False)

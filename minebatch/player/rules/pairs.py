@@ -12,7 +12,7 @@ from minebatch.kernel.buffer import Int8s, UInt8s
 from minebatch.kernel.formula import Plane, union
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.struct import Struct
-from minebatch.player.deduction import NOT_FOUND, Deduction, note_around
+from minebatch.player.rules.deduction import NOT_FOUND, Deduction, note_around
 from minebatch.player.rules.planes import CLUES, SPAN, UNDECIDED_MINES, UNDECIDED_SAFE, any_in, moved_to
 from minebatch.player.rules.rule import Sweep
 

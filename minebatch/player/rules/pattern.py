@@ -3,31 +3,24 @@
 from functools import cached_property
 from html import escape
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from minebatch.board.geometry import DIRECTIONS, Cell
+from minebatch.board.geometry import DIRECTIONS
 from minebatch.errors import InputError
 from minebatch.kernel.formula import Plane, intersection, union
-from minebatch.player.rules.picture import Digit, digits_of, proved_by, rows_of, side_by_side, turns_of
+from minebatch.player.rules.picture import Digit, Placing, digits_of, proved_by, rows_of, side_by_side, turns_of
 from minebatch.player.rules.planes import ALL_MINES, CLUES, UNDECIDED, moved_to
 from minebatch.player.rules.rule import BaseRule, Found, Sweep, checked_name
 
 if TYPE_CHECKING:
-    from minebatch.player.deduction import Deduction
     from minebatch.player.knowledge import Knowledge
+    from minebatch.player.rules.deduction import Deduction
 
 _CELL = '<td style="width:2em;padding:.3em 0;text-align:center;border:1px solid;color:#000;background:{}">{}</td>'
 _COLOURS = {"?": "#CCC", "s": "#9FD9C3", "*": "#F2B08A"}
-
-
-class Placing(NamedTuple):
-    """One turn of a pattern, with its cells as offsets from its first digit."""
-
-    digits: tuple[Digit, ...]
-    proved: tuple[tuple[Cell, bool], ...]  # each with whether it is a mine
 
 
 class Pattern(BaseRule):
@@ -120,7 +113,7 @@ class Pattern(BaseRule):
         return Matcher(deduction, self.placings)
 
     def sentence(self, known: "Knowledge", found: Found) -> str:
-        from minebatch.player.steps import name_clue
+        from minebatch.player.words import name_clue
 
         clues = [name_clue(known, clue) for clue in found.clues]
         listed = f"{', '.join(clues[:-1])} and {clues[-1]} make" if clues[1:] else f"{clues[0]} makes"

@@ -100,3 +100,10 @@ def turns_of(rows: Rows) -> Iterator[Rows]:
     for upright in (rows, tuple(map("".join, zip(*rows, strict=True)))):
         for flipped in (upright, upright[::-1]):
             yield from (flipped, tuple(line[::-1] for line in flipped))
+
+
+class Placing(NamedTuple):
+    """One turn of a pattern, with its cells as offsets from its first digit."""
+
+    digits: tuple[Digit, ...]
+    proved: tuple[tuple[Cell, bool], ...]  # each with whether it is a mine

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from minebatch.errors import InputError
 from minebatch.kernel.formula import Plane
 from minebatch.player.ladder import ADDITIONS, RUNGS
+from minebatch.player.stages import STAGES, Stage
 
 if TYPE_CHECKING:
-    from minebatch.player.deduction import Deduction
     from minebatch.player.knowledge import Knowledge
+    from minebatch.player.rules.deduction import Deduction
 
 TAKEN_NAMES = (*RUNGS, *ADDITIONS, "start", "guess")  # A step's `rule` may be any of these.
 
@@ -39,7 +40,7 @@ class Looks(Enum):
 
 
 class BaseRule:
-    """A built-in rule is the class `Rule` in a file of its name here, and that name in player/ladder.py."""
+    """A built-in rule is a subclass and a file here, both of its name, and that name in player/ladder.py."""
 
     name: str
     looks = Looks.AT_CHANGED_CLUES
@@ -80,3 +81,11 @@ def checked_name(name: object, noun: str) -> str:
     if name.strip().lower() in TAKEN_NAMES:
         raise InputError(f"a {noun} cannot be named {name!r}, as a built-in rule or move is; choose another name")
     return name
+
+
+def stages_with(rules: list[BaseRule]) -> list[Stage]:
+    stages = list(STAGES)
+    for rule in rules:
+        stages.append(Stage(rule.sweeps_stage or f"{rule.name} sweeps", "sweeps", rule.sweeps_function, rule.name))
+        stages.append(Stage(f"{rule.name} on clues", "deductions", "player.deducing._search", rule.name))
+    return stages

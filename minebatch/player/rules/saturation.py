@@ -5,11 +5,12 @@ from typing import Any
 from minebatch.kernel.bits import count_bits
 from minebatch.kernel.jit import inline
 from minebatch.kernel.struct import Struct
-from minebatch.player.deduction import NOT_FOUND, Deduction, note_around
 from minebatch.player.knowledge import Knowledge
+from minebatch.player.rules.deduction import NOT_FOUND, Deduction, note_around
 from minebatch.player.rules.planes import CLUES, UNDECIDED_MINES, UNDECIDED_SAFE, near
 from minebatch.player.rules.rule import BaseRule, Found, Sweep
-from minebatch.player.steps import counted, needs
+from minebatch.player.words import needs
+from minebatch.wording import counted
 
 
 class OneClue(Struct):
@@ -30,7 +31,7 @@ class OneClue(Struct):
         return 0
 
 
-class Rule(BaseRule):
+class Saturation(BaseRule):
     name, covers, finishes = "saturation", "zero", True
 
     def sweeps(self) -> list[Sweep]:

@@ -17,11 +17,12 @@ from minebatch.player.rules.pattern import Pattern
 from minebatch.player.rules.pattern_file import MOST_ADDITIONS, read_patterns
 from minebatch.player.rules.rule import BaseRule
 from minebatch.player.rules.standard import PICTURES, standard
+from minebatch.wording import named
 
 
 @cache
 def built_in(name: str) -> BaseRule:
-    rule: BaseRule = import_module(f"minebatch.player.rules.{name}").Rule()
+    rule: BaseRule = getattr(import_module(f"minebatch.player.rules.{name}"), name.title())()
     return rule
 
 
@@ -45,7 +46,9 @@ class Rules:
         name, plus, rest = rung.partition("+") if isinstance(rung, str) else ("", "", "")
         if name.strip().lower() not in RUNGS:
             shown = getattr(rung, "name", name or rung)
-            raise InputError(f"unknown --rules {shown!r}; choose from {', '.join(RUNGS)}, and join additions by +")
+            raise InputError(
+                f"unknown {named.rules} {shown!r}; choose from {', '.join(RUNGS)}, and join additions by +"
+            )
         given = list(islice(_additions_in([rest, *additions] if plus else additions), 10 * MOST_ADDITIONS))
         added = sorted(dict.fromkeys(given), key=lambda each: isinstance(each, Rule))
         if sum(isinstance(each, Pattern) for each in added) > MOST_ADDITIONS or len(added) > 2 * MOST_ADDITIONS:
@@ -181,7 +184,7 @@ def _additions_in_text(text: str) -> Iterator[Addition]:
         else:
             known = ", ".join([*ADDITIONS, *PICTURES])
             raise InputError(
-                f"unknown addition {parts[0]!r} in --rules, and no file has that name; choose from {known}"
+                f"unknown addition {parts[0]!r} in {named.rules}, and no file has that name; choose from {known}"
             )
         del parts[: end or 1]
 

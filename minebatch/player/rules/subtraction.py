@@ -3,14 +3,15 @@
 from typing import Any
 
 from minebatch.kernel.formula import Plane
-from minebatch.player.deduction import Deduction
 from minebatch.player.knowledge import Knowledge
+from minebatch.player.rules.deduction import Deduction
 from minebatch.player.rules.pairs import Own, TwoClues, pair_sweeps
 from minebatch.player.rules.rule import BaseRule, Found, Sweep
-from minebatch.player.steps import counted, name_cell, needs
+from minebatch.player.words import name_indices, needs
+from minebatch.wording import counted
 
 
-class Rule(BaseRule):
+class Subtraction(BaseRule):
     name, sweeps_stage = "subtraction", "pair sweeps"
 
     def sweeps(self) -> list[Sweep]:
@@ -27,7 +28,7 @@ class Rule(BaseRule):
 
     def sentence(self, known: Knowledge, found: Found) -> str:
         p, q = found.clues
-        inner, outer = (name_cell(known, clue) for clue in ((p, q) if found.mines else (q, p)))
+        inner, outer = (name_indices(known, [clue]) for clue in ((p, q) if found.mines else (q, p)))
         return (
             f"{needs(known, p)}, and {needs(known, q)}. All undecided neighbours of {inner} also touch {outer}, "
             f"which leaves {known.left[q]} - {known.left[p]} = {len(found.mines)} for its "

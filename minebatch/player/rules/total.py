@@ -6,10 +6,10 @@ from minebatch.board.position import HIDDEN
 from minebatch.kernel.jit import inline
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
-from minebatch.player.deduction import NOT_FOUND, Deduction, note_cell
 from minebatch.player.knowledge import NO_TOTAL, Knowledge
+from minebatch.player.rules.deduction import NOT_FOUND, Deduction, note_cell
 from minebatch.player.rules.rule import BaseRule, Found, Looks
-from minebatch.player.steps import counted
+from minebatch.wording import counted
 
 
 class MinesLeft(Struct):
@@ -29,7 +29,7 @@ class MinesLeft(Struct):
         return 0
 
 
-class Rule(BaseRule):
+class Total(BaseRule):
     name, looks = "total", Looks.AT_POSITION
 
     def finder(self, deduction: Deduction, player: Any) -> MinesLeft:

@@ -14,11 +14,11 @@ from minebatch.kernel.buffer import Int64s
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
-from minebatch.player.deduction import NOT_FOUND, Deduction, note_cell
 from minebatch.player.knowledge import NO_CELL, Knowledge
+from minebatch.player.rules.deduction import NOT_FOUND, Deduction, note_cell
 from minebatch.player.rules.pairs import NEAREST_FIRST, TwoClues, clue_at
 from minebatch.player.rules.rule import BaseRule, Found, Looks
-from minebatch.player.steps import cells_at, indices_around, name_cells, needs
+from minebatch.player.words import indices_around, name_indices, needs
 
 _SIDE = 7  # The cells that matter lie in a square round the first clue, and a set of them is the bits of one word.
 _CENTRE = len(NEAREST_FIRST)  # the place of the first clue itself, after those near it
@@ -142,13 +142,13 @@ def _note_cells(three: ThreeClues, clue: int, second: int, third: int, answer: i
                 note_cell(deduction, known.neighbours[8 * near + direction], cell & mines != 0)
 
 
-class Rule(BaseRule):
+class Triple(BaseRule):
     name, looks = "triple", Looks.AT_EVERY_CLUE  # A change to Q or R may make an instance at a P that is as it was.
 
     def finder(self, deduction: Deduction, player: Any) -> ThreeClues:
         return ThreeClues(deduction)
 
     def sentence(self, known: Knowledge, found: Found) -> str:
-        cells = {clue: cells_at(known, indices_around(known, clue, known.unknown[clue])) for clue in found.clues}
-        sums = "; ".join(f"{needs(known, clue)} in {name_cells(undecided)}" for clue, undecided in cells.items())
+        cells = {clue: indices_around(known, clue, known.unknown[clue]) for clue in found.clues}
+        sums = "; ".join(f"{needs(known, clue)} in {name_indices(known, near)}" for clue, near in cells.items())
         return f"{sums}. These cells are the same in every way to meet these clues at once"

@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from minebatch.player.deduction import Deduction
 from minebatch.player.knowledge import Knowledge
+from minebatch.player.rules.deduction import Deduction
 from minebatch.player.rules.planes import ALL_MINES, CLUES, near
 from minebatch.player.rules.rule import BaseRule, Found, Sweep
 from minebatch.player.rules.saturation import OneClue
-from minebatch.player.steps import name_clue
+from minebatch.player.words import name_clue
 
 
-class Rule(BaseRule):
+class Zero(BaseRule):
     name = "zero"
 
     def sweeps(self) -> list[Sweep]:

@@ -7,49 +7,37 @@ import numpy as np
 
 from minebatch.board.geometry import Cell, Geometry
 from minebatch.board.position import HIDDEN
-from minebatch.errors import worded
 from minebatch.kernel.buffer import Floats
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
 from minebatch.player.counting.components import COUNTED
 from minebatch.player.counting.what_if import note_position
 from minebatch.player.guessing.best import Best, find_traps, guess_best, list_endgame
-from minebatch.player.guessing.catalog import REASONS
 from minebatch.player.guessing.endgame import UNKNOWN, search, take_region, wins_after
 from minebatch.player.guessing.lookahead import MAX_CANDIDATES, chance_of_progress, choose_candidates, score_cell
 from minebatch.player.guessing.region import MAX_CELLS, MAX_LAYOUTS
 from minebatch.player.guessing.simple import guess_safest
-from minebatch.player.guessing.view import PlayerView, find_chances
 from minebatch.player.knowledge import NO_TOTAL
 from minebatch.player.solving.solver import Solver, count, solve_positions
 from minebatch.player.solving.task import Task
+from minebatch.player.strategies import REASONS, WHY
+from minebatch.player.view import PlayerView, find_chances
 from minebatch.run.driver import run_one
+from minebatch.wording import named
 
 Answer = TypeVar("Answer")
 # One position can afford a deeper search than a million games can: the first figure for the perfect move and for each
 # move that is asked about, and the second for all their rivals together.
 _MOVE_WORK, _RIVALS_WORK = 100_000_000, 50_000_000
 _RUNNERS_UP = 3
-WHY = {
-    "sealed": "No clue from elsewhere can ever resolve this part of the board, as in a true 50/50, so a safer guess "
-    "would only put off its risk. This is the best way in, and its clue may help with the rest.",
-    "endgame": "Every way to play on was searched, and no move wins more layouts.",
-    "fifty_fifty": "This cell may simply be safe. But if it is a mine, it is part of a 50/50 that nothing could "
-    "resolve, so opening it now risks no more than that 50/50 would, and its clue may help with the rest.",
-    "lookahead": "Looking ahead at each clue that the most promising cells could show, this one best combines a low "
-    "risk with a position that can be won.",
-    "safest": "No cell is safer, and looking ahead needs the whole board, its mine total and a cell "
-    "whose clue can tell something.",
-}
 
 
 # Why a win chance is missing.
-_TRY_ROLLOUTS = "; --rollouts N gives an estimate"
 NO_WIN_CHANCE = {
     "total": "it needs the mine total",
     "part": "it needs the whole board",
-    "size": f"the search takes under {MAX_LAYOUTS:,} layouts and at most {MAX_CELLS} undecided cells{_TRY_ROLLOUTS}",
-    "work": f"the search reached its limit of work{_TRY_ROLLOUTS}",
+    "size": f"the search takes under {MAX_LAYOUTS:,} layouts and at most {MAX_CELLS} undecided cells",
+    "work": "the search reached its limit of work",
     "no guess": "it is worked out only where counting has finished and no cell is safe",
 }
 
@@ -81,7 +69,8 @@ class Move(_MoveFields):
 
     def lacking(self, cause: str) -> "Move":
         """Note the cause, if it has no win chance."""
-        self.why_no_win_chance = worded(NO_WIN_CHANCE[cause]) if self.win_chance is None else None
+        advice = f"; {named.rollouts} N gives an estimate" * (cause in ("size", "work"))
+        self.why_no_win_chance = NO_WIN_CHANCE[cause] + advice if self.win_chance is None else None
         return self
 
 

@@ -15,9 +15,10 @@ from minebatch.player.counting.prover import count_all, count_each
 from minebatch.player.knowledge import NO_TOTAL
 from minebatch.player.solving.solver import Solver
 from minebatch.player.solving.task import frontier_totals
-from minebatch.player.steps import Step, cells_at, counted, indices_around, name_cells, needs
+from minebatch.player.steps import Step
+from minebatch.player.words import cells_at, indices_around, name_indices, needs
+from minebatch.wording import counted
 
-TO_PLACE = "to place"  # the words by which a step shows that it uses the mine total
 _SETS_TRIED = 6000
 _TARGETS_TRIED = 8
 _MOST_SPELT_OUT = 12  # clues
@@ -123,16 +124,15 @@ class ClueSets:
         known, proofs = self.solver.known, self.proofs(clues)
         safe, mines = (cells_at(known, (proof >> 1 for proof in proofs if proof & 1 == kind)) for kind in (0, 1))
         reason = self._total_reason(sorted(clues)) if self.with_total else self._clue_reason(sorted(clues))
-        return Step("exact", cells_at(known, clues), safe, mines, reason)
+        return Step("exact", cells_at(known, clues), safe, mines, reason)._replace(uses_total=self.with_total)
 
     def _clue_reason(self, clues: list[int]) -> str:
         known, parts = self.solver.known, self.solver.prover.parts
         sums = [
-            f"{needs(known, clue)} in {name_cells(cells_at(known, self.undecided(clue)))}"
-            for clue in clues[:_MOST_SPELT_OUT]
+            f"{needs(known, clue)} in {name_indices(known, self.undecided(clue))}" for clue in clues[:_MOST_SPELT_OUT]
         ]
         if len(clues) > _MOST_SPELT_OUT:
-            sums.append(f"and so on for {name_cells(cells_at(known, clues[_MOST_SPELT_OUT:]))}")
+            sums.append(f"and so on for {name_indices(known, clues[_MOST_SPELT_OUT:])}")
         is_whole = parts.count and parts.groups.component_clues == len(clues)  # else the search for fewer was cut short
         ways = parts.states.forward[parts.states.base[parts.end[0]]] if is_whole else None
         return f"{'; '.join(sums)}. {_agree(ways, 'way')} to meet these {len(clues)} clues at once"
@@ -140,11 +140,11 @@ class ClueSets:
     def _total_reason(self, clues: list[int]) -> str:
         known, join, totals = self.solver.known, self.solver.prover.join, frontier_totals(self.solver)
         reason = (
-            f"{known.mines} - {known.mines - known.mines_left} known = {counted(known.mines_left, 'mine')} {TO_PLACE}"
+            f"{known.mines} - {known.mines - known.mines_left} known = {counted(known.mines_left, 'mine')} to place"
         )
         if clues:
             span = totals[0] if len(totals) == 1 else f"{totals[0]} to {totals[-1]}"
-            reason += f"; the undecided cells beside {name_cells(cells_at(known, clues))} need {span}"
+            reason += f"; the undecided cells beside {name_indices(known, clues)} need {span}"
         if join.interior:
             others = counted(join.interior, "other cell" if clues else "undecided cell")
             if not clues:

@@ -19,11 +19,12 @@ from minebatch.player.knowledge import MINE, NO_CELL
 from minebatch.player.ladder import RUNGS
 from minebatch.player.rules.rule import Found, Looks
 from minebatch.player.rules.sets import built_in
-from minebatch.player.solving.exact_steps import TO_PLACE, exact_step, simplest_count
+from minebatch.player.solving.exact_steps import exact_step, simplest_count
 from minebatch.player.solving.solver import Solver, load_position
 from minebatch.player.solving.task import Task
 from minebatch.player.solving.walkthrough import Walkthrough
-from minebatch.player.steps import Step, indices_around, rule_step
+from minebatch.player.steps import Step, rule_step
+from minebatch.player.words import indices_around
 from minebatch.run.driver import run_one
 
 # The search climbs the ladder, so here a rung goes by its place in it.
@@ -177,6 +178,7 @@ def hint_steps(task: Task) -> list[Step]:
 
     def work(halt: Halt) -> list[Step]:
         with borrowed(Solver, task.geometry, task.budget) as solver:
+            solver.known._origin = task.origin
             search = HintSearch(solver.stopping_at(halt), task)
             for rung in range(task.rule_count):
                 if steps := search.by_local_rules(rung):
@@ -201,7 +203,7 @@ def steps_deciding(task: Task, cells: Collection[Cell]) -> list[Step]:
     kept: list[Step] = []
     for number, step in reversed(list(enumerate(walk.steps))):
         if not wanted.isdisjoint(step.safe + step.mines):
-            if step.rule not in local_rules or TO_PLACE in step.reason:  # A proof from the total rests on every step.
+            if step.rule not in local_rules or step.uses_total:  # A proof from the total rests on every step.
                 return walk.steps[: number + 1] + kept
             kept.insert(0, step)
             wanted.update(cell for clue in step.clues for cell in task.geometry.around(clue))

@@ -14,8 +14,8 @@ from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.player.counting.prover import count_each
 from minebatch.player.deducing import next_active
-from minebatch.player.deduction import NOT_FOUND, start_afresh
 from minebatch.player.knowledge import NO_CELL, NO_TOTAL
+from minebatch.player.rules.deduction import NOT_FOUND, start_afresh
 from minebatch.player.rules.sets import built_in
 from minebatch.player.solving.exact_steps import ClueSets
 from minebatch.player.solving.solver import Solver, load

@@ -13,7 +13,6 @@ from minebatch.player.counting.chances import write_chances, write_proved
 from minebatch.player.counting.components import COUNTED, IMPOSSIBLE, OVER_BUDGET
 from minebatch.player.counting.prover import Prover, count_all, count_each
 from minebatch.player.deducing import Clues, accept, decide, find_next, learn_clue, restart
-from minebatch.player.guessing.view import PlayerView
 from minebatch.player.knowledge import (
     MINE,
     NO_CELL,
@@ -28,6 +27,7 @@ from minebatch.player.knowledge import (
 )
 from minebatch.player.rules.rule import BaseRule
 from minebatch.player.rules.sets import OVERLAP, SATURATION, Rules
+from minebatch.player.view import PlayerView
 
 _ONE_CLUE_RULES = len(SATURATION.names)
 

@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from minebatch.board.geometry import Geometry
+from minebatch.board.geometry import Cell, Geometry
 from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
-from minebatch.player.guessing.custom import customs_of, explained
 from minebatch.player.knowledge import NO_CELL, NO_DENSITY, NO_TOTAL
+from minebatch.player.own_functions import customs_of, explained
 from minebatch.player.rules.sets import Rules
 from minebatch.player.solving.solver import Puzzles, Solver, solve_positions
+from minebatch.player.words import name_clue
 from minebatch.run.driver import run_one
 
 _MOST_RANGES = 4
@@ -29,6 +30,7 @@ class Task:
     budget: int
     topology: str = "square"
     density: float | None = None  # only without totals
+    origin: Cell = (0, 0)  # the cell that sentences call (0,0)
 
     @property
     def geometry(self) -> Geometry:
@@ -48,6 +50,7 @@ class Task:
         """Lend a solver for its rules. One that holds a user's function is not kept afterwards."""
         built_for: tuple[Any, ...] = (self.geometry, self.budget, *([self.rules] if self.rules.additions else []))
         with nullcontext(Solver(*built_for)) if self.rules.functions else borrowed(Solver, *built_for) as solver:
+            solver.known._origin = self.origin
             try:
                 yield solver
             except Exception as error:
@@ -87,8 +90,7 @@ def why_impossible(task: Task) -> str:
 def _describe_fault(solver: Solver) -> str:
     known, culprit = solver.known, solver.prover.culprit
     if culprit != NO_CELL:
-        row, col = divmod(culprit, known.width)
-        return f"no layout fits both the {known.seen[culprit]} at ({row},{col}) and the cells and clues around it"
+        return f"no layout fits both {name_clue(known, culprit)} and the cells and clues around it"
     ranges = [str(low) if low == high else f"{low} to {high}" for low, high in _fitting_totals(solver)]
     if len(ranges) > _MOST_RANGES:
         ranges = [*ranges[: _MOST_RANGES - 2], "...", ranges[-1]]

@@ -1,1 +1,133 @@
 """Counting what each rule does, and the pictures that hard rounds rest on."""
+
+from collections import defaultdict
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+import minebatch
+from minebatch.display.picture_file import require_picture_path
+from minebatch.game.results import Played, Wanted
+from minebatch.kernel.halt import Halt
+from minebatch.player.ladder import require_cell_by_cell
+from minebatch.run.sweep import Sweep
+from minebatch.settings.options import option, taking
+from minebatch.settings.playing import DEFAULT_BOARDS, Job, LogicSweep
+from minebatch.settings.values import MAX_BOARDS, whole
+from minebatch.store.table import Row, Table
+from minebatch.studies import command, note, print_results
+from minebatch.studies.census.pictures import picture_rows, pictures_text, upright
+from minebatch.studies.census.tables import COUNTED, Census, Pictures, rule_rows
+from minebatch.studies.chunks import Chunk, play_chunks, warn_of_budget
+from minebatch.studies.tally import Counted, Sums, Tally
+from minebatch.wording import named
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from minebatch.store.table_file import Results
+
+
+@taking(LogicSweep)
+def census(asked: LogicSweep) -> "pd.DataFrame":
+    """Play `n` random boards round by round, and give a row for each combination of settings and each of its rules.
+
+    The settings are those of `simulate`, without guessing. In a round, the first rule that decides anything is applied
+    everywhere at once. `rounds_mean`, `safe_mean` and `mines_mean` are a `rule`'s rounds and cells on a board, and
+    `boards_share` is the share of boards that needed it. Each has an `_error`, the half-width of its 95% interval.
+    """
+    return _run(asked, Census()).frame()
+
+
+@taking(LogicSweep)
+def patterns(asked: LogicSweep) -> "pd.DataFrame":
+    """Give a row for each picture that hard rounds rest on, the commonest first. The settings are those of `census`.
+
+    A hard round is one of any rule after "saturation", and its pictures are the fewest clues that prove each of its
+    cells. `picture` is text that `Pattern` takes, `per_board` how often it was met, `rule` the rule that mostly found
+    it, and `name` its name if it is a built-in pattern. `plot` draws the table as a sheet.
+    """
+    return _run(asked, Pictures()).frame()
+
+
+@command("census", LogicSweep, "results/census.parquet")
+def _census(asked: LogicSweep) -> None:
+    """Count how often each rule is needed, and how many cells it decides.
+
+    Games are played in rounds. In a round, the simplest rule that can decide anything is applied everywhere at once.
+    It prints and stores each rule's mean rounds, safe cells and mines on a board.
+
+    examples:
+      minebatch census --preset expert --rules exact --n 10k
+      minebatch census --size 16x16 --density 0.1:0.25:0.05 --rules saturation+1-1+1-2 --n 10k
+    """
+    print_results(_run(asked, Census()), asked.quiet)
+
+
+_TOP = option(10, "N", "how many pictures to print (default: 10)")
+_SHEET = option(None, "FILE", "also draw the commonest as a sheet, in PNG, SVG or PDF")
+
+
+@command("patterns", LogicSweep, "results/patterns.parquet", top=_TOP, image=_SHEET)
+def _patterns(asked: LogicSweep, top: Any, image: str | None) -> None:
+    """Find the commonest patterns of clues in random games.
+
+    Wherever one clue at a time is not enough, it draws the fewest clues that are, as a picture. A digit is an open cell
+    with that many mines in the ? cells beside it, and . is open, a known mine or off the board.
+    It stores all the pictures, and prints the commonest as a file of patterns, which --rules can add to a rung.
+
+    examples:
+      minebatch patterns --preset expert --rules overlap --n 2k --image sheet.png
+    """
+    count, path = whole(top, named.top, 1, 10**9), image and require_picture_path(image)
+    results = _run(asked, Pictures())
+    print(pictures_text(results.rows[:count]), flush=True)
+    if path and results.rows:
+        minebatch.plot(results.frame(), path)
+    note(f"{len(results.rows):,} pictures" + f", stored in {results.path}" * bool(results.rows), asked.quiet)
+
+
+def _run(asked: LogicSweep, table: Table) -> "Results":
+    (jobs, ways), has_pictures = asked.jobs("a census"), isinstance(table, Pictures)
+    n = DEFAULT_BOARDS if asked.n is None else whole(asked.n, named.n, 1, MAX_BOARDS)
+    for job in jobs if has_pictures else []:
+        require_cell_by_cell(job.deal.geometry, "finding pictures")
+    workers, file, stored = asked.workers(ways), asked.open(table, ways), defaultdict(list)
+    for key, row in file.resumed.items():
+        stored[key[:-1]].append(row)
+    counts = [RoundCount(job, n, has_pictures, stored[job.keys()[0]]) for job in jobs]
+    rows = Sweep(counts, file.store).run(workers)
+    warn_of_budget(sum(count.sums[0]["over_budget"] for count in counts))
+    return file.results(sorted(rows, key=lambda row: -row["per_board"]) if has_pictures else rows)
+
+
+class RoundCount(Tally):
+    """It plays a job round by round. A longer run has all that a shorter one found, so its rows replace those."""
+
+    def __init__(self, job: Job, n: int, has_pictures: bool, stored: list[Row]) -> None:
+        self.wanted, self.slowness = (Wanted.ROUNDS | Wanted.PICTURES, 100) if has_pictures else (Wanted.ROUNDS, 5)
+        self.kept = [row for row in stored if row["n"] >= n]
+        super().__init__(job, n, None, [Sums(n=n if self.kept else 0)])
+
+    @staticmethod
+    def work(tasks: list[Chunk], halt: Halt) -> list[Counted]:
+        return [Counted([_sums_of(played)], played.seconds) for played in play_chunks(tasks, halt)]
+
+    def rows(self) -> list[Row]:
+        (sums,), rows_of = self.sums, picture_rows if Wanted.PICTURES in self.wanted else rule_rows
+        shared = self.job.row() | {"n": sums["n"], "over_budget": sums["over_budget"]}
+        return self.kept or [shared | row for row in rows_of(self.job, sums)]
+
+
+def _sums_of(played: Played) -> Sums:
+    """Add up each count, its square and the boards that have it, by the rule's place; and count the pictures."""
+    sums: Sums = Sums(n=played.totals[0].n, over_budget=played.totals[0].over_budget)
+    if played.rounds is None:  # The run was halted.
+        return sums
+    for name in COUNTED:
+        values = played.rounds[name].astype(np.int64)
+        for ending, terms in ("", values), ("_squares", values**2), ("_boards", np.sign(values)):
+            sums.update({(name + ending, place): total for place, total in enumerate(terms.sum(axis=0).tolist())})
+    for (proof, place), times in (played.pictures or {}).items():
+        sums["picture", upright(proof), place] += times
+    return sums

@@ -1,6 +1,5 @@
 """The clicks of a batch of boards, as a table."""
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -9,12 +8,13 @@ from numpy.typing import NDArray
 
 from minebatch.board.boards import Boards
 from minebatch.board.geometry import Cell, Geometry, clues_of
-from minebatch.errors import InputError, require_memory
+from minebatch.errors import InputError, warn
 from minebatch.kernel.buffer import Int64s, UInt8s
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.jit import kernel
 from minebatch.kernel.pool import borrowed
 from minebatch.kernel.struct import Struct
+from minebatch.machine import require_memory
 from minebatch.player.ladder import require_cell_by_cell
 from minebatch.run.driver import Workers, driving
 from minebatch.studies.clicks.search import UNKNOWN, Search, fewest_clicks
@@ -84,7 +84,7 @@ def clicks_table(boards: Boards, budget: int | None, with_moves: bool, workers: 
         table["fewest_clicks"] = pd.arrays.IntegerArray(fewest, fewest == UNKNOWN)
         if unknown := int((fewest == UNKNOWN).sum()):
             message = f"the fewest clicks of {unknown:,} of {len(boards):,} boards are left null: the search passed its"
-            warnings.warn(f"{message} budget of {budget:,} steps, or the board is too wide for it", stacklevel=3)
+            warn(f"{message} budget of {budget:,} steps, or the board is too wide for it")
     return table.assign(moves=pd.Series(moves, dtype=object)) if with_moves else table
 
 

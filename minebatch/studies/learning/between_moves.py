@@ -13,8 +13,8 @@ from minebatch.game.results import Wanted
 from minebatch.game.workspace import workspace_for
 from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.kernel.halt import Halt, new_halt
-from minebatch.player.guessing.next_moves import next_moves
 from minebatch.player.knowledge import NO_CELL
+from minebatch.player.solving.next_moves import next_moves
 from minebatch.run.driver import Workers, driving
 from minebatch.studies.chunks import rough_seconds
 

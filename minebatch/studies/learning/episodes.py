@@ -9,15 +9,15 @@ import numpy as np
 
 from minebatch.board.boards import Boards
 from minebatch.board.deal import Deal
-from minebatch.errors import InputError, require_memory
+from minebatch.errors import InputError
 from minebatch.game.live import LiveGames, bytes_a_game
 from minebatch.kernel.buffer import Floats, Int64s
+from minebatch.machine import require_memory
 from minebatch.player.rules.sets import Rules
-from minebatch.run.driver import Workers
-from minebatch.settings.combinations import Playing
 from minebatch.settings.dealing import OneDealing
-from minebatch.settings.keywords import Number
-from minebatch.settings.values import number, seed_of, threads_of, whole
+from minebatch.settings.options import Number
+from minebatch.settings.playing import Playing
+from minebatch.settings.values import number, seed_of, whole
 from minebatch.studies.learning.between_moves import run_rules
 
 _ENDLESS = 2**62
@@ -63,7 +63,7 @@ class Episodes(OneDealing, Playing):
         self._shared = _Supply(deal, self._first)
         self._own: dict[int, _Supply] = {}  # by place, for the games that were given a seed of their own
         settings = self.logic_for(deal, self.rules)
-        self._workers = Workers(threads_of(self.threads), quiet=self.quiet)
+        self._workers = self.workers()
         self._rewards = {
             name: float(number(getattr(self, f"{name}_reward"), f"{name}_reward"))
             for name in ("win", "loss", "progress", "wasted")

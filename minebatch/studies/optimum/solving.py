@@ -1,26 +1,26 @@
 """A run of `optimum`: search each deal to the end, or else bound its wins from both sides."""
 
+import math
 import time
 from dataclasses import replace
-from functools import partial
+from typing import Any
 
 import numpy as np
 
 from minebatch.board.deal import Deal
-from minebatch.errors import require_memory
 from minebatch.kernel.buffer import Int64s
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.monitor import Monitor
+from minebatch.machine import require_memory
 from minebatch.player.guessing.perfect import LEAST_SLOTS, MAX_CELLS, UNKNOWN, most_wins
-from minebatch.run.driver import Workers, driving
-from minebatch.run.progress import Progress
-from minebatch.store.keyed_file import Row
-from minebatch.studies.optimum.limits import LAYOUT_BYTES, MOST_LAYOUTS, MOST_STEPS, layout_count
+from minebatch.run.driver import Workers
+from minebatch.run.sweep import Combination, Status, Sweep
+from minebatch.store.table import Row
+from minebatch.store.table_file import TableFile
 from minebatch.studies.optimum.listing import search_of
-from minebatch.studies.optimum.optima_file import OptimaFile, optimum_row
+from minebatch.studies.optimum.table import LAYOUT_BYTES, MOST_LAYOUTS, MOST_STEPS, layout_count, optimum_row
 
 _MOST_SLOTS = 1 << 25  # of 16 bytes
-_STORE_SECONDS = 5
 
 
 class _Attempt:
@@ -64,48 +64,51 @@ class _Attempt:
         return most_wins(self.search, to_beat, work)
 
 
-class Optimisation:
-    """The searches of several deals, each of which comes with its density. A thread takes one deal at a time."""
+class _Solving(Combination):
+    """One deal, which is one task. Its row is noted as soon as it ends, so that Ctrl-C loses none that waits."""
 
-    def __init__(self, deals: dict[Deal, float], budget: int, file: OptimaFile | None) -> None:
-        self.deals, self.budget, self.file = deals, budget, file
-        self.most_layouts = max(map(layout_count, deals))
-        # One memory serves all the deals and threads, since other starts soon lead to the same positions.
-        slots = min(max(LEAST_SLOTS, 128 << self.most_layouts.bit_length()), _MOST_SLOTS)
-        require_memory(16 * slots + LAYOUT_BYTES * self.most_layouts, "the search")
-        self.memory = np.zeros(2 * slots, np.int64)
-        self.running: dict[Deal, _Attempt] = {}
-        self.rows: list[Row] = []  # in the order in which they end
-        self.stored, self.stored_at, self.rows_shown = 0, time.monotonic(), 0.0
+    def __init__(self, deal: Deal, density: float, budget: int, memory: Int64s) -> None:
+        self.deal, self.density, self.budget, self.memory = deal, density, budget, memory
+        self.attempt: _Attempt | None = None  # while it runs
+        self.seconds, self._rows, self._is_begun = 0.0, list[Row](), False
 
-    def run(self, workers: Workers) -> list[Row]:
-        """Give a row for each deal. Those that are done are stored now and then, and at the end or on Ctrl-C."""
-        with driving(replace(workers, threads=min(workers.threads, MOST_LAYOUTS // self.most_layouts))) as driver:
-            try:
-                list(driver.gather(self._solve, self.deals, partial(self._tick, driver.progress)))
-            finally:
-                self._store()
-        return self.rows
+    def next_task(self, seconds: float) -> tuple[Any, float] | None:
+        was_begun, self._is_begun = self._is_begun, True
+        return None if was_begun else (self, math.inf)
 
-    def _solve(self, deal: Deal, halt: Halt) -> None:
-        began = time.thread_time()
-        self.running[deal] = _Attempt(deal, self.budget, self.memory, halt)
-        bounds = self.running[deal].bounds()
-        del self.running[deal]
-        if not halt[0]:  # What a halted search gives is void.
-            run = {"density": self.deals[deal], "search_budget": self.budget, "seconds": time.thread_time() - began}
-            self.rows.append(optimum_row(deal, layout_count(deal), *bounds) | run)
+    @staticmethod
+    def work(tasks: list["_Solving"], halt: Halt) -> list["_Solving"]:
+        for one in tasks:
+            began, one.attempt = time.thread_time(), _Attempt(one.deal, one.budget, one.memory, halt)
+            row = optimum_row(one.deal, *one.attempt.bounds()) | {"seconds": time.thread_time() - began}
+            if not halt[0]:  # What a halted search gives is void.
+                one._rows, one.has_news = [row | {"density": one.density, "search_budget": one.budget}], True
+            one.attempt = None
+        return tasks
 
-    def _tick(self, progress: Progress) -> None:
-        # Nothing tells when a search will end, so one that is running is taken to need its whole budget.
-        shares = [attempt.share_spent() for attempt in list(self.running.values())]
-        self.rows_shown = max(self.rows_shown, len(self.rows) + sum(shares))
-        text = f"{len(self.rows):,} of {len(self.deals):,} rows, the next at {max(shares, default=0):.0%} of its budget"
-        progress.show(self.rows_shown, max(len(self.deals) - self.rows_shown, 0), text)
-        if time.monotonic() >= self.stored_at + _STORE_SECONDS:
-            self._store()
+    def add(self, task: Any, result: Any, seconds: float) -> int:
+        return 1
 
-    def _store(self) -> None:
-        if self.file and (rows := self.rows[self.stored :]):
-            self.file.store(rows)
-            self.stored, self.stored_at = self.stored + len(rows), time.monotonic()
+    def rows(self) -> list[Row]:
+        return self._rows
+
+
+def solve_deals(deals: dict[Deal, float], budget: int, workers: Workers, file: TableFile) -> list[Row]:
+    """Give a row for each deal, which comes with its density. A thread takes one deal at a time."""
+    most_layouts, shown = max(map(layout_count, deals)), 0.0
+    # One memory serves all the deals and threads, since other starts soon lead to the same positions.
+    slots = min(max(LEAST_SLOTS, 128 << most_layouts.bit_length()), _MOST_SLOTS)
+    require_memory(16 * slots + LAYOUT_BYTES * most_layouts, "the search")
+    memory = np.zeros(2 * slots, np.int64)
+    searches = [_Solving(deal, density, budget, memory) for deal, density in deals.items()]
+
+    def status() -> Status:
+        """Nothing tells when a search will end, so one that is running is taken to need its whole budget."""
+        nonlocal shown
+        shares = [attempt.share_spent() for one in searches if (attempt := one.attempt)]
+        shown = max(shown, (done := sum(len(one.rows()) for one in searches)) + sum(shares))
+        text = f"{done:,} of {len(deals):,} rows, the next at {max(shares, default=0):.0%} of its budget"
+        return shown, max(len(deals) - shown, 0), text
+
+    threads = min(workers.threads, MOST_LAYOUTS // most_layouts)
+    return Sweep(searches, file.store).run(replace(workers, threads=threads), status)

@@ -1,1 +1,92 @@
-"""What a recorded game of a player was worth, move by move."""
+"""Reviewing a player's games."""
+
+from dataclasses import KW_ONLY, MISSING, dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+import minebatch
+from minebatch.display.table_text import frame_text
+from minebatch.errors import InputError
+from minebatch.files import PathName
+from minebatch.formats.replays import require_toollib
+from minebatch.settings.exporting import Exporting
+from minebatch.settings.options import Number, Several, option, taking
+from minebatch.settings.playing import Running
+from minebatch.settings.values import budget_of, whole
+from minebatch.studies import JSON, command
+from minebatch.wording import named
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from minebatch.studies.review.games import Review
+
+
+@dataclass(eq=False)
+class ReviewOptions(Running, Exporting):
+    files: Several[PathName] = option(MISSING, "FILE", "a replay, or a folder to search for them", positional=True)
+    _: KW_ONLY
+    game: Number | None = option(None, "I", "the index of one game, in a file of several")
+    summary: bool = option(False, help="give a table with a row for each game")
+    html: PathName | None = None
+    budget: Number | None = None
+
+
+@taking(ReviewOptions)
+def review(asked: ReviewOptions) -> "pd.DataFrame":
+    """Give a row for each click or chord that opened a cell or hit a mine, with its risk and a verdict.
+
+    `files` is a replay, a folder of them, or a list of either. A file or a game that cannot be reviewed costs a
+    warning, unless none can. `game` picks one game of each file, by its index. With `summary` there is instead a row
+    for each game. `html` is a file for a page that steps through one game, and `out` a Parquet file for the table,
+    which is overwritten only with `force`. `budget` is as for `solve`.
+    """
+    from minebatch.studies.review.games import games_table, moves_table
+
+    export, reviews = asked.exporter(), _reviews(asked, asked.summary)
+    export(table := games_table(reviews) if asked.summary else moves_table(reviews))
+    return table
+
+
+@command("review", ReviewOptions, json=JSON)
+def _review(asked: ReviewOptions, json: bool) -> None:
+    """Review replays of your games: which guesses were forced, and what you missed.
+
+    It reads .avf, .evf, .evfs, .mvf, .rmv and RAWVF files, and needs `pip install ms-toollib`.
+    Cells are (row,col), counted from 0.
+
+    examples:
+      minebatch review docs/examples/game.rawvf --html game.html
+      minebatch review docs/examples --summary --out games.parquet
+    """
+    from minebatch.studies.review.text import review_lines
+
+    if not (json or asked.summary or asked.out):
+        print(*("\n".join(review_lines(done)) for done in _reviews(asked, True)), sep="\n\n")
+        return
+    table = review(**vars(asked))
+    if json:
+        print(table.to_json(orient="records", double_precision=15))
+    elif asked.out is None:
+        print(frame_text(table, {"file", "player", "mode", "ending"}))
+
+
+def _reviews(asked: ReviewOptions, with_summary: bool) -> "list[Review]":
+    from minebatch.display.board_page import require_page_path
+    from minebatch.studies.review.games import replay_paths, review_files
+    from minebatch.studies.review.page import review_page
+
+    require_toollib("review")
+    paths, page = replay_paths(asked.files), None if asked.html is None else require_page_path(asked.html)
+    if page and len(paths) > 1:
+        raise InputError(f"{named.html} takes one replay and there are {len(paths):,}; name one")
+    solver = partial(minebatch.solve, budget=budget_of(asked.budget), threads=1, quiet=True)
+    only_game = None if asked.game is None else whole(asked.game, named.game, 0, 10**9)
+    reviews = review_files(paths, only_game, solver, bool(with_summary or page), asked.workers())
+    if page and len(reviews) > 1:
+        raise InputError(
+            f"{named.html} takes one game and this replay has {len(reviews):,}; pick one with {named.game}"
+        )
+    if page:
+        review_page(reviews[0], solver).save(page)
+    return reviews

@@ -2,7 +2,6 @@
 
 import math
 import os
-import warnings
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from minebatch.board.boards import Boards
-from minebatch.errors import InputError, worded
+from minebatch.errors import InputError, warn
 from minebatch.formats.reading import load_file
 from minebatch.formats.replays import SUFFIXES, Recording, recordings_of
 from minebatch.formats.text import printable
@@ -23,6 +22,7 @@ from minebatch.settings.values import path_of
 from minebatch.studies.clicks.table import DEFAULT_STEPS, clicks_table, units_opened
 from minebatch.studies.review.fitness import has_usual_odds, require_reviewable
 from minebatch.studies.review.judging import Judged, Solve, judge_moves
+from minebatch.wording import named
 
 _TYPES = (
     dict.fromkeys(["risk", "lowest_risk", "win_chance", "advised_risk", "advised_win_chance"], "float64")
@@ -85,7 +85,7 @@ def review_files(
                 elif len(paths) == len(results) == 1:
                     raise InputError(result)
                 else:
-                    warnings.warn(result, stacklevel=4)
+                    warn(result)
     if not reviews:
         raise InputError(f"none of the {f'{len(paths):,} files' if paths[1:] else 'games'} could be reviewed")
     if unknown := sum(
@@ -93,8 +93,8 @@ def review_files(
         for review in reviews
         for move in review.moves
     ):
-        message = f"counting passed its budget, so the risks of {unknown:,} moves are null; raise --budget"
-        warnings.warn(worded(message), stacklevel=4)
+        message = f"counting passed its budget, so the risks of {unknown:,} moves are null; raise {named.budget}"
+        warn(message)
     return reviews
 
 

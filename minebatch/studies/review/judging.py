@@ -12,8 +12,8 @@ from minebatch.formats.replays import PlayerMove, Recording
 from minebatch.kernel.buffer import Int8s
 from minebatch.kernel.halt import Halt
 from minebatch.player.ladder import RUNGS
+from minebatch.player.solving.solution import Solution
 from minebatch.player.steps import Step
-from minebatch.studies.positions.solution import Solution
 from minebatch.studies.review.fitness import has_usual_odds
 
 Solve = Callable[..., Solution]  # `minebatch.solve`, with some keywords filled in

@@ -1,0 +1,171 @@
+"""What is shown of a solution: its diagram, the remarks below that, and its JSON."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebatch.board.geometry import Cell
+from minebatch.board.position import FLAGGED
+from minebatch.display.diagram import Diagram
+from minebatch.player.solving.solution import Solution
+from minebatch.player.words import name_cells
+from minebatch.wording import percent
+
+if TYPE_CHECKING:
+    from minebatch.player.solving.advice import Advice, Move
+
+
+def solution_remarks(found: Solution, with_mines: bool = True) -> Iterator[str]:
+    if not found.possible or found.hint is not None:
+        yield _hint_remark(found) if found.possible else "The position is impossible."
+        return
+    flagged = found.view == FLAGGED
+    new, old = (name_cells(_cells(found.mines & which)) for which in (~flagged, flagged))
+    yield f"Safe: {name_cells(_cells(found.safe)) or 'none'}"
+    if with_mines:
+        yield f"Mines: {new or 'none new'}; already flagged: {old}" if old else f"Mines: {new or 'none'}"
+    if found.wrong_flags.any():
+        yield f"Wrong flags, on cells that are safe: {name_cells(_cells(found.wrong_flags))}"
+    if advice := found.guess:
+        yield f"Recommended guess: {_describe(advice)}"
+        yield f"Why: {advice.why}"
+        yield from (f"Runner-up: {_describe(move)}" for move in advice.runners_up)
+        yield f"Safest cell: {name_cells([advice.safest])}, at a risk of {percent(advice.safest_risk)}"
+        if cause := advice.why_no_win_chance or (found.move and found.move.why_no_win_chance):
+            yield f"A win chance is missing: {cause}."
+    if found.move:
+        yield f"Your move: {_verdict(found, found.move)}"
+    if found.open_edges:
+        yield f"Open edges: {', '.join(found.open_edges)}. {_part_remark(found)}"
+    if not found.complete:
+        yield "Counting passed its budget: these cells are proved, and the rest is unknown. Raise --budget."
+    elif found.probability is None and not found.open_edges and found.task.rules.is_exact:
+        yield "Chances and a recommended guess need the mine total: give --mines, or --density if it is unknown."
+
+
+def _part_remark(found: Solution) -> str:
+    if found.probability is not None:
+        return (
+            "The chances take all the cells beyond them as hidden; clues there could change the chances, but no proof."
+        )
+    if (found.task.totals >= 0).all():
+        return "The cells beyond them count as hidden."
+    return "No mine total is used. Chances need the rules exact, and --density or the --preset of the whole board."
+
+
+def move_remarks(found: Solution, played: "Move", safest: "Move | None") -> Iterator[str]:
+    """Set a move that was made beside the advice, and beside the safest cell if that is safer."""
+    yield f"This move: {_verdict(found, played)}"
+    if advice := found.guess:
+        if advice.cell != played.cell:
+            yield f"Recommended guess: {_describe(advice)}."
+        if safest:
+            yield f"Safest cell: {_describe(safest)}."
+        yield from (f"Runner-up: {_describe(move)}." for move in advice.runners_up if move not in (played, safest))
+
+
+def _describe(move: "Advice | Move") -> str:
+    words = f"{name_cells([move.cell])}, at a risk of {percent(move.risk)}"
+    if move.win_chance is not None and (tried := move.rollouts):
+        words += (
+            f"; best wins {move.win_chance:.1%} of {tried.n:,} rollouts ({tried.ci_low:.1%} to {tried.ci_high:.1%})"
+        )
+        gain, low, high = (100 * share for share in (tried.difference, tried.difference_low, tried.difference_high))
+        return words + f", {gain:+.1f} points on the recommended guess ({low:+.1f} to {high:+.1f})" * (low < high)
+    if move.win_chance is not None:
+        return f"{words}; perfect play from there wins {percent(move.win_chance)}"
+    return words if move.progress is None else f"{words}; {percent(move.progress)} of the time it proves another safe"
+
+
+def _verdict(found: Solution, move: "Move") -> str:
+    if found.safe[move.cell] or found.mines[move.cell]:
+        return f"{name_cells([move.cell])} is {'safe' if found.safe[move.cell] else 'a mine'}."
+    if found.safe.any():
+        return f"{_describe(move)}. There is no need to guess: {name_cells(_cells(found.safe)[:1])} is safe."
+    if not found.guess:
+        return f"{_describe(move)}."
+    if move.rollouts and move.cell != found.guess.cell:  # Its rank is not by rollouts, and could contradict them.
+        return f"{_describe(move)}."
+    if move.rank == 1:
+        return (
+            f"{_describe(move)}. It is {'' if move.cell == found.guess.cell else 'as good as '}the recommended guess."
+        )
+    return f"{_describe(move)}. Its rank is {move.rank} among the guesses compared."
+
+
+def _hint_remark(found: Solution) -> str:
+    task = found.task
+    if cell := found.hint_cell:
+        if not found.hint:
+            limit = "by these rules" if found.complete else "within the --budget of counting"
+            return f"{name_cells([cell])} cannot be decided {limit}."
+        outcome = "can be decided" if found.hint is True else "is safe" if found.safe[cell] else "is a mine"
+        return f"{name_cells([cell])} {outcome}."
+    if found.hint:
+        return "A safe cell exists." if found.hint is True else f"Safe: {name_cells(found.hint[-1].safe)}"
+    if found.open_edges and found.complete:
+        return "These rules prove no cell safe in this part of the board; more of the board may."
+    if (found.mines | (found.view >= 0)).all():
+        return "No safe cell is left: the game is won."
+    if not found.complete:
+        return "No safe cell was found before counting passed its budget. Raise --budget."
+    if not task.rules.is_exact:
+        return f"No safe cell by the rules up to {task.rules}; a higher rung may find one."
+    if (task.totals < 0).any():
+        return "No safe cell by the clues alone; the mine total, given as --mines, may prove one."
+    return "No safe cell exists: it takes a guess."
+
+
+def solution_json(found: Solution) -> dict[str, Any]:
+    if found.hint is not None:
+        steps = {} if isinstance(found.hint, bool) else {"steps": [step.as_dict() for step in found.hint]}
+        return {"exists": bool(found.hint), "complete": found.complete} | steps
+    chances = found.probability
+    return {
+        "safe": _cells(found.safe),
+        "mines": _cells(found.mines),
+        "probability": None if chances is None else [[p if p == p else None for p in row] for row in chances.tolist()],
+        "complete": found.complete,
+        "wrong_flags": _cells(found.wrong_flags),
+        "guess": found.guess and _advice_json(found.guess),
+        **({} if found.move is None else {"move": _move_json(found.move)}),
+        **({} if found.steps is None else {"steps": [step.as_dict() for step in found.steps]}),
+    }
+
+
+def _advice_json(advice: "Advice") -> dict[str, Any]:
+    named = {"reason": advice.reason, "why": advice.why, "progress": advice.progress}
+    return _move_json(advice) | named | {"runners_up": [_move_json(move) for move in advice.runners_up]}
+
+
+def _move_json(move: "Advice | Move") -> dict[str, Any]:
+    rollouts = move.rollouts and move.rollouts._asdict()
+    return move._asdict() | {"rollouts": rollouts, "why_no_win_chance": move.why_no_win_chance}
+
+
+def _cells(which: NDArray[np.bool_]) -> list[Cell]:
+    return [(row, col) for row, col in np.argwhere(which).tolist()]
+
+
+def diagram_of(found: Solution) -> Diagram:
+    """Give the diagram of one position. That of a hint shows only what the hint decides."""
+    wraps = found.task.geometry.wraps
+    if found.hint is not None:
+        safe, mines = np.zeros_like(found.safe), (found.view == FLAGGED) & found.task.trust_flags
+        steps = found.hint if isinstance(found.hint, list) else []
+        for step in steps:
+            for marked, cells in [(safe, step.safe), (mines, step.mines)]:
+                for cell in cells:
+                    marked[cell] = True
+        diagram = Diagram.of(found.view, safe, mines, None, wraps)
+        diagram.outlines = {clue: "clue used" for step in steps for clue in step.clues}
+        return diagram
+    diagram = Diagram.of(found.view, found.safe, found.mines, found.probability, wraps)
+    if advice := found.guess:
+        diagram.outlines[advice.cell] = "suggested guess" + ", the safest" * (advice.cell == advice.safest)
+        diagram.outlines.setdefault(advice.safest, "safest cell")
+    if found.move:
+        diagram.outlines.setdefault(found.move.cell, "your move")
+    return diagram

@@ -1,0 +1,54 @@
+"""Tables as text."""
+
+import math
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from minebatch.store.table import LABELS, MODEL_DEFAULTS, Row, Table, distinct_names
+from minebatch.wording import harmless
+
+_MOST_ROWS = 600
+_WORDS = ("size", "topology", "first click", "start", "rules", "sides", "total", "guess", "method", "rule")
+
+
+def text_table(rows: Sequence[dict[str, str]], left_aligned: Collection[str]) -> str:
+    columns = []
+    for heading in dict.fromkeys(heading for row in rows for heading in row):
+        cells = [harmless(row.get(heading, "")) for row in rows]
+        width, pad = max(len(heading) + 2, *map(len, cells)), str.ljust if heading in left_aligned else str.rjust
+        columns.append([pad(cell, width) for cell in (heading, *cells)])
+    return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
+
+
+def frame_text(frame: Any, left_aligned: Collection[str] = ()) -> str:
+    def text(value: object) -> str:
+        return "-" if value is None or value != value else f"{value:.4g}" if isinstance(value, float) else str(value)
+
+    return text_table([{name: text(row[name]) for name in row} for row in frame.to_dict("records")], left_aligned)
+
+
+def rows_text(table: Table, rows: list[Row]) -> str:
+    """Lay out the rows' settings and results. A model's columns show only if some row is not of the ordinary game."""
+    unusual = {name for name, usual in MODEL_DEFAULTS.items() if any(row[name] not in (usual, None) for row in rows)}
+    sides, lines = table.sides(rows), []
+    names = sides or distinct_names((row["rules"] for row in rows), (row["rules_definition"] for row in rows))
+    for row, name in zip(rows[:_MOST_ROWS], names, strict=False):
+        chance = f"{row['mine_chance']:g}" if row["placement"] == "independent" else ""
+        line = {
+            "size": LABELS["size"](row),
+            "topology": row["topology"] or "" if "topology" in unusual else None,
+            "mines": f"{'~' * bool(chance)}{row['mines']}",
+            "mine chance": chance if "placement" in unusual else None,
+            "first click": row["first_click"],
+            "start": f"{row['start_row']},{row['start_col']}",
+            "sides" if sides else "rules": name,
+            "total": {True: "known", False: "unknown", None: ""}[row["use_total"]] if "use_total" in unusual else None,
+        }
+        lines.append({heading: cell for heading, cell in line.items() if cell is not None} | table.printed(row))
+    more = f"\nand {len(rows) - _MOST_ROWS:,} more rows, in the stored table" if len(rows) > _MOST_ROWS else ""
+    return text_table(lines, _WORDS) + more
+
+
+def percent_digits(row: Row) -> int:
+    """Give the decimals of a percentage that show two figures of the width of the row's interval."""
+    return max(2, 1 - math.floor(math.log10(100 * (row["ci_high"] - row["ci_low"]))))

@@ -1,0 +1,118 @@
+"""The answer of `solve`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebatch.board.geometry import Cell
+from minebatch.board.position import FLAGGED
+from minebatch.errors import InputError
+from minebatch.kernel.buffer import Floats, Int8s
+from minebatch.kernel.halt import Halt
+from minebatch.player.counting.components import COUNTED, IMPOSSIBLE
+from minebatch.player.solving.solver import solve_positions
+from minebatch.player.solving.task import Task, why_impossible
+from minebatch.player.steps import Step
+from minebatch.run.driver import Workers, driving
+from minebatch.wording import named
+
+if TYPE_CHECKING:
+    from minebatch.player.solving.advice import Advice, Move
+
+
+@dataclass(eq=False)
+class Solution:
+    """The arrays are shaped like the view. `complete` and `possible` are a bool, or for a batch an array of them."""
+
+    view: Int8s  # with `reveal`, the last position
+    safe: NDArray[np.bool_]  # the hidden or flagged cells that are decided
+    mines: NDArray[np.bool_]
+    probability: Floats | None  # NaN on open cells and past the budget; None without a total or below `exact`
+    complete: Any  # false where counting passed its budget, so that more cells may be decidable
+    possible: Any
+    task: Task = field(repr=False)
+    steps: list[Step] | None = None  # with `explain`
+    hint: list[Step] | bool | None = None  # with `hint`: the steps to a safe cell, or just whether there is one
+    move: "Move | None" = None  # with `move`
+    hint_cell: Cell | None = None  # with `hint` and `move`: the cell that the hint is about
+    open_edges: tuple[str, ...] = ()
+
+    @property
+    def wrong_flags(self) -> NDArray[np.bool_]:
+        """The flags on cells that are proved safe."""
+        return self.safe & (self.view == FLAGGED)
+
+    @cached_property
+    def guess(self) -> "Advice | None":
+        """The guess to make. None if a cell is safe, the game is over or the chances are unknown.
+
+        It is worked out when first asked for, and for one position only.
+        """
+        if self.view.ndim == 3:
+            raise InputError("a guess is recommended for one position at a time; solve view[board] alone")
+        if self.probability is None or not self.complete or self.safe.any() or (self.mines | (self.view >= 0)).all():
+            return None
+        from minebatch.player.solving.advice import advise, advise_safest
+
+        return advise_safest(self.probability) if self.open_edges else advise(self.task)
+
+    def _repr_html_(self) -> str | None:
+        from minebatch.display.notebook import solution_html
+
+        return solution_html(self)
+
+
+def require_hidden(found: Solution, cell: Cell) -> None:
+    if not found.task.geometry.holds(cell) or found.view[cell] >= 0:
+        fault = "open already" if found.task.geometry.holds(cell) else f"off the {found.task.geometry} board"
+        raise InputError(f"{named.move} {cell[0]},{cell[1]} is {fault}; name a hidden cell as ROW,COL counted from 0")
+
+
+def judge_move(found: Solution, cell: Cell) -> "Move":
+    """Judge the user's move. Where there is no guess to compare it with, its rank is by risk alone."""
+    from minebatch.player.solving.advice import Move, judge
+
+    require_hidden(found, cell)
+    if not found.mines[cell] and found.guess and not found.open_edges:
+        compared = (move for move in found.guess._compared if move.cell == cell)
+        if move := next(compared, None) or judge(found.task, cell):
+            return move
+    risks = np.select([found.safe, found.mines], [0, 1], np.nan) if found.probability is None else found.probability
+    if np.isnan(risk := float(risks[cell])):
+        lacking = (
+            f"{named.mines} or {named.density}, and the rules exact" if found.complete else f"a larger {named.budget}"
+        )
+        raise InputError(f"{named.move} {cell[0]},{cell[1]} is undecided, and its risk needs {lacking}")
+    safer = (found.view < 0) & ~found.mines if risk == 1 else risks < risk * (1 - 1e-9)
+    move = Move(cell, risk, None, 0.0 if risk == 1 else None, 1 + int(safer.sum()))
+    return move.lacking("part" if found.open_edges else "no guess")
+
+
+def solve_task(
+    task: Task, is_batch: bool, workers: Workers, mark_errors: bool, why: Callable[[Task], str] = why_impossible
+) -> Solution:
+    puzzles, shape = task.puzzles(), task.views.shape
+
+    def work(span: range, halt: Halt) -> None:
+        with task.solver() as solver:
+            solve_positions(solver.stopping_at(halt), puzzles, span.start, span.stop)
+
+    with driving(workers) as driver:
+        for span, _ in driver.over(work, shape[0], 1.2e-8 * (task.geometry.cells + 20), "positions"):
+            faulty = np.flatnonzero(puzzles.outcomes[span.start : span.stop] == IMPOSSIBLE) + span.start
+            if len(faulty) and not mark_errors:
+                raise InputError(f"position {faulty[0]} of the batch: " * is_batch + why(task.only(faulty[0])))
+    possible, complete = puzzles.outcomes != IMPOSSIBLE, puzzles.outcomes == COUNTED
+    safe, mines = (cells.view(np.bool_).reshape(shape) for cells in (puzzles.safe, puzzles.mines))
+    safe[~possible] = mines[~possible] = False
+    chances = puzzles.chances.reshape(shape) if task.has_chances else None
+    if chances is not None:
+        chances[~possible] = np.nan
+    if is_batch:
+        return Solution(task.views, safe, mines, chances, complete, possible, task)
+    probability = None if chances is None else chances[0]
+    return Solution(task.views[0], safe[0], mines[0], probability, bool(complete[0]), bool(possible[0]), task)

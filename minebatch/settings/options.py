@@ -1,0 +1,88 @@
+"""Declaring options. Each is a field of a dataclass, which is both a function's keyword and a command's flag.
+
+The field's name gives the flag and the name in errors, as wording.py says. Its type says whether the flag takes
+several values, and `option` adds the help. A field that is declared again, with another type or default, keeps the
+help that it has in the shared groups of this folder. A flag's value stays text, which the study reads and checks.
+"""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Any, ParamSpec, TypeAlias, TypeVar
+
+from minebatch.board.geometry import Cell
+from minebatch.files import PathName
+from minebatch.player.strategies import Strategy
+
+_Value = TypeVar("_Value")
+_Result = TypeVar("_Result")
+_Keywords = ParamSpec("_Keywords")
+
+Several: TypeAlias = _Value | Iterable[_Value]
+Number = int | float | str  # 1000000, 1e6 or "1M"
+Start = Cell | str
+Player = str | Strategy | Callable[[Any], tuple[int, int] | None]
+Symbols = Mapping[str, str | int] | Iterable[str]
+LABEL_PLACES = ("none", "top", "left", "both")
+SYMBOL_MEANINGS = ("hidden", "flag", "zero", "mine", "safe")
+
+
+def option(default: Any, metavar: str = "", help: str = "", **parsing: Any) -> Any:
+    """Declare a field that has a flag. Without a `metavar` it is a switch. `parsing` goes to argparse.
+
+    `positional=True` makes it an argument without a flag, and `in_sweeps` is more help for a type with several values.
+    `fits` is a regular expression for the flag's values, which tells them from a positional argument that follows.
+    """
+    form = {"metavar": metavar} if metavar else {} if "action" in parsing else {"action": "store_const", "const": True}
+    return field(default=default, metadata={"flag": {"help": help} | form | parsing})
+
+
+def keyword_only(default: Any) -> Any:
+    """Declare a field that has no flag."""
+    return field(default=default, metadata={"flag": None})
+
+
+def taking(
+    options: Callable[_Keywords, _Value],
+) -> Callable[[Callable[[_Value], _Result]], Callable[_Keywords, _Result]]:
+    """Turn a function of some options into one that takes them as arguments, and is still type-checked."""
+
+    def decorate(function: Callable[[_Value], _Result]) -> Callable[_Keywords, _Result]:
+        @wraps(function)
+        def public(*args: _Keywords.args, **keywords: _Keywords.kwargs) -> _Result:
+            signature.bind(*args, **keywords)  # so that a TypeError names no class of ours
+            return function(options(*args, **keywords))
+
+        # The types would make help() too long to read, so they are only in the annotations.
+        parameters = inspect.signature(options).parameters.values()
+        signature = inspect.Signature([one.replace(annotation=one.empty) for one in parameters])
+        vars(public)["__signature__"], returns = signature, function.__annotations__["return"]
+        public.__annotations__ = {one.name: one.annotation for one in parameters} | {"return": returns}
+        return public
+
+    return decorate
+
+
+@dataclass(eq=False, kw_only=True)
+class Reading:
+    """The options that say how to read a grid of text."""
+
+    labels: str | None = option(
+        None, "WHERE", f"where a grid has row or column labels, if that is in doubt: {', '.join(LABEL_PLACES)}"
+    )
+    symbols: Symbols | None = option(
+        None,
+        "NAME=SYMBOL",
+        f"what a grid's symbols mean, as in hidden=. zero=space; the names are {', '.join(SYMBOL_MEANINGS)}",
+        fits=".*=.*",
+    )
+
+
+@dataclass(eq=False, kw_only=True)
+class Showing:
+    """The options that show one board's steps."""
+
+    explain: bool = option(False, help="give the reason for each step")
+    image: PathName | None = option(None, "FILE", "also draw how it ends, as PNG, SVG or PDF")
+    html: PathName | None = option(None, "FILE", "also write a page that steps through it")

@@ -1,0 +1,134 @@
+"""What a kind of table is: its key, its columns and its rule for merging rows. table_file.py stores any kind."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from minebatch.player.ladder import RUNGS
+
+FORMAT_VERSION = 3
+Row = dict[str, Any]  # An unknown float is NaN, and any other unknown value is None.
+
+
+class Key(NamedTuple):
+    """All that decides a row's games. The defaults are the ordinary game, the only one that format 1 knew."""
+
+    width: int
+    height: int
+    mines: int
+    first_click: str
+    start_row: int
+    start_col: int
+    rules: str
+    guess: str
+    guess_version: int
+    budget: int  # 0 where it decides nothing: below `exact`, and with no rule of the user's own
+    seed: int
+    topology: str = "square"
+    placement: str = "fixed"
+    use_total: bool = True
+    mine_chance: float = 0.0
+    rules_definition: str = ""  # what the additions in `rules` are, as `Rules.definition` gives it
+
+
+def typed(kind: type, names: str) -> dict[str, type]:
+    return dict.fromkeys(names.split(), kind)
+
+
+def _numbered_rules(row: Row) -> str:
+    """Number the rules, so that they sort in the ladder's order. pandas could not sum a table with a categorical."""
+    rung = row["rules"].partition("+")[0]
+    return f"{RUNGS.index(rung)} {row['rules']}" if rung in RUNGS else str(row["rules"])
+
+
+KEY_COLUMNS: dict[str, type] = dict(Key.__annotations__)
+KEY_DEFAULTS = Key._field_defaults
+MODEL_DEFAULTS = {name: usual for name, usual in KEY_DEFAULTS.items() if name != "rules_definition"}  # since format 2
+# Labels only say the key again.
+LABELS: dict[str, Callable[[Row], Any]] = {"size": "{width}x{height}".format_map, "rung": _numbered_rules}
+# Which minebatch wrote a row, and when. The time is text, since pandas could not sum a table that held times.
+STAMP = typed(str, "minebatch_version written_at")
+COMMON_COLUMNS = KEY_COLUMNS | typed(str, "size rung") | {"format_version": int} | STAMP
+
+
+class Table:
+    """A study subclasses this to say what its rows are. Storing, checking, resuming and printing follow from that."""
+
+    kind: str  # as its files say it
+    noun: str  # in messages
+    mark: str  # a column that tells this kind where nothing says it: in a DataFrame, or in a file from before 1.3
+    key: Sequence[str] = Key._fields
+    columns: dict[str, type]
+    # The columns that may be missing or null, as in earlier formats, and the value that each then has.
+    optional: dict[str, Any] = KEY_DEFAULTS | dict.fromkeys(STAMP)
+
+    # For plots:
+    measure = "win_rate"  # the column that `ci_low` and `ci_high` are about, or "" for a table with its own `figure`
+    interval = "95% intervals"
+    counts: Sequence[str] = ()  # the columns that add up over seeds, which `pooled` takes
+    drawn: Sequence[str] = ("win_rate", "ci_low", "ci_high")  # the other columns that a plot needs
+    needs_log_axis = False
+
+    def key_of(self, row: Row) -> tuple[Any, ...]:
+        return tuple([row[name] for name in self.key])
+
+    def uncertainty(self, row: Row) -> float:
+        """Give the rule for merging: of two rows with one key, the one with less of this is kept, or else the later."""
+        return float(-row["n"])
+
+    def counts_agree(self, rows: Any) -> Any:
+        """Give whether a run could have given these `counts`, for one row or for each of a DataFrame's."""
+        return True
+
+    def is_possible(self, row: Row) -> bool:
+        """Give whether a run could have given a stored row. It is known to have no negative whole number."""
+        return bool(row.get("n") != 0 and self.counts_agree(row))
+
+    def printed(self, row: Row) -> dict[str, str]:
+        """Give the results that a command prints beside a row's settings, by their headings."""
+        raise NotImplementedError
+
+    def sides(self, rows: list[Row]) -> list[str]:
+        """Name what each row sets against each other, in a table whose rows are not about a single player."""
+        return []
+
+    def pooled(self, *counts: int) -> tuple[float, float, float]:
+        """Give the measure and its interval, from the `counts` of several seeds together."""
+        raise NotImplementedError
+
+    def trusted(self, rows: Any) -> Any:
+        """Give a DataFrame of stored rows without the results that are known to be in doubt."""
+        return rows
+
+    def figure(self, rows: Any, x: str | None, y: str | None) -> Any:
+        """Draw a DataFrame, where the table has no `measure`."""
+        raise NotImplementedError
+
+
+def distinct_names(names: Iterable[str], definitions: Iterable[str]) -> list[str]:
+    """Give each row's `rules`, followed where that is ambiguous by the pictures or versions that set it apart."""
+    rows, meanings = list(zip(names, definitions, strict=True)), defaultdict[str, dict[str, list[str]]](dict)
+    for name, definition in set(rows):
+        meanings[name][definition] = _details(definition)
+
+    def label(name: str, definition: str) -> str:
+        every = meanings[name]
+        own = [detail for detail in every[definition] if not all(detail in other for other in every.values())]
+        return f"{name} ({', '.join(own)})" if own else name
+
+    labels = {row: label(*row) for row in set(rows)}
+    return [labels[row] for row in rows]
+
+
+def _details(definition: str) -> list[str]:
+    try:
+        listed = [each for each in json.loads(definition or "[]") if len(each) > 1]
+        return [f"{each['name']} {each.get('picture') or 'v' + str(each['version'])}" for each in listed]
+    except (
+        ValueError,
+        TypeError,
+        LookupError,
+        AttributeError,
+    ):  # The user has edited it, and it still tells rows apart.
+        return [definition]

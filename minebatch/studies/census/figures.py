@@ -1,0 +1,115 @@
+"""The plots of a census: what each rule does, and a sheet of the commonest pictures."""
+
+import math
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+
+from minebatch.display.diagram import LOOKS, MINE, SAFE, UNDECIDED
+from minebatch.display.plots.drawing import PALETTE, PLAIN, RUNG_COLOURS, SHAPES, font_size, preferred, printable
+from minebatch.display.plots.figure import (
+    add_grid,
+    add_legend,
+    new_figure,
+    set_caption,
+    set_title,
+)
+from minebatch.display.plots.naming import size_names
+from minebatch.errors import InputError
+from minebatch.player.rules.pattern import Pattern
+from minebatch.store.table import KEY_COLUMNS, distinct_names
+
+_MOST_PANELS, _SHEET_COLUMNS, _SHEET_PICTURES = 12, 6, 24
+_LOAD = ["mines", "mine_chance"]
+
+
+def _groups(rows: pd.DataFrame, along: list[str]) -> list[tuple[str, pd.DataFrame]]:
+    """Group the rows that agree in every setting but these, under words for the board and whatever else varies."""
+    rows = rows.assign(size=size_names(rows), named=distinct_names(rows["rules"], rows["rules_definition"]))
+    settings = [name for name in KEY_COLUMNS if name not in along]
+    implied = ["width", "height", "mines", "rules", "rules_definition"]
+    implied += ["start_row", "start_col"] * (rows["size"].nunique() > 1)
+    implied += ["budget"] * bool(rows.groupby("named")["budget"].nunique().max() == 1)
+    varying = [name for name in settings if name not in implied and rows[name].nunique() > 1]
+    groups = []
+    for _, some in rows.groupby(settings, sort=False):
+        row = some.iloc[0]
+        words = [row["size"] + f"/{row['mines']}" * ("mines" not in along), row["named"]]
+        groups.append((", ".join([*words, *(f"{name} {row[name]}" for name in varying)]), some))
+    if len(groups) > _MOST_PANELS:
+        raise InputError(f"the census would take {len(groups)} panels, and {_MOST_PANELS} fit; narrow it by a setting")
+    return groups
+
+
+def rule_panels(rows: pd.DataFrame, x: str | None, y: str, labels: dict[str, str]) -> Figure:
+    """Draw curves against density where a size has several mine counts, and else a point for each rule."""
+    if y not in labels or x not in (None, "rule", "density", "mines"):
+        raise InputError(f"a census is drawn against rule, density or mines, with y one of {', '.join(labels)}")
+    x = x or ("density" if rows.groupby(size_names(rows))["density"].nunique().max() > 2 else "rule")
+    groups = _groups(rows, [] if x == "rule" else _LOAD)
+    across = min(len(groups), 3)
+    down = math.ceil(len(groups) / across)
+    figure, first = new_figure(max(3.4 * across + 1, 6.4), 3 * down + 1), None
+    for place, (words, some) in enumerate(groups):
+        axes = figure.add_subplot(down, across, place + 1, sharey=first)
+        first = first or axes
+        set_title(axes, words, 10, 36)
+        _draw_rules(axes, some, x, y)
+        axes.set_ylabel(labels[y] * (place % across == 0))
+        axes.set_yscale("log" if y != "boards_share" and (rows[y] > 0).any() else "linear")
+        add_grid(axes)
+    boards = " to ".join(f"{n:,}" for n in sorted({rows["n"].min(), rows["n"].max()}))
+    unused = " A rule that was never used has no point." * bool(y != "boards_share" and (rows[y] == 0).any())
+    set_caption(figure, f"{boards} boards per point, with 95% intervals.{unused}", figure.get_figwidth())
+    return figure
+
+
+def _draw_rules(axes: Axes, rows: pd.DataFrame, x: str, y: str) -> None:
+    names, lines = list(rows["rule"].unique()), []
+    for place, name in enumerate(names):
+        some = rows[(rows["rule"] == name) & ((rows[y] > 0) | (y == "boards_share"))].sort_values("density")
+        colour = RUNG_COLOURS.get(name, PALETTE[4:7][place % 3])
+        pen = {"color": colour, "marker": SHAPES[place % len(SHAPES)], "markersize": preferred("lines.markersize", 4)}
+        lines.append(axes.errorbar([place] * len(some) if x == "rule" else some[x], some[y], some[f"{y}_error"], **pen))
+    if x == "rule":
+        axes.set_xticks(
+            range(len(names)), map(printable, names), rotation=35, ha="right", rotation_mode="anchor", **PLAIN
+        )
+        axes.set_xlim(-0.6, len(names) - 0.4)
+        return
+    axes.set_xlabel("Mine density" if x == "density" else "Mines")
+    add_legend(axes, lines, names, 8)
+
+
+def sheet(rows: pd.DataFrame) -> Figure:
+    (words, _), *others = _groups(rows, [])
+    if others:
+        raise InputError("a sheet is for one combination of settings; narrow it by size, mines, rules or another")
+    top = rows.sort_values("per_board", ascending=False, kind="stable")[:_SHEET_PICTURES]
+    across = min(len(top), _SHEET_COLUMNS)
+    down = math.ceil(len(top) / across)
+    figure, pictures = new_figure(max(1.6 * across, 6.4), 1.55 * down + 0.6), list(map(Pattern, top["picture"]))
+    room = np.max([pattern.safe.shape for pattern in pictures], axis=0)
+    for place, (pattern, name, rate) in enumerate(zip(pictures, top["name"], top["per_board"], strict=True)):
+        axes = figure.add_subplot(down, across, place + 1, xlim=(0, room[1]), ylim=(room[0], 0), aspect="equal")
+        heading = f"#{place + 1}: {rate:.2g}" + (f" ({name})" if isinstance(name, str) else "")
+        set_title(axes, heading, 8, loc="left")
+        axes.set_axis_off()
+        _draw_pattern(axes, pattern, font_size("font.size", 44 / max(room[1], 4)))
+    key = f"{LOOKS[SAFE].symbol} is proved safe and {LOOKS[MINE].symbol} a mine; grey is undecided."
+    caption = f"{words}, {rows['n'].iloc[0]:,} boards, with the times that each is met on a board. "
+    set_caption(figure, f"{caption}A digit is a clue less its proved mines. {key}", figure.get_figwidth())
+    return figure
+
+
+def _draw_pattern(axes: Axes, pattern: Pattern, size: float) -> None:
+    safe, mines = pattern.safe, pattern.mines
+    for (row, col), mark in np.ndenumerate([list(line) for line in pattern.picture.split()]):
+        hidden = SAFE if safe[row, col] else MINE if mines[row, col] else UNDECIDED
+        look = LOOKS[hidden if mark == "?" else 0 if mark == "." else int(mark)]
+        axes.add_patch(Rectangle((col, row), 1, 1, facecolor=look.ground, edgecolor="#AAAAAA", lw=0.6, clip_on=False))
+        symbol, ink = ("0", "#666666") if mark == "0" else (look.symbol, look.ink)
+        axes.text(col + 0.5, row + 0.53, symbol, color=ink, ha="center", va="center", fontsize=size, weight="bold")

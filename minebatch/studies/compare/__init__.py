@@ -1,0 +1,121 @@
+"""Two players on the same boards."""
+
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, MISSING, dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from minebatch.game.results import Wanted
+from minebatch.intervals import paired_difference
+from minebatch.kernel.halt import Halt
+from minebatch.player.rules.sets import Rules
+from minebatch.run.sweep import Sweep
+from minebatch.settings.options import Number, Player, Several, option, taking
+from minebatch.settings.playing import Job, RateSweep
+from minebatch.store.table import Row
+from minebatch.studies import command, print_results
+from minebatch.studies.chunks import Chunk, play_chunks, warn_of_budget
+from minebatch.studies.compare.sides import paired_jobs
+from minebatch.studies.compare.table import COUNTS, Comparisons, comparison_row, paired_settings
+from minebatch.studies.tally import Counted, Sums, Tally
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from minebatch.store.table_file import Results, TableFile
+
+Side = Player | Rules | Mapping[str, Any]
+
+
+@dataclass(eq=False)
+class CompareOptions(RateSweep):
+    a: Side = option(MISSING, "A", "the first side", positional=True)
+    b: Side = option(MISSING, "B", "the second side; the difference is A minus B", positional=True)
+    _: KW_ONLY
+    size: Several[str] | None = None
+    mines: Several[Number] | None = None
+    n: Number | None = None
+    rules: str | Rules | None = None
+    guess: Player = "none"
+
+
+@taking(CompareOptions)
+def compare(asked: CompareOptions) -> "pd.DataFrame":
+    """Play two sides on the same `n` boards (100,000 by default), and give a row for each combination of settings.
+
+    A side is a strategy, rules such as "overlap" or a `Rules`, or a dictionary with any of `rules`, `guess`,
+    `use_total`, `budget`, `engine` and `topology`. What it leaves out comes from the keyword of that name.
+
+    `difference` is `win_rate_a - win_rate_b`, and `ci_low` to `ci_high` its paired 95% interval, by Bonett and Price's
+    method. That depends only on `only_a` and `only_b`, the games that just one side won, so it is narrower than two
+    separate runs would give. `over_budget` counts the boards on which either side's counting passed its budget.
+
+    `ci` stops a row once its interval has that half-width; `n` is then only a cap. `out` is a file to add the rows to,
+    and `resume` goes on from what it holds.
+    """
+    return _run(asked).frame()
+
+
+@command("compare", CompareOptions)
+def _compare(asked: CompareOptions) -> None:
+    """Play two players on the same boards, and print the difference of their win rates.
+
+    The 95% interval is paired, so it shows smaller differences than two separate runs would.
+
+    Each player, or side, is one or more of these, joined by commas, as in safest,no-total:
+      a way to guess (see --guess), a rung with any additions (see --rules),
+      total or no-total, square or torus, budget=STEPS
+    What a side leaves out comes from the flags.
+
+    examples:
+      minebatch compare overlap subtraction --preset beginner expert
+      minebatch compare total no-total --preset beginner --guess safest --ci 0.002 --out total.parquet
+    """
+    print_results(_run(asked), asked.quiet)
+
+
+def _run(asked: CompareOptions) -> "Results":
+    shared = {name: getattr(asked, name) for name in ("rules", "guess", "use_total", "budget", "engine")}
+    pairs = paired_jobs(asked.a, asked.b, asked, shared)
+    ways, stop = [job.settings for job in pairs[0]], asked.stopping_point([a for a, _ in pairs])
+    workers, file = asked.workers(ways), asked.open(Comparisons(), ways)
+    rows = Sweep([Comparison(pair, *stop, file) for pair in pairs], file.store).run(workers)
+    warn_of_budget(sum(row["over_budget"] for row in rows))
+    return file.results(rows)
+
+
+class _Both(NamedTuple):
+    pair: tuple[Job, Job]
+    boards: range
+
+
+class Comparison(Tally):
+    """It counts the games that each side of a pair wins, and those that only one does."""
+
+    wanted, slowness = Wanted.RECORDS, 2
+
+    def __init__(self, pair: tuple[Job, Job], n: int, ci: float | None, file: "TableFile") -> None:
+        self.pair, self.settings = pair, paired_settings(*pair)
+        stored = file.resumed.get(file.table.key_of(self.settings), {})
+        super().__init__(pair[0], n, ci, [Sums({name: stored.get(name, 0) for name in COUNTS})])
+        self.least = max(job.settings.least_boards(job.deal.geometry) for job in pair)
+
+    def task_for(self, boards: range) -> _Both:
+        return _Both(self.pair, boards)
+
+    @staticmethod
+    def work(tasks: list[_Both], halt: Halt) -> list[Counted]:
+        def play(pair: tuple[Job, Job], boards: range) -> Counted:
+            sides = play_chunks([Chunk(deal, way, boards, deal.seed, Wanted.RECORDS) for deal, way, _ in pair], halt)
+            (a, over_a), (b, over_b) = ((side.records[0]["won"], side.records[0]["over_budget"]) for side in sides)
+            games = {"wins_a": a, "wins_b": b, "only_a": a & ~b, "only_b": b & ~a, "over_budget": over_a | over_b}
+            sums = {"n": len(boards)} | {name: int(which.sum()) for name, which in games.items()}
+            return Counted([sums], sum(side.seconds for side in sides))
+
+        return [play(*task) for task in tasks]
+
+    def half_width(self, sums: Sums) -> float:
+        low, high = paired_difference(sums["only_a"], sums["only_b"], sums["n"])
+        return (high - low) / 2
+
+    def rows(self) -> list[Row]:
+        return [comparison_row(self.settings, self.sums[0])]

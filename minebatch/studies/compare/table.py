@@ -1,0 +1,86 @@
+"""The table of comparisons: a row for each pair of sides and combination of boards."""
+
+from typing import Any
+
+from minebatch.display.table_text import percent_digits
+from minebatch.intervals import paired_difference
+from minebatch.settings.playing import Job
+from minebatch.store.table import KEY_COLUMNS, STAMP, Row, Table, distinct_names, typed
+from minebatch.studies.tally import Sums
+
+_OF_A_PLAYER = ["rules", "guess", "guess_version", "budget", "rules_definition"]
+_OF_A_MODEL = ["topology", "use_total"]  # These stand for both sides too, and are null there where the sides differ.
+_EACH_SIDE = _OF_A_PLAYER + _OF_A_MODEL
+_SHARED = {name: kind for name, kind in KEY_COLUMNS.items() if name not in _OF_A_PLAYER}
+_SIDES = {f"{name}_{side}": KEY_COLUMNS[name] for name in _EACH_SIDE for side in "ab"}
+COUNTS = typed(int, "over_budget n wins_a wins_b only_a only_b")
+
+
+class Comparisons(Table):
+    kind, noun, mark = "comparisons", "a table of comparisons", "only_a"
+    key = (*(name for name in _SHARED if name not in _OF_A_MODEL), *_SIDES)
+    columns = _SHARED | _SIDES | {"format_version": int} | STAMP | {"density": float} | COUNTS
+    columns |= typed(float, "win_rate_a win_rate_b difference ci_low ci_high")
+    optional = dict.fromkeys([*_OF_A_MODEL, *STAMP])
+    measure, interval = "difference", "95% paired (Bonett–Price) intervals"
+    counts, drawn = ("only_a", "only_b", "n", "wins_a", "wins_b"), ("difference", "ci_low", "ci_high")
+
+    def counts_agree(self, rows: Any) -> Any:
+        both = rows["wins_a"] - rows["only_a"]
+        fit = (rows["only_a"] >= 0) & (rows["only_b"] >= 0) & (rows["wins_a"] + rows["only_b"] <= rows["n"])
+        return fit & (both >= 0) & (both == rows["wins_b"] - rows["only_b"])
+
+    def printed(self, row: Row) -> dict[str, str]:
+        digits = percent_digits(row)
+        return {
+            "seed": str(row["seed"]),
+            "boards": f"{row['n']:,}",
+            "A wins": f"{row['win_rate_a']:.{digits}%}",
+            "B wins": f"{row['win_rate_b']:.{digits}%}",
+            "difference": f"{row['difference']:+.{digits}%}",
+            "95% interval": f"{100 * row['ci_low']:+.{digits}f} to {row['ci_high']:+.{digits}%}",
+        }
+
+    def sides(self, rows: list[Row]) -> list[str]:
+        both = ([row[f"{name}_{side}"] for row in rows for side in "ab"] for name in ("rules", "rules_definition"))
+        rules = iter(distinct_names(*both))
+        return [_name_sides(row | {"rules_a": next(rules), "rules_b": next(rules)}) for row in rows]
+
+    def pooled(self, *counts: int) -> tuple[float, float, float]:
+        only_a, only_b, n = counts[:3]
+        return (only_a - only_b) / n, *paired_difference(only_a, only_b, n)
+
+
+def paired_settings(first: Job, second: Job) -> Row:
+    a, b = (job.row() for job in (first, second))
+    sides = {f"{name}_{side}": row[name] for name in _EACH_SIDE for side, row in (("a", a), ("b", b))}
+    return {name: a[name] if a[name] == b[name] else None for name in (*_SHARED, "density")} | sides
+
+
+def comparison_row(settings: Row, sums: Sums) -> Row:
+    row = settings | {name: sums[name] for name in COUNTS}
+    row["difference"], row["ci_low"], row["ci_high"] = Comparisons().pooled(sums["only_a"], sums["only_b"], sums["n"])
+    return row | {f"win_rate_{side}": sums[f"wins_{side}"] / sums["n"] for side in "ab"}
+
+
+def _name_sides(row: Row) -> str:
+    """Name a comparison, as in "total known minus no total (safest)", with what the sides share at the end."""
+    a, b = _words(row, "a"), _words(row, "b")
+    shared = [word for word in a if word in b] if set(a) - set(b) and set(b) - set(a) else []
+    own = " minus ".join(", ".join(word for word in side if word not in shared) for side in (a, b))
+    return f"{own} ({', '.join(shared)})" if shared else own
+
+
+def _words(row: Row, side: str) -> list[str]:
+    own = {name: row[f"{name}_{side}"] for name in _EACH_SIDE}
+    differs = {name: row[f"{name}_a"] != row[f"{name}_b"] for name in _EACH_SIDE}
+    guesses = own["guess"] != "none"
+    version = f" v{own['guess_version']}" * (differs["guess_version"] and not differs["guess"])
+    words = [
+        own["rules"] * (not guesses or differs["rules"] or own["rules"] != "exact"),
+        f"{own['guess']}{version}" * guesses,
+        f"budget {own['budget']:,}" * (differs["budget"] and not differs["rules"]),
+        own["topology"] * differs["topology"],
+        ("total known" if own["use_total"] else "no total") * differs["use_total"],
+    ]
+    return list(filter(None, words))

@@ -1,0 +1,138 @@
+"""Making boards that need no guess: by sifting random ones, or by a walk."""
+
+from collections import Counter
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+import numpy as np
+
+from minebatch.board.boards import Boards, require_room
+from minebatch.errors import InputError
+from minebatch.files import PathName
+from minebatch.formats.writing import FORMATS, check_write, write
+from minebatch.player.ladder import RUNGS
+from minebatch.player.rules.sets import Rules
+from minebatch.settings.dealing import OneDealing
+from minebatch.settings.options import Number, option, taking
+from minebatch.settings.playing import RUNG_HELP, PlayingAnywhere
+from minebatch.settings.values import MAX_BOARDS, choice, number, whole
+from minebatch.studies import command, note
+from minebatch.studies.chunks import rough_seconds
+from minebatch.wording import named
+
+_PATIENCE_SECONDS = 10  # as `rough_seconds` reckons them, which is the same on every machine
+_WALK_LENGTH = 12  # a walk forgets its start by a factor of e in 1 to 2; see docs/generating.md
+
+
+_Range = tuple[int, int] | range | int | str | None
+
+
+@dataclass(eq=False)
+class GenerateOptions(PlayingAnywhere, OneDealing):
+    n: Number = option(1, "N", "the number of boards (default: 1)")
+    _: KW_ONLY
+    seed: Number = option("random", "S", "0 to 2^63 - 1, or random (default)")
+    rules: str | Rules | None = option(None, "RUNG", f"each board must be won by {RUNG_HELP} (default: overlap)")
+    grade: str | None = option(None, "RUNG", "only boards that this rung wins and the one below does not")
+    bbbv: _Range = option(None, "LOW:HIGH", "only boards whose 3BV (fewest clicks without chords) is in this range")
+    hard_rounds: _Range = option(None, "LOW:HIGH", "only boards that need more than one clue at a time so many times")
+    method: str = option("rejection", "NAME", "rejection (default), which deals and keeps; or walk for dense boards")
+    walk_length: Number | None = option(None, "N", "how often a walk moves each mine (default: 12)")
+    tries: Number | None = option(
+        None, "N", "give up after so many boards in a row fail (default: some seconds' worth)"
+    )
+    timeout: Number | None = option(None, "SECONDS", "give up after this long, and write nothing")
+    out: PathName | None = option(None, "FILE", "the file to write the boards to, or - for standard output")
+    format: str | None = option(None, "NAME", f"{', '.join(FORMATS)} (default: by the extension, else table)")
+    force: bool = False
+
+
+@taking(GenerateOptions)
+def generate(asked: GenerateOptions) -> Boards:
+    """Make `n` boards, uniform over those that `rules` (by default "overlap") wins from the start without a guess.
+
+    `grade` asks instead for boards that this rung wins and the one below does not. `bbbv` is a range of 3BV with
+    both ends included, as (low, high) or "low:high". `hard_rounds` is likewise a range for the rounds of the rules
+    after "saturation"; with patterns as the rules, those are the times that a player needs them.
+
+    `method` "rejection" sifts random boards. "walk" does so too while that is affordable, and then reaches far denser
+    or rarer ones, close to uniform: it moves each mine `walk_length` times (12 by default), and warns where they may
+    be far from uniform. After `tries` boards in a row that do not qualify, or `timeout` seconds, either raises a
+    ValueError. `out`, `format` and `force` are as for `write`, and `scheduler` and `executor` as for `simulate`.
+    """
+    from minebatch.studies.generate.search import search
+    from minebatch.studies.generate.sieve import Deadline, Sieve
+    from minebatch.studies.generate.walk import Walk
+
+    timeout = None if asked.timeout is None else float(number(asked.timeout, named.timeout))
+    if timeout is not None and timeout <= 0:
+        raise InputError(f"{named.timeout} must be a number of seconds above 0, not {asked.timeout}")
+    deadline, deal = Deadline(timeout), asked.deal()
+    grade = None if asked.grade is None else choice(asked.grade, named.grade, RUNGS)
+    rules = None if asked.rules is None else Rules(asked.rules)
+    if grade and rules and rules.additions:
+        raise InputError(
+            f"{named.grade} is by the five rungs alone; with added rules, ask for {named.hard_rounds} instead"
+        )
+    if grade and rules and RUNGS.index(grade) > rules.level:
+        raise InputError(
+            f"rules '{rules}' win no board of grade '{grade}'; give only one of {named.rules} and {named.grade}"
+        )
+    settings = asked.logic_for(deal, grade or rules or "overlap")
+    n, workers = whole(asked.n, named.n, 1, MAX_BOARDS), asked.workers([settings])
+    require_room(deal.geometry, n)
+    patience = max(100, int(float(f"{_PATIENCE_SECONDS / rough_seconds(deal.geometry, settings):.1g}")))
+    tries = patience if asked.tries is None else whole(asked.tries, named.tries, 1, MAX_BOARDS)
+    bbbv, hard = _range_of(asked.bbbv, named.bbbv), _range_of(asked.hard_rounds, named.hard_rounds)
+    if hard and hard.start and len(settings.rules.names) == settings.rules.easy_rules:
+        raise InputError(f"rules '{settings.rules}' have no hard rounds; choose a higher rung, or add patterns")
+    sieve = Sieve(deal, settings, RUNGS.index(grade) if grade else 0, bbbv, tries, hard)
+    walks, length = choice(asked.method, named.method, ("rejection", "walk")) == "walk", asked.walk_length
+    if length is not None and not walks:
+        raise InputError(f"{named.walk_length} is the length of a walk, so it needs {named(method='walk')}")
+    walk = walks and Walk(sieve, _WALK_LENGTH if length is None else whole(length, named.walk_length, 1, 10**6))
+    if asked.out is not None:
+        check_write(deal.geometry, n, deal.mines, asked.out, asked.format, asked.force)
+    elif asked.format is not None:
+        raise InputError(f"{named.format} says how to write the boards, so it needs {named.out}")
+    boards = search(walk, n, workers, deadline) if walk else sieve.find(n, workers, deadline)
+    if asked.out is not None:
+        write(boards, asked.out, asked.format, asked.force)
+    return boards
+
+
+@command("generate", GenerateOptions, "-")
+def _generate(asked: GenerateOptions) -> None:
+    """Make boards that need no guess.
+
+    It deals random boards, and keeps those that the rules win from the start cell, so all such boards are equally
+    likely. On dense boards they are too rare to come upon. There --method walk makes them, by moving mines.
+
+    examples:
+      minebatch generate --preset beginner
+      minebatch generate --preset expert --grade exact --bbbv 150:200 --format tatham
+      minebatch generate --size 30x16 --mines 170 --method walk
+      minebatch generate --n 1000 --seed 1 --out boards.parquet
+    """
+    boards = generate(**vars(asked))
+    counts = Counter(map(str, np.ravel(boards.grade))).most_common()  # type: ignore[arg-type]
+    grades = ", ".join(f"{count:,} of grade {name or 'none'}" for name, count in counts)
+    made = f"made {grades}" if "walk" in asked.method.lower() else f"kept {grades}, of {boards.index[-1] + 1:,} tried"
+    note(f"start {boards.starts[0, 0]},{boards.starts[0, 1]}, seed {boards.seed}: {made}", asked.quiet)
+
+
+def _range_of(given: Any, flag: str) -> range | None:
+    if given is None:
+        return None
+    if isinstance(given, range) and given.step == 1:
+        given = given.start, given.stop - 1
+    ends = given.replace("-", ":").split(":") if isinstance(given, str) else given
+    ends = list(ends) if isinstance(ends, list | tuple | np.ndarray) else [ends]
+    if len(ends) in (1, 2) and not isinstance(given, range):  # One with steps would leave values out.
+        low, high = (
+            default if end is None or end == "" else whole(end, flag, 0, 2**30)
+            for end, default in [(ends[0], 0), (ends[-1], 2**30)]
+        )
+        if low <= high:
+            return range(low, high + 1)
+    raise InputError(f"cannot read {flag} {given!r}; write LOW:HIGH, rising, such as 100:150")

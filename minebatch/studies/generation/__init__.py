@@ -1,1 +1,0 @@
-"""Making boards that need no guess: by sifting random ones, or by a walk."""

@@ -1,0 +1,187 @@
+"""Dealing boards and playing given ones: for a row for each game, its last position, its guesses or its rounds."""
+
+import json as json_module
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebatch.board.boards import Boards
+from minebatch.board.position import HIDDEN
+from minebatch.display.table_text import text_table
+from minebatch.errors import InputError
+from minebatch.game.results import Wanted
+from minebatch.player.strategies import REASONS
+from minebatch.settings.dealing import OneDealing
+from minebatch.settings.options import Number, Showing, taking
+from minebatch.store.table import Row
+from minebatch.studies import JSON, command, note
+from minebatch.studies.given import GivenGames, Outcomes
+from minebatch.studies.given_options import GamesOptions
+from minebatch.wording import named
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(eq=False)
+class DealOptions(OneDealing):
+    n: Number = 1
+    first: Number = field(default=0, kw_only=True)
+
+
+@taking(DealOptions)
+def deal(asked: DealOptions) -> Boards:
+    """Deal boards `first` to `first + n - 1` of the run that `simulate` plays with the same settings."""
+    return asked.dealt(asked.first, asked.n)
+
+
+@dataclass(eq=False)
+class PlayOptions(Showing, GamesOptions):
+    pass
+
+
+@taking(PlayOptions)
+def play(asked: PlayOptions) -> "pd.DataFrame":
+    """Play each layout against its mine layer, and give a row for each.
+
+    `boards` is `Boards`, a bool array that is true on mines, or anything that `read` takes. Without it, the
+    keywords of `deal` and `board` replay one board of a run. A game begins at `start`, else at the cell that its
+    board carries, such as a replay's first click, else at the first zero in reading order. `seed` drives random
+    guesses; it and `topology` default to the boards' own. `Games` are played on from where they stand, and stay
+    as they were; their rows have no `grade`, and count only the guesses made here.
+
+    With `explain`, the column `steps` holds each game's deductions and guesses. For one board, `image` is a PNG or
+    SVG file to draw the end in, and `html` a file for a page that steps through the game.
+    """
+    import pandas as pd
+
+    from minebatch.studies.play.game_end import play_and_show
+
+    outcomes, steps = play_and_show(games := asked.games(), Wanted.FULL_RECORDS, asked, asked.boards)
+    table: pd.DataFrame = _records(games, outcomes).to_pandas()
+    table["start_row"], table["start_col"] = games.boards.starts.T
+    return table.assign(steps=pd.Series(steps, dtype=object)) if asked.explain else table
+
+
+@dataclass(eq=False, kw_only=True)
+class EndViewsOptions(GamesOptions):
+    flags: bool = False
+
+
+@taking(EndViewsOptions)
+def end_views(asked: EndViewsOptions) -> NDArray[np.int8]:
+    """Give where each game of `play` ends, as `[board, row, col]` for `solve`: 0 to 8 open, and -1 hidden.
+
+    With `flags`, the mines that were proved are -2; a win leaves the others hidden. A lost game ends just before its
+    last guess.
+    """
+    views = asked.games().play(Wanted.END_VIEWS).end_views
+    return views if asked.flags else np.maximum(views, HIDDEN, out=views)
+
+
+@dataclass(eq=False, kw_only=True)
+class GuessesOptions(GamesOptions):
+    views: bool = False
+
+
+@taking(GuessesOptions)
+def guesses(asked: GuessesOptions) -> "pd.DataFrame":
+    """Play as `play` does, and give a row for each guess. The start cell is no guess.
+
+    `turn` counts a game's guesses from 0, and `opened` the cells that were open before this one. `risk` is the exact
+    chance of a mine at `row` and `col`, and `lowest_risk` that of the safest undecided cell; both are NaN where
+    counting passed its budget. `reason` says what chose the cell, and `fatal` whether it was a mine. `shape` is
+    "sealed" where nothing outside the cell's part of the frontier could ever shed light on that part, and else "open".
+    A sealed part with two layouts is a "pair" if it has two cells, and a "box" if it is a square of four.
+
+    With `views`, the column `view` holds the position before each guess, with the proved mines as -2.
+    """
+    import pandas as pd
+
+    from minebatch.player.guessing.shapes import SHAPES
+
+    games = asked.games()
+    outcomes = games.play(Wanted.GUESS_LOG | Wanted.GUESS_VIEWS if asked.views else Wanted.GUESS_LOG)
+    log = outcomes.guess_log
+    row, col = np.divmod(log["cell"], games.boards.width)
+    return pd.DataFrame(
+        {"board": games.boards.index[log["board"]], "turn": log["turn"], "row": row, "col": col}
+        | {name: log[name] for name in ("risk", "lowest_risk", "opened")}
+        | {"reason": pd.Categorical.from_codes(log["reason"], pd.Index(REASONS)).remove_unused_categories()}
+        | {"fatal": log["fatal"] != 0, "shape": pd.Categorical.from_codes(log["shape"], pd.Index(SHAPES))}
+        | ({"view": pd.Series(list(outcomes.guess_views), dtype=object)} if asked.views else {})
+    )
+
+
+@taking(GamesOptions)
+def rounds(asked: GamesOptions) -> "pd.DataFrame":
+    """Play as `play` does, without guessing, and give a row for each board and rule, in the order of the rules.
+
+    In a round, the first rule that decides anything is applied everywhere at once. `rounds` counts those of the `rule`,
+    and `safe` and `mines` the cells that they decided, until the game is won or stuck.
+    """
+    import pandas as pd
+
+    if (games := asked.games()).settings.guess != "none":
+        raise InputError("rounds are for logic alone, so they take no guess")
+    counts, names = games.play(Wanted.ROUNDS).rounds, pd.Index(games.settings.rules.names)
+    places = np.tile(np.arange(len(names)), len(counts))
+    return pd.DataFrame(
+        {"board": games.boards.index.repeat(len(names)), "rule": pd.Categorical.from_codes(places, names)}
+        | {name: counts[name].ravel().astype(np.int64) for name in counts.dtype.names or ()}
+    )
+
+
+@command("play", PlayOptions, json=JSON)
+def _play(asked: PlayOptions, json: bool) -> None:
+    """Play one board by logic, and show where the game ends.
+
+    FILE is a layout: it says where the mines are. Without it, --size, --mines, --seed and --board choose a board that
+    simulate would deal. The end is a table that `solve -` reads, in which X is a proved mine and H an undecided cell.
+    A file of many layouts gives a line for each.
+
+    examples:
+      minebatch play docs/examples/layout.txt --start 8,8
+      minebatch play --preset beginner --seed 0 --board 7 --guess safest --explain --html game.html
+      minebatch play --preset expert --board 3 | minebatch solve - --mines 99
+    """
+    from minebatch.studies.play.game_end import GameEnd, play_and_show
+
+    is_one = (count := len((games := asked.games()).given)) == 1
+    if asked.explain and not is_one:
+        raise InputError(f"{named.explain} takes one board and there are {count:,}; choose one with {named.board}")
+    wanted = Wanted.FULL_RECORDS | GameEnd.WANTED if is_one else Wanted.FULL_RECORDS
+    outcomes, steps = play_and_show(games, wanted, asked, asked.boards)
+    boards, rows = games.boards, _records(games, outcomes).to_pylist()
+    shared = {"width": boards.width, "height": boards.height, "rules": games.rules, "seed": games.seed}
+    for row, mines, start in zip(rows, boards.mines.tolist(), boards.starts.tolist(), strict=True):
+        row |= shared | {"mines": mines, "start": start}
+    if not is_one:
+        print(json_module.dumps(rows) if json else _batch_text(rows))
+    elif json:
+        told = {"steps": [step.as_dict() for step in steps[0]]} if asked.explain else {}
+        print(json_module.dumps(rows[0] | {"fatal": GameEnd(games, outcomes).fatal} | told))
+    else:
+        print((end := GameEnd(games, outcomes)).text(steps[0] if asked.explain else []), end="", flush=True)
+        if not asked.quiet:  # Its line may take another game to find.
+            note(str(end))
+
+
+def _records(games: GivenGames, outcomes: Outcomes) -> Any:
+    import pyarrow as pa
+
+    from minebatch.store.record_parts import record_columns
+
+    return pa.table(record_columns(games.boards.index, outcomes.records))
+
+
+def _batch_text(rows: list[Row]) -> str:
+    names, wins = (
+        ("board", "start", "won", "opened", "grade", "guesses", "bbbv", "openings"),
+        sum(row["won"] for row in rows),
+    )
+    rows = [row | {"start": "{},{}".format(*row["start"]), "grade": row["grade"] or "-"} for row in rows]
+    table = text_table([{name: str(row[name]) for name in names} for row in rows], {"start", "won", "grade"})
+    return f"{table}\nwon {wins:,} of {len(rows):,} ({wins / len(rows):.2%})"

@@ -1,1 +1,0 @@
-"""Win rates: comparing two of them, and finding where a curve of them crosses a level."""

@@ -1,0 +1,103 @@
+"""A run of `simulate`: a pass over the boards for each job, with its sums, its records and its timings."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from minebatch.errors import InputError
+from minebatch.game.results import Wanted
+from minebatch.intervals import wilson
+from minebatch.run.sweep import Sweep
+from minebatch.settings.playing import Job, jobs_of, play_settings_of, require_names
+from minebatch.settings.values import path_of
+from minebatch.store.table import Row
+from minebatch.studies.chunks import Chunk, warn_of_budget
+from minebatch.studies.simulate.summary import Summary, summary_row, sums_of
+from minebatch.studies.simulate.timings import Profile
+from minebatch.studies.tally import Counted, Sums, Tally
+from minebatch.wording import named
+
+if TYPE_CHECKING:
+    from minebatch.store.records import RecordsFolder
+    from minebatch.store.table_file import Results
+    from minebatch.studies.simulate import SimulateOptions
+
+
+class Simulation:
+    def __init__(self, asked: "SimulateOptions", is_timed: bool = False) -> None:
+        """Check all that was asked, before anything is played."""
+        ways = play_settings_of(asked.rules, asked.guess, asked.budget, asked.engine, asked.use_total)
+        jobs = jobs_of(asked.deals(each=sum(len(settings.rule_sets) for settings in ways)), ways, asked.use_total)
+        self.n, self.ci = asked.stopping_point(jobs)
+        self.workers, self.file = asked.workers(ways), asked.open(Summary(), ways)
+        self.records = None
+        if asked.records is not None:
+            require_names(ways)
+            self.records = _records_folder(path_of(asked.records, named.records), self.file.path)
+        self.wanted = Wanted.FULL_RECORDS if self.records else Wanted.TOTALS
+        self.wanted |= Wanted.PROFILE if is_timed else Wanted.TOTALS
+        self.passes = [Pass(job, self) for job in jobs]
+        self.sweep = Sweep(self.passes, self._store, lambda: bool(self.records and self.records.is_full))
+
+    def run(self) -> "Results":
+        if self.records:
+            self.records.prepare()
+        rows = self.sweep.run(self.workers)
+        warn_of_budget(sum(row["over_budget"] for row in rows))
+        for one in self.passes:
+            if one.profile:
+                one.profile.warn_if_disturbed(self.workers.threads)
+        return self.file.results(rows)
+
+    def _store(self, rows: list[Row]) -> None:
+        try:
+            if self.records:
+                self.records.store()
+        finally:  # Records that fail to fit leave a gap that a resumed run fills, so the sums are still worth storing.
+            self.file.store(rows)
+
+
+class Pass(Tally):
+    """One pass over the boards, which serves a row for each of its job's sets of rules."""
+
+    profile: Profile | None = None
+
+    def __init__(self, job: Job, run: Simulation) -> None:
+        self.keys, self.records, self.wanted, self._rows = job.keys(), run.records, run.wanted, list[Row]()
+        stored = map(run.file.resumed.get, self.keys)
+        super().__init__(job, run.n, run.ci, [sums_of(row) if row else Sums() for row in stored])
+        for key, sums in zip(self.keys, self.sums, strict=True):
+            self.gaps += self.records.gaps(key, range(sums["n"])) if self.records else []
+        if Wanted.PROFILE in self.wanted:  # Boards share work in the lanes, so they must always meet the same ones.
+            from minebatch.board.layout import block_room
+
+            self.step = block_room(job.deal.geometry)
+
+    def half_width(self, sums: Sums) -> float:
+        low, high = wilson(sums["wins"], sums["n"])
+        return (high - low) / 2
+
+    def add(self, task: Chunk, result: Counted, seconds: float) -> int:
+        count, played, self._rows = super().add(task, result, seconds), result.played, []
+        if played and self.records:
+            for key, sums, records in zip(self.keys, self.sums, played.records, strict=True):
+                if task.boards.stop <= sums["n"]:  # or this row has stopped while the job's others go on
+                    self.records.add(key, task.boards, records)
+        if played and played.timings:
+            self.profile = self.profile or Profile(self.job.settings.rules)
+            self.profile.add(task.boards, played)
+        return count
+
+    def rows(self) -> list[Row]:
+        pairs = zip(self.keys, self.sums, strict=True)
+        self._rows = self._rows or [summary_row(self.job.row(key), sums) for key, sums in pairs if sums["n"]]
+        return self._rows
+
+
+def _records_folder(path: Path, out: Path | None) -> "RecordsFolder":
+    from minebatch.store.records import RecordsFolder
+
+    folder = Path(os.path.realpath(path))
+    if out and (out.is_relative_to(folder) or folder.is_relative_to(out)):
+        raise InputError(f"{named.out} lies in the {named.records} folder, where pandas takes it for records; move one")
+    return RecordsFolder(path)

@@ -1,0 +1,82 @@
+"""The summary table: a row of sums for each key."""
+
+import math
+from typing import Any
+
+from minebatch.display.table_text import percent_digits
+from minebatch.intervals import share_and_error, wilson
+from minebatch.store.table import COMMON_COLUMNS, Row, Table, typed
+from minebatch.studies.tally import Sums
+
+# Format 1 lacks the sums behind the shares. A row that has any of its boards has none of these.
+_SHARES = typed(float, "flagged_mean opened_share_error flagged_share_error opened_share flagged_share")
+_MOMENTS = typed(int, "flagged_sum mines_sum") | typed(str, "square_sums")
+LACKED_BY_FORMAT_1 = dict.fromkeys(_SHARES, math.nan) | dict.fromkeys(_MOMENTS)
+_SQUARES = ("opened_squares", "flagged_squares", "mines_squares", "opened_by_mines", "flagged_by_mines")
+
+
+class Summary(Table):
+    kind, noun, mark = "summary", "a summary table", "win_rate"
+    columns = COMMON_COLUMNS | typed(int, "over_budget opened_sum guesses_sum") | _MOMENTS
+    columns |= typed(float, "seconds opened_mean guesses_mean") | _SHARES | typed(float, "density")
+    columns |= typed(int, "n wins") | typed(float, "win_rate ci_low ci_high")
+    optional = Table.optional | LACKED_BY_FORMAT_1
+    interval, counts = "95% Wilson intervals", ("wins", "n")
+
+    def counts_agree(self, rows: Any) -> Any:
+        return (rows["n"] > 0) & (rows["wins"] >= 0) & (rows["wins"] <= rows["n"])
+
+    def is_possible(self, row: Row) -> bool:
+        n, sums = row["n"], sums_of(row)
+        spare_cells = n * row["width"] * row["height"] - sums["opened"]
+        if not (self.counts_agree(row) and row["seconds"] >= 0 and row["over_budget"] <= n and spare_cells >= 0):
+            return False
+        if sums["of_format_1"]:
+            return True
+        # Sums of real games obey the Cauchy-Schwarz inequality, without which a variance could come out below zero.
+        spread = {name: n * sums[f"{name}_squares"] - sums[name] ** 2 for name in ("opened", "flagged", "mines")}
+        shared = {name: n * sums[f"{name}_by_mines"] - sums[name] * sums["mines"] for name in ("opened", "flagged")}
+        is_real = all(shared[name] ** 2 <= spread[name] * spread["mines"] for name in shared)
+        is_whole = _SQUARES[-1] in sums and sums["flagged"] <= sums["mines"] <= spare_cells
+        return is_whole and is_real and min(spread.values()) >= 0
+
+    def printed(self, row: Row) -> dict[str, str]:
+        digits = percent_digits(row)
+        return {
+            "guess": row["guess"],
+            "seed": str(row["seed"]),
+            "boards": f"{row['n']:,}",
+            "win rate": f"{row['win_rate']:.{digits}%}",
+            "95% interval": f"{100 * row['ci_low']:.{digits}f} to {row['ci_high']:.{digits}%}",
+        }
+
+    def pooled(self, *counts: int) -> tuple[float, float, float]:
+        return counts[0] / counts[1], *wilson(*counts)
+
+
+def sums_of(row: Row) -> Sums:
+    sums = Sums({name: row[name] for name in ("n", "wins", "over_budget", "seconds")})
+    sums.update({name: row[f"{name}_sum"] or 0 for name in ("opened", "guesses", "flagged", "mines")})
+    squares = [int(part) for part in (row["square_sums"] or "").split() if part.isdecimal() and len(part) < 40]
+    sums.update(dict(zip(_SQUARES, squares, strict=False)), of_format_1=any(row[name] is None for name in _MOMENTS))
+    return sums
+
+
+def summary_row(settings: Row, sums: Sums) -> Row:
+    n, wins, opened, flagged, mines = (sums[name] for name in ("n", "wins", "opened", "flagged", "mines"))
+    row = settings | {"n": n, "wins": wins, "win_rate": wins / n, "over_budget": sums["over_budget"]}
+    row |= {"opened_sum": opened, "opened_mean": opened / n, "seconds": sums["seconds"]}
+    row |= {"guesses_sum": sums["guesses"], "guesses_mean": sums["guesses"] / n}
+    row["ci_low"], row["ci_high"] = wilson(wins, n)
+    if sums["of_format_1"]:
+        return row | LACKED_BY_FORMAT_1
+    squares, cells = [sums[name] for name in _SQUARES], int(row["width"] * row["height"])
+    opened_squares, flagged_squares, mines_squares, opened_by_mines, flagged_by_mines = squares
+    safe = n * cells - mines
+    safe_squares, opened_by_safe = cells * (safe - mines) + mines_squares, cells * opened - opened_by_mines
+    opened_share = share_and_error(n, opened, safe, opened_squares, safe_squares, opened_by_safe)
+    flagged_share = share_and_error(n, flagged, mines, flagged_squares, mines_squares, flagged_by_mines)
+    row["opened_share"], row["opened_share_error"] = opened_share
+    row["flagged_share"], row["flagged_share_error"] = flagged_share
+    row["square_sums"] = " ".join(map(str, squares))  # They outgrow 64 bits, so they are text.
+    return row | {"flagged_sum": flagged, "mines_sum": mines, "flagged_mean": flagged / n}

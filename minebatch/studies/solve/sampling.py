@@ -1,0 +1,71 @@
+"""Drawing many layouts that fit one position: it is counted once, and the threads share its tables."""
+
+import os
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from minebatch.board.boards import NO_START, Boards, require_room
+from minebatch.board.geometry import TOPOLOGIES
+from minebatch.board.position import Position
+from minebatch.errors import InputError
+from minebatch.formats.reading import read
+from minebatch.kernel.halt import Halt
+from minebatch.kernel.pool import borrowed
+from minebatch.player.counting.components import COUNTED, IMPOSSIBLE
+from minebatch.player.counting.sampling import Sampler, Samples, draw_layouts
+from minebatch.player.rules.sets import EXACT
+from minebatch.player.solving.solver import Solver, count, solve_positions
+from minebatch.player.solving.task import Task, why_impossible
+from minebatch.run.driver import Workers, driving, run_one
+from minebatch.settings.positions import checked_density, checked_totals, checked_views
+from minebatch.settings.values import MAX_BOARDS, budget_of, choice, seed_of, whole
+from minebatch.wording import named
+
+if TYPE_CHECKING:
+    from minebatch.studies.solve import SampleOptions
+
+
+def sample_asked(asked: "SampleOptions") -> Boards:
+    view, mines, density = asked.view, asked.mines, asked.density
+    topology, workers = choice(asked.topology, named.topology, TOPOLOGIES), asked.workers()
+    count, first = whole(asked.n, "n", 1, MAX_BOARDS), whole(asked.first, "first", 0, 2**62)
+    given = read(view, "position", topology=topology) if isinstance(view, str | os.PathLike) else view
+    views = checked_views(given)
+    if views.ndim == 3 and len(views) != 1:
+        raise InputError(f"sample takes one position, and this is a batch of {len(views):,}; give view[board]")
+    total = given.mines if isinstance(given, Position) and mines is None and density is None else mines
+    if total is None and density is None:
+        raise InputError("sample needs the position's mine total; give mines, or density where it is unknown")
+    views, chance = views.reshape(1, *views.shape[-2:]), checked_density(density, mines)
+    trusts_flags, budget = bool(asked.trust_flags), budget_of(asked.budget)
+    task = Task(views, checked_totals(total, 1), EXACT, trusts_flags, budget, topology, chance)
+    require_room(task.geometry, count)
+    return sample_task(task, range(first, first + count), seed_of(asked.seed), workers)
+
+
+def sample_task(task: Task, numbers: range, seed: int, workers: Workers) -> Boards:
+    """Give the layouts with these numbers, for a task of one position that has chances."""
+    geometry, puzzles, samples = task.geometry, task.puzzles(), Samples()
+    packed = np.empty((len(numbers), geometry.height, -(-geometry.width // 8)), np.uint8)
+    samples.seed, samples.first, samples.packed = seed, numbers.start, packed.ravel()
+    with borrowed(Solver, geometry, task.budget) as solver:
+
+        def count_tables(halt: Halt) -> int:
+            solve_positions(solver.stopping_at(halt), puzzles, 0, 1)
+            # Solving has since decided the cells that it proved, so the tables are made again for the rest.
+            return count(solver) if puzzles.outcomes[0] == COUNTED else int(puzzles.outcomes[0])
+
+        def draw(span: range, _: Halt) -> None:
+            draw_layouts(sampler, samples, span.start, span.stop)
+
+        if (outcome := run_one(count_tables)) == IMPOSSIBLE:
+            raise InputError(why_impossible(task))
+        if outcome != COUNTED:
+            raise InputError(f"counting this position takes more than the budget of {task.budget:,}; raise budget")
+        sampler = Sampler(solver.prover.join)
+        with driving(workers) as driver:
+            for _ in driver.over(draw, len(numbers), 3e-9 * (geometry.cells + 30), "layouts"):
+                pass
+    starts, index = np.full((len(numbers), 2), NO_START), np.arange(numbers.start, numbers.stop)
+    return Boards(packed, geometry.width, starts, index, topology=task.topology, mine_chance=task.density)

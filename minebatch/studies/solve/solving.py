@@ -1,0 +1,147 @@
+"""A call of `solve`: checking what was asked, and putting the answer together."""
+
+import os
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from minebatch.board.geometry import TOPOLOGIES, Cell, Size
+from minebatch.board.position import FLAGGED
+from minebatch.display.board_page import require_page_path, require_page_size, solution_page, title_of
+from minebatch.display.picture_file import require_picture_path, save_diagram
+from minebatch.display.solutions import diagram_of
+from minebatch.errors import InputError
+from minebatch.formats.options import require_no_symbols
+from minebatch.formats.reading import read
+from minebatch.player.rules.sets import Rules
+from minebatch.player.solving.hints import hint_steps, steps_deciding
+from minebatch.player.solving.solution import Solution, judge_move, require_hidden
+from minebatch.player.solving.task import Task
+from minebatch.player.solving.walkthrough import walk_through
+from minebatch.player.steps import Step
+from minebatch.settings.positions import (
+    checked_density,
+    checked_edges,
+    checked_preset,
+    checked_totals,
+    checked_views,
+    own_totals,
+    totals_from_counter,
+)
+from minebatch.settings.values import budget_of, cell_of, choice, seed_of, whole
+from minebatch.studies.solve.part import Part
+from minebatch.wording import named
+
+if TYPE_CHECKING:
+    from minebatch.studies.solve import SolveOptions
+
+_MOST_ROLLOUTS = 10**7
+
+
+def solve_asked(asked: "SolveOptions") -> Solution:
+    view, mines, density, mines_left, rollouts = (
+        asked.view,
+        asked.mines,
+        asked.density,
+        asked.mines_left,
+        asked.rollouts,
+    )
+    reveal, explain, move, image, html = asked.reveal, asked.explain, asked.move, asked.image, asked.html
+    rung, workers = Rules(asked.rules), asked.workers()
+    mark_errors = choice(asked.errors, "errors", ("raise", "mark")) == "mark"
+    hint = _hint_of(asked.hint, reveal is not None or explain, image is not None or html is not None)
+    image_path = None if image is None else require_picture_path(image)
+    page_path = None if html is None else require_page_path(html)
+    topology = choice(asked.topology, named.topology, TOPOLOGIES)
+    if isinstance(view, str | os.PathLike):
+        how = {name: getattr(asked, name) for name in ("hidden", "labels", "symbols")}
+        given: Any = read(view, "position", topology=topology, **how)
+    else:
+        require_no_symbols(asked.symbols)
+        given = view
+    views = checked_views(given)
+    is_batch = views.ndim == 3
+    if is_batch and (reveal is not None or explain or hint or move is not None or image_path or page_path):
+        raise InputError("reveal, explain, hint, move, image and html take one position, and this is a batch")
+    if reveal is not None and not callable(reveal):
+        raise InputError(f"reveal must be a function from row and col to a clue, not {reveal!r}")
+    views = views if is_batch else views[None]
+    edges = checked_edges(asked.open_edges, topology)
+    board, preset_mines = checked_preset(asked.preset, Size(views.shape[2], views.shape[1]))
+    if edges and (reveal is not None or mines_left is not None or (mines is not None and board is None)):
+        raise InputError(
+            f"with {named.open_edges} the rest of the board is out of sight, so {named.mines} needs its "
+            f"{named.preset}, and {named.mines_left} "
+            f"and reveal cannot be used; {named.density} gives chances without a total"
+        )
+    if mines_left is not None:
+        if mines is not None or density is not None:
+            raise InputError(f"{named.mines_left} gives the mine total; leave out {named.mines} and {named.density}")
+        mines = totals_from_counter(mines_left, views)
+    total = mines if mines is not None or density is not None else preset_mines if board or edges else own_totals(given)
+    totals = checked_totals(total, len(views))
+    density, budget = checked_density(density, mines), budget_of(asked.budget)
+    task = Task(views, totals, rung, bool(asked.trust_flags), budget, topology, density)
+    part = Part(task, edges, board)
+    games, seed = 0 if rollouts is None else whole(rollouts, named.rollouts, 1, _MOST_ROLLOUTS), seed_of(asked.seed)
+    if games and (is_batch or hint or edges or total is None or not task.has_chances):
+        raise InputError(
+            f"{named.rollouts} takes one whole position with its mine total, the rules exact, and no {named.hint}"
+        )
+    if page_path:
+        require_page_size(task.geometry)
+    own_cell = None if move is None else cell_of(move, task.geometry, named.move)
+    first_view = views[0].copy() if page_path else None  # `reveal` writes into the task's
+
+    found, steps = part.solve(is_batch, workers, mark_errors), []
+    if hint:
+        steps = _give_hint(found, part, own_cell, hint == "exists")
+    elif found.possible is True and (reveal or explain or page_path):
+        steps = part.told(walk_through(part.whole, reveal, bool(explain or page_path)))
+        found = part.solve(is_batch, workers, mark_errors) if reveal else found
+        found.steps = steps if explain else None
+    if own_cell and found.possible and not hint:
+        found.move = judge_move(found, own_cell)
+    if games:
+        from minebatch.studies.solve.rollouts import add_rollouts  # which loads the game loop and `best`
+
+        add_rollouts(found, games, seed, workers)
+    if image_path:
+        save_diagram(image_path, diagram_of(found))
+    if page_path and first_view is not None:
+        solution_page(title_of(view, "A position"), first_view, found, steps).save(page_path)
+    return found
+
+
+def _give_hint(found: Solution, part: Part, cell: Cell | None, only_whether: bool) -> list[Step]:
+    """Put the hint into the solution, and give its steps."""
+    if cell:
+        require_hidden(found, cell)
+        if part.task.trust_flags and found.view[cell] == FLAGGED:
+            raise InputError(
+                f"{named.move} {cell[0]},{cell[1]} is a trusted flag; leave out {named.trust_flags} to have it proved"
+            )
+    found.hint_cell, exists = cell, bool(found.safe[cell] or found.mines[cell] if cell else found.safe.any())
+    steps: list[Step] = []
+    if exists and not only_whether:
+        steps = [] if cell else part.told(hint_steps(part.whole))
+        # It may take an added rule to find a safe cell, and the first ones may all lie beyond an open edge.
+        if cell or (not steps[-1].safe if steps else part.task.rules.additions):
+            wanted = [cell] if cell else np.argwhere(found.safe).tolist()
+            steps = part.told(steps_deciding(part.whole, [part.on_whole((row, col)) for row, col in wanted]))
+    found.hint = exists if only_whether else steps
+    return steps
+
+
+def _hint_of(hint: Any, shows_all: bool, draws: bool) -> bool | str:
+    if isinstance(hint, str) and choice(hint, named.hint, ("steps", "exists")) == "exists":
+        if draws:
+            raise InputError(
+                f"{named(hint='exists')} gives nothing to draw; leave out exists, or {named.image} and {named.html}"
+            )
+        hint = "exists"
+    if hint and shows_all:
+        raise InputError(
+            f"{named.hint} holds back the rest of the answer, so it does not go with {named.explain} or reveal"
+        )
+    return hint or False

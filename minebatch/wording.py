@@ -1,0 +1,43 @@
+"""Putting messages in their reader's terms: an option is `first_click` in Python, and `--first-click` in a command."""
+
+import re
+from typing import Any
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # with those that reverse a line
+
+
+def flag_of(keyword: str, value: Any = True) -> str:
+    """Give a keyword's flag. The one that sets it to False begins with no, so `use_total=False` is `--no-total`."""
+    return ("--no-" if value is False else "--") + keyword.removeprefix("use_").replace("_", "-")
+
+
+class _Names:
+    """`named.first_click` names an option in a message, and `named(method="walk")` names it with a value."""
+
+    as_flags = False  # It is set while a command runs.
+
+    def __getattr__(self, keyword: str) -> str:
+        return flag_of(keyword) if self.as_flags else keyword
+
+    def __call__(self, **given: Any) -> str:
+        ((keyword, value),) = given.items()
+        if not self.as_flags:
+            return f"{keyword}={value!r}"
+        typed = ",".join(map(str, value)) if isinstance(value, tuple) else value
+        return flag_of(keyword, value) if isinstance(value, bool) else f"{flag_of(keyword)} {typed}"
+
+
+named = _Names()
+
+
+def harmless(text: str) -> str:
+    """Give a user's text with its control characters written out, so that a terminal shows them and obeys none."""
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:,} {noun}" + "s" * (count != 1)
+
+
+def percent(chance: float) -> str:
+    return f"{100 * chance:.4g}%"
