@@ -1,4 +1,4 @@
-"""Packing boards as they are read and unpacking a few at a time to write, so that neither holds all their cells."""
+"""Packing boards as they are read, and unpacking a few at a time to write them, so that large files fit in memory."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -12,11 +12,11 @@ from minebatch.errors import InputError
 from minebatch.machine import require_memory
 from minebatch.wording import named
 
-_CELLS = 1 << 21
+_BATCH_CELLS = 1 << 21
 
 
 class FoundLayout(NamedTuple):
-    place: str  # where it begins, such as "line 3"
+    place: str  # where the layout begins in its file, such as "line 3"
     mines: NDArray[np.bool_]
     start: Cell | None = None
 
@@ -43,7 +43,7 @@ def gather(layouts: Iterable[FoundLayout], board: int | None) -> Boards:
             )
         packed += np.packbits(layout.mines, axis=-1, bitorder="little").tobytes()
         starts.append(layout.start or (NO_START, NO_START))
-        if len(starts) % 4096 == 0:  # a few bytes of MBF can mean a large board
+        if len(starts) % 4096 == 0:  # The file's size is no bound, since a few bytes of MBF can mean a large board.
             require_memory(len(packed) // len(starts) * 4096, "reading the rest of these boards")
     if not first:
         raise InputError(f"no board has the index {board}; they run from 0 to {index}")
@@ -58,13 +58,7 @@ def rows_with_index(index: NDArray[np.int64], board: int | None) -> NDArray[np.i
 
 
 def batches(boards: Boards) -> Iterator[tuple[Boards, NDArray[np.bool_]]]:
-    step = max(1, _CELLS // boards.size.cells)
+    step = max(1, _BATCH_CELLS // boards.size.cells)
     for first in range(0, len(boards), step):
         batch = boards[first : first + step]
         yield batch, np.asarray(batch)
-
-
-def framed(head: bytes, bodies: NDArray[np.uint8]) -> bytes:
-    """Give each board's characters, `[board, ...]`, after the same head."""
-    heads = np.broadcast_to(np.frombuffer(head, np.uint8), (len(bodies), len(head)))
-    return np.concatenate([heads, bodies.reshape(len(bodies), -1)], axis=1).tobytes()

@@ -12,7 +12,7 @@ from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import Line, is_remark, quoted
 
 _FORMATS = ((tatham.PATTERN, tatham.layout), (pttacg.PATTERN, pttacg.layout))
-# A line with these traces is a damaged ID or link. Passed over as a title, it would take a board with it.
+# A line with these traces is a damaged ID or link. If it were skipped as a title, a board would be lost in silence.
 _TRACES = re.compile(r"[0-9],[0-9]+,[um]|&m|://|[0-9][a-v0-9]{7}", re.I)
 _ADDRESS = re.compile(r"\s*<?([a-z]+://|www\.|[\w.-]+\.(com|org|net|io|online|info|cn|uk|de)[/?#])", re.I)
 
@@ -26,7 +26,7 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards:
 
 
 def refuse_unknown(text: str) -> None:
-    """Refuse text that is no board, if it is an address."""
+    """Give a clearer error for text that no format has recognised, if that text is a web address."""
     if _ADDRESS.match(text):
         raise InputError(
             "this is a link of an unknown kind, and nothing is fetched; give a link of Tatham's Mines, PTTACG or "

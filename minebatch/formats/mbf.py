@@ -23,8 +23,8 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
 def recognises(data: bytes) -> bool:
-    """MBF has no signature. It is whatever adds up as MBF, and whatever is not text, so as to explain the fault."""
-    return _is_whole(data) or bool(_CONTROL.search(decode(data[:4096])))
+    """MBF has no signature. Any data that is not text is claimed too, so that `read` can say what is wrong with it."""
+    return _is_valid(data) or bool(_CONTROL.search(decode(data[:4096])))
 
 
 def read(data: bytes, options: ReadOptions) -> Boards:
@@ -37,26 +37,27 @@ def read(data: bytes, options: ReadOptions) -> Boards:
 
 
 def recognises_hex(lines: list[Line]) -> bool:
-    """Grids can be made of hex digits too, so hex must either add up or be written as no grid is."""
+    """A grid may consist of hex digits too, so the text must either be valid MBF or be laid out as no grid is."""
     if not all((is_hex(text) and text.strip(", \t")) or is_remark(text) for _, text in lines):
         return False
     found = list(_hex_lines(lines))
     words = [word for line in found for word in line.text.split()]
     digits = "".join(words)
     if not words or len(words[0]) == 1:
-        return len(digits) > 8 and bool(digits.strip("01")) and _adds_up(digits)
+        return len(digits) > 8 and bool(digits.strip("01")) and _is_valid_hex(digits)
     if len(words) > max(2, len(found)) and all(len(word) == 2 for word in words[:-1]):
         return True
     if not digits.strip("01") or (len(found) == 2 and len(digits) == 8):  # a row of clues above a row of zeros
         return False
-    return _adds_up(digits) or _adds_up(found[0].text) or (len(found) == 1 and bool(re.search("[9a-dA-D]", digits)))
+    is_no_row = len(found) == 1 and bool(re.search("[9a-dA-D]", digits))
+    return _is_valid_hex(digits) or _is_valid_hex(found[0].text) or is_no_row
 
 
 def read_hex(lines: Iterator[Line], options: ReadOptions) -> Boards:
     rest = _hex_lines(lines)
     first = next(rest)
     options.refuse_layout(f"line {first.number} is MBF hex", f"; if it is a grid, name its cells with {named.symbols}")
-    if not _adds_up(first.text):  # one board, wrapped, rather than a board a line
+    if not _is_valid_hex(first.text):  # Then one board is wrapped over all the lines.
         first = Line(first.number, first.text + "".join(line.text for line in rest))
     return gather((_layout(_bytes(line), f"line {line.number}, ") for line in chain([first], rest)), options.board)
 
@@ -86,12 +87,12 @@ def _bytes(line: Line) -> bytes:
     return bytes.fromhex(digits)
 
 
-def _adds_up(text: str) -> bool:
+def _is_valid_hex(text: str) -> bool:
     digits = "".join(text.split())
-    return len(digits) % 2 == 0 and _is_whole(bytes.fromhex(digits))
+    return len(digits) % 2 == 0 and _is_valid(bytes.fromhex(digits))
 
 
-def _is_whole(data: bytes) -> bool:
+def _is_valid(data: bytes) -> bool:
     try:
         _layout(data, "")
     except InputError:
@@ -105,9 +106,7 @@ def _layout(data: bytes, where: str) -> FoundLayout:
     width, height, count = _HEADER.unpack_from(data)
     size = size_at(f"{where}byte 0", width, height)
     if len(data) != (needed := _HEADER.size + 2 * count):
-        raise InputError(
-            f"{where}byte 2: {count} mines make an MBF of {needed} bytes, not {len(data)}; copy all of it again"
-        )
+        raise InputError(f"{where}byte 2: {count} mines take {needed} bytes, not {len(data)}; copy all the MBF again")
     mines = np.zeros((height, width), np.bool_)
     for offset in range(_HEADER.size, needed, 2):
         cell = data[offset + 1], data[offset]

@@ -1,4 +1,4 @@
-"""The .mine position of JSMinesweeper and its kin: a line WIDTHxHEIGHTxMINES, then the rows."""
+"""The .mine position of JSMinesweeper and similar programs: a line WIDTHxHEIGHTxMINES, then the rows."""
 
 import re
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ _HEADER = re.compile(rf"\s*{NUMBER}\s*x\s*{NUMBER}\s*x\s*{NUMBER}[\s,;]*", re.I)
 
 
 def recognises(lines: list[Line]) -> bool:
-    """2X3X2 is also a row of clues and mines: it is one if the next is as long and a corner can show its first clue."""
+    """A line such as 2X3X2 is cells, not a header, if a corner can show its first clue and the next line is as long."""
     texts = (text.strip() for _, text in lines if not is_remark(text))
     if not (found := _HEADER.fullmatch(header := next(texts, ""))):
         return False
@@ -39,13 +39,10 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
     below = (line for line in lines if line.text.strip(gaps) and not is_fence(line.text))
     section = Section(sized(list(rows_of(islice(below, size.height), options)), size, number, options), total)
     if options.kind == "layout" and CellGrid(section.rows, options).any("*X"):
-        return gather([layout_of(section, options)], options.board)  # no .mine file has these: its size is on top
+        return gather([layout_of(section, options)], options.board)  # No .mine file has * or X, so this is a layout.
     options.refuse_position(f"line {number} is the header of a .mine file")
+    as_position = replace(options, kind="position", topology="square")
     for row in rows_of(islice(below, 1), options):
-        if len(row.cells) == size.width and makes_sense(
-            [section.rows[-1], row], replace(options, kind="position", topology="square")
-        ):
-            raise InputError(
-                f"line {row.line} is a row more than the header on line {number} gives; correct one of them"
-            )
+        if len(row.cells) == size.width and makes_sense([section.rows[-1], row], as_position):
+            raise InputError(f"line {row.line} is a row more than the header on line {number} gives; correct either")
     return position_of(section, options)

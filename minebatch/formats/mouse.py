@@ -1,4 +1,4 @@
-"""A program that has ms-toollib follow the mouse through a replay, from standard input, and prints its games as JSON.
+"""A program that reads a replay from standard input, has ms-toollib play its mouse events, and prints JSON.
 
 It runs in a process of its own, because ms-toollib aborts on a bad file. To start quickly, it imports nothing of ours.
 Its arguments are the kind of replay, and then the folders in which the parent process looks for modules.
@@ -14,9 +14,9 @@ from typing import Any
 UNFIT_LIBRARY = 7  # the exit status where ms-toollib is at fault, and not the file
 
 # These are ms-toollib's numbers.
-HIDDEN, FLAG, BLAST = 10, 11, 15  # marks of cells; below HIDDEN are the clues
-READY, PLAYING, FLAGGING = 1, 2, 5  # states of a game; in the last, the first cell is yet to be opened
-LEFT_ALONE = 4  # the state of the mouse in which to release the left button is a click
+HIDDEN, FLAG, BLAST = 10, 11, 15  # what a cell shows; the numbers below HIDDEN are clues
+READY, PLAYING, FLAGGING = 1, 2, 5  # states of a game; FLAGGING has flags but no open cell yet
+LEFT_ALONE = 4  # the state of the mouse while only the left button is down
 
 Game = dict[str, Any]  # with the keys that rawvf.games_of gives
 Grid = list[list[int]]
@@ -52,14 +52,15 @@ def has_question_marks(kind: str, data: bytes) -> bool:
     if kind == "rmv":  # the first of the properties, which follow sections of the sizes given
         header, sections = (28, "5H") if data[5] == 1 else (30, "4H")
         return bool(data[header + sum(struct.unpack_from(f">{sections}", data, header - 18))])
-    # The specification of .evf has this bit the other way round, but ms-toollib, which writes the files, has it so.
+    # The specification of .evf inverts this bit. We follow ms-toollib, since that is what writes the files.
     return data[0] >= 3 and data[2] >= 0x80
 
 
 def changes(toollib: Any, game: Game) -> Iterator[Change]:
     """Give each use of a button that changed the board, and count the game's clicks."""
     board = toollib.MinesweeperBoard(toollib.cal_board_numbers([[-cell for cell in row] for row in game["layout"]]))
-    after, outside, our_clicks = board.game_board, (board.row, board.column), 0
+    after, outside = board.game_board, (board.row, board.column)
+    our_clicks = 0  # those that we add to imitate features that ms-toollib lacks, and which the player never made
     questioned: set[tuple[int, int]] = set()
 
     def progress() -> tuple[int, ...]:  # far quicker to fetch than the board
@@ -87,7 +88,7 @@ def changes(toollib: Any, game: Game) -> Iterator[Change]:
             elif (before[row][col], after[row][col]) == (FLAG, HIDDEN) and has_marks:
                 questioned.add(cell)
             yield time, row, col, before, after
-        if board.game_board_state == READY:  # With no mark left before the first click, its count begins anew.
+        if board.game_board_state == READY:  # ms-toollib resets its counts if all flags go before the first click.
             our_clicks = 0
     game["clicks"] = board.left + board.right + board.double - our_clicks
 
@@ -116,7 +117,7 @@ def main(kind: str, *search_path: str) -> None:
         data = sys.stdin.buffer.read()
         games = json.loads(data) if kind == "rawvf" else binary_games(ms_toollib, kind, data)
         json.dump([followed(ms_toollib, game) for game in games], sys.stdout)
-    except (ImportError, AttributeError, TypeError):  # It does not load, or is not called as we call it.
+    except (ImportError, AttributeError, TypeError):  # It does not load, or has another interface.
         sys.exit(UNFIT_LIBRARY)
 
 

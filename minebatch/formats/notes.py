@@ -1,4 +1,4 @@
-"""Comments that carry what a grid's cells cannot: the start cell, the topology, and the chance of independent mines.
+"""Notes: comments that carry a grid's start cell, its topology, and the chance of independent mines.
 
 A note stands above its board. Where a comment there would upset other programs, the notes follow the last board.
 """
@@ -17,7 +17,7 @@ from minebatch.wording import named
 MOST_LINES, MOST_BYTES = 3, 100  # above one board
 
 _FROM_ZERO = " (row, column from 0)"
-# A comment that only begins in the same way, such as "# start: 3,4 (x, y)", is someone else's and is passed over.
+# A comment that only begins like a note, such as "# start: 3,4 (x, y)", may mean something else and is ignored.
 NOTE = re.compile(
     rf"""[\s"]*\#\s*(?:
         start\s*:\s*\(?(?P<start>[0-9]{{1,9}}\s*,\s*[0-9]{{1,9}}|none)\)?(?:{re.escape(_FROM_ZERO)})?
@@ -31,10 +31,8 @@ NOTE = re.compile(
 def above(boards: Boards) -> list[bytes]:
     """Give the notes to write above each board."""
     model = _model(boards)
-    return [
-        (model if row == NO_START else f"# start: {row},{col}{_FROM_ZERO}\n{model}").encode()
-        for row, col in boards.starts.tolist()
-    ]
+    starts = ("" if row == NO_START else f"# start: {row},{col}{_FROM_ZERO}\n" for row, col in boards.starts.tolist())
+    return [(start + model).encode() for start in starts]
 
 
 def after_all(boards: Boards) -> bytes:
@@ -69,29 +67,24 @@ class Notes:
             if note and note.text != "none":
                 row, col = map(int, note.text.split(","))
                 if not boards.size.holds((row, col)):
-                    raise InputError(
-                        f"line {note.number}: the start {row},{col} is off the {boards.size} board; "
-                        "give its row and then its column, from 0"
-                    )
+                    fault = f"the start {row},{col} is off the {boards.size} board"
+                    raise InputError(f"line {note.number}: {fault}; give its row and then its column, from 0")
                 starts[at] = row, col
         topology, chance = self._shared("topology", boards), self._shared("mine_chance", boards)
         if topology and topology not in TOPOLOGIES:
             raise InputError(f"the comment's topology {quoted(topology)} is none of {', '.join(TOPOLOGIES)}")
-        return replace(
-            boards, starts=starts, topology=topology or "square", mine_chance=float(chance) if chance else None
-        )
+        mine_chance = float(chance) if chance else None
+        return replace(boards, starts=starts, topology=topology or "square", mine_chance=mine_chance)
 
     def _for_each(self, name: str, boards: Boards) -> list[Line | None]:
-        """Give the note of this name for each of the boards, which may have been picked from the file's."""
+        """Give the note of this name for each of the boards, which may be only some of those in the file."""
         notes, count = self.found[name], len(self.first_lines)
         if notes and notes[0].number > self.first_lines[-1] and len(notes) in (1, count):
             return [notes[index % len(notes)] for index in boards.index.tolist()]
         by_board: dict[int, Line] = {}
         for note in notes:
             if (index := bisect(self.first_lines, note.number)) in by_board or index == count:
-                raise InputError(
-                    f"line {note.number} has no board of its own below it; move it above one, or remove it"
-                )
+                raise InputError(f"line {note.number} has no board of its own below it; move it, or remove it")
             by_board[index] = note
         return [by_board.get(index) for index in boards.index.tolist()]
 

@@ -39,10 +39,8 @@ def read(data: bytes, options: ReadOptions) -> Boards | Position:
         return boards[rows_with_index(boards.index, options.board)]
     unknown = ~np.isin(array, np.arange(FLAGGED, 9))
     if unknown.any():
-        raise InputError(
-            f"{_first(array, unknown)}; a layout holds 0 and 1, and a position 0 to 8, -1 and -2; "
-            f"name other codes with {named.symbols}"
-        )
+        known = "a layout holds 0 and 1, and a position 0 to 8, -1 and -2"
+        raise InputError(f"{_first(array, unknown)}; {known}; name other codes with {named.symbols}")
     if beyond_bits.any():
         options.refuse_clues(array.reshape(-1, *array.shape[-2:])[0])
         options.refuse_position(_first(array, beyond_bits), f", or name the code of a mine with {named.symbols}")

@@ -21,25 +21,17 @@ class ReadOptions:
     labels: str | None = None
     board: int | None = None
     topology: str = "square"
-    symbols: dict[str, str] = field(default_factory=dict)  # the meaning of each, in upper case; "" is an empty cell
+    symbols: dict[str, str] = field(default_factory=dict)  # meanings by upper-case symbol; "" is an empty cell
 
     @classmethod
-    def checked(
-        cls,
-        kind: str | None,
-        hidden: str | None,
-        labels: str | None,
-        symbols: Symbols | None,
-        board: int | None,
-        topology: str | None,
-    ) -> "ReadOptions":
+    def checked(cls, kind: Any, hidden: Any, labels: Any, symbols: Any, board: Any, topology: Any) -> "ReadOptions":
         if kind not in (None, "layout", "position"):
             raise InputError(f"unknown kind {kind!r}; use 'layout' or 'position'")
         if labels not in (None, *LABEL_PLACES):
             raise InputError(f"unknown {named.labels} {labels!r}; use one of {', '.join(LABEL_PLACES)}")
         if hidden is not None and kind == "layout":
             raise InputError(f"a layout has no hidden cells; leave out {named.hidden}, or give the file to solve")
-        meanings = _named(_pairs(symbols) + ([] if hidden is None else [("hidden", hidden)]))
+        meanings = _meanings(_pairs(symbols) + ([] if hidden is None else [("hidden", hidden)]))
         kind = kind or ("position" if "hidden" in meanings.values() and "safe" not in meanings.values() else None)
         board = None if board is None else whole(board, named.board, 0, 2**62)
         return cls(kind, labels, board, Geometry(3, 3, topology or "square").topology, meanings)
@@ -50,10 +42,9 @@ class ReadOptions:
             raise InputError(f"{evidence}, so this is a position, not a layout; solve takes positions{cure}")
 
     def refuse_clues(self, cells: NDArray[Any]) -> None:
-        """A reader calls this when it has found -1 among numbers, which many programs write for a mine."""
-        if self.kind == "layout" and np.array_equal(
-            cells, np.where(cells == -1, -1, clues_of(cells == -1, self.topology))
-        ):
+        """Refuse a layout of clues with -1 for each mine. Many programs write that, but here -1 means hidden."""
+        mines = cells == -1
+        if self.kind == "layout" and np.array_equal(cells, np.where(mines, -1, clues_of(mines, self.topology))):
             raise InputError(f"this is an array of clues with -1 for each mine; pass {named.symbols} mine=-1")
 
     def refuse_layout(self, evidence: str, cure: str = "") -> None:
@@ -63,11 +54,9 @@ class ReadOptions:
 
 
 def require_no_symbols(symbols: Symbols | None) -> None:
-    """Refuse symbols for boards that come from no file, since to pass over them would be to misread the boards."""
+    """Refuse symbols for boards that come from no file, since ignoring them would misread the boards."""
     if symbols:
-        raise InputError(
-            f"{named.symbols} says what a file's symbols mean, and no file is given; give one, or leave it out"
-        )
+        raise InputError(f"{named.symbols} is for a file's symbols, and no file is given; give one, or leave it out")
 
 
 def _pairs(symbols: Symbols | None) -> list[tuple[object, object]]:
@@ -77,21 +66,18 @@ def _pairs(symbols: Symbols | None) -> list[tuple[object, object]]:
     return [(meaning, symbol if sign else None) for meaning, sign, symbol in (str(w).partition("=") for w in words)]
 
 
-def _named(pairs: list[tuple[object, object]]) -> dict[str, str]:
+def _meanings(pairs: list[tuple[object, object]]) -> dict[str, str]:
     meanings: dict[str, str] = {}
     for meaning, symbol in pairs:
         if meaning not in SYMBOL_MEANINGS or not isinstance(symbol, str | int) or len(str(symbol).split()) > 1:
             given = meaning if symbol is None else f"{meaning}={symbol}"
             raise InputError(
-                f"cannot use {named.symbols} {given!r}; "
-                f"give NAME=SYMBOL, where NAME is one of {', '.join(SYMBOL_MEANINGS)} "
-                "and SYMBOL is one token, or the word space or empty"
+                f"cannot use {named.symbols} {given!r}; give NAME=SYMBOL, where NAME is one of "
+                f"{', '.join(SYMBOL_MEANINGS)} and SYMBOL is one token, or the word space or empty"
             )
         token = unicodedata.normalize("NFKC", str(symbol)).replace("\ufe0f", "").replace("\u20e3", "").upper()
         # Between bars or commas, a space is an empty cell.
         for spelling in {"SPACE": [" ", ""], " ": [" ", ""], "EMPTY": [""]}.get(token, [token.strip()]):
             if meanings.setdefault(spelling, meaning) != meaning:
-                raise InputError(
-                    f"{named.symbols} makes {symbol!r} both {meanings[spelling]} and {meaning}; keep one of them"
-                )
+                raise InputError(f"{named.symbols} makes {symbol!r} both {meanings[spelling]} and {meaning}; keep one")
     return meanings

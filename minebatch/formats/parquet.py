@@ -1,4 +1,7 @@
-"""The Parquet boards file: a row per board. Every later version must open what this one writes."""
+"""The Parquet boards file: a row per board. Every later version must open what this one writes.
+
+pyarrow is slow to import, so it is imported only in the functions that need it.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -47,25 +50,22 @@ def dump(boards: Boards) -> Iterator[bytes]:
     import pyarrow.parquet as pq
 
     count = len(boards)
-    # Only what a reader of version 1 would mistake is closed to it.
+    # Files keep version 1 unless a reader of that version would misread them, so that older releases can open them.
     version = BOARDS_VERSION if boards.geometry.wraps or boards.mine_chance is not None else 1
     integers = (boards.index, boards.width, boards.height, boards.mines, *boards.starts.T)
     columns = {name: np.full(count, values, np.int64) for name, values in zip(_INTEGERS, integers, strict=True)}
     packed = np.ascontiguousarray(boards.packed)
     layouts = pa.FixedSizeBinaryArray.from_buffers(pa.binary(packed[0].size), count, [None, pa.py_buffer(packed)])
-    table = pa.table(
-        {
-            **columns,
-            "grade": pa.nulls(count, pa.string()) if boards.grade is None else pa.array(boards.grade, pa.string()),
-            "seed": pa.repeat(pa.scalar(boards.seed, pa.int64()), count),
-            "layout": layouts,
-            "format_version": np.full(count, version, np.int64),
-            "topology": pa.repeat(boards.topology, count),
-            "mine_chance": pa.repeat(pa.scalar(boards.mine_chance, pa.float64()), count),
-        }
-    )
+    columns |= {
+        "grade": pa.nulls(count, pa.string()) if boards.grade is None else pa.array(boards.grade, pa.string()),
+        "seed": pa.repeat(pa.scalar(boards.seed, pa.int64()), count),
+        "layout": layouts,
+        "format_version": np.full(count, version, np.int64),
+        "topology": pa.repeat(boards.topology, count),
+        "mine_chance": pa.repeat(pa.scalar(boards.mine_chance, pa.float64()), count),
+    }
     sink = pa.BufferOutputStream()
-    pq.write_table(table, sink, write_page_checksum=True)
+    pq.write_table(pa.table(columns), sink, write_page_checksum=True)
     yield sink.getvalue().to_pybytes()
 
 
@@ -74,7 +74,7 @@ def _require_boards_file(file: Any) -> None:
     if "layout" not in names and {"wins", "won"} & set(names):
         raise InputError("this Parquet file holds results, not boards; open it with pandas, or use one from generate")
     require_memory(file.metadata.num_rows * _ROW_BYTES, f"reading {file.metadata.num_rows:,} boards")
-    # The version comes before the columns, which a newer version may have renamed.
+    # The version is checked before the columns, which a newer version may have renamed.
     versions = _integers(_table(file, ["format_version"]), "format_version") if "format_version" in names else [1]
     if (version := np.max(versions, initial=0)) > BOARDS_VERSION:
         raise InputError(f"its format_version is {version}, newer than {BOARDS_VERSION}; upgrade minebatch")
@@ -138,7 +138,7 @@ def _seed(table: Any) -> int | None:
 
 
 def _model(table: Any) -> tuple[str, float | None]:
-    """Give the topology and the mine chance. Rows from a file of version 1 have neither: they are square, and fixed."""
+    """Give the topology and the mine chance. Rows without them are square, with a fixed number of mines."""
     names = table.column_names
     topologies = table["topology"].cast("string").fill_null("square") if "topology" in names else None
     topology, *others = ["square"] if topologies is None else topologies.unique().to_pylist()

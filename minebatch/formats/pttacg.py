@@ -25,9 +25,7 @@ def layout(found: re.Match[str], place: str) -> FoundLayout:
     query = found[0].lower().replace("&amp;", "&").partition("#")[0].rstrip(".")
     fields = {name: value for name, _, value in (field.partition("=") for field in query.split("&"))}
     if "b" not in fields or "m" not in fields:
-        raise InputError(
-            f"{place}: the link is cut off: it needs both b= and m=; copy all of it, and quote it in a shell"
-        )
+        raise InputError(f"{place}: the link is cut off, and lacks b= or m=; copy all of it, and quote it in a shell")
     size, digits = _size(fields["b"], place), fields["m"]
     if stray := re.search("[^0-9a-v]", digits):
         raise InputError(f"{place}: {quoted(stray[0])} cannot stand after m=, only 0-9 and a-v; copy the link again")
@@ -38,17 +36,15 @@ def layout(found: re.Match[str], place: str) -> FoundLayout:
     cells = np.unpackbits(values[:, None], axis=1)[:, 3:].ravel().view(np.bool_)
     if cells[size.cells :].any():
         raise InputError(f"{place}: the link's last character has mines beyond the {size} board; copy the link again")
-    return FoundLayout(
-        place, cells[: size.cells].reshape(size.height, size.width), _start(fields.get("start"), size, place)
-    )
+    mines = cells[: size.cells].reshape(size.height, size.width)
+    return FoundLayout(place, mines, _start(fields["start"], size, place) if "start" in fields else None)
 
 
 def dump(boards: Boards) -> Iterator[bytes]:
     size = boards.size
     places = len(str(max(size.width, size.height)))
-    code = {preset: code for code, preset in _PRESETS.items()}.get(
-        size, f"{size.width:0{places}}{size.height:0{places}}"
-    )
+    preset_codes = {preset: code for code, preset in _PRESETS.items()}
+    code = preset_codes.get(size, f"{size.width:0{places}}{size.height:0{places}}")
     for batch, layouts in batches(boards):
         cells = np.pad(layouts.reshape(len(batch), -1), [(0, 0), (0, -size.cells % 5)]).view(np.uint8)
         values = sum(cells[:, cell::5] << (4 - cell) for cell in range(5))
@@ -62,9 +58,7 @@ def text_bytes(width: int, height: int) -> int:
     return width * height // 5 + len(_SITE) + 33
 
 
-def _start(field: str | None, size: Size, place: str) -> Cell | None:
-    if field is None:
-        return None
+def _start(field: str, size: Size, place: str) -> Cell:
     found = re.fullmatch(f"r{NUMBER}c{NUMBER}", field)
     if not found or not size.holds(start := (int(found[1]), int(found[2]))):
         raise InputError(f"{place}: start={quoted(field)} is no cell of the {size} board; copy the link again")

@@ -30,12 +30,12 @@ _ENDINGS = dict.fromkeys(["won", "win"], "won") | dict.fromkeys(["lost", "loss",
 _ENDINGS |= {"nonstandard": "unfinished"}
 
 
-class Section(NamedTuple):
+class GameText(NamedTuple):
     """The part of a file that holds one game."""
 
     keys: dict[str, Line]  # the header, by its keys in lower case
     mines: NDArray[np.bool_]
-    events: list[Line]  # but for those that only move the mouse
+    events: list[Line]  # without those that only move the mouse
 
     def setting(self, key: str) -> str:
         return self.keys[key].text.lower() if key in self.keys else ""
@@ -56,7 +56,7 @@ class Event(NamedTuple):
 
 
 def recognises(lines: list[Line]) -> bool:
-    """A lone "Board:" may be the title of a plain grid."""
+    """The key "Board:" is not enough, since it may be the title of a plain grid."""
     keys = _keys(lines)
     return "rawvf_version" in keys or ("board" in keys and ("width" in keys or "height" in keys))
 
@@ -70,14 +70,14 @@ def games_of(lines: Iterator[Line]) -> list[dict[str, Any]]:
     return [_game(section) for section in _sections(lines, ReadOptions())]
 
 
-def _layout(section: Section) -> FoundLayout:
+def _layout(section: GameText) -> FoundLayout:
     start = None
-    with suppress(InputError):  # the board is whole, whatever became of the events
+    with suppress(InputError):  # Damaged events cost only the start cell, since the layout is still right.
         start = _first_click(_events(section), len(section.mines))
     return FoundLayout(f"line {section.keys['board'].number}", section.mines, start)
 
 
-def _game(section: Section) -> dict[str, Any]:
+def _game(section: GameText) -> dict[str, Any]:
     for key, (number, value) in section.keys.items():
         if (key in _CHEATS and section.is_on(key)) or (key == "lives" and value not in ("", "0", "1")):
             raise InputError(f"line {number}: the cheat {key} changes what a click does; such games are not reviewed")
@@ -94,14 +94,14 @@ def _game(section: Section) -> dict[str, Any]:
     }
 
 
-def _sections(lines: Iterator[Line], options: ReadOptions) -> Iterator[Section]:
+def _sections(lines: Iterator[Line], options: ReadOptions) -> Iterator[GameText]:
     """Cut a file into games. A board that follows events belongs to a new game only if it has a header of its own."""
     keys = _keys(lines)
     while keys:
         mines, after_board = _board(keys, lines, options)
         events, header = [], []
         for line in chain(after_board, lines):
-            if ":" in line.text and (found := _KEY.match(line.text)) and not found[1].isdigit():  # not 0:01.5
+            if ":" in line.text and (found := _KEY.match(line.text)) and not found[1].isdigit():  # 0:01.5 is a time
                 header.append(line)
                 if found[1].lower() == "board":
                     break
@@ -112,15 +112,15 @@ def _sections(lines: Iterator[Line], options: ReadOptions) -> Iterator[Section]:
         following = _keys(header)
         if "board" in following and not following.keys() & {"description", "rawvf_version", "width", "height"}:
             raise InputError(f"line {following['board'].number}: a second board begins here, {_ONE_BOARD}")
-        yield Section(keys, mines, events)
+        yield GameText(keys, mines, events)
         keys = following if following.keys() & {"board", "description", "rawvf_version"} else {}
 
 
-def _events(section: Section) -> Iterator[Event]:
+def _events(section: GameText) -> Iterator[Event]:
     height, width = section.mines.shape
     pixels = max(_number(section.keys["squaresize"]), 1) if "squaresize" in section.keys else 16
     has_marks = section.is_on("marks") or section.is_on("questionmarks")
-    left = ""  # the button that the left one stands for: with Shift it chords, as the middle one does
+    left = ""  # what the left button last acted as: "l", or "m" with Shift held, which chords as the middle one does
     latest = 0.0
     for number, text in section.events:
         if not (found := _BUTTON.match(text)):
@@ -143,7 +143,7 @@ def _events(section: Section) -> Iterator[Event]:
 
 
 def _first_click(events: Iterator[Event], height: int) -> Cell | None:
-    """Give the first release of the left button alone on a cell without a flag. This much needs no ms-toollib."""
+    """Give the first release of the left button alone on a cell without a flag. This needs no ms-toollib."""
     held: set[str] = set()
     marks: Counter[Cell] = Counter()
     for _, button, row, col, has_marks in events:
@@ -167,21 +167,18 @@ def _board(keys: dict[str, Line], lines: Iterator[Line], options: ReadOptions) -
     top = keys["board"].number
     options.refuse_layout(f"line {top} begins the board of a RAWVF replay")
     size = size_at(f"line {keys['width'].number}", _number(keys["width"]), _number(keys["height"]))
-    rows, rest = _rows(lines)  # the keys have taken the lines above
+    rows, rest = _rows(lines)  # Reading the keys has used up the lines as far as "Board:".
     for number, cells in rows:
         if stray := re.search("[^*0]", cells):
             raise InputError(f"line {number}: unknown symbol {quoted(stray[0])}; a RAWVF board holds * and 0")
         if len(cells) != size.width:
             raise InputError(f"line {number} has {len(cells)} cells, but Width is {size.width}; correct one of them")
     if len(rows) != size.height:
-        raise InputError(
-            f"line {keys['height'].number}: Height is {size.height}, but the board has {len(rows)} rows; correct one"
-        )
+        fault = f"Height is {size.height}, but the board has {len(rows)} rows"
+        raise InputError(f"line {keys['height'].number}: {fault}; correct one")
     mines = np.frombuffer("".join(row.text for row in rows).encode(), np.uint8) == ord("*")
-    if "mines" in keys and _number(keys["mines"]) != mines.sum():
-        raise InputError(
-            f"line {keys['mines'].number}: Mines is {keys['mines'].text}, but the board has {mines.sum()}; correct one"
-        )
+    if (total := keys.get("mines")) and _number(total) != mines.sum():
+        raise InputError(f"line {total.number}: Mines is {total.text}, but the board has {mines.sum()}; correct one")
     return mines.reshape(size.height, size.width), rest
 
 

@@ -59,7 +59,7 @@ def read(
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"cannot read from a {type(source).__name__}; give a path, a game ID, a link or MBF hex")
     name = os.fspath(source)
-    # os.path, unlike pathlib, bears with a string too long to be a file's name, and with an unknown ~user.
+    # os.path, unlike pathlib, does not raise for a string too long to be a file's name, or for an unknown ~user.
     path = str(expanded(name)) if name else name
     lines = list(lines_of(source)) if isinstance(source, str) and not os.path.lexists(path) else []
     try:
@@ -115,7 +115,7 @@ def load_file(path: str, instead: str = "a path, - for standard input, a game ID
         with Path(path).open("rb") as stream:
             return _load(stream, os.fstat(stream.fileno()).st_size)
     except OSError as error:
-        if os.path.isdir(path):  # noqa: PTH112, since it bears with any name. Windows only says "Permission denied".
+        if os.path.isdir(path):  # noqa: PTH112, since it accepts any name. Windows only says "Permission denied".
             raise InputError("this is a folder; name a file") from None
         if isinstance(error, FileNotFoundError):
             raise InputError(f"no such file; give {instead}") from None
@@ -137,9 +137,7 @@ def _load(stream: IO[bytes], known_size: int) -> bytes:
     while True:
         size = max(known_size, (len(blocks) - 1) * _BLOCK + len(blocks[-1]))
         if not is_array and size > MAX_TEXT_BYTES:
-            raise InputError(
-                f"too large: the limit for text is {MAX_TEXT_BYTES >> 20} MiB; split it, or use Parquet or .npy"
-            )
+            raise InputError(f"too large: text may take {MAX_TEXT_BYTES >> 20} MiB; split it, or use Parquet or .npy")
         if len(blocks[-1]) < _BLOCK:
             return b"".join(blocks)
         if not is_array and len(blocks) == 1 and not re.search(rb"[\r\n:=\[]", blocks[0]):

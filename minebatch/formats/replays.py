@@ -1,4 +1,4 @@
-"""Replays. ms-toollib reads the binary ones and follows the mouse, in the child process of mouse.py."""
+"""Replays. ms-toollib reads the binary ones and turns mouse events into moves, in a process that runs mouse.py."""
 
 import json
 import re
@@ -37,9 +37,8 @@ _LEAST_TOOLLIB = (1, 5, 20)  # as in pyproject.toml
 _NEEDS_TOOLLIB = "needs ms-toollib {}.{}.{} or later, which is the extra 'replays'".format(*_LEAST_TOOLLIB)
 _UPGRADE = "run pip install --upgrade ms-toollib"
 # Binary replays number their modes. These are the names that RAWVF has for them, where it has one.
-_MODES = dict(
-    enumerate(["classic", "upk", "cheat", "density", "win7", *["ng"] * 2, *["lucky"] * 4, *["recursive"] * 6])
-)
+_MODE_NAMES = ["classic", "upk", "cheat", "density", "win7", *["ng"] * 2, *["lucky"] * 4, *["recursive"] * 6]
+_MODES = dict(enumerate(_MODE_NAMES))
 
 
 class PlayerMove(NamedTuple):
@@ -48,7 +47,7 @@ class PlayerMove(NamedTuple):
     time: float
     action: str  # open or chord
     cell: Cell
-    targets: list[Cell]  # the cells that it opens, less any that zeros then open
+    targets: list[Cell]  # the cells that the move itself opens, without those that a zero's flood opens next
 
 
 class Recording(NamedTuple):

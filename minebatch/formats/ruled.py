@@ -8,14 +8,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from minebatch.board.boards import Boards
 from minebatch.formats import notes
-from minebatch.formats.batches import batches, framed
+from minebatch.formats.batches import batches
 
 
 def ruled_table(symbols: ArrayLike) -> str:
     """Draw a 2-D array of one-character strings. Every line ends in a line feed."""
     codes = np.ascontiguousarray(symbols, "<U1").view("<u4")
     height, width = codes.shape
-    if codes.max() < 128:  # a quarter of the memory, which counts on a large board
+    if codes.max() < 128:  # ASCII takes a quarter of the memory, which matters on a large board.
         return _heading(width, height) + _rows(codes.astype(np.uint8)).tobytes().decode("ascii")
     return _heading(width, height) + _rows(codes).tobytes().decode("utf-32-le")
 
@@ -24,10 +24,8 @@ def dump(boards: Boards) -> Iterator[bytes]:
     head = _heading(boards.width, boards.height).encode()
     for number, (batch, layouts) in enumerate(batches(boards)):
         bodies = _rows(np.where(layouts, np.uint8(ord("X")), np.uint8(ord("E"))))
-        tables = b"".join(
-            b"\n" + note + head + body.tobytes() for note, body in zip(notes.above(batch), bodies, strict=True)
-        )
-        yield tables if number else tables[1:]  # blank lines go between tables only
+        tables = [note + head + body.tobytes() for note, body in zip(notes.above(batch), bodies, strict=True)]
+        yield (b"\n" if number else b"") + b"\n".join(tables)
 
 
 def text_bytes(width: int, height: int) -> int:
@@ -35,17 +33,18 @@ def text_bytes(width: int, height: int) -> int:
 
 
 def dump_plain(boards: Boards) -> Iterator[bytes]:
-    """Several boards get size lines, as in UVa 10189. With blank lines alone, boards of one row would read as one.
+    """Write plain grids. Several get size lines, as in UVa 10189, or boards of one row would read as a single board.
 
-    Programs that read that form know no comments, but stop at its last line, 0 0. So the notes come after it.
+    Programs that read UVa's form know no comments, but stop at its last line, "0 0". So the notes come after that.
     """
     several = len(boards) > 1
+    size_line = np.frombuffer(f"{boards.height} {boards.width}\n".encode() if several else b"", np.uint8)
     if not several:
         yield notes.above(boards)[0]
     for batch, layouts in batches(boards):
         rows = np.full((len(batch), boards.height, boards.width + 1), ord("\n"), np.uint8)
         rows[..., :-1] = np.where(layouts, np.uint8(ord("*")), np.uint8(ord(".")))
-        yield framed(f"{boards.height} {boards.width}\n".encode() if several else b"", rows)
+        yield np.hstack([np.tile(size_line, (len(batch), 1)), rows.reshape(len(batch), -1)]).tobytes()
     if several:
         yield b"0 0\n" + notes.after_all(boards)
 

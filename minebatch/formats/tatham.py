@@ -35,9 +35,7 @@ def layout(found: re.Match[str], place: str) -> FoundLayout:
         raise InputError(f"{place}: {quoted(stray[0])} in the game ID is not a hex digit; copy the ID again")
     if len(digits) != (needed := (size.cells + 3) // 4):
         fault = "is cut off" if len(digits) < needed else "is too long"
-        raise InputError(
-            f"{place}: the game ID {fault}: {size} takes {needed} hex digits, not {len(digits)}; recopy it"
-        )
+        raise InputError(f"{place}: the game ID {fault}: {size} takes {needed} digits, not {len(digits)}; recopy it")
     data = bytes.fromhex(digits + "0" * (needed % 2))
     if data != _without_padding(data, size.cells):
         raise InputError(f"{place}: the game ID's last digit has mines beyond the {size} board; copy the ID again")
@@ -57,10 +55,8 @@ def dump(boards: Boards) -> Iterator[bytes]:
     size = boards.size
     digits = (size.cells + 3) // 4
     for batch, layouts in batches(boards):
-        lines = []
-        for bits, (row, col) in zip(
-            np.packbits(layouts.reshape(len(batch), -1), axis=1), batch.starts.tolist(), strict=True
-        ):
+        packed, lines = np.packbits(layouts.reshape(len(batch), -1), axis=1), []
+        for bits, (row, col) in zip(packed, batch.starts.tolist(), strict=True):
             start = "" if row == NO_START else f"{col},{row},"
             lines.append(f"{size}:{start}m{_mask(bits.tobytes(), size.cells).hex()[:digits]}\n")
         yield "".join(lines).encode()
@@ -71,6 +67,7 @@ def text_bytes(width: int, height: int) -> int:
 
 
 def _mask(data: bytes, cells: int) -> bytes:
+    """The game masks a layout by a Feistel network of two rounds: each half is XORed with a hash of the other."""
     left, right = data[: len(data) // 2], data[len(data) // 2 :]
     left = _xor_stream(left, right)
     return _without_padding(left + _xor_stream(right, left), cells)

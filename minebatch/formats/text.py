@@ -1,4 +1,4 @@
-"""From text to numbered lines, with look-alike characters undone; and the words and labels that lines hold."""
+"""Cutting text into numbered lines of plain characters, and telling whether a line holds words or labels."""
 
 import re
 import unicodedata
@@ -14,6 +14,7 @@ MAX_TEXT_BYTES = 256 << 20
 MAX_LINES = 10_000_000
 NUMBER = "([0-9]{1,30})"  # bounded, because int() refuses very long numbers
 CELL_CHARACTERS = "0123456789XxMmEeHhFf*.-?"
+RULING = re.compile(r"[|\s]*[-=_+:][-=_+:|\s]*")  # a horizontal rule, such as ----- or |---|---|
 
 _LOOK_ALIKES = str.maketrans(
     dict.fromkeys("│┃║¦丨∣", "|")
@@ -38,11 +39,11 @@ class Line(NamedTuple):
     text: str
 
 
-def lines_of(text: str, named: Container[str] = ()) -> Iterator[Line]:
-    """Cut the text into lines. A look-alike that is `named` as a symbol stays as it is."""
+def lines_of(text: str, symbols: Container[str] = ()) -> Iterator[Line]:
+    """Cut the text into lines, and replace the characters that look like ASCII, unless they are the user's symbols."""
     if max(text.count("\n"), text.count("\r")) > MAX_LINES:
         raise InputError(f"too large: the limit for text is {MAX_LINES:,} lines; split it, or use Parquet or .npy")
-    look_alikes = {code: plain for code, plain in _LOOK_ALIKES.items() if chr(code) not in named}
+    look_alikes = {code: plain for code, plain in _LOOK_ALIKES.items() if chr(code) not in symbols}
     numbers, at = count(1), 0
     while at < len(text) and (end := _LINE_END.search(text, at + _PIECE)):
         piece, at = text[at : end.end()], max(end.end(), at + 1)
@@ -66,7 +67,7 @@ def is_fence(text: str) -> bool:
 
 
 def has_word(text: str) -> bool:
-    """Give whether a line holds a word, as opposed to cells with at most a slip of the finger among them."""
+    """Give whether a line holds a word, as opposed to cells with at most one typo among them."""
     if not text.strip(CELL_CHARACTERS + " \t|,;"):
         return False
     for word in _WORD.findall(text):
@@ -80,7 +81,7 @@ def has_word(text: str) -> bool:
 
 
 def is_remark(text: str) -> bool:
-    """Give whether a line is blank, or is a fence, a comment or a title."""
+    """Give whether a line is blank, or is a Markdown code fence, a comment or a title."""
     return not text.strip() or is_fence(text) or text.lstrip().startswith("#") or has_word(text)
 
 
@@ -107,7 +108,7 @@ def run_length(labels: Sequence[str]) -> int:
 
 @lru_cache(maxsize=32)
 def _label_run(first: str, length: int) -> tuple[str, ...]:
-    if first == "A":  # on from Z as a spreadsheet does
+    if first == "A":  # After Z come AA, AB and so on, as in a spreadsheet.
         names = ("".join(name) for letters in count(1) for name in product(ascii_uppercase, repeat=letters))
         return tuple(islice(names, length))
     if found := _FIRST_LABEL.fullmatch(first[:40]):
@@ -122,5 +123,5 @@ def quoted(text: str, longest: int = 24) -> str:
 
 
 def printable(name: str) -> str:
-    """Give a name from outside, without what would steer a terminal or could not be stored."""
+    """Replace the control characters and stray bytes in a name, which a terminal would obey or Parquet refuse."""
     return "".join(letter if letter.isprintable() else "\ufffd" for letter in name)

@@ -12,8 +12,9 @@ from minebatch.board.boards import NO_START, Boards
 from minebatch.board.geometry import MAX_SIDE, Size
 from minebatch.board.position import Position
 from minebatch.errors import InputError, warn
-from minebatch.files import expanded, require_writable, saving
-from minebatch.formats import mbf, notes, npy, parquet, pttacg, ruled, tatham
+from minebatch.files import PathName, expanded, require_writable, saving
+from minebatch.formats import mbf, npy, parquet, pttacg, ruled, tatham
+from minebatch.formats.notes import MOST_LINES
 from minebatch.formats.text import MAX_LINES, MAX_TEXT_BYTES
 from minebatch.settings.values import whole
 from minebatch.wording import named
@@ -21,7 +22,7 @@ from minebatch.wording import named
 FORMATS = ("parquet", "npy", "table", "grid", "mbf", "tatham", "pttacg")
 EXTENSIONS = {f".{name}": name for name in FORMATS} | {".pq": "parquet", ".txt": "table", ".abf": "mbf"}
 
-Destination = str | os.PathLike[str] | None
+Destination = PathName | None
 
 
 class _Writer(NamedTuple):
@@ -30,17 +31,15 @@ class _Writer(NamedTuple):
     keeps_start: bool = False
     keeps_model: bool = False  # the topology, and independent placement
     holds_many: bool = True
-    lines_beside_rows: int | None = None  # at most, for each board; None if a board takes one line
+    extra_lines: int | None = None  # at most, for each board beside its rows; None if a board takes one line
     max_side: int = MAX_SIDE
 
 
 _WRITERS = {
     "parquet": _Writer(parquet.dump, keeps_start=True, keeps_model=True),
     "npy": _Writer(npy.dump),
-    "table": _Writer(
-        ruled.dump, ruled.text_bytes, keeps_start=True, keeps_model=True, lines_beside_rows=2 + notes.MOST_LINES
-    ),
-    "grid": _Writer(ruled.dump_plain, ruled.plain_bytes, keeps_start=True, keeps_model=True, lines_beside_rows=2),
+    "table": _Writer(ruled.dump, ruled.text_bytes, keeps_start=True, keeps_model=True, extra_lines=2 + MOST_LINES),
+    "grid": _Writer(ruled.dump_plain, ruled.plain_bytes, keeps_start=True, keeps_model=True, extra_lines=2),
     "mbf": _Writer(mbf.dump, holds_many=False, max_side=mbf.MAX_SIDE),
     "tatham": _Writer(tatham.dump, tatham.text_bytes, keeps_start=True),
     "pttacg": _Writer(pttacg.dump, pttacg.text_bytes, keeps_start=True),
@@ -74,13 +73,12 @@ def write(
         _save(file, writer.dump(boards))
     if not writer.keeps_start:
         _warn_of_lost_starts(boards, name)
-    for is_lost, what, flag in [
-        (boards.geometry.wraps, "the topology", f"{named.topology} {boards.topology}"),
+    for is_lost, what, cure in [
+        (boards.geometry.wraps, "the topology", named(topology=boards.topology)),
         (boards.mine_chance is not None, "the independent placement", named(use_total=False)),
     ]:
         if is_lost and not writer.keeps_model:
-            message = f"the {name} format cannot hold {what}: pass {flag} to play; parquet, table and grid keep it"
-            warn(message)
+            warn(f"the {name} format cannot hold {what}: pass {cure} to play; parquet, table and grid keep it")
 
 
 def check_write(
@@ -95,25 +93,20 @@ def check_write(
     # No format limits the mines further: MBF counts to 65,535, which is more cells than its largest board has.
     if mines is not None and mines > size.cells:
         raise InputError(f"{mines:,} mines do not fit on a {size} board; ask for fewer")
+    use_parquet = f"use {named(format='parquet')}"
     if max(size.width, size.height) > writer.max_side:
-        raise InputError(
-            f"{name} cannot hold the size {size}: its sides end at {writer.max_side}; use {named(format='parquet')}"
-        )
+        raise InputError(f"{name} cannot hold the size {size}: its sides end at {writer.max_side}; {use_parquet}")
     if count > 1 and not writer.holds_many:
-        raise InputError(f"{name} holds one board, not {count:,}; use {named(format='parquet')} or tatham")
+        raise InputError(f"{name} holds one board, not {count:,}; {use_parquet} or tatham")
     if file is None:
         if not writer.text_bytes and (sys.stdout.isatty() or not hasattr(sys.stdout, "buffer")):
-            raise InputError(
-                f"{name} is binary and cannot go to a terminal; name a file with {named.out}, or use a pipe"
-            )
+            raise InputError(f"{name} is binary and cannot go to a terminal; name a file with {named.out}, or pipe it")
         return
     if writer.text_bytes:
-        lines = count * (1 if writer.lines_beside_rows is None else size.height + writer.lines_beside_rows)
+        lines = count * (1 if writer.extra_lines is None else size.height + writer.extra_lines)
         if count * writer.text_bytes(size.width, size.height) > MAX_TEXT_BYTES or lines >= MAX_LINES:
-            raise InputError(
-                f"{count:,} boards of {size} as {name} would pass the {MAX_TEXT_BYTES >> 20} MiB or {MAX_LINES:,} "
-                f"lines of text that can be read back; use {named(format='parquet')}"
-            )
+            limit = f"the {MAX_TEXT_BYTES >> 20} MiB or {MAX_LINES:,} lines of text that can be read back"
+            raise InputError(f"{count:,} boards of {size} as {name} would pass {limit}; {use_parquet}")
     _require_free(file, force)
 
 
@@ -126,9 +119,7 @@ def _write_position(position: Position, file: Path | None, format: str | None, f
     total = None if position.mines is None else whole(position.mines, "the position's mine total", 0, view.size)
     name = format or (file.suffix.lower().removeprefix(".") if file else "grid")
     if name not in ("mine", "grid", "txt"):
-        raise InputError(
-            f"a position is written as text; end the name with .mine, .grid or .txt, or use {named.format} mine"
-        )
+        raise InputError(f"a position is written as text; use .mine, .grid or .txt, or {named(format='mine')}")
     text = f"{Position(view, total)}\n"
     if file is None:
         print(text, end="", flush=True)
@@ -162,9 +153,7 @@ def _format(file: Path | None, format: str | None) -> str:
     if file is None:
         return "table"
     if file.suffix.lower() not in EXTENSIONS:
-        raise InputError(
-            f"the extension of {file} names no format; pass {named.format} with one of {', '.join(FORMATS)}"
-        )
+        raise InputError(f"the extension of {file} names no format; pass {named.format}, one of {', '.join(FORMATS)}")
     return EXTENSIONS[file.suffix.lower()]
 
 

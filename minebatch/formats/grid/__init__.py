@@ -1,7 +1,7 @@
 """Reading grids as people write them: plain, ruled or in brackets. All guesswork about text is in this folder.
 
-`splitting` cuts lines into cells, `rows` drops what is no row, `sections` parts boards, `labels` trims each, and
-`cells` reads it.
+`splitting` cuts lines into cells, `rows` drops titles and rules, `sections` divides the rows into boards, `labels`
+removes each board's row and column labels, and `cells` reads its symbols. `lists` does the first four for nested lists.
 """
 
 import re
@@ -39,10 +39,8 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
         number, text = next((line for line in head if line.text.strip()), Line(0, ""))
         links.refuse_unknown(text)
         found = f"line {number}: {quoted(text.strip())} is not a board" if text else "it is empty"
-        raise InputError(
-            f"{found}; give a grid, a .mine or RAWVF file, MBF, a game ID or a link, or name its cells with "
-            f"{named.symbols}"
-        )
+        known = "a grid, a .mine or RAWVF file, MBF, a game ID or a link"
+        raise InputError(f"{found}; give {known}, or name its cells with {named.symbols}")
     first = next(sections)
     if (options.kind or CellGrid(first.rows, options).kind()) == "layout":
         return notes.applied_to(gather(_layouts(chain([first], sections), notes, options), options.board))

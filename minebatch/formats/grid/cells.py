@@ -1,4 +1,4 @@
-"""What the symbols of a rectangle of cells mean, and whether anything that was passed over could be cells too."""
+"""What the symbols of a rectangle of cells mean, and whether any skipped line or space could be cells too."""
 
 import re
 from functools import lru_cache
@@ -11,18 +11,9 @@ from minebatch.board.geometry import clues_of
 from minebatch.board.position import FLAGGED, HIDDEN
 from minebatch.errors import InputError
 from minebatch.formats.batches import size_at
-from minebatch.formats.grid.splitting import (
-    GIVE_SIZE,
-    KNOWN,
-    RULING,
-    UNKNOWN,
-    TextRow,
-    require_rectangle,
-    symbol_for,
-    unknown_symbol,
-)
+from minebatch.formats.grid.splitting import KNOWN, UNKNOWN, TextRow, require_rectangle, symbol_for, unknown_symbol
 from minebatch.formats.options import ReadOptions
-from minebatch.formats.text import quoted, undecorated
+from minebatch.formats.text import RULING, quoted, undecorated
 from minebatch.wording import named
 
 CLUES = "012345678"
@@ -31,7 +22,7 @@ BLANKS = ".- "  # safe, hidden or an open zero; the space is an empty cell
 LAYOUT_ONLY = "E"
 POSITION_ONLY = "H?F"
 
-_EDGES: dict[str, tuple[Any, Any]] = {  # each with the line of cells inside it
+_EDGES: dict[str, tuple[Any, Any]] = {  # the index of each edge, and of the row or column next to it
     "first row": (np.s_[0], np.s_[1:2]),
     "last row": (np.s_[-1], np.s_[-2:-1]),
     "first column": (np.s_[:, 0], np.s_[:, 1:2]),
@@ -86,7 +77,7 @@ class CellGrid:
         if not wrong.any() or self.only("01 "):
             raise InputError(
                 f"{self.describe(self.where(BLANKS))} could be a safe cell of a layout or a cell of a position; "
-                f"pass kind='layout' or kind='position', or {_name_it()}"
+                f"pass kind='layout' or kind='position', or say what it means with {named.symbols}"
             )
         if self.any(MINES) and 3 * wrong.sum() <= self.where(CLUES).sum():
             raise InputError(
@@ -100,14 +91,14 @@ class CellGrid:
             if any(undecorated(cell) == "-1" for row in self.rows for cell in row.cells):
                 self.options.refuse_clues(self._view())
             evidence = f"{self.describe(self.where(POSITION_ONLY))} is hidden or flagged"
-            ReadOptions("layout").refuse_position(evidence, f", or {_name_it()}")
+            ReadOptions("layout").refuse_position(evidence, f", or say what it means with {named.symbols}")
         clued = self._shows_clues()
         mines = self.where(MINES if clued else MINES + "1")
         if clued and (wrong := self._wrong_clues()).any():
             raise InputError(
                 f"{self.describe(wrong)} disagrees with the layout, where that clue is "
                 f"{self.around(mines).flat[wrong.argmax()]}; correct it, give a position to solve, "
-                f"a torus its {named.topology}, or {_name_it()}"
+                f"a torus its {named.topology}, or say what it means with {named.symbols}"
             )
         unwritten = "zero" if clued and not self.any("0E" + BLANKS) else None if mines.any() else "mine"
         if not self.rows[0].sized:
@@ -118,7 +109,7 @@ class CellGrid:
     def view(self) -> NDArray[np.int8]:
         if self.any(LAYOUT_ONLY):
             evidence = f"{self.describe(self.where(LAYOUT_ONLY))} is safe but shows no clue"
-            ReadOptions("position").refuse_layout(evidence, f", or {_name_it()}")
+            ReadOptions("position").refuse_layout(evidence, f", or say what it means with {named.symbols}")
         view = self._view()
         if self.any(BLANKS) and not self.any("H"):
             self._weigh_blanks(view)
@@ -136,7 +127,7 @@ class CellGrid:
         return self.options.kind != "layout" and not self.any(LAYOUT_ONLY) and self._has_room(self._view())
 
     def _shows_clues(self) -> bool:
-        """The digits of a matrix of 0 and 1 are no clues, nor is the one that is left when the other is named."""
+        """In a grid of only 0 and 1 the digits are not clues, even if the user has named one of the two."""
         meanings = self.options.symbols.values()
         if "mine" in meanings:
             return self.any(CLUES[1:])
@@ -161,13 +152,12 @@ class CellGrid:
         return bool((view <= self.around(view < 0)).all())
 
     def _weigh_blanks(self, view: NDArray[np.int8]) -> None:
-        """Blanks are open zeros and the other marks hidden cells, or blanks are hidden and the other marks flags."""
+        """Refuse a grid that fits two readings: blanks as zeros and marks as hidden, or as hidden cells and flags."""
         blank, marks = self.describe(self.where(BLANKS)), MINES + "?F"
+        cure = f"name the hidden cells with {named.hidden} or {named.symbols}"
         if self.any(MINES) and not self.any(CLUES + "?F"):
-            raise InputError(
-                f"{self.describe(self.where(MINES))} with no clue anywhere looks like a layout, which play takes; "
-                f"if it is a position, {_name_hidden()}"
-            )
+            evidence = f"{self.describe(self.where(MINES))} with no clue anywhere"
+            raise InputError(f"{evidence} looks like a layout, which play takes; if it is a position, {cure}")
         two_blanks = len(self.used.intersection(BLANKS)) > 1
         # Games write zeros in one way and open their neighbours, and players flag no more than a clue allows.
         flags, clued = self.around(self.where(marks)), self.where(CLUES)
@@ -178,20 +168,18 @@ class CellGrid:
         else:
             doubtful = two_blanks or (flags.any() and alone and (apart or not as_flags) and (view <= flags).all())
         if doubtful:
-            raise InputError(f"{blank} could be hidden or an open zero; {_name_hidden()}")
+            raise InputError(f"{blank} could be hidden or an open zero; {cure}")
 
     def _account_for(self, unwritten: str | None, unopened: NDArray[np.bool_], sensible: bool) -> None:
-        """Spaces and passed-over lines may be the cells of a meaning that no symbol in the grid has."""
+        """Refuse a grid whose spaces or skipped lines may be cells. `unwritten` is a meaning that no symbol has."""
         if sensible and unwritten in self.options.symbols.values():
             unwritten = None  # It has a symbol, which this grid happens not to need.
-        for line in (row.passed for row in self.rows if row.passed):
+        for line in (row.skipped for row in self.rows if row.skipped):
             # No title has so few symbols.
             scribble = len(set("".join(line.cells))) <= 2 < len(line.cells) and not RULING.fullmatch(line.text)
             if unwritten or scribble or any(symbol_for(cell, self.options) in self.used for cell in line.cells):
-                raise InputError(
-                    f"line {line.line}, {quoted(line.spacing or line.text)}, could be a row of cells; "
-                    f"remove it, or name its cells with {named.symbols}"
-                )
+                place = f"line {line.line}, {quoted(line.spacing or line.text)},"
+                raise InputError(f"{place} could be a row of cells; remove it, or name its cells with {named.symbols}")
         spaced = [row for row in self.rows if " " in row.spacing] if unwritten else []
         if spaced and " " not in self.options.symbols and all(len(cell) == 1 for r in self.rows for cell in r.cells):
             shapes = {re.sub(r"\S", "x", row.spacing.rstrip()) for row in self.rows}
@@ -209,19 +197,19 @@ class CellGrid:
     def _check_padding(self, is_layout: bool) -> None:
         """Padding that is taken for cells, or cells that are taken for padding, would change the board's size."""
         if self.codes.shape[1] == 1 and all(row.barred for row in self.rows):
-            places = {
-                row.spacing.index(row.cells[0]) for row in self.rows if row.cells[0] and row.cells[0] in row.spacing
-            }
+            filled = [row for row in self.rows if row.cells[0] and row.cells[0] in row.spacing]
+            places = {row.spacing.index(row.cells[0]) for row in filled}
             is_padded = any(len(row.spacing) > 1 and not row.spacing.strip() for row in self.rows)
             if all(len(row.cells[0]) < 2 for row in self.rows) and (len(places) > 1 or is_padded):
-                raise InputError(f"line {self.rows[0].line}: the spaces between the bars could be cells; {_name_it()}")
+                cure = f"say what a space means with {named.symbols}"
+                raise InputError(f"line {self.rows[0].line}: the spaces between the bars could be cells; {cure}")
         if not (meaning := self.options.symbols.get("")):
             return
         blank = np.array([[not cell.strip() for cell in row.cells] for row in self.rows])
         for name, (edge, inner) in _EDGES.items():
             if not blank[edge].all():
                 continue
-            # A game opens the neighbours of a zero, so these would call cells safe that nothing has proved so.
+            # A game opens the neighbours of a zero, so reading padding as zeros would wrongly prove cells safe.
             if meaning == "zero" and self.around(self.where("H?"))[edge].any():
                 raise InputError(
                     f"the {name} is only spaces or empty cells, which would be zeros beside hidden cells; "
@@ -231,11 +219,12 @@ class CellGrid:
             is_margin = meaning != "zero" and is_thin and not self.rows[0].barred
             widens = is_layout and name == "last column" and not self.rows[0].text.endswith("|")
             if self.rows[0].spacing and (is_margin or widens):
-                raise InputError(f"the {name} is only spaces, which could be padding; remove them, or {GIVE_SIZE}")
+                cure = "remove them, or give the size as a first line WIDTHxHEIGHT"
+                raise InputError(f"the {name} is only spaces, which could be padding; {cure}")
 
 
 def makes_sense(rows: list[TextRow], options: ReadOptions) -> bool:
-    """Give whether these rows could be a real board. It weighs one way of cutting up a file against another."""
+    """Give whether these rows could be a real board. Callers use it to choose between readings of a file."""
     try:
         return CellGrid(rows, options).is_sensible()
     except InputError:
@@ -245,11 +234,3 @@ def makes_sense(rows: list[TextRow], options: ReadOptions) -> bool:
 @lru_cache(maxsize=64)
 def _membership(these: str) -> NDArray[np.bool_]:
     return np.isin(np.arange(256), list(these.encode()))
-
-
-def _name_it() -> str:
-    return f"say what it means with {named.symbols}"
-
-
-def _name_hidden() -> str:
-    return f"name the hidden cells with {named.hidden} or {named.symbols}"

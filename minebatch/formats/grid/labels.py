@@ -9,7 +9,7 @@ from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import counts_up, quoted, run_length
 from minebatch.wording import named
 
-_CORNER_CLUES = ("0", "1", "2", "3")  # a run of labels that ends otherwise is past what a corner cell can show
+_CORNER_CLUES = ("0", "1", "2", "3")  # A corner cell shows no other clue, so a run that ends higher must be labels.
 
 
 def without_labels(rows: list[TextRow], options: ReadOptions) -> list[TextRow]:
@@ -17,9 +17,8 @@ def without_labels(rows: list[TextRow], options: ReadOptions) -> list[TextRow]:
         body = rows[options.labels in ("top", "both") :]
         body = [row.cut(1) for row in body] if options.labels in ("left", "both") else body
         if not any(row.cells for row in body):
-            raise InputError(
-                f"line {rows[0].line}: {named.labels} {options.labels} leaves no cells; try {named(labels='none')}"
-            )
+            given = named(labels=options.labels)
+            raise InputError(f"line {rows[0].line}: {given} leaves no cells; try {named(labels='none')}")
         return body
     if rows[-1].joined and rows[0].joined:
         return rows
@@ -32,10 +31,7 @@ def without_labels(rows: list[TextRow], options: ReadOptions) -> list[TextRow]:
     require_rectangle(rows, options)
     if len(rows) > 1 and rows[0].underlined and not rows[1].underlined and not any(rows[0].cells):
         if any("" in row.cells for row in rows[1:]):
-            raise InputError(
-                f"line {rows[0].line} could be an empty head or a row; "
-                f"pass {named(labels='top')} or {named(labels='none')}"
-            )
+            raise InputError(f"line {rows[0].line} could be an empty head or a row; {_choose_labels('top')}")
         rows = rows[1:]
     top, left, body = _most_labels(rows)
     are_labels = bool(body) and _are_labels(top, left, body, rows, options)
@@ -43,14 +39,13 @@ def without_labels(rows: list[TextRow], options: ReadOptions) -> list[TextRow]:
         kept = _without_margins(body, options)
         if are_labels is None:
             edge, side = (f"line {rows[0].line}", "top") if top else ("the first column", "left")
-            return doubted(
-                kept, f"{edge} could be labels or cells; pass {named.labels} {side} or {named(labels='none')}"
-            )
+            return doubted(kept, f"{edge} could be labels or cells; {_choose_labels(side)}")
         if len(kept[0].cells) < len(top) or len(kept) < len(left):
-            return doubted(kept, f"a row or column has only its label; remove it, or {_name_empty()}")
+            cure = f"remove it, or name empty cells with {named.symbols}, as in hidden=empty"
+            return doubted(kept, f"a row or column has only its label; {cure}")
         return kept
     if len(rows) > 1 and not rows[0].cells[0]:
-        # An empty corner with a run along one edge, too long for clues, calls for a run along the other.
+        # If the corner is empty and one edge counts higher than clues can, the other edge must be labels too.
         runs = [rows[0].cells[1:], [row.cells[0] for row in rows[1:]]]
         if any(len(run) > 2 and counts_up(run) for run in runs) and not makes_sense(rows, options):
             _require_labels(rows[0], rows[1:], options)
@@ -68,14 +63,14 @@ def heads_a_table(rows: list[TextRow]) -> bool:
 
 
 def lacks_corner(rows: list[TextRow]) -> bool:
-    """Give whether the column labels have nothing above the row labels, as spaces leave them."""
+    """Give whether the column labels lack a cell above the row labels, as they do when spaces separate cells."""
     if len(rows) < 2 or len(rows[0].cells) + 1 != len(rows[1].cells) or rows[1].joined:
         return False
     return counts_up(rows[0].cells) and counts_up([row.cells[0] for row in rows[1:3]])
 
 
 def _without_repeated_labels(rows: list[TextRow]) -> list[TextRow]:
-    """Labels may stand below and on the right too. They are no cells, as they lack a label of their own."""
+    """Drop a second copy of the labels, below or on the right. Unlike a line of cells, it has no label of its own."""
     head, top = rows[0], [cell for cell in rows[0].cells if cell]
     if len(rows) < 2 or rows[1].joined or len(top) >= len(rows[1].cells) or not counts_up(top):
         return rows
@@ -89,29 +84,26 @@ def _without_repeated_labels(rows: list[TextRow]) -> list[TextRow]:
 
 def _require_labels(head: TextRow | None, rows: list[TextRow], options: ReadOptions) -> None:
     require_rectangle(rows, options)
+    cure = f"or say with {named.labels} which edges are labels"
     if (good := run_length([row.cells[0] for row in rows])) < len(rows):
-        raise InputError(
-            f"line {rows[good].line}: the row label {quoted(rows[good].cells[0])} is out of order; "
-            f"restore the missing row, {_say_which()}"
-        )
+        place, label = f"line {rows[good].line}", quoted(rows[good].cells[0])
+        raise InputError(f"{place}: the row label {label} is out of order; restore the missing row, {cure}")
     if head:
         labels, width = [cell for cell in head.cells if cell], len(rows[0].cells) - 1
         labels = labels if counts_up(labels) else labels[1:]  # a name in the corner
         if len(labels) != width or not counts_up(labels):
-            raise InputError(
-                f"line {head.line} does not number the {width} columns below it; correct it, {_say_which()}"
-            )
+            raise InputError(f"line {head.line} does not number the {width} columns below it; correct it, {cure}")
 
 
 def _filled(rows: list[TextRow]) -> tuple[int, int, int, int]:
-    """Give the rows and the columns, as two slices, outside which all cells are empty."""
+    """Give the bounding box of the cells that are not empty: the start and stop of its rows, then of its columns."""
     down = [at for at, row in enumerate(rows) if any(row.cells)] or [0]
     across = [at for at in range(len(rows[0].cells)) if any(row.cells[at] for row in rows)] or [0]
     return down[0], down[-1] + 1, across[0], across[-1] + 1
 
 
 def _most_labels(rows: list[TextRow]) -> tuple[list[str], list[str], list[TextRow]]:
-    """Give the top labels, the left labels and what they leave. They are sought at the edges of what is filled in."""
+    """Give all that could be top labels and left labels, at the edges of the filled cells, and the rows within them."""
     first, last, begin, end = _filled(rows)
     top, left = list(rows[first].cells[begin:end]), [row.cells[begin] for row in rows[first:last]]
     # A digit in the corner more likely begins the column labels, unless the first column cannot be clues either.
@@ -141,27 +133,26 @@ def _are_labels(
             return not as_cells
         if min(len(top), len(left)) > 2 or not any("" in row.cells for row in rows[1:]):
             return True
-        raise InputError(
-            f"line {line} and the first column could be labels or clues; pass {named(labels='both')} or none"
-        )
+        raise InputError(f"line {line} and the first column could be labels or clues; {_choose_labels('both')}")
     is_head = top and rows[0].underlined and not rows[1].underlined
     return None if not as_cells or is_head or len(top + left) > 1 else False
 
 
 def _without_margins(rows: list[TextRow], options: ReadOptions) -> list[TextRow]:
-    """Empty rows and columns are cells where the grid leaves cells empty, but margins where it spells each one out."""
+    """Drop empty rows and columns as margins if the grid writes a symbol in every cell. Otherwise they are cells."""
     if "" in options.symbols or not any("" in row.cells for row in rows) or not any(any(row.cells) for row in rows):
         return rows
     first, last, begin, end = _filled(rows)
     kept = [row.cut(begin, end) for row in rows if any(row.cells)]
     spelled_out = not any("" in row.cells for row in kept) and _spells_out(rows, options)
+    cure = f"name empty cells with {named.symbols}, as in hidden=empty"
     if spelled_out is None:
-        return doubted(kept, f"the empty cells at the edge could be a margin; remove them, or {_name_empty()}")
+        return doubted(kept, f"the empty cells at the edge could be a margin; remove them, or {cure}")
     if spelled_out:
         gap = next((row for row in rows[first:last] if not any(row.cells)), None)
     else:
         kept, gap = rows, rows[0] if rows[0].after_title and first else None
-    return doubted(kept, f"line {gap.line} could be a gap or a row; remove it, or {_name_empty()}") if gap else kept
+    return doubted(kept, f"line {gap.line} could be a gap or a row; remove it, or {cure}") if gap else kept
 
 
 def _spells_out(rows: list[TextRow], options: ReadOptions) -> bool | None:
@@ -181,9 +172,5 @@ def _spells_out(rows: list[TextRow], options: ReadOptions) -> bool | None:
     return True
 
 
-def _say_which() -> str:
-    return f"or say with {named.labels} which edges are labels"
-
-
-def _name_empty() -> str:
-    return f"say what an empty cell means with {named.symbols}, as in hidden=empty"
+def _choose_labels(edges: str) -> str:
+    return f"pass {named(labels=edges)} or {named(labels='none')}"

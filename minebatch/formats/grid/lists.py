@@ -7,12 +7,12 @@ from typing import Any
 from minebatch.errors import InputError
 from minebatch.formats.grid.rows import TOTAL
 from minebatch.formats.grid.sections import Section
-from minebatch.formats.grid.splitting import RULING, UNKNOWN, TextRow, symbol_for
+from minebatch.formats.grid.splitting import UNKNOWN, TextRow, symbol_for
 from minebatch.formats.options import ReadOptions
-from minebatch.formats.text import Line, is_remark, quoted
+from minebatch.formats.text import RULING, Line, is_remark, quoted
 from minebatch.wording import named
 
-# After "board = np.array(", if that is there. A title in brackets begins with a word.
+# This matches up to a list's first bracket, past any "board = np.array(". A bracket before a word begins a title.
 _OPENING = re.compile(r"\s*(\w+\s*=\s*)?([\w.]+\()?(?=\[(?!(?!true|false|none|null|nan|np\.)[^\W\d]{2}))", re.I)
 _LONE_TOTAL = re.compile(r"\s*(0|[1-9][0-9]{0,7})\s*")
 _TOKEN = re.compile(r"""'[^']*'|"[^"]*"|[\[\]]|[^\s,\[\]]+|,\s*,""")
@@ -20,7 +20,7 @@ _CELL = re.compile(r"""None|null|nan|NaN|['"](.*)['"]|np\.\w+\((.*)\)|np\.(\w+)_
 
 
 def recognises(lines: list[Line]) -> bool:
-    """One short list may also be a title, but then a grid follows it."""
+    """A flat list on one line may also be a title in brackets. It is taken for a title if a grid follows it."""
     for at, (_, text) in enumerate(lines):
         if _OPENING.match(text):
             if text.count("[") > 1 or "]" not in text or all(_is_outside(line.text) for line in lines[at:]):
@@ -32,7 +32,7 @@ def recognises(lines: list[Line]) -> bool:
 
 def sections_in(lines: Iterator[Line], options: ReadOptions) -> Iterator[Section]:
     total, begins = None, 0
-    lists: list[list[Any]] = [[]]  # those that are open, within one for rows that stand on lines of their own
+    lists: list[list[Any]] = [[]]  # a stack of the open lists; the bottom one gathers rows that no list encloses
     for number, text in lines:
         opening = _OPENING.match(text) if len(lists) == 1 else None
         if len(lists) == 1 and not opening:
@@ -65,7 +65,7 @@ def _is_outside(text: str) -> bool:
 
 
 def _close(lists: list[list[Any]], line: int, options: ReadOptions) -> list[TextRow]:
-    """End the innermost list, and give its rows if it is a board. It stays in its parent as a row, or as None."""
+    """End the innermost list, and give its rows if it is a board. Its parent gets a TextRow for a row, else None."""
     items = lists.pop()
     kinds = {type(item) for item in items}
     if len(kinds) != 1 or len(lists) > 3:

@@ -1,7 +1,7 @@
 """Telling the rows of a grid from the titles, comments and rules around them.
 
-A row taken for a title would shrink the board unseen. So a line that is close to a row counts as one, and its strange
-symbol is then refused; and a line with a row's shape that is passed over stays with its neighbour, to be accounted for.
+A row that was taken for a title would shrink the board in silence. So a line that is nearly a row counts as one, and
+its unknown symbol is refused later. A skipped line that has a row's shape is kept with a row, for `cells` to judge.
 """
 
 import re
@@ -9,21 +9,21 @@ from collections.abc import Iterator
 from itertools import chain
 
 from minebatch.errors import InputError
-from minebatch.formats.grid.splitting import RULING, RowSplitter, TextRow, symbol_for, unseen_cells
+from minebatch.formats.grid.splitting import RowSplitter, TextRow, ragged, symbol_for
 from minebatch.formats.notes import NOTE
 from minebatch.formats.options import ReadOptions
-from minebatch.formats.text import CELL_CHARACTERS, Line, counts_up, first_lines, has_word, is_fence, quoted
+from minebatch.formats.text import CELL_CHARACTERS, RULING, Line, counts_up, first_lines, has_word, is_fence, quoted
 from minebatch.wording import named
 
 TOTAL = re.compile(r"[#\s\"]*mines\s*[:=,;\t][\s,;]*([0-9]{1,30})[\s,;\"]*", re.I)
-_SIZE = re.compile("[0-9]+ +[0-9]+")  # which has a space, whatever the rows are like
+_SIZE = re.compile("[0-9]+ +[0-9]+")  # This has a space even in a file whose rows have none.
 _SIZE_AND_TOTAL = re.compile("[0-9]+ +[0-9]+ +[0-9]+")
 _ROW_NAME = re.compile(r"ROW[ _]?[0-9]+|[A-Z]{2}")
 
 
 def rows_of(lines: Iterator[Line], options: ReadOptions) -> Iterator[TextRow]:
     style = _GridStyle(first_lines(lines), options)
-    last, title, total, passed = None, None, None, None
+    last, title, total, skipped = None, None, None, None
     blank = titled = False
     for row in chain(style.head, map(style.split, lines)):
         words = style.is_wordy(row)
@@ -43,23 +43,21 @@ def rows_of(lines: Iterator[Line], options: ReadOptions) -> Iterator[TextRow]:
             else:
                 blank = True
         elif title and last and not blank and not titled:
-            raise InputError(
-                f"line {title.line}: {quoted(title.text)} stands inside the grid; remove it or, {unseen_cells()}"
-            )
+            raise ragged(f"line {title.line}: {quoted(title.text)} stands inside the grid; remove it")
         else:
             titled = titled if last else title is not None
             yield from [last] if last else []
-            row.after_blank, row.after_title, row.total, row.passed = blank, title is not None, total, passed
-            last, blank, title, total, passed = row, False, None, None, None
+            row.after_blank, row.after_title, row.total, row.skipped = blank, title is not None, total, skipped
+            last, blank, title, total, skipped = row, False, None, None, None
             continue
-        passed = row if style.has_shape_of_row(row) else passed
+        skipped = row if style.has_shape_of_row(row) else skipped
     if last:
-        last.passed = last.passed or passed
+        last.skipped = last.skipped or skipped
         yield last
 
 
 class _GridStyle(RowSplitter):
-    """What the lines that are rows beyond doubt are like. The others are judged against them."""
+    """The widths, symbols and separators of the lines that are certainly rows. Other lines are compared with these."""
 
     def __init__(self, head: list[Line], options: ReadOptions) -> None:
         super().__init__(head, options)
@@ -127,9 +125,7 @@ class _GridStyle(RowSplitter):
             if needless and (self.named or (long and (under_title or not fits))):
                 return True
             if needless and long:
-                raise InputError(
-                    f"line {row.line} could be a rule or a row of cells; remove it, or use {named.symbols}"
-                )
+                raise InputError(f"line {row.line} could be a rule or a row; remove it, or use {named.symbols}")
             if long and under_title and not (fits and self.dash_rows):
                 return True
             doubtful = doubtful or needless or (hides and long and not self.spelled <= set("X*M"))

@@ -1,4 +1,4 @@
-"""Parting the rows of a file into boards, at size headers, mine totals, titles and blank lines."""
+"""Dividing the rows of a file into boards, at size headers, mine totals, titles and blank lines."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from minebatch.errors import InputError
 from minebatch.formats.batches import size_at
 from minebatch.formats.grid.cells import makes_sense
 from minebatch.formats.grid.labels import heads_a_table, lacks_corner, without_labels
-from minebatch.formats.grid.splitting import TextRow, require_known, unseen_cells
+from minebatch.formats.grid.splitting import TextRow, ragged, require_known
 from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import NUMBER, Line
 from minebatch.wording import named
@@ -33,7 +33,8 @@ def sections_of(rows: Iterator[TextRow], options: ReadOptions) -> Iterator[Secti
     headed = _begins_with_header(ahead, options) or (
         _lift_total(ahead, 0, options) and _begins_with_header(ahead, options)
     )
-    if not headed and ahead[0].joined and ahead[-1].cells == ("0", "0"):  # among parted rows, it may be a row
+    # The line "0 0" ends a file of UVa 10189. Where the rows have separators too, it may be a row.
+    if not headed and ahead[0].joined and ahead[-1].cells == ("0", "0"):
         ahead.pop()
     while ahead and not (headed and len(ahead) == 1 and _is_end(ahead[0])):
         yield from _take_headed(ahead, options) if headed else _take_titled(ahead, options)
@@ -47,17 +48,15 @@ def sized(rows: list[TextRow], size: Size, header_line: int, options: ReadOption
         require_known(rows, options)
     for row in rows:
         if len(row.cells) != size.width:
-            raise InputError(
-                f"line {row.line} has {len(row.cells)} cells, but {says}; correct one or, {unseen_cells()}"
-            )
+            raise ragged(f"line {row.line} has {len(row.cells)} cells, but {says}; correct one")
         row.sized = True
     if len(rows) != size.height:
-        raise InputError(f"{says}, but the grid has {len(rows)} rows; correct one or, {unseen_cells()}")
+        raise ragged(f"{says}, but the grid has {len(rows)} rows; correct one")
     return rows
 
 
 def _header(rows: list[TextRow]) -> tuple[int, int, int]:
-    """Give a stated size's width, height and the lines that it takes; or zeros."""
+    """Give the width and height that a header states and the number of its lines, or zeros if there is no header."""
     if found := _ROWS_COLS.fullmatch(rows[0].text):
         return int(found[2]), int(found[1]), 1
     if found := _WIDTH_HEIGHT.fullmatch(rows[0].text):
@@ -81,7 +80,7 @@ def _is_total(row: TextRow, beside: TextRow) -> bool:
 
 
 def _is_padded_total(row: TextRow, below: list[TextRow], options: ReadOptions) -> bool:
-    """A spreadsheet fills the total's line with empty cells. It is no row if the others leave them nothing to mean."""
+    """A spreadsheet pads the total's line with empty cells. That line is not a row if they could have no meaning."""
     if len(row.cells) < 3 or not _COUNT.fullmatch(row.text) or row.joined or not row.cells[0].isdigit():
         return False
     if "" in options.symbols or any("" in other.cells for other in below):
@@ -97,6 +96,7 @@ def _is_padded_total(row: TextRow, below: list[TextRow], options: ReadOptions) -
 
 
 def _lift_total(rows: list[TextRow], at: int, options: ReadOptions) -> bool:
+    """If `rows[at]` is a mine total, remove it and note it on the row below. Give whether it was."""
     if len(rows) < at + 2:
         return False
     if not _is_total(rows[at], rows[at + 1]) and not _is_padded_total(rows[at], rows[at + 1 :], options):
@@ -105,11 +105,10 @@ def _lift_total(rows: list[TextRow], at: int, options: ReadOptions) -> bool:
         return False
     lone = rows.pop(at)
     total = _only_total(lone, rows[at].total)
-    rows[at] = replace(rows[at], total=total, passed=rows[at].passed or lone.passed)
+    rows[at] = replace(rows[at], total=total, skipped=rows[at].skipped or lone.skipped)
     if options.kind != "layout" and int(total.text) == len(rows) - at == len(rows[at].cells):
-        rows[
-            at
-        ].doubt = f"line {lone.line} could be the size or the mine total; write '# mines:' before a total, or remove it"
+        cure = "write '# mines:' before a total, or remove it"
+        rows[at].doubt = f"line {lone.line} could be the size or the mine total; {cure}"
     return True
 
 
@@ -181,10 +180,8 @@ def _take_titled(rows: list[TextRow], options: ReadOptions) -> Iterator[Section]
     if len(part) > 1 and _is_total(part[-1], part[-2]) and (part[-1].after_blank or options.kind != "layout"):
         part[0].total = _only_total(lone := part.pop(), part[0].total)
         if not lone.after_blank:
-            part[-1].doubt = (
-                f"line {lone.line} could be a short row or the mine total; "
-                "complete a row, or put a blank line above a total"
-            )
+            cure = "complete a row, or put a blank line above a total"
+            part[-1].doubt = f"line {lone.line} could be a short row or the mine total; {cure}"
     for block in _blocks(part, only and options.board is not None, options):
         yield Section(without_labels(block, options), block[0].total)
 
@@ -196,7 +193,7 @@ def _opens_board(rows: list[TextRow], at: int) -> bool:
 
 
 def _blocks(rows: list[TextRow], picking: bool, options: ReadOptions) -> list[list[TextRow]]:
-    """Blank lines part boards of one height or of several widths. Others are spacing within a board."""
+    """Split at blank lines if the blocks have equal heights or differ in width. Otherwise they are one spaced board."""
     opens = [at for at in range(1, len(rows)) if rows[at].after_blank]
     blocks = [rows[begin:end] for begin, end in pairwise([0, *opens, len(rows)])]
     if len(blocks) in (1, len(rows)):

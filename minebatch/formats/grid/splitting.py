@@ -1,4 +1,4 @@
-"""Splitting lines into cells, by whatever parts them, and spelling each cell as one character."""
+"""Splitting lines into cells, by whatever separates them, and spelling each cell as one character."""
 
 import re
 from collections.abc import Sequence
@@ -7,13 +7,11 @@ from dataclasses import dataclass, replace
 from minebatch.board.geometry import MAX_SIDE
 from minebatch.errors import InputError
 from minebatch.formats.options import ReadOptions
-from minebatch.formats.text import Line, counts_up, has_word, is_fence, quoted, undecorated
+from minebatch.formats.text import RULING, Line, counts_up, has_word, is_fence, quoted, undecorated
 from minebatch.wording import named
 
 KNOWN = "012345678X*M.- EH?F"
 UNKNOWN = "~"
-GIVE_SIZE = "give the size as a first line WIDTHxHEIGHT"
-RULING = re.compile(r"[|\s]*[-=_+:][-=_+:|\s]*")
 
 _SPELLINGS = {"": " ", "-1": "H", "-2": "F", "TRUE": "*", "FALSE": "E", "\\*": "*"} | {c: c for c in KNOWN}
 _MEANINGS = {"hidden": "H", "flag": "F", "zero": "0", "mine": "*", "safe": "E"}
@@ -25,19 +23,19 @@ class TextRow:
     line: int
     text: str
     cells: Sequence[str]
-    spacing: str = ""  # the cells as they were written, if at most spaces part them
+    spacing: str = ""  # the cells as they were written, if nothing but spaces separates them
     labelled: bool = False  # its first cell stands outside the bars
     after_blank: bool = False
     after_title: bool = False
     underlined: bool = False  # as the head of a Markdown table is
-    sized: bool = False  # a header gives the size, which proves that no cell was passed over
+    sized: bool = False  # a header gives the size, which proves that no cell was skipped
     total: Line | None = None  # the mine total, from a line above
-    passed: "TextRow | None" = None
-    doubt: str = ""  # another way to read it, and the cure. The board is refused for it, unless it is `sized`
+    skipped: "TextRow | None" = None  # a line beside this one that was taken for a title, but has a row's shape
+    doubt: str = ""  # the error to raise because the row has a second reading; a `sized` board ignores it
 
     @property
     def joined(self) -> bool:
-        """Nothing parts the cells, and the line itself serves as their sequence."""
+        """Whether nothing separates the cells, as in 01H. `cells` is then the text itself."""
         return isinstance(self.cells, str)
 
     @property
@@ -76,17 +74,21 @@ def unknown_symbol(place: str, cell: str) -> InputError:
     )
 
 
+def ragged(message: str) -> InputError:
+    """Give the error for rows that make no rectangle, adding the cause that a user is least likely to think of."""
+    return InputError(f"{message} or, if spaces or skipped lines are cells, name them with {named.symbols}")
+
+
 def require_known(rows: list[TextRow], options: ReadOptions) -> None:
-    """Name an unknown symbol before a row's length is blamed, since it is the likelier cause. Labels are no symbols."""
+    """Refuse an unknown symbol, unless it is a label. It is the likeliest cause of a row with the wrong length."""
     labelled = any(counts_up([row.cells[0] for row in rows[top : top + 2]]) for top in (0, 1))
     for row in rows:
         if not row.joined and counts_up([cell for cell in row.cells[1:] if cell]):
             continue
         for cell in dict.fromkeys(row.cells):
             is_label = labelled and not row.joined and cell == row.cells[0]
-            is_strange = any(
-                symbol_for(character, options) == UNKNOWN for character in cell
-            )  # not two cells run together
+            # Known characters are two cells that have run together, which is a fault of length.
+            is_strange = any(symbol_for(character, options) == UNKNOWN for character in cell)
             if is_strange and not is_label and symbol_for(cell, options) == UNKNOWN:
                 raise unknown_symbol(f"line {row.line}", cell)
 
@@ -97,10 +99,8 @@ def require_rectangle(rows: list[TextRow], options: ReadOptions) -> None:
         require_known(rows, options)
         usual = max(dict.fromkeys(widths), key=widths.count)
         odd = next(row for row in rows if len(row.cells) != usual)
-        raise InputError(
-            f"line {odd.line} has {len(odd.cells)} cells, but line {rows[widths.index(usual)].line} has {usual}; "
-            f"give every row the same number or, {unseen_cells()}"
-        )
+        fault = f"line {odd.line} has {len(odd.cells)} cells, but line {rows[widths.index(usual)].line} has {usual}"
+        raise ragged(f"{fault}; give every row the same number")
 
 
 class RowSplitter:
@@ -142,7 +142,7 @@ class RowSplitter:
             row.labelled = bare.endswith("|") and not bare.startswith("|")
             if len(first) == 2 and first[0].strip() == rest.strip() and self._holds_several(first[1]):
                 *first, rest = first  # The row's label stands on both sides.
-            # Bars may part each cell, or only a label from the cells, as in 0 | 0 1 H, or frame them, as in |01H|.
+            # Bars may separate all the cells, or only a label from them, as in 0 | 0 1 H, or frame them, as in |01H|.
             several = len(first) < 2 and self._holds_several(rest)
             several = several or (" " in self.named and not first and len(rest.strip()) < 2)
             is_title = has_word(self.letters.sub(" ", bare)) and not (first and first[0].strip().isdigit())
@@ -186,7 +186,7 @@ class RowSplitter:
 
 
 def _is_tabbed(texts: list[str], bare: list[str]) -> bool:
-    """Where tabs part cells, those at the ends of a line mark empty cells. Elsewhere they are indents."""
+    """Where tabs separate cells, those at the ends of a line mark empty cells. Elsewhere they are indents."""
     if any(len(cell.strip()) <= 2 for text in texts for cell in text.strip().split("\t")[1:]):
         return True
     # With at most one symbol a line, only its place tells a sparse grid from one indented column.
@@ -202,7 +202,8 @@ def _restore_spaces(rows: list[TextRow], empty: list[TextRow], options: ReadOpti
         if empty:
             raise InputError(f"line {empty[0].line} is empty, but spaces are cells; fill it with them, or remove it")
         if short := [row for row in rows[1:] if len(row.cells) < width]:
-            doubt = f"line {short[0].line} is short, so spaces may be lost from every row; restore them, or {GIVE_SIZE}"
+            cure = "restore them, or give the size as a first line WIDTHxHEIGHT"
+            doubt = f"line {short[0].line} is short, so spaces may be lost from every row; {cure}"
             for row in rows:
                 row.cells, row.doubt = row.spacing.ljust(width), doubt
     lines = [row.spacing for row in rows if not RULING.fullmatch(row.text) or " " in row.text]
@@ -220,7 +221,3 @@ def _restore_spaces(rows: list[TextRow], empty: list[TextRow], options: ReadOpti
             if parted and not row.spacing[gaps::2].strip():
                 cells = row.spacing.ljust(max(map(len, lines)))[1 - gaps :: 2]
                 row.cells = (*row.cells[: row.labelled], *(cell.strip() for cell in cells))
-
-
-def unseen_cells() -> str:
-    return f"if spaces or skipped lines are cells, name them with {named.symbols}"
