@@ -11,12 +11,12 @@ from dataclasses import MISSING, Field, fields
 from typing import Any, NoReturn, get_args, get_origin
 
 import minebatch
+from minebatch.display.table_text import rows_text
 from minebatch.errors import InputError, RunError
 from minebatch.run.interrupts import INTERRUPTED
-from minebatch.settings.exporting import Exporting
-from minebatch.settings.options import Reading, Showing
+from minebatch.settings.options import Exporting, Reading, Showing
 from minebatch.settings.playing import RateSweep
-from minebatch.studies import COMMANDS, Command, import_all
+from minebatch.studies import COMMANDS, Command, import_all, note
 from minebatch.wording import flag_of, harmless, named
 
 DONE, FAILED, BAD_INPUT = 0, 1, 2  # exit statuses
@@ -34,7 +34,9 @@ def main(argv: list[str]) -> int:
         printing = {name: settings.pop(name, one.default) for name, one in command.flags.items()}
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")  # type: ignore[assignment]
-            command.run(command.options(**settings), **printing)
+            if results := command.run(command.options(**settings), **printing):
+                print(rows_text(results.table, results.rows))
+                note(f"stored in {results.path}", settings.get("quiet") or not results.path)
     except InputError as error:
         return say(error, BAD_INPUT)
     except (RunError, OSError, MemoryError) as error:
@@ -79,11 +81,8 @@ class Parser(argparse.ArgumentParser):
             self.add_argument("--version", action="version", version=f"minebatch {minebatch.__version__}")
 
     def _add(self, keyword: str, one: Field[Any], flag: dict[str, Any]) -> None:
-        in_sweeps, takes_several = (
-            flag.pop("in_sweeps", ""),
-            Iterable in map(get_origin, [one.type, *get_args(one.type)]),
-        )
-        flag["help"] = (flag["help"] + in_sweeps * takes_several).replace("%", "%%")
+        takes_several = Iterable in map(get_origin, [one.type, *get_args(one.type)])
+        flag["help"] = (flag["help"] + flag.pop("in_sweeps", "") * takes_several).replace("%", "%%")
         if keyword == "out" and self.command.default_out:
             flag |= {"default": self.command.default_out, "help": f"{flag['help']} (default: %(default)s)"}
         if "fits" in flag:

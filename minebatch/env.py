@@ -19,7 +19,7 @@ from minebatch.game.live import Bools
 from minebatch.kernel.buffer import Floats, Int8s, Int64s
 from minebatch.settings.dealing import OneDealing
 from minebatch.settings.values import MAX_SEED, choice, seed_of, whole
-from minebatch.studies.given_options import GamesOptions
+from minebatch.studies.given import GamesOptions
 from minebatch.studies.learning.episodes import Episodes
 
 try:

@@ -88,6 +88,4 @@ def require_memory(size: int, what: str) -> None:
     if size < _TRIFLE:
         return
     if size > (free := free_memory()):
-        raise InputError(
-            f"{what} would take {size / 1e9:,.2f} GB of memory and {free / 1e9:,.2f} GB is free; ask for less"
-        )
+        raise InputError(f"{what} would take {size / 1e9:,.2f} GB of memory, and only {free / 1e9:,.2f} GB is free")

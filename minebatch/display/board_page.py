@@ -1,6 +1,6 @@
 """A page to step through a game or an explanation: one HTML file that needs nothing else.
 
-Every frame is worked out here, as what changes on the board. The script in board_page.js only shows them.
+Every frame is worked out here, and stored as the cells that it changes. The script in board_page.js only shows them.
 """
 
 import base64
@@ -19,31 +19,17 @@ import numpy as np
 
 from minebatch.board.geometry import Cell, Geometry, Size
 from minebatch.board.position import FLAGGED, HIDDEN
-from minebatch.display.diagram import (
-    CHANCE,
-    FATAL,
-    IN_PLAY,
-    KNOWN_MINE,
-    LOOKS,
-    MINE,
-    OUTLINES,
-    SAFE,
-    UNDECIDED,
-    UNPROVED_FLAG,
-    WRONG_FLAG,
-    Diagram,
-    Marks,
-)
+from minebatch.display import diagram
+from minebatch.display.diagram import LOOKS, OUTLINES, Diagram, Marks
 from minebatch.display.solutions import diagram_of, move_remarks, solution_remarks
 from minebatch.errors import InputError
-from minebatch.files import PathName, require_writable, saving
+from minebatch.files import saving
 from minebatch.kernel.buffer import Int8s
 from minebatch.player.knowledge import NO_TOTAL
 from minebatch.player.solving.solution import Solution, judge_move
 from minebatch.player.solving.task import Task
 from minebatch.player.steps import Step
 from minebatch.player.words import name_cells
-from minebatch.settings.values import path_of
 from minebatch.wording import counted, named
 
 MAX_PAGE_CELLS = 200 * 200
@@ -58,23 +44,13 @@ _TITLES = {
     "triple": "Three clues: triple",
     "total": "The mines left: total",
 }
-_JUMPS = {"guess": "guess"} | dict.fromkeys(["start", "zero", "saturation"])  # Any other rule's step is a hard one.
-
-
-def require_page_path(path: PathName) -> Path:
-    """Refuse a path that is not for HTML, so that a slip on the command line cannot overwrite a board."""
-    target = path_of(path, named.html)
-    if target.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"cannot write a page to {str(path)!r}; end the name with .html")
-    require_writable(target)
-    return target
+# Which of the page's buttons jumps to a step of each rule, if any does. Every other rule makes a "hard" step.
+_JUMPS = {"guess": "guess", "start": None, "zero": None, "saturation": None}
 
 
 def require_page_size(size: Size) -> None:
     if size.cells > MAX_PAGE_CELLS:
-        raise InputError(
-            f"{size} is too large for {named.html}; the limit is {MAX_PAGE_CELLS:,} cells, such as 200x200"
-        )
+        raise InputError(f"{size} is too large for {named.html}; the limit is {MAX_PAGE_CELLS:,} cells, as in 200x200")
 
 
 def title_of(source: object, otherwise: str) -> str:
@@ -83,12 +59,12 @@ def title_of(source: object, otherwise: str) -> str:
 
 
 class Page:
-    """A page begins with a position, and is given steps and then an end."""
+    """A page's frames. The first shows a position; the caller adds the steps, and then a frame for the end."""
 
     def __init__(self, title: str, subtitle: str, geometry: Geometry, first: Marks, words: str) -> None:
         self.title, self.subtitle, self.geometry = title, subtitle, geometry
-        self.board = first.copy()  # between steps
-        self.shown: Marks = np.zeros_like(first)
+        self.board = first.copy()  # the position after the latest step, without that step's highlights
+        self.shown: Marks = np.zeros_like(first)  # the latest frame
         self.frames: list[dict[str, Any]] = []
         self.add_frame("The beginning", [words], first, {})
 
@@ -97,19 +73,18 @@ class Page:
         width, self.shown, before = marks.shape[1], marks.copy(), self.shown
         safe, mines = [cell for step in steps for cell in step.safe], [cell for step in steps for cell in step.mines]
         listed = [name_cells(safe) if len(steps) < 2 else counted(len(safe), "cell"), name_cells(mines)]
-        found = zip((f"{LOOKS[SAFE].symbol} Safe", f"{LOOKS[MINE].symbol} Mines"), listed, strict=True)
-        self.frames.append(
-            {
-                "heading": heading,
-                "lines": lines,
-                "found": [f"{kind}: {cells}" for kind, cells in found if cells],
-                "steps": len(steps) or 1,
-                "kind": _JUMPS.get(steps[0].rule, "hard") if steps else None,
-                "changes": list(_runs(before.ravel(), marks.ravel())),
-                "outlines": [[row * width + col, meaning] for (row, col), meaning in outlines.items()],
-                "decided": [row * width + col for row, col in safe + mines],
-            }
-        )
+        found = zip((f"{LOOKS[diagram.SAFE].symbol} Safe", f"{LOOKS[diagram.MINE].symbol} Mines"), listed, strict=True)
+        frame = {
+            "heading": heading,
+            "lines": lines,
+            "found": [f"{kind}: {cells}" for kind, cells in found if cells],
+            "steps": len(steps) or 1,
+            "kind": _JUMPS.get(steps[0].rule, "hard") if steps else None,
+            "changes": list(_runs(before.ravel(), marks.ravel())),
+            "outlines": [[row * width + col, meaning] for (row, col), meaning in outlines.items()],
+            "decided": [row * width + col for row, col in safe + mines],
+        }
+        self.frames.append(frame)
 
     def add_steps(self, steps: list[Step], clues: Int8s, solve: Callable[[Int8s], Solution] | None = None) -> None:
         """Add the frames. `clues` has the number of each cell that opens, and `solve` gives a guess's chances."""
@@ -124,12 +99,12 @@ class Page:
                 else:
                     self._add_deduction(step)
                 for cell in step.mines:
-                    self.board[cell] = KNOWN_MINE
+                    self.board[cell] = diagram.KNOWN_MINE
                 for cell in step.safe or ([step.cell] if step.cell and not step.fatal else []):
                     self.board[cell] = clues[cell] if clues[cell] >= 0 else self.shown[cell]
 
     def _add_flood(self, steps: list[Step], clues: Int8s) -> None:
-        """Add a flood, drawn open as a game shows it, since its later zeros are among the cells that it opens."""
+        """Add a flood fill. Its cells are drawn open, not as safe, since it uses the zeros among them as clues."""
         first_zeros = [clue for step in steps for clue in step.clues if self.board[clue] == 0]
         for cell in (cell for step in steps for cell in step.safe):
             self.board[cell] = clues[cell] if clues[cell] >= 0 else _proved_safe(self.board[cell])
@@ -140,18 +115,18 @@ class Page:
     def _add_deduction(self, step: Step) -> None:
         marks = self.board.copy()
         for cell in (cell for clue in step.clues for cell in self.geometry.around(clue)):
-            marks[cell] = IN_PLAY if marks[cell] == UNDECIDED else marks[cell]
+            marks[cell] = diagram.IN_PLAY if marks[cell] == diagram.UNDECIDED else marks[cell]
         for cell in step.safe:
             marks[cell] = _proved_safe(marks[cell])
         for cell in step.mines:
-            marks[cell] = MINE
+            marks[cell] = diagram.MINE
         title = _TITLES.get(step.rule) or f"{'The pattern' if step.pattern else 'Your rule'} {step.rule}"
         self.add_frame(title, _lines(step), marks, dict.fromkeys(step.clues, "clue used"), step)
 
     def _add_move(self, step: Step, cell: Cell, clues: Int8s, solve: Callable[[Int8s], Solution] | None) -> None:
         marks, lines, outlines = self.board.copy(), _lines(step), {cell: "fatal cell" if step.fatal else "opened"}
         if step.rule == "guess" and solve:
-            view = np.select([marks < SAFE, marks == KNOWN_MINE], [marks.view(np.int8), FLAGGED], HIDDEN)
+            view = np.select([marks < diagram.SAFE, marks == diagram.KNOWN_MINE], [marks.view(np.int8), FLAGGED], HIDDEN)
             found = solve(view.astype(np.int8))
             marks = Diagram.of(found.view, found.safe, found.mines, found.probability).marks
             lines += [step.why] if step.why else []
@@ -162,7 +137,7 @@ class Page:
                 lines += move_remarks(found, judge_move(found, cell), judge_move(found, safest) if is_safer else None)
                 if is_safer:
                     outlines[safest] = "safest cell"
-        marks[cell] = FATAL if step.fatal else clues[cell]
+        marks[cell] = diagram.FATAL if step.fatal else clues[cell]
         self.add_frame(_TITLES[step.rule], lines, marks, outlines, step)
 
     def html(self) -> str:
@@ -172,13 +147,13 @@ class Page:
             "width": self.geometry.width,
             "height": self.geometry.height,
             "wraps": self.geometry.wraps,
-            "looks": [look._asdict() | {"small": mark >= CHANCE} for mark, look in enumerate(LOOKS)],
+            "looks": [look._asdict() | {"small": mark >= diagram.CHANCE} for mark, look in enumerate(LOOKS)],
             "outlines": {meaning: outline._asdict() for meaning, outline in OUTLINES.items()},
             "frames": self.frames,
         }
         template, script = ((files(__package__) / f"board_page.{end}").read_text("utf-8") for end in ("html", "js"))
         return Template(template).substitute(
-            # With no < left in it, nothing that a user wrote can end the element that holds it.
+            # Each < is escaped, so that a user's text cannot close the <script> element that holds the data.
             data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
             script=script,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -209,7 +184,7 @@ def solution_page(title: str, view: Int8s, found: Solution, steps: list[Step]) -
 
 
 def _proved_safe(mark: int) -> int:
-    return WRONG_FLAG if mark == UNPROVED_FLAG else SAFE
+    return diagram.WRONG_FLAG if mark == diagram.UNPROVED_FLAG else diagram.SAFE
 
 
 def _lines(step: Step) -> list[str]:
@@ -218,7 +193,7 @@ def _lines(step: Step) -> list[str]:
 
 
 def _runs(before: Marks, after: Marks) -> Iterator[list[int]]:
-    """Give the changed cells as [first, end, mark], since chances come and go over most of a board at once."""
+    """Run-length encode the changes as [first, end, mark], since showing chances changes most cells at once."""
     changed = np.flatnonzero(before != after)
     for run in np.split(changed, 1 + np.flatnonzero((np.diff(changed) > 1) | (np.diff(after[changed]) != 0))):
         if len(run):

@@ -80,7 +80,7 @@ def _draw_board(axes: Axes, diagram: Diagram, cell: float, symbols: bool) -> Non
         axes.hlines(np.arange(1, height) - 0.5, -0.5, width - 0.5, color="#9AA0A6", linewidth=0.5)
         axes.vlines(np.arange(1, width) - 0.5, -0.5, height - 0.5, color="#9AA0A6", linewidth=0.5)
         _draw_symbols(axes, diagram, 72 * cell)
-    reach = max(0.5, 0.08 / cell)  # an outline stays easy to find however small the cells are
+    reach = max(0.5, 0.08 / cell)  # An outline has a least size, so that it can be found among tiny cells.
     for (row, col), meaning in diagram.outlines.items():
         square = Rectangle((col - reach, row - reach), 2 * reach, 2 * reach)
         axes.add_patch(_outlined(Circle((col, row), 0.9 * reach) if OUTLINES[meaning].is_round else square, meaning))
@@ -89,7 +89,7 @@ def _draw_board(axes: Axes, diagram: Diagram, cell: float, symbols: bool) -> Non
 def _draw_symbols(axes: Axes, diagram: Diagram, cell_points: float) -> None:
     def stamp(where: NDArray[np.bool_], shape: Shape, ink: str, name: str, right: float = 0, down: float = 0) -> None:
         # One artist stamps a shape on all its cells; a Text for each cell takes ten times as long.
-        # A shape is in cells, and matplotlib scales a marker by the vertex that lies farthest out.
+        # A shape is measured in cells, and matplotlib scales a marker by the vertex that lies farthest out.
         rows, cols = np.nonzero(where)
         size = 2 * np.abs(shape.vertices).max() * cell_points
         axes.plot(cols + right, rows + down, ls="", marker=shape, ms=size, mew=0, color=ink, label=name)

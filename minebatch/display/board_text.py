@@ -1,48 +1,37 @@
-"""A solved position as text. The characters alone tell every mark apart; colour only speeds the eye."""
+"""A solved position as text. The characters alone tell every mark apart; colour is only an aid."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from minebatch.display.diagram import (
-    CHANCE,
-    KNOWN_MINE,
-    LIKELY,
-    MINE,
-    SAFE,
-    UNDECIDED,
-    UNLIKELY,
-    UNPROVED_FLAG,
-    WRONG_FLAG,
-    Diagram,
-    Marks,
-)
+from minebatch.display import diagram
+from minebatch.display.diagram import Diagram, Marks
 
 PREFIXES = ("", "F", "@")
 BARE, FLAG, GUESS = range(len(PREFIXES))
-# By mark. That of a flag is without its prefix.
+# These are indexed by mark. A flag's "F" is not part of its symbol, but a prefix.
 SYMBOLS = (*"012345678", "S", "!F!", "*", "*", "X", ".", ".", "", "<1%", *map("{}%".format, range(1, 100)), ">99")
 
-# A hidden cell sets both its ink and its ground, from the fixed part of the 256-colour palette,
-# and a clue sets neither. That reads the same on a light terminal as on a dark one.
+# These are ANSI codes. A hidden cell sets both foreground and background, from the fixed part of the 256-colour
+# palette, and a clue sets neither. So a board reads the same on a light terminal as on a dark one.
 DIM = "2"
 STYLES = {
     0: DIM,
-    SAFE: "1;38;5;16;48;5;79",
-    WRONG_FLAG: "1;38;5;231;48;5;127",
-    MINE: "1;38;5;231;48;5;124",
-    KNOWN_MINE: "38;5;240;48;5;253",
-    UNDECIDED: "38;5;16;48;5;250",
-    UNPROVED_FLAG: "38;5;16;48;5;250",
+    diagram.SAFE: "1;38;5;16;48;5;79",
+    diagram.WRONG_FLAG: "1;38;5;231;48;5;127",
+    diagram.MINE: "1;38;5;231;48;5;124",
+    diagram.KNOWN_MINE: "38;5;240;48;5;253",
+    diagram.UNDECIDED: "38;5;16;48;5;250",
+    diagram.UNPROVED_FLAG: "38;5;16;48;5;250",
 }
 GUESS_STYLE = "1;38;5;231;48;5;26"
 CHANCE_STYLES = tuple(f"38;5;16;48;5;{ground}" for ground in (230, 229, 222, 215, 209))
 
 
-def board_text(diagram: Diagram, colour: bool = False) -> str:
+def board_text(board: Diagram, colour: bool = False) -> str:
     """Give the board under its column labels, then a legend of the marks in use. There is no final newline."""
-    marks, (height, width) = diagram.marks, diagram.marks.shape
-    prefixes = np.where(diagram.flagged & (marks != WRONG_FLAG), FLAG, BARE)
-    for cell, meaning in diagram.outlines.items():
+    marks, (height, width) = board.marks, board.marks.shape
+    prefixes = np.where(board.flagged & (marks != diagram.WRONG_FLAG), FLAG, BARE)
+    for cell, meaning in board.outlines.items():
         if meaning.startswith("suggested guess"):
             prefixes[cell] = GUESS
 
@@ -69,8 +58,8 @@ def _align(symbol: str, span: int) -> str:
 def _style(prefix: int, mark: int) -> str:
     if prefix == GUESS:
         return GUESS_STYLE
-    if mark >= CHANCE:
-        return CHANCE_STYLES[(mark - CHANCE) * len(CHANCE_STYLES) // 101]
+    if mark >= diagram.CHANCE:
+        return CHANCE_STYLES[(mark - diagram.CHANCE) * len(CHANCE_STYLES) // 101]
     return STYLES.get(mark, "1")
 
 
@@ -79,16 +68,18 @@ def _paint(text: str, style: str, colour: bool) -> str:
 
 
 def _legend(marks: Marks, prefixes: NDArray[np.intp], colour: bool) -> str:
+    def entry(meaning: str, mark: int, *alike: int) -> tuple[NDArray[np.bool_], str, str, str]:
+        return np.isin(marks, [mark, *alike]), SYMBOLS[mark], _style(BARE, mark), meaning
+
     entries = [
-        (marks == SAFE, SYMBOLS[SAFE], STYLES[SAFE], "safe"),
-        ((marks == MINE) | (marks == KNOWN_MINE), SYMBOLS[MINE], STYLES[MINE], "mine"),
-        ((marks >= UNLIKELY) & (marks < LIKELY), "n%", CHANCE_STYLES[1], "mine chance"),
-        (marks == LIKELY, SYMBOLS[LIKELY], CHANCE_STYLES[-1], "mine chance over 99%"),
-        (marks == UNDECIDED, SYMBOLS[UNDECIDED], STYLES[UNDECIDED], "undecided"),
-        (prefixes == FLAG, PREFIXES[FLAG], STYLES[UNPROVED_FLAG], "flag"),
-        (marks == WRONG_FLAG, SYMBOLS[WRONG_FLAG], STYLES[WRONG_FLAG], "flag on a safe cell"),
+        entry("safe", diagram.SAFE),
+        entry("mine", diagram.MINE, diagram.KNOWN_MINE),
+        ((marks >= diagram.UNLIKELY) & (marks < diagram.LIKELY), "n%", CHANCE_STYLES[1], "mine chance"),
+        entry("mine chance over 99%", diagram.LIKELY),
+        entry("undecided", diagram.UNDECIDED),
+        (prefixes == FLAG, PREFIXES[FLAG], STYLES[diagram.UNPROVED_FLAG], "flag"),
+        entry("flag on a safe cell", diagram.WRONG_FLAG),
         (prefixes == GUESS, PREFIXES[GUESS], GUESS_STYLE, "suggested guess"),
     ]
-    return "   ".join(
-        f"{_paint(symbol, style, colour)} {meaning}" for where, symbol, style, meaning in entries if where.any()
-    )
+    used = (f"{_paint(symbol, style, colour)} {meaning}" for where, symbol, style, meaning in entries if where.any())
+    return "   ".join(used)

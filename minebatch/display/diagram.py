@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from minebatch.board.geometry import Cell
 from minebatch.board.position import FLAGGED
 
-# Marks 0 to 8 are the clues. CHANCE + p is a mine chance of p percent, but for the two ends, which
-# stand for "under 1%" and "over 99%": only a proof may say 0% or 100%.
+# A mark is the code for what a cell shows. Marks 0 to 8 are the clues, and CHANCE + p is a mine chance of p percent.
+# The two ends of that scale stand for "under 1%" and "over 99%", because only a proof may say 0% or 100%.
 SAFE, WRONG_FLAG, MINE, KNOWN_MINE, FATAL, UNDECIDED, IN_PLAY, UNPROVED_FLAG, CHANCE = range(9, 18)
 UNLIKELY, LIKELY = CHANCE, CHANCE + 100
 
@@ -19,9 +19,9 @@ Marks = NDArray[np.uint8]
 
 class Look(NamedTuple):
     symbol: str
-    ground: str
-    ink: str
-    meaning: str  # in a key
+    ground: str  # the background colour
+    ink: str  # the symbol's colour
+    meaning: str  # the words in the key, or "" for no entry
 
 
 def _chance_look(percent: int) -> Look:
@@ -32,7 +32,7 @@ def _chance_look(percent: int) -> Look:
 
 
 _CLUE_INKS = ("#FFFFFF", "#1F4FBF", "#1B7A32", "#C62828", "#1A237E", "#7B1F1F", "#00797F", "#000000", "#666666")
-# By mark. What the reader came for is dark and what they knew already is pale, so that it holds without colour too.
+# These are indexed by mark. New findings are dark and known cells are pale, so that they differ in greyscale too.
 LOOKS = (
     *(Look(str(clue or ""), "#FFFFFF", ink, "") for clue, ink in enumerate(_CLUE_INKS)),
     Look("✓", "#00714F", "#FFFFFF", "safe"),
@@ -48,15 +48,14 @@ LOOKS = (
 
 
 class Outline(NamedTuple):
-    """A line round a cell. Each differs from the others that it may meet in more than its colour."""
+    """A line round a cell. Outlines that can appear together differ in shape or dashes, and not only in colour."""
 
     colour: str
     line: str = "solid"
     is_round: bool = False
 
 
-# By what they mean.
-OUTLINES = {
+OUTLINES = {  # by their words in the key
     "clue used": Outline("#14171A", is_round=True),
     "opened": Outline("#0050E0"),
     "fatal cell": Outline("#A50F15"),
@@ -71,7 +70,7 @@ OUTLINES = {
 @dataclass(eq=False)
 class Diagram:
     marks: Marks
-    flagged: NDArray[np.bool_]  # a mark shows its flag by itself, unless it is a chance
+    flagged: NDArray[np.bool_]  # This is needed where the mark is a chance. Other marks tell of their flags.
     outlines: dict[Cell, str] = field(default_factory=dict)
     wraps: bool = False
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from html import escape
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,9 +9,6 @@ from minebatch.board.boards import Boards
 from minebatch.board.geometry import clues_of
 from minebatch.board.position import FLAGGED, HIDDEN, Position
 from minebatch.display.diagram import CHANCE, LOOKS, OUTLINES, Diagram
-
-if TYPE_CHECKING:
-    from minebatch.player.solving.solution import Solution
 
 _MOST_BOARDS = 6
 _MOST_CELLS = 10_000  # in all
@@ -36,31 +32,13 @@ def boards_html(boards: Boards) -> str | None:
 def position_html(position: Position) -> str | None:
     view, mines = np.asarray(position.view), position.mines
     if view.ndim != 2 or not view.size or not np.isin(view, range(FLAGGED, 9)).all():
-        return None  # It is `solve` that says what is wrong with it.
-    return notebook_html(
-        1, view.size, lambda _: (Diagram.of(view), "A position" + f", mines: {mines}" * (mines is not None))
-    )
-
-
-def solution_html(found: "Solution") -> str | None:
-    from minebatch.display.solutions import diagram_of
-
-    def captioned(board: int) -> tuple[Diagram, str]:
-        which = board if found.view.ndim == 3 else ()
-        state = "Solved" if np.asarray(found.complete)[which] else "Solved in part: counting passed its budget"
-        state = "A hint" if found.hint is not None else state if np.asarray(found.possible)[which] else "Impossible"
-        if found.view.ndim == 2:
-            return diagram_of(found), state
-        chances = None if found.probability is None else found.probability[board]
-        shown = Diagram.of(found.view[board], found.safe[board], found.mines[board], chances, geometry.wraps)
-        return shown, f"Position {board}. {state}"
-
-    geometry = found.task.geometry
-    return notebook_html(len(found.task.views), geometry.cells, captioned)
+        return None  # A display must not raise, so `solve` is left to say what is wrong with the view.
+    caption = "A position" if mines is None else f"A position, mines: {mines}"
+    return notebook_html(1, view.size, lambda _: (Diagram.of(view), caption))
 
 
 def notebook_html(count: int, cells: int, captioned: Callable[[int], tuple[Diagram, str]]) -> str | None:
-    """Show the first few boards, of so many cells each. None if one is too large, so a notebook shows the repr."""
+    """Show the first few of `count` boards. Give None if even one is too large, so that a notebook shows the repr."""
     shown = [captioned(board) for board in range(min(count, _MOST_BOARDS, _MOST_CELLS // cells))]
     if not shown:
         return None

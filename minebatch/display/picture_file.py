@@ -1,12 +1,10 @@
 """Picture files: which paths will do, and writing a figure to one. Importing this does not load matplotlib."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from minebatch.display.diagram import Diagram
-from minebatch.errors import InputError
-from minebatch.files import PathName, expanded, require_writable, saving
+from minebatch.files import saving
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -14,14 +12,6 @@ if TYPE_CHECKING:
 
 # Without a date, the same data gives the same bytes, so a rebuilt picture is no change in version control.
 METADATA: dict[str, dict[str, Any]] = {".png": {}, ".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
-
-
-def require_picture_path(path: PathName) -> Path:
-    """Refuse a path with an unknown extension, or one that cannot be written."""
-    if not isinstance(path, str | os.PathLike) or Path(path).suffix.lower() not in METADATA:
-        raise InputError(f"cannot tell the picture format of {str(path)!r}; end the name with .png, .svg or .pdf")
-    require_writable(target := expanded(path))
-    return target
 
 
 def save_figure(figure: "Figure", path: Path, dpi: int) -> None:

@@ -1,7 +1,7 @@
-"""What is shown of a solution: its diagram, the remarks below that, and its JSON."""
+"""What is shown of a solution: its diagram, the remarks below that, its JSON, and its table in a notebook."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,12 +9,11 @@ from numpy.typing import NDArray
 from minebatch.board.geometry import Cell
 from minebatch.board.position import FLAGGED
 from minebatch.display.diagram import Diagram
+from minebatch.display.notebook import notebook_html
+from minebatch.player.solving.advice import Advice, Move
 from minebatch.player.solving.solution import Solution
 from minebatch.player.words import name_cells
 from minebatch.wording import percent
-
-if TYPE_CHECKING:
-    from minebatch.player.solving.advice import Advice, Move
 
 
 def solution_remarks(found: Solution, with_mines: bool = True) -> Iterator[str]:

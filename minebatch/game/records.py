@@ -20,7 +20,7 @@ from minebatch.kernel.monitor import Monitor
 from minebatch.player.rules.sets import LADDER
 
 
-class Results(NamedTuple):
+class GameResults(NamedTuple):
     """What one call of `Workspace.play` gives for each game."""
 
     records: list[Records]  # for each stop
@@ -35,15 +35,15 @@ class Collector:
         self._clicks = BlockClicks(self.games.layouts) if Wanted.CLICKS in wanted else None
         self.read_block(self.new_results(0), 0, 0)  # Any compiling falls here, outside the timing.
 
-    def new_results(self, n: int) -> Results:
+    def new_results(self, n: int) -> GameResults:
         shape, wanted = (n, self.geometry.height, self.geometry.width), self.wanted
-        return Results(
+        return GameResults(
             [new_records(n) for _ in self.stops if Wanted.RECORDS in wanted],
             np.empty(shape, np.int8) if Wanted.END_VIEWS in wanted else None,
             np.zeros(n, np.int64) if Wanted.PROFILE in wanted else None,
         )
 
-    def read_block(self, results: Results, first: int, count: int) -> None:
+    def read_block(self, results: GameResults, first: int, count: int) -> None:
         """Fill in the results from `first` on."""
         games, span = self.games, slice(first, first + count)
         shared = {"board_mines": games.layouts.mines[:count]}

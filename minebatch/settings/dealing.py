@@ -60,10 +60,7 @@ class Dealing(BoardSweep):
         topologies = ranges.names(self.topology, named.topology, TOPOLOGIES)
         placements = ranges.names(self.placement, named.placement, PLACEMENTS)
         if "independent" in placements and not densities:
-            raise InputError(
-                f"{named(placement='independent')} needs {named.density}, each cell's chance of a mine, and no "
-                f"{named.mines}"
-            )
+            raise InputError(f"{named(placement='independent')} needs {named.density}, and no {named.mines}")
         each *= math.prod(map(len, [counts or densities or [0], clicks, seeds, topologies, placements]))
         starts, combinations = {}, 0
         for size in sizes:
@@ -73,9 +70,7 @@ class Dealing(BoardSweep):
         for size, topology, placement in product(sizes, topologies, placements):
             geometry = Geometry(size.width, size.height, topology)
             if densities:
-                loads = [
-                    (int((share * size.cells).to_integral_value(ROUND_HALF_UP)), float(share)) for share in densities
-                ]
+                loads = [(int((one * size.cells).to_integral_value(ROUND_HALF_UP)), float(one)) for one in densities]
             else:
                 loads = [(count, count / size.cells) for count in counts or [_usual_mines(size)]]
             for (count, share), click, cell, seed in product(loads, clicks, starts[size], seeds):

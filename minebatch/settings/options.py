@@ -9,11 +9,15 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import wraps
+from pathlib import Path
 from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 from minebatch.board.geometry import Cell
-from minebatch.files import PathName
+from minebatch.errors import InputError
+from minebatch.files import PathName, saving
 from minebatch.player.strategies import Strategy
+from minebatch.settings.values import PAGE_ENDINGS, PICTURE_ENDINGS, output_path
+from minebatch.wording import named
 
 _Value = TypeVar("_Value")
 _Result = TypeVar("_Result")
@@ -86,3 +90,27 @@ class Showing:
     explain: bool = option(False, help="give the reason for each step")
     image: PathName | None = option(None, "FILE", "also draw how it ends, as PNG, SVG or PDF")
     html: PathName | None = option(None, "FILE", "also write a page that steps through it")
+
+    def paths(self) -> tuple[Path | None, Path | None]:
+        """Give the files for the picture and for the page."""
+        return output_path(self.image, named.image, *PICTURE_ENDINGS), output_path(self.html, named.html, *PAGE_ENDINGS)
+
+
+@dataclass(eq=False, kw_only=True)
+class Exporting:
+    """The options of a table that is written whole, and that no run adds to."""
+
+    out: PathName | None = option(None, "FILE", "store the table as Parquet, and print nothing")
+    force: bool = option(False, help="overwrite the file if it exists")
+
+    def exporter(self) -> Callable[[Any], None]:
+        """Refuse now a path that will not do, and give the function that writes a DataFrame to it."""
+        if (path := output_path(self.out, named.out, ".parquet", ".pq")) and path.exists() and not self.force:
+            raise InputError(f"{path} exists already; pass {named(force=True)} to overwrite it, or name another file")
+
+        def export(table: Any) -> None:
+            if path:
+                with saving(path) as scratch, scratch.open("wb") as file:
+                    table.to_parquet(file, index=False, write_page_checksum=True)
+
+        return export

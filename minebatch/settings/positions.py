@@ -50,7 +50,7 @@ def checked_edges(edges: Any, topology: str) -> tuple[str, ...]:
     sides = {choice(word, named.open_edges, (*EDGES, "all")) for word in (words if np.iterable(words) else [words])}
     if sides and topology != "square":
         raise InputError(
-            f"a torus has no edges; for a part of one, give {named.open_edges} all and leave out {named.topology}"
+            f"a torus has no edges; for a part of one, give {named.open_edges} all, and no {named.topology}"
         )
     return tuple(edge for edge in EDGES if sides & {edge, "all"})
 
@@ -88,9 +88,7 @@ def checked_density(density: Any, mines: Any) -> float | None:
     if density is None:
         return None
     if mines is not None:
-        raise InputError(
-            f"{named.density} is for a position whose mine total is unknown; give it or {named.mines}, not both"
-        )
+        raise InputError(f"{named.density} is for an unknown mine total; give it or {named.mines}, not both")
     if not 0 <= (chance := number(density, named.density)) <= 1:
         raise InputError(f"{named.density} must be from 0 to 1, not {density}")
     return abs(float(chance))  # not -0

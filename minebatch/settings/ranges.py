@@ -63,9 +63,7 @@ def sizes(given: Any) -> list[Size]:
             for low, high in [(first.width, last.width), (first.height, last.height)]
         )
         if not widths or not heights or (len(widths) != len(heights) and min(len(widths), len(heights)) > 1):
-            raise InputError(
-                f"cannot read the range {named.size} {item}; one side or both must rise alike: 8x8:32x32:4"
-            )
+            raise InputError(f"cannot read the range {item}; one side or both must rise alike, as in 8x8:32x32:4")
         steps = range(max(len(widths), len(heights)))
         return [Size(widths[step % len(widths)], heights[step % len(heights)]) for step in steps]
 
@@ -73,9 +71,8 @@ def sizes(given: Any) -> list[Size]:
 
 
 def mine_counts(given: Any) -> list[int]:
-    return several(
-        given, named.mines, lambda item: (whole(v, named.mines, 0, MAX_SIDE**2) for v in _stepped(item, named.mines))
-    )
+    flag = named.mines
+    return several(given, flag, lambda item: (whole(one, flag, 0, MAX_SIDE**2) for one in _stepped(item, flag)))
 
 
 def densities(given: Any) -> list[Decimal]:

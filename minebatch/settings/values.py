@@ -11,7 +11,7 @@ from typing import Any
 
 from minebatch.board.geometry import Cell, Size
 from minebatch.errors import InputError
-from minebatch.files import expanded
+from minebatch.files import expanded, require_writable
 from minebatch.machine import usable_cores
 from minebatch.player.ladder import DEFAULT_BUDGET, MAX_BUDGET
 from minebatch.wording import named
@@ -19,6 +19,7 @@ from minebatch.wording import named
 MAX_BOARDS = 10**15
 MAX_SEED = 2**63 - 1
 MAX_THREADS = 1024
+PICTURE_ENDINGS, PAGE_ENDINGS = (".png", ".svg", ".pdf"), (".html", ".htm")
 _SUFFIXES = {"k": 10**3, "m": 10**6, "g": 10**9, "b": 10**9}
 
 
@@ -58,6 +59,17 @@ def path_of(value: Any, flag: str) -> Path:
     if not isinstance(value, str | os.PathLike) or not os.fspath(value) or "\0" in os.fspath(value):
         raise InputError(f"{flag} must be a path, not {value!r}")
     return expanded(value)
+
+
+def output_path(value: Any, flag: str, *endings: str) -> Path | None:
+    """Give the file to write, if one is named. It needs one of the endings, so that a slip cannot overwrite a board."""
+    if value is None:
+        return None
+    if (path := path_of(value, flag)).suffix.lower() not in endings:
+        choices = f"{', '.join(endings[:-1])} or {endings[-1]}"
+        raise InputError(f"cannot tell the format of {flag} {str(value)!r}; end the name with {choices}")
+    require_writable(path)
+    return path
 
 
 def seed_of(value: Any) -> int:
@@ -100,7 +112,6 @@ def cell_of(value: Any, size: Size, flag: str) -> Cell:
     elif parts := re.fullmatch(r"\(?\s*(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})\s*\)?", text):
         row, col = int(parts[1]), int(parts[2])
     else:
-        raise InputError(
-            f"cannot read {flag} {' '.join(repr(value).split())[:40]}; write ROW,COL counted from 0, center or corner"
-        )
+        shown = " ".join(repr(value).split())[:40]
+        raise InputError(f"cannot read {flag} {shown}; write ROW,COL counted from 0, center or corner")
     return row, col

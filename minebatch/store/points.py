@@ -35,18 +35,11 @@ def read_rows(given: object, tables: list[Table]) -> tuple[Table, pd.DataFrame]:
         raise InputError(f"{source} has two columns named {rows.columns[rows.columns.duplicated()][0]}; rename one")
     require_known_version(rows.get("format_version", []), source)  # first: a newer table may well have other columns
 
-    def likeness(table: Table) -> tuple[bool, ...]:
-        """Rows of several kinds may be joined. Others have the summary's mark too, so theirs count for more."""
-        has_mark = table.mark in rows
-        return (
-            table.kind == kind,
-            has_mark and rows[table.mark].count() > 0,
-            has_mark,
-            has_mark != (table.mark in shared),
-        )
-
-    shared = {one.mark for one in tables for other in tables if other is not one and one.mark in other.columns}
-    return (table := max(tables, key=likeness)), _checked(rows, table, source)
+    # Rows of several kinds may be joined. The summary's mark counts for least, since other kinds have that column too.
+    marked = sorted((one for one in tables if one.mark in rows), key=lambda one: one.mark == Table.measure)
+    likely = [one for one in tables if one.kind == kind] + [one for one in marked if rows[one.mark].count()] + marked
+    likely += [one for one in tables if one.mark == Table.measure]  # so that a refusal says what a summary would have
+    return likely[0], _checked(rows, likely[0], source)
 
 
 def _checked(rows: pd.DataFrame, table: Table, source: str) -> pd.DataFrame:
@@ -64,9 +57,7 @@ def _checked(rows: pd.DataFrame, table: Table, source: str) -> pd.DataFrame:
         column = rows[name].dropna() if name in table.optional else rows[name]
         if column.isna().any() or not (kind is str or (is_numeric_dtype(column) and np.isfinite(column).all())):
             raise InputError(f"column {name} of {source} has gaps or values of the wrong kind; {_ADVICE}")
-    rows = rows.astype(
-        {name: "int64" if kind is int else kind for name, kind in kinds.items() if not rows[name].hasnans}
-    )
+        rows[name] = rows[name] if rows[name].hasnans else rows[name].astype("int64" if kind is int else kind)
     possible = rows["start_row"].between(0, rows["height"] - 1) & rows["start_col"].between(0, rows["width"] - 1)
     possible &= (rows[["width", "height"]] <= MAX_SIDE).all(axis=1) & table.counts_agree(rows)
     if not (possible := possible & ~(rows["ci_low"] > rows["ci_high"]) if table.measure else possible).all():

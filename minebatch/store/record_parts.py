@@ -29,9 +29,8 @@ def record_columns(boards: Int64s, records: Records) -> dict[str, Any]:
 
 
 def write_part(part: Path, key: Key, boards: range, records: Records) -> None:
-    settings = (
-        dict(list(key._asdict().items())[: -len(KEY_DEFAULTS)]) | {"format_version": FORMAT_VERSION} | key._asdict()
-    )
+    settings = {name: value for name, value in key._asdict().items() if name not in KEY_DEFAULTS}
+    settings |= {"format_version": FORMAT_VERSION} | key._asdict()
     constants = _constants(settings, min(len(boards), _GROUP_ROWS))
 
     def row_group(first: int) -> Any:

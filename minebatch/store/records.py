@@ -81,9 +81,8 @@ class RecordsFolder:
                 for boards, records in _joined(self._waiting[key]):
                     for gap in self.gaps(key, boards):
                         part = self.path / f"{_name_of(key)}-{gap.start:016}-{gap.stop:016}.parquet"
-                        write_part(
-                            part, key, gap, some_records(records, gap.start - boards.start, gap.stop - boards.start)
-                        )
+                        first = gap.start - boards.start
+                        write_part(part, key, gap, some_records(records, first, first + len(gap)))
                 del self._waiting[key]
         self._rows = 0
 

@@ -3,11 +3,16 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from minebatch.player.ladder import RUNGS
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 FORMAT_VERSION = 3
+Frame: TypeAlias = "pd.DataFrame"  # for the files that must not load pandas
 Row = dict[str, Any]  # An unknown float is NaN, and any other unknown value is None.
 
 
@@ -104,6 +109,18 @@ class Table:
     def figure(self, rows: Any, x: str | None, y: str | None) -> Any:
         """Draw a DataFrame, where the table has no `measure`."""
         raise NotImplementedError
+
+
+class Results(NamedTuple):
+    """The rows that a run gives, and the file that holds them, if any."""
+
+    table: Table
+    rows: list[Row]
+    path: Path | None
+    as_arrow: Callable[[], Any]
+
+    def frame(self) -> Frame:
+        return self.as_arrow().to_pandas(use_threads=False)
 
 
 def distinct_names(names: Iterable[str], definitions: Iterable[str]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -11,23 +11,8 @@ from minebatch import __version__
 from minebatch.errors import InputError
 from minebatch.files import locked_beside, replacing, require_writable, storing
 from minebatch.store.arrow import KIND, TYPES, arrow_list, kind_of, read_table, require_known_version
-from minebatch.store.table import FORMAT_VERSION, LABELS, MODEL_DEFAULTS, STAMP, Row, Table
+from minebatch.store.table import FORMAT_VERSION, LABELS, MODEL_DEFAULTS, STAMP, Results, Row, Table
 from minebatch.wording import named
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-
-class Results(NamedTuple):
-    """The rows that a run gives, and the file that holds them, if any."""
-
-    table: Table
-    rows: list[Row]
-    path: Path | None
-
-    def frame(self) -> "pd.DataFrame":
-        frame: pd.DataFrame = pa.table(_arrow_columns(self.table, self.rows)).to_pandas(use_threads=False)
-        return frame
 
 
 class TableFile:
@@ -66,7 +51,7 @@ class TableFile:
         """Give a run's rows to its caller. A row that the file holds has the stamp that it has there."""
         for row in rows:
             row |= {"minebatch_version": __version__, "written_at": None} | self._stamp_of(row)
-        return Results(self.table, rows, self.name)
+        return Results(self.table, rows, self.name, lambda: pa.table(_arrow_columns(self.table, rows)))
 
     def stored(self, row: Row) -> Row | None:
         """Give the file's row with the same key."""

@@ -7,20 +7,18 @@ import sys
 from collections.abc import Callable
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from minebatch.display.table_text import rows_text
 from minebatch.settings.options import option
-from minebatch.store.table import Table
+from minebatch.store.table import Results, Table
 from minebatch.wording import harmless
 
-if TYPE_CHECKING:
-    from minebatch.store.table_file import Results
+_Run = TypeVar("_Run", bound=Callable[..., Results | None])
 
 
 class Command(NamedTuple):
     options: type
-    run: Callable[..., None]  # Its docstring is the command's help, and ends with examples.
+    run: Callable[..., Results | None]  # Its docstring is the help, and ends with examples. Results are printed.
     default_out: str | None
     flags: dict[str, Any]  # options that only shape what is printed, which `run` takes by name
 
@@ -29,9 +27,14 @@ JSON = option(False, help="print JSON")
 COMMANDS: dict[str, Command] = {}  # of the studies that have been imported
 
 
-def command(name: str, options: type, default_out: str | None = None, **flags: Any) -> Callable[[Any], None]:
+def command(name: str, options: type, default_out: str | None = None, **flags: Any) -> Callable[[_Run], _Run]:
     """Declare the command that goes with the public function of this name."""
-    return lambda run: COMMANDS.update({name: Command(options, run, default_out, flags)})
+
+    def declare(run: _Run) -> _Run:
+        COMMANDS[name] = Command(options, run, default_out, flags)
+        return run
+
+    return declare
 
 
 def import_all() -> None:
@@ -50,8 +53,3 @@ def note(text: str, quiet: bool = False) -> None:
     if not quiet:
         sys.stdout.flush()
         print(harmless(text), file=sys.stderr)
-
-
-def print_results(results: "Results", quiet: bool) -> None:
-    print(rows_text(results.table, results.rows))
-    note(f"stored in {results.path}", quiet or not results.path)

@@ -99,7 +99,7 @@ def test_a_bad_image_path_is_refused(tmp_path):
     (tmp_path / "folder.png").mkdir()
     with pytest.raises(InputError, match="is a folder"):
         mb.solve([[0]], image=tmp_path / "folder.png")
-    with pytest.raises(InputError, match="picture format"):
+    with pytest.raises(InputError, match="tell the format"):
         mb.solve([[0]], image=tmp_path / "board.txt")
 
 

@@ -309,7 +309,7 @@ def test_a_users_text_stays_text(visit, tmp_path):
     [
         ("play --size 201x200 --mines 9 --html a.html", "40,000 cells"),
         ("play --board 0 --html a.txt", "end the name with .html"),
-        ("play --board 0 --image a.txt", "picture format"),
+        ("play --board 0 --image a.txt", "tell the format"),
     ],
 )
 def test_a_page_that_cannot_be_made_is_refused(cli, tmp_path, line, message):

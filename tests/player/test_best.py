@@ -16,7 +16,7 @@ from minebatch.player.solving.advice import _adviser, judge
 from minebatch.player.solving.solver import count, solve_positions
 from minebatch.player.strategies import REASONS, WHY
 from minebatch.player.view import find_chances
-from minebatch.studies.given_options import GamesOptions
+from minebatch.studies.given import GamesOptions
 
 CLASSIC = {"first_click": "safe", "start": "corner"}
 POSITIONS = st.booleans().flatmap(lambda wraps: st.tuples(small_positions(9, wraps), st.just(wraps)))

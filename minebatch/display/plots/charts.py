@@ -11,17 +11,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from minebatch.display.plots.naming import (
-    SETTINGS,
-    describe,
-    followers,
-    goes_without_saying,
-    in_start_map,
-    name_settings,
-    size_names,
-    start_names,
-    varying,
-)
+from minebatch.display.plots import naming
+from minebatch.display.plots.naming import SETTINGS, describe, followers, name_settings, varying
 from minebatch.errors import InputError
 from minebatch.store.points import OWN
 
@@ -95,7 +86,7 @@ def column_chart(points: pd.DataFrame, column: pd.Series) -> Chart:
 
 def find_charts(rows: pd.DataFrame, x: str | None) -> list[Chart]:
     """Give the charts that show all the rows. A picture too crowded to read is refused."""
-    mapped = in_start_map(rows)
+    mapped = naming.in_start_map(rows)
     if mapped.all() and x not in (None, "start"):
         raise InputError(f"these rows cover many start cells; to draw them over {x}, pick a start, such as center")
     charts = [] if mapped.all() else _lines_and_points(rows, mapped, x)
@@ -107,61 +98,61 @@ def find_charts(rows: pd.DataFrame, x: str | None) -> list[Chart]:
 
 def _lines_and_points(rows: pd.DataFrame, mapped: "pd.Series[bool]", x: str | None) -> list[Chart]:
     # A key is stored once, so a map's centre may also be a point of a sweep.
-    starts = start_names(rows)
+    starts = naming.start_names(rows)
     rows = rows[starts.isin(starts[~mapped])] if x != "start" else rows[~mapped]
-    named, waiting = name_settings(rows), ~mapped[rows.index]
+    worded, waiting = name_settings(rows), ~mapped[rows.index]
 
     charts = []
     if x is None:
         for along, held in (("density", ["size"]), ("size", ["density"]), ("size", ["mines"])):
             lines = [*held, *SETTINGS[2:]]
-            length = named.groupby(lines, observed=True)["n"].transform("size")
-            sweep = _beside(named, waiting, lines) & (length >= SHORTEST_SWEEP)
+            length = worded.groupby(lines, observed=True)["n"].transform("size")
+            sweep = _beside(worded, waiting, lines) & (length >= SHORTEST_SWEEP)
             if sweep.any():
                 charts.append(_chart(rows[sweep], _load_axis(rows[sweep]) if along == "density" else along))
                 waiting &= ~sweep
     if waiting.any():
         x = x or _most_varied(name_settings(rows[waiting]))
         lines = [setting for setting in SETTINGS if setting != X_SETTINGS[x]]
-        charts.append(_chart(rows[_beside(named, waiting, lines)], x))
+        charts.append(_chart(rows[_beside(worded, waiting, lines)], x))
     return charts
 
 
-def _beside(named: pd.DataFrame, waiting: "pd.Series[bool]", lines: list[str]) -> "pd.Series[bool]":
+def _beside(worded: pd.DataFrame, waiting: "pd.Series[bool]", lines: list[str]) -> "pd.Series[bool]":
     """Give the waiting rows, and those already drawn that lie on a line with one: without them it has a gap."""
-    return named.assign(waiting=waiting).groupby(lines, observed=True)["waiting"].transform("any")
+    return worded.assign(waiting=waiting).groupby(lines, observed=True)["waiting"].transform("any")
 
 
-def _most_varied(named: pd.DataFrame) -> str:
-    if not varying(named, SETTINGS):
+def _most_varied(worded: pd.DataFrame) -> str:
+    if not varying(worded, SETTINGS):
         return "rules"
-    counts = {x: named[setting].nunique() for x, setting in X_SETTINGS.items() if setting != "load"}
-    counts[_load_axis(named)] = int(named.groupby("size", observed=True)["mines"].nunique().max())
+    counts = {x: worded[setting].nunique() for x, setting in X_SETTINGS.items() if setting != "load"}
+    counts[_load_axis(worded)] = int(worded.groupby("size", observed=True)["mines"].nunique().max())
     return max(counts, key=lambda x: counts[x])
 
 
 def _load_axis(rows: pd.DataFrame) -> str:
     """Choose density or mines. The table does not say which was asked for, but typed densities are short decimals."""
     typed = (rows["density"] - rows["density"].round(3)).abs() < 1e-9
-    by_density = typed.mean() > 0.5 or size_names(rows).nunique() > 1 or rows["mine_chance"].any()
+    by_density = typed.mean() > 0.5 or naming.size_names(rows).nunique() > 1 or rows["mine_chance"].any()
     return "density" if by_density else "mines"
 
 
 def _chart(rows: pd.DataFrame, x: str) -> Chart:
     named = name_settings(rows)
     if x != "size":
-        return _arranged("curves" if X_SETTINGS[x] == "load" else "points", x, named)
+        return _arranged("curves" if X_SETTINGS[x] == "load" else "points", x, worded)
     # Sizes make a curve if they can be ordered by area and the load is held, as it is not over the presets.
-    sizes = named["size"].nunique()
-    held = not followers(named, ["size"], varying(named, ["load"]))
+    sizes = worded["size"].nunique()
+    held = not followers(worded, ["size"], varying(worded, ["load"]))
     ordered = sizes > 1 and (rows["width"] * rows["height"]).nunique() == sizes
-    return _arranged("curves" if held and ordered else "points", x, named)
+    return _arranged("curves" if held and ordered else "points", x, worded)
 
 
 def _arranged(kind: Kind, x: str, rows: pd.DataFrame, restated: Sequence[str] = ()) -> Chart:
     along = X_SETTINGS.get(x, x)
     others = [
-        setting for setting in SETTINGS if setting not in (along, *restated) and not goes_without_saying(rows, setting)
+        setting for setting in SETTINGS if setting not in (along, *restated) and not naming.goes_without_saying(rows, setting)
     ]
     free = varying(rows, others)
     title = describe(rows, [setting for setting in others if setting not in free])

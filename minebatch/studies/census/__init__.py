@@ -1,35 +1,29 @@
 """Counting what each rule does, and the pictures that hard rounds rest on."""
 
 from collections import defaultdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 import minebatch
-from minebatch.display.picture_file import require_picture_path
 from minebatch.game.results import Played, Wanted
 from minebatch.kernel.halt import Halt
 from minebatch.player.ladder import require_cell_by_cell
 from minebatch.run.sweep import Sweep
 from minebatch.settings.options import option, taking
 from minebatch.settings.playing import DEFAULT_BOARDS, Job, LogicSweep
-from minebatch.settings.values import MAX_BOARDS, whole
-from minebatch.store.table import Row, Table
-from minebatch.studies import command, note, print_results
+from minebatch.settings.values import MAX_BOARDS, PICTURE_ENDINGS, output_path, whole
+from minebatch.store.table import Frame, Results, Row, Table
+from minebatch.studies import command, note
 from minebatch.studies.census.pictures import picture_rows, pictures_text, upright
 from minebatch.studies.census.tables import COUNTED, Census, Pictures, rule_rows
 from minebatch.studies.chunks import Chunk, play_chunks, warn_of_budget
 from minebatch.studies.tally import Counted, Sums, Tally
 from minebatch.wording import named
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from minebatch.store.table_file import Results
-
 
 @taking(LogicSweep)
-def census(asked: LogicSweep) -> "pd.DataFrame":
+def census(asked: LogicSweep) -> Frame:
     """Play `n` random boards round by round, and give a row for each combination of settings and each of its rules.
 
     The settings are those of `simulate`, without guessing. In a round, the first rule that decides anything is applied
@@ -40,7 +34,7 @@ def census(asked: LogicSweep) -> "pd.DataFrame":
 
 
 @taking(LogicSweep)
-def patterns(asked: LogicSweep) -> "pd.DataFrame":
+def patterns(asked: LogicSweep) -> Frame:
     """Give a row for each picture that hard rounds rest on, the commonest first. The settings are those of `census`.
 
     A hard round is one of any rule after "saturation", and its pictures are the fewest clues that prove each of its
@@ -51,7 +45,7 @@ def patterns(asked: LogicSweep) -> "pd.DataFrame":
 
 
 @command("census", LogicSweep, "results/census.parquet")
-def _census(asked: LogicSweep) -> None:
+def _census(asked: LogicSweep) -> Results:
     """Count how often each rule is needed, and how many cells it decides.
 
     Games are played in rounds. In a round, the simplest rule that can decide anything is applied everywhere at once.
@@ -61,7 +55,7 @@ def _census(asked: LogicSweep) -> None:
       minebatch census --preset expert --rules exact --n 10k
       minebatch census --size 16x16 --density 0.1:0.25:0.05 --rules saturation+1-1+1-2 --n 10k
     """
-    print_results(_run(asked, Census()), asked.quiet)
+    return _run(asked, Census())
 
 
 _TOP = option(10, "N", "how many pictures to print (default: 10)")
@@ -79,7 +73,7 @@ def _patterns(asked: LogicSweep, top: Any, image: str | None) -> None:
     examples:
       minebatch patterns --preset expert --rules overlap --n 2k --image sheet.png
     """
-    count, path = whole(top, named.top, 1, 10**9), image and require_picture_path(image)
+    count, path = whole(top, named.top, 1, 10**9), output_path(image, named.image, *PICTURE_ENDINGS)
     results = _run(asked, Pictures())
     print(pictures_text(results.rows[:count]), flush=True)
     if path and results.rows:
@@ -87,7 +81,7 @@ def _patterns(asked: LogicSweep, top: Any, image: str | None) -> None:
     note(f"{len(results.rows):,} pictures" + f", stored in {results.path}" * bool(results.rows), asked.quiet)
 
 
-def _run(asked: LogicSweep, table: Table) -> "Results":
+def _run(asked: LogicSweep, table: Table) -> Results:
     (jobs, ways), has_pictures = asked.jobs("a census"), isinstance(table, Pictures)
     n = DEFAULT_BOARDS if asked.n is None else whole(asked.n, named.n, 1, MAX_BOARDS)
     for job in jobs if has_pictures else []:

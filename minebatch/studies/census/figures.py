@@ -1,6 +1,7 @@
 """The plots of a census: what each rule does, and a sheet of the commonest pictures."""
 
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,7 @@ from minebatch.errors import InputError
 from minebatch.player.rules.pattern import Pattern
 from minebatch.store.table import KEY_COLUMNS, distinct_names
 
+_SLANTED: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
 _MOST_PANELS, _SHEET_COLUMNS, _SHEET_PICTURES = 12, 6, 24
 _LOAD = ["mines", "mine_chance"]
 
@@ -75,9 +77,7 @@ def _draw_rules(axes: Axes, rows: pd.DataFrame, x: str, y: str) -> None:
         pen = {"color": colour, "marker": SHAPES[place % len(SHAPES)], "markersize": preferred("lines.markersize", 4)}
         lines.append(axes.errorbar([place] * len(some) if x == "rule" else some[x], some[y], some[f"{y}_error"], **pen))
     if x == "rule":
-        axes.set_xticks(
-            range(len(names)), map(printable, names), rotation=35, ha="right", rotation_mode="anchor", **PLAIN
-        )
+        axes.set_xticks(range(len(names)), map(printable, names), **_SLANTED, **PLAIN)
         axes.set_xlim(-0.6, len(names) - 0.4)
         return
     axes.set_xlabel("Mine density" if x == "density" else "Mines")

@@ -36,9 +36,8 @@ def pictures_text(rows: list[Row]) -> str:
     """Give the pictures in the form of a file of patterns, each with a comment that says how common it is."""
     varying, blocks = [name for name in Key._fields if len({row[name] for row in rows}) > 1], []
     for place, row in enumerate(rows, 1):
-        about = f"{row['per_board']:.3g} a board, by {row['rule']}" + f", the built-in {row['name']}" * bool(
-            row["name"]
-        )
+        about = f"{row['per_board']:.3g} a board, by {row['rule']}"
+        about += f", the built-in {row['name']}" if row["name"] else ""
         about += "".join(f", {name} {row[name]}" for name in varying)
         blocks.append(f"# {harmless(about)}\npicture {place}:\n{row['picture']}")
     return "\n\n".join(blocks)

@@ -2,20 +2,16 @@
 
 import json as json_module
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from minebatch.display.table_text import frame_text
 from minebatch.errors import InputError
-from minebatch.settings.exporting import Exporting
-from minebatch.settings.options import Number, option, taking
+from minebatch.settings.options import Exporting, Number, option, taking
 from minebatch.settings.playing import Running
 from minebatch.settings.values import whole
+from minebatch.store.table import Frame
 from minebatch.studies import JSON, command
-from minebatch.studies.given_options import BoardSource
+from minebatch.studies.given import BoardSource
 from minebatch.wording import named
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(eq=False, kw_only=True)
@@ -28,7 +24,7 @@ class ClicksOptions(Running, Exporting, BoardSource):
 
 
 @taking(ClicksOptions)
-def clicks(asked: ClicksOptions) -> "pd.DataFrame":
+def clicks(asked: ClicksOptions) -> Frame:
     """Give a row for each layout: its 3BV, openings, islands, ZiNi, human ZiNi and, with `fewest`, its fewest clicks.
 
     `boards` is as for `play`. Without it, the keywords of `deal` make them. With `moves`, a column lists the fewest
@@ -41,11 +37,8 @@ def clicks(asked: ClicksOptions) -> "pd.DataFrame":
         raise InputError(f"{named.moves} lists the fewest clicks, so it does not go with {named(fewest=False)}")
     steps = DEFAULT_STEPS if asked.budget is None else whole(asked.budget, named.budget, 1, MOST_STEPS)
     workers, export = asked.workers(), asked.exporter()
-    boards = (
-        asked.dealt("count", asked.first, asked.n)
-        if asked.boards is None
-        else asked.given("start", "seed", "n", "first")
-    )
+    is_dealt = asked.boards is None
+    boards = asked.dealt("count", asked.first, asked.n) if is_dealt else asked.given("start", "seed", "n", "first")
     table = clicks_table(boards, steps if asked.fewest else None, bool(asked.moves), workers)
     export(table.assign(moves=table["moves"].map(json_module.dumps, na_action="ignore")) if asked.moves else table)
     return table

@@ -11,17 +11,15 @@ from minebatch.player.rules.sets import Rules
 from minebatch.run.sweep import Sweep
 from minebatch.settings.options import Number, Player, Several, option, taking
 from minebatch.settings.playing import Job, RateSweep
-from minebatch.store.table import Row
-from minebatch.studies import command, print_results
+from minebatch.store.table import Frame, Results, Row
+from minebatch.studies import command
 from minebatch.studies.chunks import Chunk, play_chunks, warn_of_budget
 from minebatch.studies.compare.sides import paired_jobs
 from minebatch.studies.compare.table import COUNTS, Comparisons, comparison_row, paired_settings
 from minebatch.studies.tally import Counted, Sums, Tally
 
 if TYPE_CHECKING:
-    import pandas as pd
-
-    from minebatch.store.table_file import Results, TableFile
+    from minebatch.store.table_file import TableFile
 
 Side = Player | Rules | Mapping[str, Any]
 
@@ -39,7 +37,7 @@ class CompareOptions(RateSweep):
 
 
 @taking(CompareOptions)
-def compare(asked: CompareOptions) -> "pd.DataFrame":
+def compare(asked: CompareOptions) -> Frame:
     """Play two sides on the same `n` boards (100,000 by default), and give a row for each combination of settings.
 
     A side is a strategy, rules such as "overlap" or a `Rules`, or a dictionary with any of `rules`, `guess`,
@@ -56,7 +54,7 @@ def compare(asked: CompareOptions) -> "pd.DataFrame":
 
 
 @command("compare", CompareOptions)
-def _compare(asked: CompareOptions) -> None:
+def _run(asked: CompareOptions) -> Results:
     """Play two players on the same boards, and print the difference of their win rates.
 
     The 95% interval is paired, so it shows smaller differences than two separate runs would.
@@ -70,10 +68,6 @@ def _compare(asked: CompareOptions) -> None:
       minebatch compare overlap subtraction --preset beginner expert
       minebatch compare total no-total --preset beginner --guess safest --ci 0.002 --out total.parquet
     """
-    print_results(_run(asked), asked.quiet)
-
-
-def _run(asked: CompareOptions) -> "Results":
     shared = {name: getattr(asked, name) for name in ("rules", "guess", "use_total", "budget", "engine")}
     pairs = paired_jobs(asked.a, asked.b, asked, shared)
     ways, stop = [job.settings for job in pairs[0]], asked.stopping_point([a for a, _ in pairs])

@@ -30,15 +30,14 @@ def paired_jobs(a: Any, b: Any, dealing: Dealing, shared: dict[str, Any]) -> lis
     for name in ("rules", "guess"):
         if shared[name] not in (None, "none") and all(name in side for side in sides):
             raise InputError(f"both sides name their own {name}, so {getattr(named, name)} would serve neither")
-    topologies = [
-        choice(side.pop("topology"), named.topology, TOPOLOGIES) if "topology" in side else "" for side in sides
-    ]
+    topologies = [side.pop("topology", "") for side in sides]
     ways = [(one_play_settings(**(shared | side)), (shared | side)["use_total"]) for side in sides]
     pairs = []
     for deal, density in dealing.deals().items():
         jobs = []
         for topology, (settings, use_total) in zip(topologies, ways, strict=True):
-            own_deal = replace(deal, geometry=replace(deal.geometry, topology=topology)) if topology else deal
+            topology = choice(topology or deal.geometry.topology, named.topology, TOPOLOGIES)
+            own_deal = replace(deal, geometry=replace(deal.geometry, topology=topology))
             jobs += jobs_of({own_deal: density}, [settings], use_total)
         if set(jobs[0].deal.spared) != set(jobs[1].deal.spared):
             raise InputError(f"at the edge, a first click spares other cells on a torus; choose a {named.start} inside")
@@ -57,11 +56,8 @@ def _own_settings(side: Any) -> dict[str, Any]:
     for word in map(str.strip, words):
         name, is_named, value = word.partition("=")
         is_rung = word.lower().split("+")[0].strip() in RUNGS  # The name of a file of patterns may hold an =.
-        found = (
-            {name: value}
-            if is_named and not is_rung
-            else _WORDS.get(word.lower(), {"rules" if is_rung else "guess": word})
-        )
+        bare = _WORDS.get(word.lower(), {"rules" if is_rung else "guess": word})
+        found = {name: value} if is_named and not is_rung else bare
         if twice := own.keys() & found.keys():
             raise InputError(f"the side {side!r} gives its {twice.pop()} twice; keep one")
         own |= found

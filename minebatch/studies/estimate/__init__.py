@@ -2,20 +2,15 @@
 
 import math
 from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING
 
 from minebatch.errors import InputError
 from minebatch.settings.options import Number, option, taking
 from minebatch.settings.playing import LogicSweep
 from minebatch.settings.values import MAX_BOARDS, number, whole
-from minebatch.studies import command, print_results
+from minebatch.store.table import Frame, Results
+from minebatch.studies import command
 from minebatch.studies.estimate.table import Estimates
 from minebatch.wording import named
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from minebatch.store.table_file import Results
 
 
 @dataclass(eq=False)
@@ -26,7 +21,7 @@ class EstimateOptions(LogicSweep):
 
 
 @taking(EstimateOptions)
-def estimate(asked: EstimateOptions) -> "pd.DataFrame":
+def estimate(asked: EstimateOptions) -> Frame:
     """Give a row for each combination of settings, with the share of boards won without a guess and its 95% interval.
 
     The settings are those of `simulate`. Common wins are counted, and small boards have every layout played. Other
@@ -40,7 +35,7 @@ def estimate(asked: EstimateOptions) -> "pd.DataFrame":
 
 
 @command("estimate", EstimateOptions, "results/estimates.parquet")
-def _estimate(asked: EstimateOptions) -> None:
+def _run(asked: EstimateOptions) -> Results:
     """Estimate win rates that are too small to measure by playing random boards.
 
     It prints and stores each rate with a 95% interval.
@@ -50,10 +45,6 @@ def _estimate(asked: EstimateOptions) -> None:
       minebatch estimate --size 9x9 --mines 20:30:5 --rules overlap --ci 0.3
       minebatch estimate --size 8x8 --density 0.3 0.4 --topology torus --ci 0.2
     """
-    print_results(_run(asked), asked.quiet)
-
-
-def _run(asked: EstimateOptions) -> "Results":
     jobs, ways = asked.jobs("estimate")
     if not 0.001 <= (ci := float(number(asked.ci, named.ci))) <= 1:
         raise InputError(f"{named.ci} must be a relative half-width from 0.001 to 1, such as 0.1, not {asked.ci}")

@@ -38,9 +38,8 @@ class Estimation:
             if is_too_full or (deal.mine_chance == 1 and deal.first_click == "any"):
                 rate.method, rate.logs = "impossible", (-math.inf,) * 3
             curves[replace(deal, mines=0, mine_chance=None), deal.is_fixed, settings].append(rate)
-        self._count(
-            {rate: min(self._games(rate.job), int(wins_needed(self.ci) / _RAREST_COUNTED)) for rate in rates}, 1
-        )
+        most = int(wins_needed(self.ci) / _RAREST_COUNTED)
+        self._count({rate: min(self._games(rate.job), most) for rate in rates}, 1)
         self.file.store([rate.row() for rate in rates if rate.method == "impossible"])
         unfinished = [curve for curve in curves.values() if self._unsettled(curve)]
         for place, curve in enumerate(unfinished):

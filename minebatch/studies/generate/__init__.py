@@ -71,13 +71,9 @@ def generate(asked: GenerateOptions) -> Boards:
     grade = None if asked.grade is None else choice(asked.grade, named.grade, RUNGS)
     rules = None if asked.rules is None else Rules(asked.rules)
     if grade and rules and rules.additions:
-        raise InputError(
-            f"{named.grade} is by the five rungs alone; with added rules, ask for {named.hard_rounds} instead"
-        )
+        raise InputError(f"{named.grade} is by the five rungs alone; with added rules, give {named.hard_rounds}")
     if grade and rules and RUNGS.index(grade) > rules.level:
-        raise InputError(
-            f"rules '{rules}' win no board of grade '{grade}'; give only one of {named.rules} and {named.grade}"
-        )
+        raise InputError(f"{rules} wins no board of grade {grade}; give only one of {named.rules} and {named.grade}")
     settings = asked.logic_for(deal, grade or rules or "overlap")
     n, workers = whole(asked.n, named.n, 1, MAX_BOARDS), asked.workers([settings])
     require_room(deal.geometry, n)

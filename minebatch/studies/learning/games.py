@@ -21,7 +21,7 @@ from minebatch.settings.options import Number, Start
 from minebatch.settings.positions import checked_views
 from minebatch.settings.values import choice, seed_of
 from minebatch.studies.chunks import warn_of_budget
-from minebatch.studies.given_options import GamesOptions, Underway
+from minebatch.studies.given import GamesOptions, Underway
 from minebatch.studies.learning.between_moves import choose_moves, count_chances, run_rules
 
 

@@ -1,21 +1,16 @@
 """Perfect play on small boards."""
 
 from dataclasses import KW_ONLY, dataclass, fields
-from typing import TYPE_CHECKING
 
 from minebatch.errors import InputError, warn
 from minebatch.settings.dealing import BoardSweep, Dealing
 from minebatch.settings.options import Number, Several, option, taking
 from minebatch.settings.playing import Running, Storing
 from minebatch.settings.values import whole
-from minebatch.studies import command, print_results
+from minebatch.store.table import Frame, Results
+from minebatch.studies import command
 from minebatch.studies.optimum.table import DEFAULT_STEPS, MOST_CELLS, MOST_STEPS, Optima, optimum_key, require_solvable
 from minebatch.wording import named
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from minebatch.store.table_file import Results
 
 
 @dataclass(eq=False)
@@ -31,7 +26,7 @@ class OptimumOptions(Running, Storing, BoardSweep):
 
 
 @taking(OptimumOptions)
-def optimum(asked: OptimumOptions) -> "pd.DataFrame":
+def optimum(asked: OptimumOptions) -> Frame:
     """Give a row for each combination of settings, with its `layouts` and the `wins` and `win_rate` of perfect play.
 
     The settings are those of `simulate`, for boards of up to 64 cells and 12 million layouts. `budget` is the steps
@@ -44,7 +39,7 @@ def optimum(asked: OptimumOptions) -> "pd.DataFrame":
 
 
 @command("optimum", OptimumOptions, "results/optima.parquet")
-def _optimum(asked: OptimumOptions) -> None:
+def _run(asked: OptimumOptions) -> Results:
     """Find the exact win rate of perfect play on a small board.
 
     It counts the layouts of mines that the best possible player wins, and prints and stores the table.
@@ -53,10 +48,6 @@ def _optimum(asked: OptimumOptions) -> None:
       minebatch optimum --size 4x4 --mines 4 --first-click safe --start all
       minebatch optimum --size 4x3 5x3 --mines 1:6 --start corner --resume
     """
-    print_results(_run(asked), asked.quiet)
-
-
-def _run(asked: OptimumOptions) -> "Results":
     if asked.size is None or (asked.mines is None and asked.density is None):
         raise InputError(f"optimum needs a small board; give {named.size} and {named.mines}, such as 5x5 and 4")
     deals = Dealing(**{one.name: getattr(asked, one.name) for one in fields(BoardSweep)}).deals()

@@ -5,7 +5,6 @@ import math
 from minebatch.board.deal import Deal
 from minebatch.errors import InputError
 from minebatch.store.table import COMMON_COLUMNS, Key, Row, Table, typed
-from minebatch.wording import named
 
 DEFAULT_STEPS, MOST_STEPS = 2 * 10**10, 10**18
 MOST_CELLS = 64  # A layout is one word.
@@ -55,9 +54,7 @@ def layout_count(deal: Deal) -> int:
 
 def require_solvable(deal: Deal) -> None:
     if deal.geometry.cells > MOST_CELLS:
-        raise InputError(
-            f"optimum takes boards of up to {MOST_CELLS} cells, not {deal.geometry}; give a small {named.size}"
-        )
+        raise InputError(f"optimum takes boards of up to {MOST_CELLS} cells, not {deal.geometry}")
     if deal.first_click == "xp":
         raise InputError("optimum needs equally likely layouts, which first click 'xp' does not deal; use 'safe'")
     if layout_count(deal) > MOST_LAYOUTS:

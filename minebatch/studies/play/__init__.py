@@ -2,7 +2,7 @@
 
 import json as json_module
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,14 +15,10 @@ from minebatch.game.results import Wanted
 from minebatch.player.strategies import REASONS
 from minebatch.settings.dealing import OneDealing
 from minebatch.settings.options import Number, Showing, taking
-from minebatch.store.table import Row
+from minebatch.store.table import Frame, Row
 from minebatch.studies import JSON, command, note
-from minebatch.studies.given import GivenGames, Outcomes
-from minebatch.studies.given_options import GamesOptions
+from minebatch.studies.given import GamesOptions, GivenGames, Outcomes
 from minebatch.wording import named
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(eq=False)
@@ -43,7 +39,7 @@ class PlayOptions(Showing, GamesOptions):
 
 
 @taking(PlayOptions)
-def play(asked: PlayOptions) -> "pd.DataFrame":
+def play(asked: PlayOptions) -> Frame:
     """Play each layout against its mine layer, and give a row for each.
 
     `boards` is `Boards`, a bool array that is true on mines, or anything that `read` takes. Without it, the
@@ -60,7 +56,7 @@ def play(asked: PlayOptions) -> "pd.DataFrame":
     from minebatch.studies.play.game_end import play_and_show
 
     outcomes, steps = play_and_show(games := asked.games(), Wanted.FULL_RECORDS, asked, asked.boards)
-    table: pd.DataFrame = _records(games, outcomes).to_pandas()
+    table: Frame = _records(games, outcomes).to_pandas()
     table["start_row"], table["start_col"] = games.boards.starts.T
     return table.assign(steps=pd.Series(steps, dtype=object)) if asked.explain else table
 
@@ -87,7 +83,7 @@ class GuessesOptions(GamesOptions):
 
 
 @taking(GuessesOptions)
-def guesses(asked: GuessesOptions) -> "pd.DataFrame":
+def guesses(asked: GuessesOptions) -> Frame:
     """Play as `play` does, and give a row for each guess. The start cell is no guess.
 
     `turn` counts a game's guesses from 0, and `opened` the cells that were open before this one. `risk` is the exact
@@ -116,7 +112,7 @@ def guesses(asked: GuessesOptions) -> "pd.DataFrame":
 
 
 @taking(GamesOptions)
-def rounds(asked: GamesOptions) -> "pd.DataFrame":
+def rounds(asked: GamesOptions) -> Frame:
     """Play as `play` does, without guessing, and give a row for each board and rule, in the order of the rules.
 
     In a round, the first rule that decides anything is applied everywhere at once. `rounds` counts those of the `rule`,
@@ -178,10 +174,8 @@ def _records(games: GivenGames, outcomes: Outcomes) -> Any:
 
 
 def _batch_text(rows: list[Row]) -> str:
-    names, wins = (
-        ("board", "start", "won", "opened", "grade", "guesses", "bbbv", "openings"),
-        sum(row["won"] for row in rows),
-    )
+    names = "board", "start", "won", "opened", "grade", "guesses", "bbbv", "openings"
+    wins = sum(row["won"] for row in rows)
     rows = [row | {"start": "{},{}".format(*row["start"]), "grade": row["grade"] or "-"} for row in rows]
     table = text_table([{name: str(row[name]) for name in names} for row in rows], {"start", "won", "grade"})
     return f"{table}\nwon {wins:,} of {len(rows):,} ({wins / len(rows):.2%})"

@@ -7,9 +7,9 @@ import numpy as np
 
 from minebatch.board.geometry import Cell, clues_of
 from minebatch.board.position import FLAGGED, HIDDEN
-from minebatch.display.board_page import Page, name_board, require_page_path, require_page_size, title_of
+from minebatch.display.board_page import Page, name_board, require_page_size, title_of
 from minebatch.display.diagram import FATAL, Diagram
-from minebatch.display.picture_file import require_picture_path, save_diagram
+from minebatch.display.picture_file import save_diagram
 from minebatch.errors import InputError
 from minebatch.formats.ruled import ruled_table
 from minebatch.game.explanations import explain_games, unopened_task
@@ -108,16 +108,12 @@ def play_and_show(
     games: GivenGames, wanted: Wanted, asked: Showing, source: object
 ) -> tuple[Outcomes, list[list[Step]]]:
     """Play once, and write the picture and the page. Gives each game's steps too, where they were needed."""
-    explain, image, html = asked.explain, asked.image, asked.html
-    if games.underway and (explain or image is not None or html is not None):
+    explain, (image_path, page_path) = asked.explain, asked.paths()
+    if games.underway and (explain or image_path or page_path):
         raise InputError("explain, image and html follow a game from its first click, so they take boards, not Games")
-    image_path = None if image is None else require_picture_path(image)
-    page_path = None if html is None else require_page_path(html)
     if image_path or page_path:
         if (count := len(games.given)) != 1:
-            raise InputError(
-                f"{named.image} and {named.html} take one board and there are {count:,}; choose one with {named.board}"
-            )
+            raise InputError(f"pictures and pages take one board, not {count:,}; choose one with {named.board}")
         wanted |= GameEnd.WANTED
     if page_path:
         require_page_size(games.boards.size)

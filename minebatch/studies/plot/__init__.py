@@ -3,18 +3,19 @@
 from argparse import BooleanOptionalAction
 from dataclasses import KW_ONLY, MISSING, dataclass, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Union
+from typing import TYPE_CHECKING
 
-from minebatch.display.picture_file import require_picture_path, save_figure
+from minebatch.display.picture_file import save_figure
 from minebatch.errors import InputError
 from minebatch.files import PathName
 from minebatch.player.rules.sets import Rules
 from minebatch.settings.options import Number, Several, Start, option, taking
-from minebatch.settings.values import number
+from minebatch.settings.values import PICTURE_ENDINGS, number, output_path
+from minebatch.store.table import Frame
 from minebatch.studies import all_tables, command, note
+from minebatch.wording import named
 
 if TYPE_CHECKING:
-    import pandas as pd
     from matplotlib.figure import Figure
 
 _PRINT_DPI = 200
@@ -40,7 +41,7 @@ class Filters:
 
 @dataclass(eq=False)
 class PlotOptions(Filters):
-    table: Union["pd.DataFrame", PathName] = option(MISSING, "FILE", "a stored table", positional=True)
+    table: "Frame | PathName" = option(MISSING, "FILE", "a stored table", positional=True)
     out: PathName | None = option(None, "FILE", "a .png, .svg or .pdf file (default: the table's name, as .png)")
     _: KW_ONLY
     x: str | None = option(None, "SETTING", "density, mines, size, rules, another of the settings, or a column")
@@ -86,7 +87,7 @@ def _draw(asked: PlotOptions) -> "Figure":
     from minebatch.display.plots.selection import select_rows
     from minebatch.store.points import pooled_points, read_rows
 
-    path = None if asked.out is None else require_picture_path(asked.out)
+    path = output_path(asked.out, named.out, *PICTURE_ENDINGS)
     (table, rows), x, y = read_rows(asked.table, all_tables()), asked.x, None if asked.y == "win_rate" else asked.y
     rows = table.trusted(select_rows(rows, {one.name: getattr(asked, one.name) for one in fields(Filters)}))
     if table.measure:
@@ -100,7 +101,7 @@ def _draw(asked: PlotOptions) -> "Figure":
     return figure
 
 
-def threshold(table: "pd.DataFrame | PathName", level: Number = 0.5, y: str = "win_rate") -> "pd.DataFrame":
+def threshold(table: "Frame | PathName", level: Number = 0.5, y: str = "win_rate") -> Frame:
     """Give a row for each curve of `y` against density: the `density` at which it crosses `level`, else NaN.
 
     `table` is what `plot` takes. A curve is the rows that differ only in their mines, with seeds pooled. It runs

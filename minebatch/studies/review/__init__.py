@@ -9,16 +9,14 @@ from minebatch.display.table_text import frame_text
 from minebatch.errors import InputError
 from minebatch.files import PathName
 from minebatch.formats.replays import require_toollib
-from minebatch.settings.exporting import Exporting
-from minebatch.settings.options import Number, Several, option, taking
+from minebatch.settings.options import Exporting, Number, Several, option, taking
 from minebatch.settings.playing import Running
-from minebatch.settings.values import budget_of, whole
+from minebatch.settings.values import PAGE_ENDINGS, budget_of, output_path, whole
+from minebatch.store.table import Frame
 from minebatch.studies import JSON, command
 from minebatch.wording import named
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from minebatch.studies.review.games import Review
 
 
@@ -33,7 +31,7 @@ class ReviewOptions(Running, Exporting):
 
 
 @taking(ReviewOptions)
-def review(asked: ReviewOptions) -> "pd.DataFrame":
+def review(asked: ReviewOptions) -> Frame:
     """Give a row for each click or chord that opened a cell or hit a mine, with its risk and a verdict.
 
     `files` is a replay, a folder of them, or a list of either. A file or a game that cannot be reviewed costs a
@@ -72,21 +70,18 @@ def _review(asked: ReviewOptions, json: bool) -> None:
 
 
 def _reviews(asked: ReviewOptions, with_summary: bool) -> "list[Review]":
-    from minebatch.display.board_page import require_page_path
     from minebatch.studies.review.games import replay_paths, review_files
     from minebatch.studies.review.page import review_page
 
     require_toollib("review")
-    paths, page = replay_paths(asked.files), None if asked.html is None else require_page_path(asked.html)
+    paths, page = replay_paths(asked.files), output_path(asked.html, named.html, *PAGE_ENDINGS)
     if page and len(paths) > 1:
         raise InputError(f"{named.html} takes one replay and there are {len(paths):,}; name one")
     solver = partial(minebatch.solve, budget=budget_of(asked.budget), threads=1, quiet=True)
     only_game = None if asked.game is None else whole(asked.game, named.game, 0, 10**9)
     reviews = review_files(paths, only_game, solver, bool(with_summary or page), asked.workers())
     if page and len(reviews) > 1:
-        raise InputError(
-            f"{named.html} takes one game and this replay has {len(reviews):,}; pick one with {named.game}"
-        )
+        raise InputError(f"{named.html} takes one game, of {len(reviews):,} here; pick one with {named.game}")
     if page:
         review_page(reviews[0], solver).save(page)
     return reviews

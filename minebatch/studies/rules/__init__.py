@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from minebatch.player.rules.pattern import Pattern
 from minebatch.player.rules.picture import side_by_side
 from minebatch.player.rules.sets import Addition, Rules
 from minebatch.player.rules.standard import PICTURES
 from minebatch.settings.options import option
+from minebatch.store.table import Frame
 from minebatch.studies import command
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _ABOUT = {
     "triple": "decides each cell that is the same in every way to meet a clue and up to two that share cells with it",
@@ -27,7 +25,7 @@ class Entry(NamedTuple):
     about: str
 
 
-def rules(*additions: Any) -> "pd.DataFrame":
+def rules(*additions: Any) -> Frame:
     """Give a row for each built-in addition, or for each of those given: a file of patterns, or what `Rules` takes.
 
     The columns are `name`, `picture`, `proves` and `about`. `proves` is the picture again, with `s` for each cell that

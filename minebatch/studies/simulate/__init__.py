@@ -1,17 +1,14 @@
 """Playing many random boards, for their win rates or to see where the time goes."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from minebatch.display.table_text import rows_text
 from minebatch.files import PathName
 from minebatch.settings.options import option, taking
 from minebatch.settings.playing import RateSweep
+from minebatch.store.table import Frame
 from minebatch.studies import command, note
 from minebatch.studies.simulate.simulation import Simulation
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(eq=False, kw_only=True)
@@ -20,7 +17,7 @@ class SimulateOptions(RateSweep):
 
 
 @taking(SimulateOptions)
-def simulate(asked: SimulateOptions) -> "pd.DataFrame":
+def simulate(asked: SimulateOptions) -> Frame:
     """Play `n` random boards (100,000 by default) for each combination of settings, and give a row for each.
 
     The settings of the boards, `rules` and `guess` take a value, a list, or a range such as "0.1:0.3:0.02". With none
@@ -36,7 +33,7 @@ def simulate(asked: SimulateOptions) -> "pd.DataFrame":
 
 
 @taking(SimulateOptions)
-def profile(asked: SimulateOptions) -> "pd.DataFrame":
+def profile(asked: SimulateOptions) -> Frame:
     """Run as `simulate` would, and give a row for each stage of each pass over the boards.
 
     Beside the key of the pass's highest rung, the columns are `stage`, `share` of the time, `ns_per_board`,

@@ -10,7 +10,7 @@ from minebatch.intervals import wilson
 from minebatch.run.sweep import Sweep
 from minebatch.settings.playing import Job, jobs_of, play_settings_of, require_names
 from minebatch.settings.values import path_of
-from minebatch.store.table import Row
+from minebatch.store.table import Results, Row
 from minebatch.studies.chunks import Chunk, warn_of_budget
 from minebatch.studies.simulate.summary import Summary, summary_row, sums_of
 from minebatch.studies.simulate.timings import Profile
@@ -19,7 +19,6 @@ from minebatch.wording import named
 
 if TYPE_CHECKING:
     from minebatch.store.records import RecordsFolder
-    from minebatch.store.table_file import Results
     from minebatch.studies.simulate import SimulateOptions
 
 
@@ -39,7 +38,7 @@ class Simulation:
         self.passes = [Pass(job, self) for job in jobs]
         self.sweep = Sweep(self.passes, self._store, lambda: bool(self.records and self.records.is_full))
 
-    def run(self) -> "Results":
+    def run(self) -> Results:
         if self.records:
             self.records.prepare()
         rows = self.sweep.run(self.workers)

@@ -32,9 +32,7 @@ class Part:
         rows = _margins("top" in edges, "bottom" in edges, board.height - size.height if board else None)
         cols = _margins("left" in edges, "right" in edges, board.width - size.width if board else None)
         if rows is None or cols is None:
-            sides = (
-                f"with these edges open: {', '.join(edges)}" if edges else f"if it is a part, pass {named.open_edges}"
-            )
+            sides = f"it is open at {', '.join(edges)}" if edges else f"if it is a part, pass {named.open_edges}"
             raise InputError(f"a {size} position does not fit the preset's {board} board; {sides}")
         self.top, self.left = rows[0], cols[0]
         views = np.pad(task.views, [(0, 0), rows, cols], constant_values=HIDDEN) if edges else task.views

@@ -7,8 +7,8 @@ import numpy as np
 
 from minebatch.board.geometry import TOPOLOGIES, Cell, Size
 from minebatch.board.position import FLAGGED
-from minebatch.display.board_page import require_page_path, require_page_size, solution_page, title_of
-from minebatch.display.picture_file import require_picture_path, save_diagram
+from minebatch.display.board_page import require_page_size, solution_page, title_of
+from minebatch.display.picture_file import save_diagram
 from minebatch.display.solutions import diagram_of
 from minebatch.errors import InputError
 from minebatch.formats.options import require_no_symbols
@@ -19,15 +19,7 @@ from minebatch.player.solving.solution import Solution, judge_move, require_hidd
 from minebatch.player.solving.task import Task
 from minebatch.player.solving.walkthrough import walk_through
 from minebatch.player.steps import Step
-from minebatch.settings.positions import (
-    checked_density,
-    checked_edges,
-    checked_preset,
-    checked_totals,
-    checked_views,
-    own_totals,
-    totals_from_counter,
-)
+from minebatch.settings import positions
 from minebatch.settings.values import budget_of, cell_of, choice, seed_of, whole
 from minebatch.studies.solve.part import Part
 from minebatch.wording import named
@@ -39,19 +31,11 @@ _MOST_ROLLOUTS = 10**7
 
 
 def solve_asked(asked: "SolveOptions") -> Solution:
-    view, mines, density, mines_left, rollouts = (
-        asked.view,
-        asked.mines,
-        asked.density,
-        asked.mines_left,
-        asked.rollouts,
-    )
-    reveal, explain, move, image, html = asked.reveal, asked.explain, asked.move, asked.image, asked.html
+    view, mines, density, mines_left = asked.view, asked.mines, asked.density, asked.mines_left
+    reveal, explain, move, (image_path, page_path) = asked.reveal, asked.explain, asked.move, asked.paths()
     rung, workers = Rules(asked.rules), asked.workers()
     mark_errors = choice(asked.errors, "errors", ("raise", "mark")) == "mark"
-    hint = _hint_of(asked.hint, reveal is not None or explain, image is not None or html is not None)
-    image_path = None if image is None else require_picture_path(image)
-    page_path = None if html is None else require_page_path(html)
+    hint = _hint_of(asked.hint, reveal is not None or explain, bool(image_path or page_path))
     topology = choice(asked.topology, named.topology, TOPOLOGIES)
     if isinstance(view, str | os.PathLike):
         how = {name: getattr(asked, name) for name in ("hidden", "labels", "symbols")}
@@ -59,38 +43,41 @@ def solve_asked(asked: "SolveOptions") -> Solution:
     else:
         require_no_symbols(asked.symbols)
         given = view
-    views = checked_views(given)
+    views = positions.checked_views(given)
     is_batch = views.ndim == 3
     if is_batch and (reveal is not None or explain or hint or move is not None or image_path or page_path):
         raise InputError("reveal, explain, hint, move, image and html take one position, and this is a batch")
     if reveal is not None and not callable(reveal):
         raise InputError(f"reveal must be a function from row and col to a clue, not {reveal!r}")
     views = views if is_batch else views[None]
-    edges = checked_edges(asked.open_edges, topology)
-    board, preset_mines = checked_preset(asked.preset, Size(views.shape[2], views.shape[1]))
+    edges = positions.checked_edges(asked.open_edges, topology)
+    board, preset_mines = positions.checked_preset(asked.preset, Size(views.shape[2], views.shape[1]))
     if edges and (reveal is not None or mines_left is not None or (mines is not None and board is None)):
         raise InputError(
             f"with {named.open_edges} the rest of the board is out of sight, so {named.mines} needs its "
-            f"{named.preset}, and {named.mines_left} "
-            f"and reveal cannot be used; {named.density} gives chances without a total"
+            f"{named.preset}, and {named.mines_left} and reveal cannot be used; {named.density} needs no total"
         )
     if mines_left is not None:
         if mines is not None or density is not None:
             raise InputError(f"{named.mines_left} gives the mine total; leave out {named.mines} and {named.density}")
-        mines = totals_from_counter(mines_left, views)
-    total = mines if mines is not None or density is not None else preset_mines if board or edges else own_totals(given)
-    totals = checked_totals(total, len(views))
-    density, budget = checked_density(density, mines), budget_of(asked.budget)
+        mines = positions.totals_from_counter(mines_left, views)
+    total = (
+        mines
+        if mines is not None or density is not None
+        else preset_mines
+        if board or edges
+        else positions.own_totals(given)
+    )
+    totals = positions.checked_totals(total, len(views))
+    density, budget = positions.checked_density(density, mines), budget_of(asked.budget)
     task = Task(views, totals, rung, bool(asked.trust_flags), budget, topology, density)
     part = Part(task, edges, board)
-    games, seed = 0 if rollouts is None else whole(rollouts, named.rollouts, 1, _MOST_ROLLOUTS), seed_of(asked.seed)
+    games = 0 if asked.rollouts is None else whole(asked.rollouts, named.rollouts, 1, _MOST_ROLLOUTS)
     if games and (is_batch or hint or edges or total is None or not task.has_chances):
-        raise InputError(
-            f"{named.rollouts} takes one whole position with its mine total, the rules exact, and no {named.hint}"
-        )
+        raise InputError(f"{named.rollouts} takes one whole position, its total, the rules exact and no {named.hint}")
     if page_path:
         require_page_size(task.geometry)
-    own_cell = None if move is None else cell_of(move, task.geometry, named.move)
+    own_cell, seed = None if move is None else cell_of(move, task.geometry, named.move), seed_of(asked.seed)
     first_view = views[0].copy() if page_path else None  # `reveal` writes into the task's
 
     found, steps = part.solve(is_batch, workers, mark_errors), []
@@ -118,9 +105,7 @@ def _give_hint(found: Solution, part: Part, cell: Cell | None, only_whether: boo
     if cell:
         require_hidden(found, cell)
         if part.task.trust_flags and found.view[cell] == FLAGGED:
-            raise InputError(
-                f"{named.move} {cell[0]},{cell[1]} is a trusted flag; leave out {named.trust_flags} to have it proved"
-            )
+            raise InputError(f"{cell[0]},{cell[1]} is a trusted flag; leave out {named.trust_flags} to have it proved")
     found.hint_cell, exists = cell, bool(found.safe[cell] or found.mines[cell] if cell else found.safe.any())
     steps: list[Step] = []
     if exists and not only_whether:
@@ -136,12 +121,8 @@ def _give_hint(found: Solution, part: Part, cell: Cell | None, only_whether: boo
 def _hint_of(hint: Any, shows_all: bool, draws: bool) -> bool | str:
     if isinstance(hint, str) and choice(hint, named.hint, ("steps", "exists")) == "exists":
         if draws:
-            raise InputError(
-                f"{named(hint='exists')} gives nothing to draw; leave out exists, or {named.image} and {named.html}"
-            )
+            raise InputError(f"{named(hint='exists')} gives nothing to draw; leave out {named.image} and {named.html}")
         hint = "exists"
     if hint and shows_all:
-        raise InputError(
-            f"{named.hint} holds back the rest of the answer, so it does not go with {named.explain} or reveal"
-        )
+        raise InputError(f"{named.hint} holds back the rest, so it does not go with {named.explain} or reveal")
     return hint or False
