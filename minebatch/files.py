@@ -33,16 +33,20 @@ def decode(data: bytes) -> str:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path, and move it over `path` in one step once the block has filled it."""
+def replacing(path: Path, sync: bool = True) -> Iterator[Path]:
+    """Yield a scratch path, and move it over `path` in one step once the block has filled it.
+
+    Without `sync` it does not wait for the disk, so a power cut may damage the file.
+    """
     path = path.resolve()  # write through a link, not over it
     path.parent.mkdir(parents=True, exist_ok=True)
     # The leading dot hides a leftover from pandas.read_parquet(folder).
     scratch = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         yield scratch
-        with scratch.open("rb+") as written:
-            os.fsync(written.fileno())
+        if sync:
+            with scratch.open("rb+") as written:
+                os.fsync(written.fileno())
         if path.exists():
             shutil.copymode(path, scratch)
         _move(scratch, path)

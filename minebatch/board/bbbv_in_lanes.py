@@ -12,10 +12,9 @@ from minebatch.kernel.bits import shift_right, wrapping_add
 from minebatch.kernel.buffer import Int64s, UInt32s, aligned_zeros
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
-from minebatch.kernel.passes import VECTOR_LANES
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.transpose import bits_in_lanes, into_lanes
-from minebatch.kernel.words import WORD_LANES, copies_of, load_words, store_words, word_in
+from minebatch.kernel.vectors import VECTOR_LANES, WORD_LANES, copies_of, load_words, store_words, word_in
 
 _BOTH = 1 + (1 << 32)  # The arithmetic is on words of two lanes. The top bit of a lane stays clear, which parts them.
 

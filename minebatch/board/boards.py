@@ -111,10 +111,8 @@ def _checked_layouts(layouts: ArrayLike) -> NDArray[np.bool_]:
         raise InputError(f"layouts must be [row, col] or [board, row, col], not an array of shape {array.shape}")
     Size(array.shape[-1], array.shape[-2])
     if array.dtype != np.bool_ and (array.dtype.kind not in "iuf" or ((array != 0) & (array != 1)).any()):
-        raise InputError(
-            "layouts must hold only true and false, or 1 and 0; for clues with -1 for mines pass array == -1, "
-            "and give a position to solve"
-        )
+        advice = "for clues with -1 for mines pass array == -1, and give a position to solve"
+        raise InputError(f"layouts must hold only true and false, or 1 and 0; {advice}")
     return array.astype(np.bool_, copy=False).reshape(-1, *array.shape[-2:])
 
 

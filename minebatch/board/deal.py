@@ -26,10 +26,8 @@ class Deal:
         # xp deals over the whole board, but needs one free cell to move a mine to.
         room = self.geometry.cells - len(self.spared) - (self.first_click == "xp")
         if self.is_fixed and not 0 <= self.mines <= room:
-            raise InputError(
-                f"{self.mines} mines do not fit: {self.geometry} with first click '{self.first_click}' "
-                f"at {self.start[0]},{self.start[1]} holds 0 to {room}"
-            )
+            board = f"{self.geometry} with first click '{self.first_click}' at {self.start[0]},{self.start[1]}"
+            raise InputError(f"{self.mines} mines do not fit: {board} holds 0 to {room}")
 
     @classmethod
     def independent(cls, geometry: Geometry, chance: float, first_click: str, start: Cell, seed: int) -> "Deal":

@@ -15,31 +15,22 @@ import numpy as np
 
 from minebatch.board.boards import Boards
 from minebatch.board.deal import Deal
-from minebatch.board.layout import FIXED, FULL_WORD, Layouts, block_room, has_mine, word_of
-from minebatch.kernel.bits import (
-    count_bits,
-    lowest_bit,
-    read_pair,
-    shift_right,
-    wrapping_add,
-    wrapping_multiply,
-    write_pair,
-)
+from minebatch.board.layout import FIXED, FULL_WORD, Layouts, block_room, has_mine, read_pair, word_of, write_pair
+from minebatch.kernel.bits import count_bits, lowest_bit, shift_right, wrapping_add, wrapping_multiply
 from minebatch.kernel.buffer import Int64s, UInt32s, aligned_zeros
-from minebatch.kernel.cpu import VECTOR_BITS
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.random import Stream, next_word, open_stream
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.transpose import bits_in_lanes
-from minebatch.kernel.words import WORD_LANES, any_word, copies_of, if_equal, load_words, store_words, word_in
+from minebatch.kernel.vectors import WORD_LANES, any_word, copies_of, if_equal, load_words, store_words, word_in
 
 _CHANCE_BITS = 40
 _ROUGH_BITS = 5  # enough where the count is corrected afterwards
 _ANY_COUNT = -1
 _DRAWS = 16  # made at a time, for the second step
 # The most pairs of words in a small board. Each draw visits them all, which pays only with the masks of AVX-512.
-_SMALL = 8 if VECTOR_BITS == 512 else 0
+_SMALL = 8 if WORD_LANES == 8 else 0
 
 
 class Dealer(Struct):

@@ -40,10 +40,8 @@ class Size:
 
     @classmethod
     def parse(cls, text: object) -> "Size":
-        sides = isinstance(text, str) and re.fullmatch(
-            r"\s*([0-9]{1,18})\s*[xX×*]\s*([0-9]{1,18})\s*", unicodedata.normalize("NFKC", text)
-        )
-        if not sides:
+        plain = unicodedata.normalize("NFKC", text) if isinstance(text, str) else ""
+        if not (sides := re.fullmatch(r"\s*([0-9]{1,18})\s*[xX×*]\s*([0-9]{1,18})\s*", plain)):
             raise InputError(f"cannot read the size {text!r}; write WIDTHxHEIGHT, such as 30x16")
         return cls(int(sides[1]), int(sides[2]))
 
@@ -56,10 +54,8 @@ class Size:
 
     def require_start(self, cell: Cell) -> None:
         if not self.holds(cell):
-            raise InputError(
-                f"start {cell[0]},{cell[1]} is off the {self} board; "
-                f"rows are 0 to {self.height - 1} and columns 0 to {self.width - 1}"
-            )
+            limits = f"rows are 0 to {self.height - 1} and columns 0 to {self.width - 1}"
+            raise InputError(f"start {cell[0]},{cell[1]} is off the {self} board; {limits}")
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,11 @@ from minebatch.board.geometry import Geometry
 from minebatch.kernel.buffer import Int64s, UInt8s, UInt32s, aligned_zeros
 from minebatch.kernel.jit import inline
 from minebatch.kernel.struct import Struct
-from minebatch.kernel.words import WORD_LANES
+from minebatch.kernel.vectors import WORD_LANES
 
 FIXED = -1.0
 FULL_WORD = 0xFFFFFFFF
+NO_INDEX = -1  # the index of a layout that is no board of a run or a file, so that an error gives it no number
 
 
 class Layouts(Struct):
@@ -59,6 +60,17 @@ def block_room(geometry: Geometry) -> int:
 
 
 @inline
+def read_pair(words: UInt32s, first: int) -> int:
+    """Read two words as one, which LLVM loads at once."""
+    return words[first] | words[first + 1] << 32
+
+
+@inline
+def write_pair(words: UInt32s, first: int, pair: int) -> None:
+    words[first], words[first + 1] = pair, pair >> 32
+
+
+@inline
 def word_of(layouts: Layouts, board: int, row: int, col: int) -> int:
     """Give the place of a cell's word. Its bit is `col & 31`."""
     return board * layouts.pitch + row * layouts.stride + (col >> 5)
@@ -93,10 +105,9 @@ def put_boards(layouts: Layouts, boards: Boards) -> None:
     """Fill the first places of a block."""
     count = len(boards)
     layouts.packed(count)[:] = boards.packed
-    layouts.words[: count * layouts.pitch].reshape(count, -1)[:] &= layouts.on_board  # kernels trust the spare bits
-    layouts.mines[:count] = (
-        np.bitwise_count(layouts.words[: count * layouts.pitch].view(np.uint64)).reshape(count, -1).sum(1)
-    )
+    words = layouts.words[: count * layouts.pitch].reshape(count, -1)
+    words &= layouts.on_board  # Kernels trust the bits off the board to be 0.
+    layouts.mines[:count] = np.bitwise_count(words.view(np.uint64)).sum(1)
     layouts.start_row[:count], layouts.start_col[:count] = boards.starts.T
     layouts.index[:count] = boards.index
     layouts.mine_chance = FIXED if boards.mine_chance is None else boards.mine_chance

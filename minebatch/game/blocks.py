@@ -1,7 +1,6 @@
 """Playing blocks of games from the first click, and adding up their results."""
 
 from minebatch.game.loop import Loop, advance
-from minebatch.game.results import Totals
 from minebatch.game.states import GameStates, begin
 from minebatch.kernel.calls import DO_NOTHING, Routine, Routines, call, call_nth
 from minebatch.kernel.jit import kernel
@@ -11,8 +10,8 @@ from minebatch.kernel.struct import Struct
 from minebatch.player.stages import DEALING, SETTING_UP, SUMS
 
 
-class Sums(Struct):
-    """The fields of `Totals`, as a kernel adds to them."""
+class Totals(Struct):
+    """The sums over some games, as they stood at one stop."""
 
     n: int
     wins: int
@@ -27,14 +26,11 @@ class Sums(Struct):
     guesses: int
     over_budget: int
 
-    def take(self) -> Totals:
+    def take(self) -> dict[str, int]:
         """Give the sums so far, which then start again from zero."""
-        totals = Totals._make(self._block.tolist())
+        totals = dict(zip(self._fields, self._block.tolist(), strict=True))
         self._block.fill(0)
         return totals
-
-
-assert tuple(Sums._fields) == Totals._fields
 
 
 class Stop(Struct):
@@ -44,10 +40,10 @@ class Stop(Struct):
     games: GameStates
     start: Routine  # (games, count): it begins the games, or takes over earlier ones
     ask_policy: Routine  # (count), or nothing: it gives whether any game goes on
-    sums: Sums
+    totals: Totals
 
     def __init__(self, loop: Loop, games: GameStates, earlier: GameStates | None, ask_policy: Routine) -> None:
-        self.loop, self.games, self.ask_policy, self.sums = loop, games, ask_policy, Sums()
+        self.loop, self.games, self.ask_policy, self.totals = loop, games, ask_policy, Totals()
         self.start = Routine(_take_over, earlier, GameStates, int) if earlier else DO_NOTHING
 
 
@@ -73,7 +69,7 @@ def play_block(stop: Stop, count: int) -> int:
     advance(stop.loop, stop.games, 0, count)
     while call(stop.ask_policy, count):
         advance(stop.loop, stop.games, 0, count)
-    add_up(stop.sums, stop.games, count)
+    add_up(stop.totals, stop.games, count)
     lap(stop.loop.monitor, SUMS, count)
     return 0
 
@@ -93,18 +89,18 @@ def _take_over(earlier: GameStates, games: GameStates, count: int) -> int:
 
 
 @kernel
-def add_up(sums: Sums, games: GameStates, count: int) -> None:
-    sums.n += count
+def add_up(totals: Totals, games: GameStates, count: int) -> None:
+    totals.n += count
     for board in short_range(0, count):
         opened, flagged, mines = games.opened[board], games.flagged[board], games.layouts.mines[board]
-        sums.wins += games.won[board]
-        sums.opened += opened
-        sums.opened_squares += opened * opened
-        sums.flagged += flagged
-        sums.flagged_squares += flagged * flagged
-        sums.mines += mines
-        sums.mines_squares += mines * mines
-        sums.opened_by_mines += opened * mines
-        sums.flagged_by_mines += flagged * mines
-        sums.guesses += games.guesses[board]
-        sums.over_budget += games.over_budget[board]
+        totals.wins += games.won[board]
+        totals.opened += opened
+        totals.opened_squares += opened * opened
+        totals.flagged += flagged
+        totals.flagged_squares += flagged * flagged
+        totals.mines += mines
+        totals.mines_squares += mines * mines
+        totals.opened_by_mines += opened * mines
+        totals.flagged_by_mines += flagged * mines
+        totals.guesses += games.guesses[board]
+        totals.over_budget += games.over_budget[board]

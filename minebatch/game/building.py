@@ -12,10 +12,9 @@ from minebatch.game.bitboard.window_round import EasyRounds, WindowRound, easy_r
 from minebatch.game.bitboard.windows import Windows
 from minebatch.game.clue_engine import ClueEngine
 from minebatch.game.guess_log import GuessLog, choose_and_log
-from minebatch.game.guesses import Guesser, ask_strategy
+from minebatch.game.guesses import Batches, Guesser, ask_strategy, take_chosen
 from minebatch.game.loop import Loop, OnClues, OnWindows, play_alone
 from minebatch.game.play_settings import PlaySettings
-from minebatch.game.policy import Batches, take_chosen
 from minebatch.game.results import Wanted
 from minebatch.game.rounds import RoundLog, Sketcher, count_round, sketch_round
 from minebatch.game.states import GameStates
@@ -82,9 +81,8 @@ class LoopBuilder:
 
         on_clues = [place for place in in_turn if not (self._on_planes and self._suits_engine(self.rules[place]))]
         logs = Wanted.GUESS_LOG in wanted and settings.guess != "none"
-        loop.has_player = bool(
-            on_clues or logs or Wanted.PICTURES in wanted or not (settings.guess == "none" or batches)
-        )
+        has_strategy = settings.guess != "none" and not batches
+        loop.has_player = bool(on_clues or logs or has_strategy or Wanted.PICTURES in wanted)
         if loop.has_player:
             require_cell_by_cell(geometry, f"rules '{settings.rules}'")
             reads = TABLES if strategy or logs or by_rounds else _READS.get(str(settings.guess), TABLES)
@@ -122,9 +120,8 @@ class LoopBuilder:
             if place in on_clues:
                 finder = rule.finder(loop.deduction, self.player)
                 self.customs += customs_of([finder])
-                turns.append(
-                    Routine(find_in_position if rule.looks is Looks.AT_POSITION else find_at_every_clue, finder)
-                )
+                find = find_in_position if rule.looks is Looks.AT_POSITION else find_at_every_clue
+                turns.append(Routine(find, finder))
             else:
                 own_sweeps = [each for each in self._sweeps if each.rule == rule]
                 turns.append(Routine(sweep_once, WindowRound(self._windows, own_sweeps)))

@@ -25,11 +25,8 @@ class ClueEngine(Struct):
 
     def __init__(self, known: Knowledge, rules: dict[int, BaseRule], monitor: Monitor) -> None:
         """The rules are given by their places among all that are played."""
-        self.clues, self.monitor, self.answers = (
-            Clues(known, [*rules.values()]),
-            monitor,
-            np.empty(known.cells, np.int8),
-        )
+        self.clues, self.monitor = Clues(known, [*rules.values()]), monitor
+        self.answers = np.empty(known.cells, np.int8)
         self.stages = np.array([*map(clues_stage, rules)], np.int64)
 
     @kernel

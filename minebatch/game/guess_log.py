@@ -11,7 +11,7 @@ from minebatch.kernel.callbacks import Callback, call_python
 from minebatch.kernel.calls import Routine, call
 from minebatch.kernel.jit import kernel
 from minebatch.kernel.struct import Struct
-from minebatch.player.counting.components import COUNTED
+from minebatch.player.counting import COUNTED
 from minebatch.player.guessing.shapes import Shapes, shape_of
 from minebatch.player.knowledge import NO_CELL
 from minebatch.player.view import PlayerView, find_chances

@@ -16,7 +16,7 @@ from minebatch.board.layout import FIXED, Layouts, has_mine, put_boards, word_of
 from minebatch.board.position import FLAGGED, HIDDEN
 from minebatch.errors import InputError
 from minebatch.game.play_settings import PlaySettings
-from minebatch.game.states import BY_BOARD, Cells, GameStates, begin, move, write_view
+from minebatch.game.states import BY_BOARD, Cells, GameStates, begin, move, write_views
 from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.kernel.jit import inline, kernel
 from minebatch.player.knowledge import NO_DENSITY, NO_TOTAL
@@ -118,7 +118,7 @@ class LiveGames:
     def views(self, places: Int64s, out: Int8s | None = None) -> Int8s:
         views = np.empty((len(places), self.geometry.height, self.geometry.width), np.int8) if out is None else out
         self._target.cells = views.reshape(-1)
-        _write_views(self.states, places, self._target)
+        write_views(self.states, places, self._target)
         return views
 
     def totals(self, places: Int64s) -> Int64s:
@@ -189,12 +189,6 @@ def _move_masks(games: GameStates, masks: Bools, is_flag: bool) -> None:
                     chosen = masks[board, row, col] and _is_undecided(games, board, row, col)
                     if chosen and (has_mine(games.layouts, board, row, col) == is_flag) == right:
                         move(games, board, row, col, is_flag)
-
-
-@kernel
-def _write_views(games: GameStates, places: Int64s, views: Cells) -> None:
-    for at in range(len(places)):
-        write_view(games, places[at], views.cells, at * games.layouts.width * games.layouts.height, False)
 
 
 def games_from(views: Int8s, boards: Boards, settings: PlaySettings, mines: int | None = None) -> LiveGames:

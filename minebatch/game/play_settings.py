@@ -24,16 +24,11 @@ class PlaySettings:
     use_total: bool = True
 
     def __post_init__(self) -> None:
-        if self.guess == "best" and not self.use_total:
-            raise InputError(
-                f"guess 'best' needs the mine total, unknown with {named(use_total=False)} or independent mines; "
-                "use safest"
-            )
-
+        fault = f"needs the mine total, unknown with {named(use_total=False)} or independent mines"
+        if not self.use_total and self.guess == "best":
+            raise InputError(f"guess 'best' {fault}; use safest")
         if not self.use_total and "total" in self.rules.additions:
-            raise InputError(
-                f"the rule 'total' needs the mine total, unknown with {named(use_total=False)} or independent mines"
-            )
+            raise InputError(f"the rule 'total' {fault}")
 
     @property
     def rules(self) -> Rules:

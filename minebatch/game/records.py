@@ -13,7 +13,7 @@ from minebatch.game.building import LoopBuilder
 from minebatch.game.loop import Loop, advance
 from minebatch.game.play_settings import PlaySettings
 from minebatch.game.results import NO_GRADE, Records, Wanted, new_records
-from minebatch.game.states import BY_BOARD, Cells, GameStates, begin, write_view
+from minebatch.game.states import BY_BOARD, Cells, GameStates, begin, write_views
 from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.kernel.jit import kernel
 from minebatch.kernel.monitor import Monitor
@@ -57,15 +57,9 @@ class Collector:
                 column[span] = getattr(stop.games, name)[:count] if name in BY_BOARD else shared.get(name, 0)
             records["grade"][span][~records["won"][span]] = NO_GRADE
         if results.end_views is not None:
-            _write_end_views(games, Cells(results.end_views[first:]), count)
+            write_views(games, np.arange(count), Cells(results.end_views[first:]))
         if results.work is not None:
             results.work[span] = games.work[:count]
-
-
-@kernel
-def _write_end_views(games: GameStates, views: Cells, count: int) -> None:
-    for board in range(count):
-        write_view(games, board, views.cells, board * games.layouts.width * games.layouts.height, False)
 
 
 class Grader:

@@ -70,23 +70,6 @@ class Wanted(Flag):
     FULL_RECORDS = RECORDS | GRADES | CLICKS
 
 
-class Totals(NamedTuple):
-    """The sums over some games, as they stood at one stop."""
-
-    n: int
-    wins: int
-    opened: int
-    opened_squares: int
-    flagged: int
-    flagged_squares: int
-    mines: int
-    mines_squares: int
-    opened_by_mines: int
-    flagged_by_mines: int
-    guesses: int
-    over_budget: int
-
-
 class Timings(NamedTuple):
     stage_seconds: NDArray[np.float64]
     stage_work: NDArray[np.int64]
@@ -97,7 +80,7 @@ class Timings(NamedTuple):
 class Played(NamedTuple):
     """The sequences have an item for each of the settings' lists of rules. What was not wanted is None or empty."""
 
-    totals: list[Totals]
+    totals: list[dict[str, int]]  # by the fields of `blocks.Totals`
     seconds: float
     records: Sequence[Records] = ()
     end_views: NDArray[np.int8] | None = None  # [board, row, col], with the proved mines

@@ -148,3 +148,9 @@ class Cells(Struct):
 
     def __init__(self, views: Int8s) -> None:
         self.cells = views.reshape(-1)
+
+
+@kernel
+def write_views(games: GameStates, places: Int64s, views: Cells) -> None:
+    for at in range(len(places)):
+        write_view(games, places[at], views.cells, at * games.layouts.width * games.layouts.height, False)

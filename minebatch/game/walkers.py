@@ -13,10 +13,9 @@ import numpy as np
 from minebatch.board.bbbv import Clicks, count_clicks
 from minebatch.board.boards import Boards
 from minebatch.board.deal import Deal
-from minebatch.board.layout import FIXED, has_mine
+from minebatch.board.layout import FIXED, NO_INDEX, has_mine
 from minebatch.game.loop import Loop, advance
 from minebatch.game.play_settings import PlaySettings
-from minebatch.game.replay_call import NO_INDEX
 from minebatch.game.states import GameStates, begin, copy_four
 from minebatch.game.workspace import Workspace
 from minebatch.kernel.buffer import Int32s, Int64s, UInt32s, aligned_zeros
@@ -39,9 +38,8 @@ def free_cells(deal: Deal) -> int:
 
 def needs_a_zero(deal: Deal, settings: PlaySettings) -> bool:
     """Give whether a win needs one: not if the start is the only safe cell, or the total puts all mines beside it."""
-    counted_out = (
-        settings.rules.counts_mines and settings.use_total and deal.mines <= len(deal.geometry.around(deal.start))
-    )
+    uses_total = settings.rules.counts_mines and settings.use_total
+    counted_out = uses_total and deal.mines <= len(deal.geometry.around(deal.start))
     return deal.first_click == "zero" or not (counted_out or deal.mines >= deal.geometry.cells - 1)
 
 

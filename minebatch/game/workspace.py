@@ -12,24 +12,26 @@ from minebatch.board.boards import Boards
 from minebatch.board.deal import Deal
 from minebatch.board.dealer import Dealer, deal_block
 from minebatch.board.geometry import Geometry
-from minebatch.board.layout import Layouts, block_room, put_boards
+from minebatch.board.layout import FIXED, NO_INDEX, Layouts, block_room, put_boards
 from minebatch.game.blocks import Stop, play_block, play_games
 from minebatch.game.building import LoopBuilder, MakeStrategy
+from minebatch.game.guesses import Batches, next_batch
 from minebatch.game.live import LiveGames
 from minebatch.game.loop import advance
 from minebatch.game.play_settings import PlaySettings
-from minebatch.game.policy import Batches, next_batch
 from minebatch.game.records import Collector
-from minebatch.game.replay_call import NO_INDEX, replay_call
 from minebatch.game.results import GUESS_ROW, Played, Timings, Wanted
 from minebatch.game.states import GameStates
 from minebatch.kernel.calls import DO_NOTHING, Routine, Routines
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.monitor import Monitor
 from minebatch.kernel.pool import borrowed
+from minebatch.player.ladder import DEFAULT_BUDGET
 from minebatch.player.own_functions import explained
 from minebatch.player.rules.rule import stages_with
 from minebatch.player.stages import WEIGHTS
+
+_MOST_REPLAY_CELLS = 1024  # A game ID takes a character for four cells, and an error must stay one line.
 
 
 def workspace_for(
@@ -85,7 +87,7 @@ class Workspace:
             return self._play_block_by_block(source, deal, boards)
         began = time.perf_counter()
         self._run(deal, boards)
-        return Played([stop.sums.take() for stop in self.stops], time.perf_counter() - began)
+        return Played([stop.totals.take() for stop in self.stops], time.perf_counter() - began)
 
     def advance(self, games: GameStates, boards: range, halt: Halt) -> None:
         """Go on with those of a caller's games that have moved. The workspace must be built for `Wanted.CELLS`."""
@@ -127,7 +129,7 @@ class Workspace:
             tick = seconds / max(int(monitor.ticks.sum()), 1)
             timings = Timings(monitor.net_ticks() * tick, monitor.work, work, cpu_seconds)
         return Played(
-            [stop.sums.take() for stop in self.stops],
+            [stop.totals.take() for stop in self.stops],
             seconds,
             records,
             end_views,
@@ -150,7 +152,7 @@ class Workspace:
         except Exception as error:
             index = (games or self.games).layouts.index[self.loop.board]
             # A layout alone cannot replay a game in which the caller has moved.
-            call = "" if games or self._underway else replay_call(self.games, self.loop.board, self.settings)
+            call = "" if games or self._underway else _replay_call(self.games, self.loop.board, self.settings)
             fault = explained(error, self.built.customs, "" if index == NO_INDEX else f" on board {index}", call)
             raise fault from fault.__cause__  # It keeps the user's own cause, and hides the kernel's exception.
 
@@ -163,3 +165,16 @@ class Workspace:
     def _dealer(self) -> tuple[Dealer, Routine]:
         dealer = Dealer(self.games.layouts)
         return dealer, Routine(deal_block, dealer, int, int, int)
+
+
+def _replay_call(games: GameStates, board: int, settings: PlaySettings) -> str:
+    """Give the call of `play` that repeats a game, or "" if its layout is too long or does not determine the game."""
+    layouts, cells = games.layouts, games.layouts.width * games.layouts.height
+    if games.guesses[board] or layouts.mine_chance != FIXED or cells > _MOST_REPLAY_CELLS:
+        return ""
+    mines = np.unpackbits(layouts.packed(board + 1)[board], axis=-1, count=layouts.width, bitorder="little")
+    digits = np.packbits(mines).tobytes().hex()[: -(-cells // 4)]
+    game_id = f"{layouts.width}x{layouts.height}:{layouts.start_col[board]},{layouts.start_row[board]},u{digits}"
+    keywords = ", topology='torus'" * bool(layouts.wraps) + ", use_total=False" * (not settings.use_total)
+    keywords += f", budget={settings.budget}" * (settings.budget != DEFAULT_BUDGET)
+    return f"mb.play('{game_id}', rules=rules{keywords})"

@@ -1,4 +1,4 @@
-"""Bit tricks on int64, for kernels only. The shift, the sum and the product also take four at once (see words.py)."""
+"""Bit tricks on int64, for kernels only. The shift, the sum and the product also take four at once (see vectors.py)."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,10 +7,11 @@ from llvmlite import ir
 from numba.core import types
 from numba.extending import intrinsic
 
-from minebatch.kernel.buffer import Int64s, UInt32s
+from minebatch.kernel.buffer import Int64s
 from minebatch.kernel.jit import inline
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.plain import in_python, signed, unsigned
-from minebatch.kernel.words import WORDS, in_all_lanes
+from minebatch.kernel.vectors import WORDS, in_all_lanes
 
 
 def _instruction(operands: list[Any], emit: Callable[..., Any]) -> tuple[Any, Any]:
@@ -69,18 +70,15 @@ def scramble(word: int) -> int:
 
 
 @inline
-def read_pair(words: UInt32s, first: int) -> int:
-    """Read two words as one, which LLVM loads at once."""
-    return words[first] | words[first + 1] << 32
-
-
-@inline
-def write_pair(words: UInt32s, first: int, pair: int) -> None:
-    words[first], words[first + 1] = pair, pair >> 32
-
-
-@inline
 def put_member(members: Int64s, member: int, present: bool) -> None:
     """Add to or remove from a set of small integers, held 64 to a word."""
     place = member & 63
     members[member >> 6] = members[member >> 6] & ~(1 << place) | int(present) << place
+
+
+@inline
+def count_members(members: Int64s) -> int:
+    count = 0
+    for word in short_range(0, len(members)):
+        count += count_bits(members[word])
+    return count

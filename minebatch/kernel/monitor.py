@@ -5,8 +5,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils, types
+from numba.core import types
 from numba.extending import intrinsic
 
 from minebatch.kernel.buffer import Floats, Int64s, read_fresh
@@ -14,6 +13,7 @@ from minebatch.kernel.halt import new_halt
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.plain import in_python
 from minebatch.kernel.struct import Struct
+from minebatch.kernel.vectors import LONG, call_llvm
 
 
 class Monitor(Struct):
@@ -50,11 +50,7 @@ def halted(monitor: Monitor) -> bool:
 @in_python(time.perf_counter_ns)
 @intrinsic
 def clock(_: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        counter = ir.FunctionType(ir.IntType(64), [])
-        return builder.call(cgutils.get_or_insert_function(builder.module, counter, "llvm.readcyclecounter"), [])
-
-    return types.int64(), build
+    return types.int64(), lambda context, builder, signature, args: call_llvm(builder, "llvm.readcyclecounter", LONG)
 
 
 @inline

@@ -19,16 +19,13 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from minebatch.kernel.buffer import pointer_to
-from minebatch.kernel.cpu import VECTOR_BITS
 from minebatch.kernel.formula import Plane
-from minebatch.kernel.words import in_all_lanes
+from minebatch.kernel.vectors import INT, LONG, VECTOR_LANES, in_all_lanes
 
-VECTOR_LANES = VECTOR_BITS // 32
 LANES, PLANES, MARGIN = 2 * VECTOR_LANES, 3, 32
 ROW_WORDS = PLANES * LANES
 _TARGET = PLANES - 1
-_INT, _LONG = ir.IntType(32), ir.IntType(64)
-_ROWS = ir.VectorType(_INT, VECTOR_LANES)
+_ROWS = ir.VectorType(INT, VECTOR_LANES)
 
 
 class _Vector:
@@ -37,14 +34,14 @@ class _Vector:
     def __init__(self, context: Any, builder: Any, args: Any, wraps: bool, first: Any) -> None:
         self.context, self.builder, self.wraps, self.first = context, builder, wraps, first
         self.planes, self.row_at, self.height, width = args[:4]
-        self.width = in_all_lanes(builder, builder.trunc(width, _INT), _ROWS)
+        self.width = in_all_lanes(builder, builder.trunc(width, INT), _ROWS)
         self.marks = cgutils.alloca_once_value(builder, _ROWS(None))
 
     def address(self, plane: int, row: Any) -> Any:
         context, builder = self.context, self.builder
-        place = builder.load(pointer_to(context, builder, self.row_at, builder.add(row, _LONG(MARGIN))))
+        place = builder.load(pointer_to(context, builder, self.row_at, builder.add(row, LONG(MARGIN))))
         place.set_metadata("invariant.load", builder.module.add_metadata([]))
-        place = builder.add(place, builder.add(self.first, _LONG(plane * LANES)))
+        place = builder.add(place, builder.add(self.first, LONG(plane * LANES)))
         return builder.bitcast(pointer_to(context, builder, self.planes, place, VECTOR_LANES), _ROWS.as_pointer())
 
     def load(self, plane: int, row: Any) -> Any:
@@ -60,7 +57,7 @@ class _Vector:
     def marked_lanes(self) -> Any:
         builder = self.builder
         flags = builder.icmp_unsigned("!=", builder.load(self.marks), _ROWS(None))
-        return builder.shl(builder.zext(builder.bitcast(flags, ir.IntType(VECTOR_LANES)), _LONG), self.first)
+        return builder.shl(builder.zext(builder.bitcast(flags, ir.IntType(VECTOR_LANES)), LONG), self.first)
 
     def compute(self, formula: Plane, drow: int, value_of: Callable[[Plane, int], Any]) -> Any:
         builder, distance = self.builder, formula.number
@@ -82,9 +79,9 @@ def _pass(emit: Callable[[Any, list[_Vector], Any], None], vectors: int, wraps: 
     @intrinsic
     def run(_: Any, planes: Any, row_at: Any, height: Any, width: Any, step: Any, count: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            marked = cgutils.alloca_once_value(builder, _LONG(0))
-            with cgutils.for_range_slice(builder, _LONG(0), args[5], _LONG(VECTOR_LANES * vectors)) as (first, _):
-                firsts = [builder.add(first, _LONG(VECTOR_LANES * place)) for place in range(vectors)]
+            marked = cgutils.alloca_once_value(builder, LONG(0))
+            with cgutils.for_range_slice(builder, LONG(0), args[5], LONG(VECTOR_LANES * vectors)) as (first, _):
+                firsts = [builder.add(first, LONG(VECTOR_LANES * place)) for place in range(vectors)]
                 some = [_Vector(context, builder, args, wraps, first) for first in firsts]
                 emit(builder, some, args[4])
                 for vector in some:
@@ -106,10 +103,10 @@ def cascading_pass(fired: Plane, wraps: bool) -> Any:
 
     def emit(builder: Any, vectors: list[_Vector], step: Any) -> None:
         height = vectors[0].height
-        first = builder.select(builder.icmp_signed(">", step, _LONG(0)), _LONG(0), builder.sub(height, _LONG(1)))
+        first = builder.select(builder.icmp_signed(">", step, LONG(0)), LONG(0), builder.sub(height, LONG(1)))
 
         def rows_around(count: Any) -> list[Any]:
-            return [builder.add(first, builder.mul(builder.add(count, _LONG(drow)), step)) for drow in (-1, 0, 1)]
+            return [builder.add(first, builder.mul(builder.add(count, LONG(drow)), step)) for drow in (-1, 0, 1)]
 
         def clear(vector: _Vector, held: list[Any], rows: list[Any]) -> None:
             window = [*map(builder.load, held), vector.load(_TARGET, rows[2])]
@@ -125,7 +122,7 @@ def cascading_pass(fired: Plane, wraps: bool) -> Any:
             for value, place in zip(ahead, held, strict=True):
                 builder.store(value, place)
 
-        rows = rows_around(_LONG(0))[:2]  # the two rows behind the newest stay in registers
+        rows = rows_around(LONG(0))[:2]  # the two rows behind the newest stay in registers
         held = {one: [cgutils.alloca_once_value(builder, one.load(_TARGET, row)) for row in rows] for one in vectors}
         with cgutils.for_range(builder, height) as turn:
             for vector in vectors:
@@ -148,22 +145,22 @@ def streaming_pass(found: Plane, wraps: bool) -> Any:
         ring = cgutils.alloca_once(builder, _ROWS, max(1, rows_kept * len(kept)))
 
         def slot(formula: Plane, row: Any) -> Any:
-            turn = builder.mul(builder.and_(row, _LONG(rows_kept - 1)), _LONG(len(kept)))
-            return builder.gep(ring, [builder.add(turn, _LONG(kept.index(formula)))])
+            turn = builder.mul(builder.and_(row, LONG(rows_kept - 1)), LONG(len(kept)))
+            return builder.gep(ring, [builder.add(turn, LONG(kept.index(formula)))])
 
         # The loop starts early, to fill the ring. Beyond a wall that is known without computing it.
         start = -max([0, *(lead[each] - lowest[each] if loop.wraps else lead[each] for each in lead)])
         for formula in kept:
             for age in range(1, lead[formula] - last[formula] + 1):
-                builder.store(_ROWS(-formula.beyond_a_wall), slot(formula, _LONG(start - age)))
-        with cgutils.for_range_slice(builder, _LONG(start), loop.height, _LONG(1)) as (row, _):
+                builder.store(_ROWS(-formula.beyond_a_wall), slot(formula, LONG(start - age)))
+        with cgutils.for_range_slice(builder, LONG(start), loop.height, LONG(1)) as (row, _):
 
             @cache
             def value_of(formula: Plane, drow: int) -> Any:
                 if formula.kind == "input":
-                    return loop.load(formula.number, builder.add(row, _LONG(drow)))
+                    return loop.load(formula.number, builder.add(row, LONG(drow)))
                 if formula in kept and (age := lead[formula] - drow):
-                    return builder.load(slot(formula, builder.sub(row, _LONG(age))))
+                    return builder.load(slot(formula, builder.sub(row, LONG(age))))
                 value = loop.compute(formula, drow, value_of)
                 if formula in kept:
                     builder.store(value, slot(formula, row))
@@ -172,7 +169,7 @@ def streaming_pass(found: Plane, wraps: bool) -> Any:
             for formula in kept:
                 value_of(formula, lead[formula])
             remaining = builder.not_(value_of(found, 0))
-            with builder.if_then(builder.icmp_signed(">=", row, _LONG(0))):
+            with builder.if_then(builder.icmp_signed(">=", row, LONG(0))):
                 loop.store(row, builder.and_(loop.load(_TARGET, row), remaining))
 
     return _pass(emit, 1, wraps)

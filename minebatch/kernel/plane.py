@@ -15,18 +15,19 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import intrinsic, lower_builtin, type_callable
 
 from minebatch.kernel.buffer import pointer_to
 from minebatch.kernel.formula import Plane, input_plane
 from minebatch.kernel.jit import inline
 from minebatch.kernel.plain import in_python
+from minebatch.kernel.vectors import INT, LONG, VectorType, call_llvm
 
 ROWS, COLS = 16, 32
 LANES = ROWS // 2
-INT = ir.IntType(32)
 HALF = ir.VectorType(INT, LANES)
 WHOLE = ir.ArrayType(HALF, 2)
+PLANE = VectorType("Plane", WHOLE)
 
 
 def _emit(builder: Any, result: Plane, inputs: list[Any]) -> Any:
@@ -58,25 +59,9 @@ def _shift_lanes(builder: Any, half: Any, lanes: int) -> Any:
     if abs(lanes) >= 4:
         return moved if lanes == side else _shift_lanes(builder, moved, lanes - side)
     floats = ir.VectorType(ir.FloatType(), LANES)
-    fence = cgutils.get_or_insert_function(
-        builder.module, ir.FunctionType(floats, [floats]), "llvm.arithmetic.fence.v8f32"
-    )
-    moved = builder.bitcast(builder.call(fence, [builder.bitcast(moved, floats)]), HALF)
+    fenced = call_llvm(builder, "llvm.arithmetic.fence.v8f32", floats, builder.bitcast(moved, floats))
     picks = [p + lanes if (p + lanes) // 4 == p // 4 else LANES + p + lanes - side for p in places]
-    return builder.shuffle_vector(half, moved, HALF(picks))
-
-
-class _PlaneType(types.Type):
-    pass
-
-
-PLANE = _PlaneType("Plane")
-
-
-@register_model(_PlaneType)
-class _PlaneModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, plane: Any) -> None:
-        super().__init__(manager, plane, WHOLE)
+    return builder.shuffle_vector(half, builder.bitcast(fenced, HALF), HALF(picks))
 
 
 def window_code(formula: Plane) -> Any:
@@ -93,13 +78,11 @@ def window_code(formula: Plane) -> Any:
 
 
 def _define(operation: Any, arity: int) -> None:
+    """Give kernels an operator on planes."""
     formula = operation(*map(input_plane, range(arity)))
-    type_callable(operation)(lambda _: (lambda a, b: PLANE if a == b == PLANE else None) if arity == 2 else _typed)
-    lower_builtin(operation, *[_PlaneType] * arity)(lambda context, builder, _, args: _emit(builder, formula, args))
-
-
-def _typed(plane: Any) -> Any:
-    return PLANE if plane == PLANE else None
+    typers = {1: lambda a: PLANE if a == PLANE else None, 2: lambda a, b: PLANE if a == b == PLANE else None}
+    type_callable(operation)(lambda _: typers[arity])
+    lower_builtin(operation, *[PLANE] * arity)(lambda context, builder, _, args: _emit(builder, formula, args))
 
 
 _define(operator.and_, 2)
@@ -169,11 +152,8 @@ def any_cell(_: Any, plane: Any) -> Any:
 @intrinsic
 def count_cells(_: Any, plane: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        def call(name: str, result: Any, vector: Any) -> Any:
-            function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(result, [HALF]), name)
-            return builder.call(function, [vector])
-
-        counts = [call("llvm.ctpop.v8i32", HALF, half) for half in cgutils.unpack_tuple(builder, args[0], 2)]
-        return builder.zext(call("llvm.vector.reduce.add.v8i32", INT, builder.add(*counts)), ir.IntType(64))
+        halves = cgutils.unpack_tuple(builder, args[0], 2)
+        counts = [call_llvm(builder, "llvm.ctpop.v8i32", HALF, half) for half in halves]
+        return builder.zext(call_llvm(builder, "llvm.vector.reduce.add.v8i32", INT, builder.add(*counts)), LONG)
 
     return types.int64(PLANE), build

@@ -8,13 +8,12 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from minebatch.kernel.buffer import pointer_to
-from minebatch.kernel.cpu import PERMUTE
-from minebatch.kernel.passes import VECTOR_LANES
-from minebatch.kernel.words import WORDS, in_all_lanes
+from minebatch.kernel.vectors import CPU_FEATURES, INT, LONG, VECTOR_LANES, WORDS, call_llvm, in_all_lanes
 
-_INT, _LONG = ir.IntType(32), ir.IntType(64)
-_FOUR, _ROWS = ir.VectorType(_INT, 4), ir.VectorType(_INT, VECTOR_LANES)
+_FOUR, _ROWS = ir.VectorType(INT, 4), ir.VectorType(INT, VECTOR_LANES)
 _BLOCKS = range(0, VECTOR_LANES, 4)
+# The instruction that puts a vector's lanes in any order, or "" if the CPU has none.
+_PERMUTE = "llvm.x86.avx512.permvar.si.512" if VECTOR_LANES == 16 else "llvm.x86.avx2.permd" * ("+avx2" in CPU_FEATURES)
 
 
 def _transposed(builder: Any, vectors: list[Any]) -> list[Any]:
@@ -33,7 +32,7 @@ def _joined(builder: Any, vectors: list[Any]) -> Any:
     if len(vectors) == 1:
         return vectors[0]
     low, high = _joined(builder, vectors[: len(vectors) // 2]), _joined(builder, vectors[len(vectors) // 2 :])
-    return builder.shuffle_vector(low, high, ir.VectorType(_INT, 2 * low.type.count)([*range(2 * low.type.count)]))
+    return builder.shuffle_vector(low, high, ir.VectorType(INT, 2 * low.type.count)([*range(2 * low.type.count)]))
 
 
 def _four_rows(context: Any, builder: Any, args: Any) -> tuple[list[Any], list[Any]]:
@@ -44,14 +43,14 @@ def _four_rows(context: Any, builder: Any, args: Any) -> tuple[list[Any], list[A
         pointer = pointer_to(context, builder, buffer, builder.add(first, offset), vector.count)
         return builder.bitcast(pointer, vector.as_pointer())
 
-    places = map(_LONG, range(VECTOR_LANES))
+    places = map(LONG, range(VECTOR_LANES))
     by_grid = [address(words, builder.load(pointer_to(context, builder, starts, at)), row, _FOUR) for at in places]
-    rows = [builder.mul(builder.add(row, _LONG(i)), row_words) for i in range(4)]
+    rows = [builder.mul(builder.add(row, LONG(i)), row_words) for i in range(4)]
     return by_grid, [address(lanes, place, offset, _ROWS) for offset in rows]
 
 
 def _spread(builder: Any, word: Any) -> Any:
-    return in_all_lanes(builder, builder.trunc(word, _INT), _ROWS)
+    return in_all_lanes(builder, builder.trunc(word, INT), _ROWS)
 
 
 @intrinsic
@@ -66,9 +65,8 @@ def into_lanes(
     def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
         (by_grid, by_row), shift, kept = _four_rows(context, builder, args), *(_spread(builder, a) for a in args[6:])
         fours = [builder.load(pointer, align=4) for pointer in by_grid]
-        for row, pointer in zip(
-            _transposed(builder, [_joined(builder, fours[i::4]) for i in range(4)]), by_row, strict=True
-        ):
+        rows = _transposed(builder, [_joined(builder, fours[i::4]) for i in range(4)])
+        for row, pointer in zip(rows, by_row, strict=True):
             beside = builder.and_(builder.load(pointer, align=4), kept)
             builder.store(builder.or_(beside, builder.shl(row, shift)), pointer, align=4)
 
@@ -103,12 +101,11 @@ def order_of(_: Any, orders: Any, chosen: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         result = context.get_value_type(WORDS)
         if VECTOR_LANES == 8:
-            row = pointer_to(context, builder, args[0], builder.mul(args[1], _LONG(8)), 8)
+            row = pointer_to(context, builder, args[0], builder.mul(args[1], LONG(8)), 8)
             return builder.load(builder.bitcast(row, result.as_pointer()), align=4)
         flags = builder.bitcast(builder.trunc(args[1], ir.IntType(16)), ir.VectorType(ir.IntType(1), 16))
-        shape = ir.FunctionType(_ROWS, [_ROWS, _ROWS, flags.type])
-        compress = cgutils.get_or_insert_function(builder.module, shape, "llvm.x86.avx512.mask.compress.v16i32")
-        return builder.bitcast(builder.call(compress, [_ROWS([*range(16)]), _ROWS(None), flags]), result)
+        compress = "llvm.x86.avx512.mask.compress.v16i32"
+        return builder.bitcast(call_llvm(builder, compress, _ROWS, _ROWS([*range(16)]), _ROWS(None), flags), result)
 
     return WORDS(orders, types.int64), build
 
@@ -119,11 +116,10 @@ def reordered(_: Any, vector: Any, order: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         vector, order = (builder.bitcast(arg, _ROWS) for arg in args)
-        if PERMUTE:
-            permute = cgutils.get_or_insert_function(builder.module, ir.FunctionType(_ROWS, [_ROWS, _ROWS]), PERMUTE)
-            return builder.bitcast(builder.call(permute, [vector, order]), args[0].type)
+        if _PERMUTE:
+            return builder.bitcast(call_llvm(builder, _PERMUTE, _ROWS, vector, order), args[0].type)
         result = _ROWS(None)
-        for lane in map(_INT, range(VECTOR_LANES)):
+        for lane in map(INT, range(VECTOR_LANES)):
             taken = builder.extract_element(vector, builder.extract_element(order, lane))
             result = builder.insert_element(result, taken, lane)
         return builder.bitcast(result, args[0].type)
@@ -139,9 +135,9 @@ def write_bytes(_: Any, out: Any, first: Any, count: Any, digits: Any) -> Any:
         bytes_ = ir.VectorType(ir.IntType(8), 32)
         total = bytes_(None)
         for digit, worth in zip(cgutils.unpack_tuple(builder, args[3]), (1, 2, 4, 8, -16), strict=True):
-            flags = builder.bitcast(builder.trunc(digit, _INT), ir.VectorType(ir.IntType(1), 32))
+            flags = builder.bitcast(builder.trunc(digit, INT), ir.VectorType(ir.IntType(1), 32))
             total = builder.or_(total, builder.select(flags, bytes_(worth), bytes_(None)))
-        pointer_to(context, builder, args[0], builder.sub(builder.add(args[1], args[2]), _LONG(1)))  # for its check
+        pointer_to(context, builder, args[0], builder.sub(builder.add(args[1], args[2]), LONG(1)))  # for its check
         target = pointer_to(context, builder, args[0], args[1])
         cgutils.raw_memcpy(builder, target, cgutils.alloca_once_value(builder, total), args[2], 1)
         return context.get_dummy_value()
@@ -154,8 +150,7 @@ def bits_in_lanes(_: Any, vector: Any) -> Any:
     """Give the number of set bits in each lane of 32."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        shape = ir.FunctionType(_ROWS, [_ROWS])
-        count = cgutils.get_or_insert_function(builder.module, shape, f"llvm.ctpop.v{VECTOR_LANES}i32")
-        return builder.bitcast(builder.call(count, [builder.bitcast(args[0], _ROWS)]), args[0].type)
+        counts = call_llvm(builder, f"llvm.ctpop.v{VECTOR_LANES}i32", _ROWS, builder.bitcast(args[0], _ROWS))
+        return builder.bitcast(counts, args[0].type)
 
     return WORDS(WORDS), build

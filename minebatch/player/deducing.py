@@ -121,9 +121,8 @@ def find_next(clues: Clues, rules: int) -> bool:
     start_afresh(clues.deduction)
     if clues.broken == NO_CELL:
         for rule in short_range(0, rules):
-            if (clues.heads[rule] < clues.tails[rule] or not clues.uses_list[rule]) and call_nth(
-                clues.searches, rule, clues, rule
-            ):
+            has_work = clues.heads[rule] < clues.tails[rule] or not clues.uses_list[rule]
+            if has_work and call_nth(clues.searches, rule, clues, rule):
                 clues.rule = rule
                 return True
     return False

@@ -4,7 +4,7 @@ import numpy as np
 
 from minebatch.board.geometry import Geometry, neighbour_table
 from minebatch.board.position import HIDDEN
-from minebatch.kernel.bits import count_bits, lowest_bit, put_member
+from minebatch.kernel.bits import lowest_bit, put_member
 from minebatch.kernel.buffer import Int8s, Int32s, Int64s, UInt8s
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
@@ -88,6 +88,14 @@ def clues_around(known: Knowledge, cell: int) -> int:
     return clues
 
 
+@inline
+def is_beside(known: Knowledge, cell: int, other: int) -> bool:
+    beside = False
+    for direction in range(8):
+        beside |= known.neighbours[8 * cell + direction] == other
+    return beside
+
+
 class Around(Struct):
     """Room to count something around every cell at once, in passes over the board that LLVM vectorises."""
 
@@ -109,41 +117,31 @@ class Around(Struct):
         on_board, cols = np.arange(places) < known.cells, np.arange(places) % known.width
         self.inner_left, self.inner_right = ((on_board & (cols != wall)).view(np.int8) for wall in (0, known.width - 1))
 
+    @kernel
+    def sum_marks(self) -> None:
+        """Set each cell's sum to the marks among its neighbours."""
+        known, marks, shifted, triples, sums = self.known, self.marks, self.shifted, self.triples, self.sums
+        width, cells = known.width, known.cells
+        for cell in range(len(sums)):
+            beside = (shifted[cell] & self.inner_left[cell]) + (shifted[cell + 2] & self.inner_right[cell])
+            triples[width + cell] = shifted[cell + 1] + beside
+        if known.wraps:
+            for row in short_range(0, known.height):
+                first, last = row * width, row * width + width - 1
+                triples[width + first] += marks[last]
+                triples[width + last] += marks[first]
+            for col in short_range(0, width):
+                triples[col], triples[width + cells + col] = triples[cells + col], triples[width + col]
+        for cell in range(len(sums)):
+            sums[cell] = triples[cell] + triples[width + cell] + triples[2 * width + cell] - marks[cell]
 
-@kernel
-def sum_around(around: Around) -> None:
-    """Set each cell's sum to the marks among its neighbours."""
-    known, marks, shifted, triples, sums = around.known, around.marks, around.shifted, around.triples, around.sums
-    width, cells = known.width, known.cells
-    for cell in range(len(sums)):
-        beside = (shifted[cell] & around.inner_left[cell]) + (shifted[cell + 2] & around.inner_right[cell])
-        triples[width + cell] = shifted[cell + 1] + beside
-    if known.wraps:
-        for row in short_range(0, known.height):
-            first, last = row * width, row * width + width - 1
-            triples[width + first] += marks[last]
-            triples[width + last] += marks[first]
-        for col in short_range(0, width):
-            triples[col], triples[width + cells + col] = triples[cells + col], triples[width + col]
-    for cell in range(len(sums)):
-        sums[cell] = triples[cell] + triples[width + cell] + triples[2 * width + cell] - marks[cell]
-
-
-@inline
-def next_marked(around: Around, least: int) -> int:
-    """Give the first marked cell from this one on, or NO_CELL."""
-    skipped = -1 << 8 * (least & 7)
-    for word in short_range(least >> 3, len(around.mark_words)):
-        eight = around.mark_words[word] & skipped
-        if eight:
-            return 8 * word + (lowest_bit(eight) >> 3)
-        skipped = -1
-    return NO_CELL
-
-
-@kernel
-def count_marked(around: Around) -> int:
-    count = 0
-    for word in short_range(0, len(around.mark_words)):
-        count += count_bits(around.mark_words[word])
-    return count
+    @inline
+    def next_marked(self, least: int) -> int:
+        """Give the first marked cell from this one on, or NO_CELL."""
+        skipped = -1 << 8 * (least & 7)
+        for word in short_range(least >> 3, len(self.mark_words)):
+            eight = self.mark_words[word] & skipped
+            if eight:
+                return 8 * word + (lowest_bit(eight) >> 3)
+            skipped = -1
+        return NO_CELL

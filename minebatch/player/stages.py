@@ -38,7 +38,7 @@ WEIGHING = _stage("finding chances", "edges", "player.counting.components.count_
 
 GUESSING = _stage("guessing", "guesses", "player.guessing.simple.guess_safest")
 LISTING = _stage("listing layouts", "layouts", "player.guessing.region.list_layouts")
-SEARCHING = _stage("searching endgames", "layouts", "player.guessing.endgame.search")
+SEARCHING = _stage("searching endgames", "layouts", "player.guessing.perfect.most_wins")
 TRAPS = _stage("weighing traps", "traps", "player.guessing.traps.weigh_traps")
 CANDIDATES = _stage("choosing candidates", "positions", "player.guessing.lookahead.choose_candidates")
 CLUES_WEIGHED = _stage("counting ahead", "clues", "player.counting.what_if.weigh")

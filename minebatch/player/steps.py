@@ -64,9 +64,8 @@ class Step(_StepItems):
         return None if self.chosen_by in (None, "random", "safest", "custom") else WHY[str(self.chosen_by)]
 
     def __str__(self) -> str:
-        found = [
-            f"{kind}: {name_cells(cells)}." for kind, cells in [("Safe", self.safe), ("Mines", self.mines)] if cells
-        ]
+        kinds = [("Safe", self.safe), ("Mines", self.mines)]
+        found = [f"{kind}: {name_cells(cells)}." for kind, cells in kinds if cells]
         return " ".join([f"{self.rule}: {self.reason}.", *found])
 
 
@@ -93,15 +92,10 @@ def rule_step(rule: BaseRule, known: Knowledge, found: Found) -> Step:
 
 def side_by_side(known: Knowledge, clues: list[Cell]) -> list[Cell]:
     """On a torus, give each clue the place that is nearest to the first, even if that is past an edge."""
-    placed, (height, width) = clues[:1], (known.height, known.width)
-    for row, col in clues[1:]:
-        top, left = placed[0]
-        nearest = (
-            top + (row - top + height // 2) % height - height // 2,
-            left + (col - left + width // 2) % width - width // 2,
-        )
-        placed.append(nearest if known.wraps else (row, col))
-    return placed
+    if not known.wraps:
+        return clues
+    top, left = clues[0][0] - known.height // 2, clues[0][1] - known.width // 2  # of a board centred on the first
+    return [(top + (row - top) % known.height, left + (col - left) % known.width) for row, col in clues]
 
 
 def _standard_name(known: Knowledge, clues: list[Cell]) -> str | None:

@@ -20,9 +20,8 @@ def cells_at(known: Knowledge, indices: Iterable[int]) -> list[Cell]:
 
 
 def indices_around(known: Knowledge, cell: int, directions: int = 255) -> list[int]:
-    return [
-        near for bit, near in enumerate(known.neighbours[8 * cell : 8 * cell + 8].tolist()) if directions >> bit & 1
-    ]
+    neighbours = known.neighbours[8 * cell : 8 * cell + 8].tolist()
+    return [near for bit, near in enumerate(neighbours) if directions >> bit & 1]
 
 
 def name_indices(known: Knowledge, indices: Iterable[int]) -> str:
@@ -33,6 +32,10 @@ def name_indices(known: Knowledge, indices: Iterable[int]) -> str:
 
 def name_clue(known: Knowledge, cell: int) -> str:
     return f"the {known.seen[cell]} at {name_indices(known, [cell])}"
+
+
+def mines_to_place(known: Knowledge) -> str:
+    return f"{known.mines} - {known.mines - known.mines_left} known = {counted(known.mines_left, 'mine')} to place"
 
 
 def needs(known: Knowledge, cell: int) -> str:

@@ -13,7 +13,7 @@ import numpy as np
 
 from minebatch.board.boards import Boards
 from minebatch.board.deal import Deal
-from minebatch.game.replay_call import NO_INDEX
+from minebatch.board.layout import NO_INDEX
 from minebatch.game.walkers import free_cells
 from minebatch.kernel.buffer import Floats
 

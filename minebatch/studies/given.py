@@ -82,7 +82,7 @@ class GivenGames:
         with driving(self.workers) as driver:
             seconds, least = rough_seconds(size, self.settings), self.settings.least_boards(size)
             for span, played in driver.over(work, count, seconds, "boards", least):
-                over_budget += played.totals[0].over_budget
+                over_budget += played.totals[0]["over_budget"]
                 if played.records:
                     for name, column in played.records[0].items():
                         records[name][span.start : span.stop] = column

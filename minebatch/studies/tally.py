@@ -39,7 +39,7 @@ class Tally(Combination):
 
     @staticmethod
     def work(tasks: list[Any], halt: Halt) -> list[Counted]:
-        return [Counted([each._asdict() for each in one.totals], one.seconds, one) for one in play_chunks(tasks, halt)]
+        return [Counted(one.totals, one.seconds, one) for one in play_chunks(tasks, halt)]
 
     def task_for(self, boards: range) -> Any:
         """Give what `work` takes, with the field `boards`."""

@@ -9,9 +9,9 @@ import argparse
 from pathlib import Path
 
 import numpy as np
-from fitting import Positions, fit
+from fitting import TrainingSet, fit
 from rollouts import LUCK, RISKS, SAFE_IN, WINS
-from sampling import LEADERS, MOVES, Sample, Sampler
+from sampling import LEADERS, MOVES, PositionSampler, Sample
 
 from minebatch.board.deal import Deal
 from minebatch.board.geometry import Geometry
@@ -61,7 +61,7 @@ def fitted(samples: list[Sample], glances: bool, epochs: int) -> Singles:
         values, shares = glance_targets(sample) if glances else rollout_targets(sample)
         features = ((sample.features - mean) * (1000 / deviation)).clip(-32000, 32000).astype(np.int16)
         parts.append((sample.frequencies, sample.outcome_counts, values, shares, sample.chances, features))
-    data = Positions(*map(np.concatenate, zip(*parts, strict=True)))
+    data = TrainingSet(*map(np.concatenate, zip(*parts, strict=True)))
     weights = fit(data, epochs, *((1e-2, 0.03) if glances else (4e-3, 0.3)))
     weights[FIRST_LAYER:] /= deviation[:, None]
     weights[FIRST_LAYER - 1] -= mean @ weights[FIRST_LAYER:]
@@ -75,7 +75,7 @@ def main() -> None:
     parser.add_argument("--epochs", type=int, default=6)
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
-    samplers, played = [(Sampler(deal), games) for deal, games in DEALS.items()], 0
+    samplers, played = [(PositionSampler(deal), games) for deal, games in DEALS.items()], 0
     glance, outcome = (np.zeros((FIRST_LAYER + inputs, UNITS), np.float32) for inputs in (CANDIDATE_FEATURES, FEATURES))
 
     def batch(number: int, glances: bool) -> list[Sample]:
@@ -90,9 +90,8 @@ def main() -> None:
         outcome = fitted(samples, False, args.epochs)
         glance = fitted(batch(0, True) + batch(1, True), True, 2 * args.epochs)
         for name, weights in ("glance", glance), ("outcome", outcome):
-            np.savetxt(
-                args.folder / f"{name}_weights.csv", weights, "%.5g", ",", header="By scripts/tuning/fit_weights.py"
-            )
+            path = args.folder / f"{name}_weights.csv"
+            np.savetxt(path, weights, "%.5g", ",", header="By scripts/tuning/fit_weights.py")
         print(f"fitted to {sum(len(sample.frequencies) for sample in samples):,} positions", flush=True)
 
 

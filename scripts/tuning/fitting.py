@@ -15,7 +15,7 @@ _STEP_POSITIONS = 256
 _SECOND_BIASES, _FIRST_BIASES = SECOND_LAYER - 1, FIRST_LAYER - 1
 
 
-class Positions(NamedTuple):
+class TrainingSet(NamedTuple):
     """As in a `Sample`."""
 
     frequencies: Floats
@@ -33,7 +33,7 @@ def rectified(sums: Singles) -> NDArray[np.bool_]:
     return passing
 
 
-def gradient(weights: Singles, data: Positions, chosen: NDArray[np.int64], first_rows: NDArray[np.int64]) -> Singles:
+def gradient(weights: Singles, data: TrainingSet, chosen: NDArray[np.int64], first_rows: NDArray[np.int64]) -> Singles:
     """Of the squared errors of some positions."""
     counts, values, shares = data.outcome_counts[chosen], data.values[chosen], data.shares[chosen]
     lengths = counts.sum(axis=1)
@@ -60,7 +60,7 @@ def gradient(weights: Singles, data: Positions, chosen: NDArray[np.int64], first
     return np.vstack([pull @ second, ones @ on_second, first.T @ on_second, ones @ on_first, inputs.T @ on_first])
 
 
-def fit(data: Positions, epochs: int, rate: float, decay: float) -> Singles:
+def fit(data: TrainingSet, epochs: int, rate: float, decay: float) -> Singles:
     """AdamW, with a step that falls to nothing, which averages the noise away."""
     random, features = np.random.default_rng(0), data.features.shape[1]
     weights = np.zeros((FIRST_LAYER + features, UNITS), np.float32)

@@ -37,7 +37,7 @@ SUMS = 6
 _NEAR = 3  # steps from the frontier or a move, within which each layout has mines of its own
 
 
-class Rollouts(Struct):
+class RolloutPlayer(Struct):
     what_if: WhatIf  # of the position
     loop: Loop  # that plays the games
     games: GameStates
@@ -63,13 +63,13 @@ class Rollouts(Struct):
 
 
 @kernel
-def draw_fraction(rollouts: Rollouts) -> float:
+def draw_fraction(rollouts: RolloutPlayer) -> float:
     rollouts.draws += 1
     return shift_right(scramble(scramble(rollouts.draws)), 11) * 2.0**-53
 
 
 @kernel
-def try_moves(rollouts: Rollouts, moves: Int32s, move_count: int, first_move: int) -> None:
+def try_moves(rollouts: RolloutPlayer, moves: Int32s, move_count: int, first_move: int) -> None:
     """Add to the sums, from those of `first_move` on."""
     known, games = rollouts.what_if.known, rollouts.games
     interior = _sort_interior(rollouts, moves, move_count)
@@ -88,7 +88,7 @@ def try_moves(rollouts: Rollouts, moves: Int32s, move_count: int, first_move: in
 
 
 @kernel
-def _write_cells(rollouts: Rollouts, words: UInt32s, seen: Int8s, state: int) -> None:
+def _write_cells(rollouts: RolloutPlayer, words: UInt32s, seen: Int8s, state: int) -> None:
     layouts = rollouts.games.layouts
     for row in range(layouts.height):
         word = 0
@@ -98,7 +98,7 @@ def _write_cells(rollouts: Rollouts, words: UInt32s, seen: Int8s, state: int) ->
 
 
 @kernel
-def _sort_interior(rollouts: Rollouts, moves: Int32s, move_count: int) -> int:
+def _sort_interior(rollouts: RolloutPlayer, moves: Int32s, move_count: int) -> int:
     known, part_of, distance, cells = rollouts.what_if.known, rollouts.what_if.part_of, rollouts.distance, 0
     for cell in range(known.cells):
         distance[cell] = 0 if part_of[cell] != INTERIOR else _NEAR + 1
@@ -120,7 +120,7 @@ def _sort_interior(rollouts: Rollouts, moves: Int32s, move_count: int) -> int:
 
 
 @kernel
-def _draw_layout(rollouts: Rollouts, interior: int) -> None:
+def _draw_layout(rollouts: RolloutPlayer, interior: int) -> None:
     """Each layout that fits is equally likely: the frontier is decided cell by cell, by its exact chances."""
     real, solver = rollouts.what_if.known, rollouts.solver
     known, groups = solver.known, solver.prover.parts.groups
@@ -142,7 +142,7 @@ def _draw_layout(rollouts: Rollouts, interior: int) -> None:
 
 
 @kernel
-def _guess_quickly(rollouts: Rollouts) -> int:
+def _guess_quickly(rollouts: RolloutPlayer) -> int:
     survey, known, chosen, best = rollouts.survey, rollouts.survey.known, NO_CELL, 0.0
     survey_position(survey)
     for cell in range(known.cells):

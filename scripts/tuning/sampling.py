@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from rollouts import SUMS, Rollouts, draw_fraction, try_moves
+from rollouts import SUMS, RolloutPlayer, draw_fraction, try_moves
 
 from minebatch.board.deal import Deal
 from minebatch.game.play_settings import PlaySettings
@@ -42,9 +42,9 @@ class Sample(NamedTuple):
     features: NDArray[np.float16]  # [outcome, feature]
 
 
-class Sampler(Struct):
+class PositionSampler(Struct):
     best: Best
-    rollouts: Rollouts
+    rollouts: RolloutPlayer
     glances: bool
     visits: Int64s  # by the opening position's place in the player's memory
     scores: Floats  # by candidate
@@ -63,7 +63,7 @@ class Sampler(Struct):
 
     def _as_strategy(self, player: PlayerView) -> Routine:
         deal, self.best = self._deal, Best(player)
-        self.rollouts, self.visits = Rollouts(deal.geometry, self.best.what_if), np.zeros_like(self.best.keys)
+        self.rollouts, self.visits = RolloutPlayer(deal.geometry, self.best.what_if), np.zeros_like(self.best.keys)
         self.scores, self.moves = np.empty(MAX_CANDIDATES), np.empty(MOVES, np.int32)
         return Routine(_guess_and_sample, self)
 
@@ -88,7 +88,7 @@ class Sampler(Struct):
 
 
 @kernel
-def _guess_and_sample(sampler: Sampler) -> int:
+def _guess_and_sample(sampler: PositionSampler) -> int:
     best, player, frequency = sampler.best, sampler.best.player, 1.0
     # From the endgame search on, there is nothing to learn.
     if not player.complete or plain_product(player.prover.join.total[0], ONE) <= best.endgame_layouts:
@@ -109,7 +109,7 @@ def _guess_and_sample(sampler: Sampler) -> int:
 
 
 @kernel
-def _note_glances(sampler: Sampler) -> bool:
+def _note_glances(sampler: PositionSampler) -> bool:
     ahead = sampler.best.ahead
     for candidate in range(ahead.count):
         cell, at = ahead.cells[candidate], MAX_CANDIDATES * sampler.positions + candidate
@@ -121,7 +121,7 @@ def _note_glances(sampler: Sampler) -> bool:
 
 
 @kernel
-def _note_rollouts(sampler: Sampler, chosen: int) -> bool:
+def _note_rollouts(sampler: PositionSampler, chosen: int) -> bool:
     count, first = _pick_moves(sampler, chosen), MOVES * sampler.positions
     if count > 1:
         for place in range(count):
@@ -131,7 +131,7 @@ def _note_rollouts(sampler: Sampler, chosen: int) -> bool:
 
 
 @kernel
-def _pick_moves(sampler: Sampler, chosen: int) -> int:
+def _pick_moves(sampler: PositionSampler, chosen: int) -> int:
     ahead, scores = sampler.best.ahead, sampler.scores
     for candidate in range(ahead.count):
         is_hopeful = candidate < 12 and ahead.estimates[ahead.cells[candidate]] > ahead.estimates[chosen] - 0.1
@@ -152,7 +152,7 @@ def _pick_moves(sampler: Sampler, chosen: int) -> int:
 
 
 @kernel
-def _describe(sampler: Sampler, cell: int) -> int:
+def _describe(sampler: PositionSampler, cell: int) -> int:
     """Its outcomes, with the chances of the rare ones shared out among the rest."""
     ahead, first, judged = sampler.best.ahead, sampler.outcomes, 0.0
     safety = 1 - ahead.terrain.chances[cell]
@@ -169,7 +169,7 @@ def _describe(sampler: Sampler, cell: int) -> int:
 
 
 @kernel
-def _note_outcome(sampler: Sampler, chance: float, features: int) -> None:
+def _note_outcome(sampler: PositionSampler, chance: float, features: int) -> None:
     for feature in range(features):
         sampler.features[features * sampler.outcomes + feature] = sampler.best.ahead.features.values[feature]
     sampler.chances[sampler.outcomes] = chance

@@ -17,7 +17,7 @@ def package(tmp_path):
     """A copy of the package's compiler, with a kernel that reads a constant from a module without kernels."""
     unused = shutil.ignore_patterns("__pycache__")
     shutil.copytree(ROOT / "minebatch/kernel", tmp_path / "minebatch/kernel", ignore=unused)
-    for name in "__init__.py", "__init__.pyi", "errors.py", "wording.py":
+    for name in "__init__.py", "__init__.pyi", "errors.py", "files.py", "wording.py":
         shutil.copy(ROOT / "minebatch" / name, tmp_path / "minebatch")
     (tmp_path / "minebatch/constant.py").write_text("STEP = 1")
     (tmp_path / "minebatch/stepping.py").write_text(KERNEL)
@@ -80,6 +80,18 @@ print(*(stamp(import_module(f"minebatch.kernel.form{{number}}").__name__) for nu
     (package / "constant.py").write_text("STEP = 20")
     changed = [old != new for old, new in zip(before, run(package, code), strict=True)]
     assert changed[::-1] == [True] * 9 + [False]
+
+
+def test_of_the_geometry_a_stamp_follows_the_constants_and_not_the_messages(package):
+    shutil.copytree(ROOT / "minebatch/board", package / "board", ignore=shutil.ignore_patterns("__pycache__"))
+    geometry, stamps = package / "board/geometry.py", []
+    code = "from minebatch.kernel.compiler.stamps import stamp\nprint(stamp('minebatch.board.geometry'))"
+    for old, new in ("", ""), ("a torus needs", "{self.topology} takes"), ("range(-2, 3)", "range(-3, 4)"):
+        text = geometry.read_text("utf-8")
+        assert old in text
+        geometry.write_text(text.replace(old, new), "utf-8")
+        stamps.append(run(package, code, PYTHONDONTWRITEBYTECODE="1"))
+    assert stamps[0] == stamps[1] != stamps[2]
 
 
 def test_no_compiled_function_imports_for_itself():

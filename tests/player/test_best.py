@@ -224,4 +224,4 @@ def test_without_a_total_the_advice_is_the_safest_cell():
 def test_the_endgame_counts_its_work_as_version_2_does(shape, mines, cell, work):
     """A few games in 100,000 run out of work, so another count would change games that no short test plays."""
     best = fresh_player(mb.solve(np.full(shape, -1), mines))
-    assert (guess_best(best), best.endgame_work - best.endgame.work_left) == (cell, work)
+    assert (guess_best(best), best.endgame_work - best.region.search.work_left) == (cell, work)

@@ -14,13 +14,12 @@ import minebatch as mb
 from minebatch.board.geometry import Geometry
 from minebatch.kernel import pool
 from minebatch.player.counting import layers, what_if
-from minebatch.player.counting.chances import write_chances
 from minebatch.player.guessing.simple import guess_safest, safest_cell
 from minebatch.player.knowledge import NO_TOTAL
 from minebatch.player.rules.sets import EXACT
 from minebatch.player.solving.solver import Solver, count, load_position, solve_positions
 from minebatch.player.solving.task import Task
-from minebatch.player.view import PlayerView, find_chances
+from minebatch.player.view import PlayerView, find_chances, write_chances
 
 on_either_topology = pytest.mark.parametrize("topology", ["square", "torus"])
 

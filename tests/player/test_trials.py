@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 import minebatch as mb
-from minebatch.player.counting.chances import write_chances
-from minebatch.player.counting.components import COUNTED
+from minebatch.player.counting import COUNTED
 from minebatch.player.counting.shortcut import Shortcut, prove_by_trials
 from minebatch.player.counting.trials import FAIR_COINS
 from minebatch.player.ladder import DEFAULT_BUDGET
 from minebatch.player.rules.sets import EXACT
 from minebatch.player.solving.solver import Solver, count, load_position
 from minebatch.player.solving.task import Task
+from minebatch.player.view import write_chances
 
 
 @pytest.mark.parametrize(

@@ -69,12 +69,11 @@ def _show_news(handover: Handover, window: int) -> None:
         handover.hidden_rows[row + 1] = windows.hidden[row_slot(window, row)] << 1
         handover.mine_rows[row + 1] = windows.mines[row_slot(window, row)] << 1
     down, across = divmod(window, windows.across)
+    top, left = down * windows.row_step - windows.rim, across * windows.col_step - windows.rim
     rows = handover.mine_rows
     while news:
         row, news = lowest_bit(news), without_lowest(news)
-        first_cell = (
-            (down * windows.row_step + row - windows.rim) * known.width + across * windows.col_step - windows.rim
-        )
+        first_cell = (top + row) * known.width + left
         clues, owned = handover.news[row_slot(1, row)], windows.owned[row_slot(window, row)]
         if handover.news[row_slot(0, row)]:
             skip = lowest_bit(owned)

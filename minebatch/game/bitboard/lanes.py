@@ -26,18 +26,10 @@ from minebatch.kernel.calls import Routine, Routines, call_nth
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, lap
-from minebatch.kernel.passes import (
-    LANES,
-    MARGIN,
-    ROW_WORDS,
-    VECTOR_LANES,
-    cascading_pass,
-    searching_pass,
-    streaming_pass,
-)
+from minebatch.kernel.passes import LANES, MARGIN, ROW_WORDS, cascading_pass, searching_pass, streaming_pass
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.transpose import ORDERS, bits_in_lanes, into_lanes, order_of, out_of_lanes, reordered
-from minebatch.kernel.words import copies_of, load_words, store_words
+from minebatch.kernel.vectors import VECTOR_LANES, copies_of, load_words, store_words
 from minebatch.player.rules.planes import UNDECIDED_SAFE
 from minebatch.player.stages import SORTING
 
@@ -189,13 +181,9 @@ def _send_back(lanes: Lanes, games: GameStates) -> None:
         store_words(lanes.counts, 0, counts)
         for lane in short_range(0, count):
             board = lanes.starts[lane] = lanes.boards[stack.sheets[first + lane] * per_sheet + place]
-            undecided, undecided_mines, total = (
-                lanes.counts[lane] & 0xFFFF,
-                lanes.counts[lane] >> 16,
-                layouts.mines[board],
-            )
-            games.flagged[board] = total - undecided_mines
-            games.opened[board] = cells - undecided - (total - undecided_mines)
+            undecided, undecided_mines = lanes.counts[lane] & 0xFFFF, lanes.counts[lane] >> 16
+            flagged = games.flagged[board] = layouts.mines[board] - undecided_mines
+            games.opened[board] = cells - undecided - flagged
             games.won[board] = undecided == undecided_mines
         if lanes.keeps_cells:
             for lane in short_range(0, VECTOR_LANES):  # A spare lane writes to the spare words after the last board.

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 from minebatch.board.geometry import Geometry
 from minebatch.game.bitboard.tiling import WIDE_OVERLAP
 from minebatch.kernel.jit import kernel
-from minebatch.player.rules.rule import BaseRule, Looks, Sweep
+from minebatch.player.rules.rule import BaseRule, Looks, PlaneSweep
 from minebatch.player.stages import sweeps_stage
 
 
 class ListedSweep(NamedTuple):
     rule: BaseRule
-    sweep: Sweep
+    sweep: PlaneSweep
     stage: int  # in a profile
 
     def compiled(self, function: Any, shape: str) -> Any:
@@ -27,17 +27,13 @@ def fits_planes(geometry: Geometry, span: int = BaseRule.span) -> bool:
 
 
 def has_sweeps(rule: BaseRule, geometry: Geometry) -> bool:
-    return fits_planes(geometry, rule.span) and bool(_sweeps(rule))
+    # A user's function has no sweeps, and is ruled out first so that the cache below does not keep it alive.
+    return rule.looks is Looks.AT_CHANGED_CLUES and fits_planes(geometry, rule.span) and bool(_sweeps(rule))
 
 
 @lru_cache(maxsize=1024)
-def _remembered(rule: BaseRule) -> list[Sweep]:
+def _sweeps(rule: BaseRule) -> list[PlaneSweep]:
     return rule.sweeps()
-
-
-def _sweeps(rule: BaseRule) -> list[Sweep]:
-    """Give a rule's sweeps. A user's function has none, and must not be kept alive by being remembered."""
-    return _remembered(rule) if rule.looks is Looks.AT_CHANGED_CLUES else []
 
 
 def sweeps_of(rules: list[BaseRule], geometry: Geometry) -> list[ListedSweep]:

@@ -36,10 +36,8 @@ class Tiling(NamedTuple):
 def tile(geometry: Geometry, overlap: int) -> Tiling:
     planes = []
     for margin in (0, 1, overlap // 2):
-        rows, cols = (
-            _inside(geometry.height, ROWS, overlap, margin, geometry.wraps),
-            _inside(geometry.width, COLS, overlap, margin, geometry.wraps),
-        )
+        rows = _inside(geometry.height, ROWS, overlap, margin, geometry.wraps)
+        cols = _inside(geometry.width, COLS, overlap, margin, geometry.wraps)
         row_bits = np.packbits(cols, axis=1, bitorder="little").view(np.uint32)
         even_then_odd = np.hstack([rows[:, 0::2], rows[:, 1::2]])
         planes.append(aligned_zeros(len(rows) * len(cols) * ROWS, np.uint32))

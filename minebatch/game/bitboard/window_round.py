@@ -16,7 +16,7 @@ from minebatch.kernel.plane import any_cell, count_cells, load, store, window_co
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.worklist import push
 from minebatch.player.rules.planes import UNDECIDED, near
-from minebatch.player.rules.rule import Sweep
+from minebatch.player.rules.rule import PlaneSweep
 
 
 class WindowRound(Struct):
@@ -29,7 +29,7 @@ class WindowRound(Struct):
     def __init__(self, windows: Windows, sweeps: list[ListedSweep]) -> None:
         once = union(near(sweep.decided) if sweep.is_flood else sweep.decided for _, sweep, _ in sweeps)
         self.windows, self.stuck_at = windows, np.zeros_like(windows.visits)
-        self.sweep = Routine(compiled_sweep(sweeps[0]._replace(sweep=Sweep(once))), windows, int)
+        self.sweep = Routine(compiled_sweep(sweeps[0]._replace(sweep=PlaneSweep(once))), windows, int)
 
 
 @kernel
@@ -63,7 +63,7 @@ class EasyRounds(Struct):
 
 
 @cache
-def easy_rounds(first: Sweep, second: Sweep) -> Any:
+def easy_rounds(first: PlaneSweep, second: PlaneSweep) -> Any:
     find_first, find_second = (window_code(UNDECIDED & near(flood.decided)) for flood in (first, second))
 
     def take_rounds(turn: EasyRounds) -> int:

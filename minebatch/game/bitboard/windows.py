@@ -6,28 +6,17 @@ from typing import Any
 import numpy as np
 
 from minebatch.board.geometry import Geometry
-from minebatch.board.layout import FULL_WORD, Layouts
+from minebatch.board.layout import FULL_WORD, Layouts, read_pair, write_pair
 from minebatch.game.bitboard.sweeps import ListedSweep
 from minebatch.game.bitboard.tiling import USUAL_OVERLAP, WIDE_OVERLAP, tile
 from minebatch.game.states import GameStates
-from minebatch.kernel.bits import read_pair, write_pair
 from minebatch.kernel.buffer import Int32s, Int64s, UInt32s, aligned_zeros
 from minebatch.kernel.calls import Routine, Routines, call_nth
 from minebatch.kernel.formula import Plane, input_plane
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, lap
-from minebatch.kernel.plane import (
-    COLS,
-    ROWS,
-    any_cell,
-    count_cells,
-    load,
-    load_rows,
-    row_slot,
-    store,
-    window_code,
-)
+from minebatch.kernel.plane import COLS, ROWS, any_cell, count_cells, load, load_rows, row_slot, store, window_code
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.worklist import WorkList, clear, pop, push, waiting
 from minebatch.player.rules.planes import UNDECIDED, near
@@ -71,10 +60,8 @@ class Windows(Struct):
         self.visits = np.zeros(count, np.int64)
         self.changed, self.visited = WorkList(count), WorkList(count)
         self.sweeps = Routines([Routine(compiled_sweep(each), self, int) for each in sweeps])
-        self.stages, self.finishes = (
-            np.array([each.stage for each in sweeps], np.int64),
-            any(each.rule.finishes for each in sweeps),
-        )
+        self.stages = np.array([each.stage for each in sweeps], np.int64)
+        self.finishes = any(each.rule.finishes for each in sweeps)
 
     @inline
     def resume(self, games: GameStates, board: int, is_settled: bool, total: int) -> None:
@@ -160,12 +147,8 @@ def compiled_sweep(listed: ListedSweep) -> Any:
     find, repeats = window_code(UNDECIDED & (near(sweep.decided) if sweep.is_flood else sweep.decided)), sweep.is_flood
 
     def sweep_window(windows: Windows, window: int) -> int:
-        trusted, mines, hidden = (
-            load(windows.trusted, window),
-            load(windows.mines, window),
-            load(windows.hidden, window),
-        )
-        times = 0
+        trusted, mines = load(windows.trusted, window), load(windows.mines, window)
+        hidden, times = load(windows.hidden, window), 0
         while repeats or not times:
             found = find(trusted, mines, hidden)
             if not any_cell(found):
@@ -231,13 +214,11 @@ def _tell_neighbours(windows: Windows, window: int, decided: Plane) -> None:
     if across < last_across:
         _tell(windows, window + 1, _wide_right(decided) if is_wide else _right(decided))
     if windows.rim and not 0 < down < last_down:
-        _close_seam(
-            windows, across, last_down * windows.across + across, windows.height - last_down * windows.row_step, 0
-        )
+        bottom = last_down * windows.across + across
+        _close_seam(windows, across, bottom, windows.height - last_down * windows.row_step, 0)
     if windows.rim and not 0 < across < last_across:
-        _close_seam(
-            windows, window - across, window - across + last_across, 0, windows.width - last_across * windows.col_step
-        )
+        leftmost = window - across
+        _close_seam(windows, leftmost, leftmost + last_across, 0, windows.width - last_across * windows.col_step)
 
 
 def _as_seen_from_each_side(overlap: int) -> list[Any]:

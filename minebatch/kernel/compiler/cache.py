@@ -17,6 +17,7 @@ from typing import Any
 from numba.core import config
 from numba.misc.appdirs import user_cache_dir
 
+from minebatch.files import replacing
 from minebatch.kernel.compiler import imported
 
 _SUFFIX = ".nbc"
@@ -75,15 +76,11 @@ def read_entry(name: str) -> Any:
 
 def write_entry(name: str, entry: Any) -> None:
     folder, data = folders()[-1], pickle.dumps(entry)
-    scratch = folder / f"{uuid.uuid4().hex}.tmp"
     try:
-        folder.mkdir(parents=True, exist_ok=True)  # it may have been deleted since the process began
-        _delete_unused(folder)
-        scratch.write_bytes(_checksum(name, data) + data)
-        scratch.replace(folder / (name + _SUFFIX))
+        with replacing(folder / (name + _SUFFIX), sync=False) as scratch:  # The checksum catches a torn write.
+            _delete_unused(folder)
+            scratch.write_bytes(_checksum(name, data) + data)
     except OSError:
-        with contextlib.suppress(OSError):
-            scratch.unlink()
         if read_entry(name) is None:  # or another process was first, and Windows kept its file from being replaced
             unsaved.append(name)
             if len(unsaved) == 1:

@@ -135,3 +135,20 @@ def _assemble(module: Any) -> bytes:
 
 def _needs(module: Any) -> tuple[str, ...]:
     return tuple(f.name for f in module.functions if f.is_declaration and f.name.startswith(PREFIX))
+
+
+def assembly_in(codes: list[Code], name: str) -> str:
+    """Give the assembly of a kernel, for each list of argument types. An inline function is shown within its callers.
+
+    The name may lack its first parts: `decide` will do for `player.deducing.decide`. A closure's variant, in
+    brackets, may be left off too.
+    """
+    machine, listings = cpu_target.target_context.codegen()._tm, []
+    machine.set_asm_verbosity(True)
+    for code in codes:
+        own = name_in(code.symbol)
+        found = [one for one in (own, *code.inlined) if f".{name}[" in f".{one}["]
+        if found and code.optimised:
+            heading = own if found[0] == own else f"{own}, into which {found[0]} is copied"
+            listings.append(f"# {heading}\n{machine.emit_assembly(llvm.parse_bitcode(code.optimised))}")
+    return "\n".join(listings)

@@ -31,9 +31,8 @@ class Kernel:
         update_wrapper(self, function)
         self._function, self._always_inline = function, always_inline
         self._callable: dict[tuple[Any, ...], Code | None] = {}  # by argument types; None while it is being compiled
-        self._name = (
-            (name or f"{function.__module__}.{function.__qualname__}").removeprefix(PREFIX).replace(".<locals>", "")
-        )
+        name = name or f"{function.__module__}.{function.__qualname__}"
+        self._name = name.removeprefix(PREFIX).replace(".<locals>", "")
         if variant:  # so that a profile tells the closures apart
             self._name += f"[{re.sub('[^A-Za-z0-9+-]+', '_', variant)[:40]}]"
         held = _sources_of([cell.cell_contents for cell in function.__closure__ or ()])

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -16,9 +17,8 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 
 from minebatch.kernel.compiler.cache import read_entry, write_entry
-from minebatch.kernel.compiler.emit import PREFIX, Code
+from minebatch.kernel.compiler.emit import PREFIX, Code, name_in
 from minebatch.kernel.compiler.imported import reloads
-from minebatch.kernel.compiler.inspection import add_to_perf_map
 
 _MOMENT = 1.0  # seconds of compiling that need no excuse
 
@@ -69,8 +69,19 @@ def _install(code: Code) -> None:
     if code.machine_code:
         _engine().add_object_file(llvm.ObjectFileRef.from_data(code.machine_code))
         if config.ENABLE_PROFILING and sys.platform == "linux":
-            add_to_perf_map(code, address_of(code))
+            _add_to_perf_map(code, address_of(code))
     loaded[code.symbol] = code
+
+
+def _add_to_perf_map(code: Code, address: int) -> None:
+    """Append a line to the file in which Linux's `perf` looks up the code that a process has made for itself.
+
+    The line covers the whole of the object's code, which begins with the kernel. Any helpers of numba's follow it.
+    """
+    size = sum(part.size() for part in llvm.ObjectFileRef.from_data(code.machine_code).sections() if part.is_text())
+    flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND | os.O_NOFOLLOW  # Anyone may have left a link in /tmp.
+    with os.fdopen(os.open(f"/tmp/perf-{os.getpid()}.map", flags, 0o600), "w") as perf_map:
+        perf_map.write(f"{address:x} {size:x} {name_in(code.symbol)}\n")
 
 
 def _engine() -> Any:

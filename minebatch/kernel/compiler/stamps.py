@@ -9,6 +9,7 @@ import sys
 from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import resolve_name
+from inspect import CO_OPTIMIZED
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -17,7 +18,9 @@ from minebatch.kernel.compiler.imported import RecordingLoader, code_of
 
 # No compiled code comes of these, so an edit to one need not compile everything again.
 _NO_PART = {f"minebatch.{name}" for name in ("errors", "files", "machine", "wording", "kernel.plain", "run.driver")}
-_NO_PART |= {f"minebatch.kernel.compiler.{name}" for name in ("cache", "imported", "inspection", "loader", "stamps")}
+_NO_PART |= {f"minebatch.kernel.compiler.{name}" for name in ("cache", "imported", "loader", "stamps")}
+# Nearly all kernels reach this module, for its constants. Its classes run only in Python, and hold its messages.
+_NO_PART_IN_CLASSES = "minebatch.board.geometry"
 
 
 @cache
@@ -44,7 +47,11 @@ def _describe(constant: Any) -> Any:
 
 @cache
 def _module_hash(module: str) -> str:
-    return code_hash(_code(module))
+    code = _code(module)
+    if module == _NO_PART_IN_CLASSES:  # The body of a class is the only nested code without this flag.
+        kept = [one for one in code.co_consts if not isinstance(one, CodeType) or one.co_flags & CO_OPTIMIZED]
+        code = code.replace(co_consts=tuple(kept))
+    return code_hash(code)
 
 
 def _code(module: str) -> CodeType:

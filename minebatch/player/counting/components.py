@@ -8,13 +8,13 @@ from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, lap
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import NOTHING, ONE, TINY, add, divide, plain_product, scaled
-from minebatch.player.counting.forward import OUT_OF_BUDGET, Forward, count_forward
+from minebatch.player.counting import COUNTED, IMPOSSIBLE, OVER_BUDGET
+from minebatch.player.counting.forward import Forward, count_forward
 from minebatch.player.counting.groups import Groups, Route, gather, plan
 from minebatch.player.counting.layers import END, FIRST, ONWARD, SPAN, States
 from minebatch.player.knowledge import NO_CELL, Knowledge
 from minebatch.player.stages import COUNTING, GATHERING, PLANNING, WEIGHING
 
-COUNTED, IMPOSSIBLE, OVER_BUDGET = 0, -1, -2
 _ALMOST_ONE = 1 - 2.0**-53
 _MINES = np.arange(16.0 * 9) % 16  # by filling
 _SAFE_CELLS = np.arange(16 * 9) // 16 - _MINES
@@ -50,11 +50,8 @@ def keep_only(parts: Components, count: int) -> None:
     """Pop all components but the first `count`, and any that was left half counted."""
     parts.count, parts.groups.count = count, parts.first_group[count]
     states = parts.states
-    states.count, states.edges, states.terms = (
-        parts.first_state[count],
-        parts.first_edge[count],
-        parts.first_term[count],
-    )
+    states.count, states.edges = parts.first_state[count], parts.first_edge[count]
+    states.terms = parts.first_term[count]
 
 
 @inline
@@ -73,7 +70,7 @@ def add_component(parts: Components, clue: int, tally_mines: bool) -> int:
     finish_stage(parts, PLANNING, parts.groups.count - parts.first_group[part])
     end = count_forward(parts.forward, parts.first_group[part], tally_mines, _is_plain(parts, part))
     finish_stage(parts, COUNTING, 0)  # the game loop adds the steps
-    if end == OUT_OF_BUDGET:
+    if end == OVER_BUDGET:
         return OVER_BUDGET
     if end == states.count:
         return IMPOSSIBLE

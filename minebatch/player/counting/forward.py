@@ -13,10 +13,10 @@ from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import halted
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import NOTHING, ONE, add, scaled
+from minebatch.player.counting import OVER_BUDGET
 from minebatch.player.counting.groups import Route
 from minebatch.player.counting.layers import END, FIRST, ONWARD, SPAN, SPARE_BUCKETS, States, make_room
 
-OUT_OF_BUDGET = -1
 _SLOTS_IN_WORD = 14
 _TOP_BITS = int("8" * _SLOTS_IN_WORD, 16)
 _GOLDEN = 0x9E3779B97F4A7C15 - 2**64
@@ -30,7 +30,7 @@ class Forward(Struct):
     tally: int  # a mask for the mines that add to k
     end_term: int  # after those of the states so far
     buckets: int  # in use for the layer being built, or 0
-    serial: int  # `states.table` holds it plus a state. It falls, so that older entries read as too large
+    generation: int  # `states.table` holds it plus a state. It falls, so that older entries read as too large
     slot_bit: Int32s  # where a key holds each slot
     # By clue:
     bit: Int32s
@@ -51,7 +51,7 @@ class Forward(Struct):
 
 @kernel
 def count_forward(forward: Forward, first_group: int, tally_mines: bool, plain: bool) -> int:
-    """Count the component just planned, and give the first state of its last layer, or OUT_OF_BUDGET.
+    """Count the component just planned, and give the first state of its last layer, or OVER_BUDGET.
 
     That layer is empty if the clues cannot all be met. Without `tally_mines`, every k is taken as 0. With
     `plain`, no term needs its exponent.
@@ -66,14 +66,14 @@ def count_forward(forward: Forward, first_group: int, tally_mines: bool, plain: 
     words = forward.words = (forward.route.slots - 1) // _SLOTS_IN_WORD + 1
     # The same call twice, so that the usual case is compiled without its loops over words.
     end = _build_layers(forward, first_group, 1) if words == 1 else _build_layers(forward, first_group, words)
-    return end if end != OUT_OF_BUDGET and _add_up(forward, end, first_edge, plain) else OUT_OF_BUDGET
+    return end if end != OVER_BUDGET and _add_up(forward, end, first_edge, plain) else OVER_BUDGET
 
 
 @inline
 def _build_layers(forward: Forward, first_group: int, words: int) -> int:
     states, groups, layer = forward.states, forward.route.groups, forward.states.count
     if not make_room(states, (layer + 1) * words):
-        return OUT_OF_BUDGET
+        return OVER_BUDGET
     for word in range(words):
         states.keys[layer * words + word] = forward.cells_left[word] = 0
     states.fewest[layer], states.most[layer], states.count = 0, 0, layer + 1
@@ -82,15 +82,14 @@ def _build_layers(forward: Forward, first_group: int, words: int) -> int:
         size = groups.size[group]
         most_edges = (next_layer - layer) * (size + 1)
         if not make_room(states, max((max(states.edges, next_layer) + most_edges) * words, forward.end_term)):
-            return OUT_OF_BUDGET
+            return OVER_BUDGET
         # A clue that starts here records the group's mines, so then no two edges can lead to one state.
         # Nor can two edges from a single state.
-        forward.buckets = (
-            0 if _prepare(forward, group, words) or next_layer - layer == 1 else 2 * most_edges + SPARE_BUCKETS
-        )
-        forward.serial -= next_layer + most_edges
+        all_distinct = _prepare(forward, group, words) or next_layer - layer == 1
+        forward.buckets = 0 if all_distinct else 2 * most_edges + SPARE_BUCKETS
+        forward.generation -= next_layer + most_edges
         if not _branch(forward, layer, size, words) or halted(states.monitor):
-            return OUT_OF_BUDGET
+            return OVER_BUDGET
         states.layer_start[step + 1], layer = states.edges, next_layer
     return layer
 
@@ -158,14 +157,14 @@ def _first_alike(forward: Forward, fresh: int, words: int) -> int:
     for word in range(words):
         digest = wrapping_multiply(digest ^ keys[fresh * words + word], _GOLDEN)
     bucket = shift_right(digest, 32) * forward.buckets >> 32
-    while table[bucket] - forward.serial < fresh:
-        found, differs = table[bucket] - forward.serial, 0
+    while table[bucket] - forward.generation < fresh:
+        found, differs = table[bucket] - forward.generation, 0
         for word in range(words):
             differs |= keys[found * words + word] ^ keys[fresh * words + word]
         if not differs:
             return int(found)
         bucket = bucket + 1 if bucket + 1 < forward.buckets else 0
-    table[bucket] = forward.serial + fresh
+    table[bucket] = forward.generation + fresh
     return fresh
 
 

@@ -11,16 +11,8 @@ from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import NOTHING, ONE, Wide, Wides, add, divide, multiply, plain_product, scaled
-from minebatch.player.counting.components import (
-    COUNTED,
-    IMPOSSIBLE,
-    OVER_BUDGET,
-    Components,
-    chance_from,
-    clear_backward,
-    count_backward,
-    finish_stage,
-)
+from minebatch.player.counting import COUNTED, IMPOSSIBLE, OVER_BUDGET
+from minebatch.player.counting.components import Components, chance_from, clear_backward, count_backward, finish_stage
 from minebatch.player.counting.layers import States, make_room, must_stop
 from minebatch.player.stages import JOINING
 

@@ -3,21 +3,14 @@
 import numpy as np
 
 from minebatch.board.position import HIDDEN
-from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
+from minebatch.kernel.bits import count_members, lowest_bit, without_lowest
 from minebatch.kernel.buffer import Int32s, Int64s
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor
 from minebatch.kernel.struct import Struct
-from minebatch.player.counting.components import (
-    COUNTED,
-    IMPOSSIBLE,
-    OVER_BUDGET,
-    Components,
-    add_component,
-    keep_only,
-    weigh_alone,
-)
+from minebatch.player.counting import COUNTED, IMPOSSIBLE, OVER_BUDGET
+from minebatch.player.counting.components import Components, add_component, keep_only, weigh_alone
 from minebatch.player.counting.groups import Groups, is_gathered
 from minebatch.player.counting.join import Join, is_fixed, join_apart, join_members
 from minebatch.player.counting.layers import weigh_fillings
@@ -55,20 +48,12 @@ def prove(prover: Prover) -> int:
     near its area.
     """
     prover.parts.timed, prover.proof_count, outcome = True, 0, COUNTED
-    if count_clues(prover.known) > SHORT_FRONTIER:
+    if count_members(prover.known.active) > SHORT_FRONTIER:
         count_each(prover, prover.known.changed)
     if not prover.proof_count:
         outcome = count_all(prover)
     prover.parts.timed = False
     return COUNTED if prover.proof_count else outcome
-
-
-@inline
-def count_clues(known: Knowledge) -> int:
-    clues = 0
-    for word in short_range(0, len(known.active)):
-        clues += count_bits(known.active[word])
-    return clues
 
 
 @kernel
@@ -79,7 +64,7 @@ def count_all(prover: Prover) -> int:
     """
     known, parts, has_total = prover.known, prover.parts, prover.known.mines != NO_TOTAL
     begin_pass(prover, EVEN if has_total else known.density)
-    outcome, clue, ungathered = COUNTED, _next_ungathered(parts.groups, known.active, 0), count_clues(known)
+    outcome, clue, ungathered = COUNTED, _next_ungathered(parts.groups, known.active, 0), count_members(known.active)
     while outcome == COUNTED and clue != NO_CELL:
         outcome, prover.culprit = add_component(parts, clue, has_total), clue
         ungathered -= parts.groups.component_clues

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from minebatch.kernel.bits import count_members
 from minebatch.kernel.buffer import UInt32s, aligned_zeros
 from minebatch.kernel.formula import Plane
 from minebatch.kernel.jit import inline, kernel
@@ -9,8 +10,8 @@ from minebatch.kernel.loops import short_range
 from minebatch.kernel.plane import ROWS, any_cell, count_cells, load, store
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import ONE, plain_product
-from minebatch.player.counting import components, prover as proving
-from minebatch.player.counting.components import COUNTED, add_component, chance_from, finish_stage
+from minebatch.player.counting import COUNTED, components, prover as proving
+from minebatch.player.counting.components import add_component, chance_from, finish_stage
 from minebatch.player.counting.layers import make_room
 from minebatch.player.counting.prover import EVEN, SHORT_FRONTIER, Prover
 from minebatch.player.counting.trials import FAIR_COINS, NONE, Trials, fill_frontier
@@ -39,7 +40,7 @@ def prove_by_trials(shortcut: Shortcut) -> int:
     join's total counts each layout as often as the trials repeat it.
     """
     prover, known, trials = shortcut.prover, shortcut.prover.known, shortcut.trials
-    if proving.count_clues(known) > SHORT_FRONTIER or known.mines == NO_TOTAL:
+    if count_members(known.active) > SHORT_FRONTIER or known.mines == NO_TOTAL:
         return 0
     prover.parts.timed, cells = True, fill_frontier(trials)
     finish_stage(prover.parts, TRYING, cells)

@@ -16,7 +16,8 @@ from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import ONE, Wides, divide, plain_product
-from minebatch.player.counting.components import COUNTED, add_component, keep_only, weigh_alone
+from minebatch.player.counting import COUNTED
+from minebatch.player.counting.components import add_component, keep_only, weigh_alone
 from minebatch.player.counting.groups import is_gathered
 from minebatch.player.counting.join import is_fixed, join_members
 from minebatch.player.counting.prover import Prover

@@ -17,11 +17,11 @@ from minebatch.kernel.wide import ONE, plain_product
 from minebatch.player.counting.join import is_fixed
 from minebatch.player.counting.prover import count_all
 from minebatch.player.counting.what_if import WhatIf, note_position
-from minebatch.player.guessing.endgame import UNKNOWN, Endgame, search, take_region
 from minebatch.player.guessing.features import describe_position
 from minebatch.player.guessing.lookahead import Lookahead, best_candidate, choose_candidates
+from minebatch.player.guessing.perfect import UNKNOWN, most_wins
 from minebatch.player.guessing.prospects import Survey, survey_position
-from minebatch.player.guessing.region import Region, holds, list_layouts, mask_around
+from minebatch.player.guessing.region import Region, holds, list_layouts, mask_around, prepare_search
 from minebatch.player.guessing.simple import guess_safest, safest_cell
 from minebatch.player.guessing.terrain import Terrain
 from minebatch.player.guessing.traps import Traps, list_traps, weigh_traps
@@ -42,7 +42,6 @@ class Best(Struct):
     monitor: Monitor
     what_if: WhatIf
     region: Region
-    endgame: Endgame
     traps: Traps
     ahead: Lookahead
     endgame_layouts: int  # search in full from this many down
@@ -54,8 +53,7 @@ class Best(Struct):
 
     def __init__(self, player: PlayerView) -> None:
         self.player, self.monitor, self.what_if = player, player.prover.monitor, WhatIf(player.prover)
-        self.region = Region(self.what_if)
-        self.endgame, self.traps = Endgame(self.region), Traps(self.what_if, Survey(player.known, player.prover.join))
+        self.region, self.traps = Region(self.what_if), Traps(self.what_if, Survey(player.known, player.prover.join))
         self.ahead = Lookahead(Terrain(self.traps, player.chances))
         self.endgame_layouts, self.endgame_work = ENDGAME_LAYOUTS, ENDGAME_WORK
         self.keys = np.zeros(_REMEMBERED, np.int64)
@@ -131,11 +129,11 @@ def list_endgame(best: Best, most_layouts: int) -> bool:
 
 @kernel
 def _search_region(best: Best) -> int:
-    take_region(best.endgame)
+    prepare_search(best.region)
     lap(best.monitor, LISTING, best.region.layout_count)
-    wins = search(best.endgame, best.endgame_work)
-    lap(best.monitor, SEARCHING, best.endgame_work - best.endgame.work_left)
-    return NO_CELL if wins == UNKNOWN else best.region.cells[best.endgame.best_bit]
+    wins = most_wins(best.region.search, 0, best.endgame_work)
+    lap(best.monitor, SEARCHING, best.endgame_work - best.region.search.work_left)
+    return NO_CELL if wins == UNKNOWN else best.region.cells[best.region.search.best_bit]
 
 
 @inline
@@ -147,9 +145,8 @@ def _solve_sealed_part(best: Best) -> int:
         layouts = plain_product(parts.states.forward[parts.states.base[parts.end[part]] + mines], ONE)
         if not is_fixed(parts, part) or layouts > best.endgame_layouts + 0.5:
             continue
-        if (layouts < 2.5 or _is_walled_in(best.what_if, part)) and list_layouts(
-            best.region, part, part + 1, False, mines
-        ):
+        may_be_sealed = layouts < 2.5 or _is_walled_in(best.what_if, part)
+        if may_be_sealed and list_layouts(best.region, part, part + 1, False, mines):
             cell = _search_region(best) if layouts > 2.5 or _looks_alike_from_outside(best.region) else NO_CELL
             if cell != NO_CELL:
                 return cell

@@ -17,7 +17,7 @@ from minebatch.player.counting.what_if import INTERIOR
 from minebatch.player.guessing.network import FEATURES, Input, Singles
 from minebatch.player.guessing.terrain import KINDS, SHORE, Terrain
 from minebatch.player.guessing.traps import threat
-from minebatch.player.knowledge import MINE, OFF_BOARD, Knowledge
+from minebatch.player.knowledge import MINE, OFF_BOARD
 
 SHORTLIST = 5  # the next moves of each sort, safe and risky, whose prospects are worked out
 SAFE_LIST, RISKY_LIST = 0, SHORTLIST + 1  # where each list begins
@@ -27,12 +27,12 @@ class Features(Struct):
     terrain: Terrain
     values: Singles  # by `Input`
     # Of the real position:
-    doubt: float  # the logarithm of its layouts
+    entropy: float  # the natural logarithm of its number of layouts
     interior: int
     interior_chance: float
     strict_threats: float
     loose_threats: float
-    sealed: float  # these four are the sums of `sum_coming_guesses`
+    sealed: float  # these four are the sums of `sum_forced_risks`
     nearly_sealed: float
     alike: float
     nearly_alike: float
@@ -54,10 +54,10 @@ class Features(Struct):
 def describe_position(features: Features) -> None:
     """Note what all the candidates share. `list_traps` must come first."""
     join = features.terrain.traps.survey.join
-    features.doubt = logarithm(join.total[0])
+    features.entropy = logarithm(join.total[0])
     features.interior, features.interior_chance = join.interior, join.interior_chance
     features.strict_threats, features.loose_threats, _ = sum_threats(features)
-    features.sealed, features.nearly_sealed, features.alike, features.nearly_alike = sum_coming_guesses(features)
+    features.sealed, features.nearly_sealed, features.alike, features.nearly_alike = sum_forced_risks(features)
 
 
 @kernel
@@ -66,7 +66,7 @@ def describe_candidate(features: Features, cell: int) -> None:
     known, island, risk = traps.survey.known, terrain.island[cell], terrain.chances[cell]
     features.cell, values, cells, fresh = cell, features.values, terrain.cells[island], terrain.fresh_cells[island]
     values[Input.UNDECIDED] = math.log(min(known.undecided, 500))
-    values[Input.DOUBT] = math.log(min(features.doubt, 250.0))
+    values[Input.ENTROPY] = math.log(min(features.entropy, 250.0))
     values[Input.DENSITY] = min(known.mines_left / known.undecided, 0.5)
     values[Input.MINES_RUN_OUT] = 1 / (1 + known.mines_left)
     values[Input.INTERIOR_RUNS_OUT] = 1 / (1 + features.interior)
@@ -145,7 +145,7 @@ def sum_threats(features: Features) -> tuple[float, float, float]:
 
 
 @kernel
-def sum_coming_guesses(features: Features) -> tuple[float, float, float, float]:
+def sum_forced_risks(features: Features) -> tuple[float, float, float, float]:
     """Sum the guesses that look bound to come: in components with no shore or little, and between like cells."""
     survey = features.terrain.traps.survey
     join, parts, groups = survey.join, survey.join.parts, survey.join.parts.groups
@@ -162,11 +162,3 @@ def sum_coming_guesses(features: Features) -> tuple[float, float, float, float]:
         if lowest < 1:
             sealed, nearly = sealed + lowest * (shore == 0), nearly + lowest / (1 + shore / 3)
     return sealed, nearly, alike, nearly_alike
-
-
-@inline
-def is_beside(known: Knowledge, cell: int, other: int) -> bool:
-    beside = False
-    for direction in range(8):
-        beside |= known.neighbours[8 * cell + direction] == other
-    return beside

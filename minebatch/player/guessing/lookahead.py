@@ -12,12 +12,12 @@ from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, halted, lap
 from minebatch.kernel.struct import Struct
 from minebatch.player.counting.what_if import INTERIOR, WhatIf, recount, suppose_opened, take_back, weigh
-from minebatch.player.guessing.features import Features, describe_candidate, is_beside
+from minebatch.player.guessing.features import Features, describe_candidate
 from minebatch.player.guessing.network import Network, take_candidate, worth
 from minebatch.player.guessing.outcomes import describe_outcome
 from minebatch.player.guessing.prospects import DEAD, FRESH
 from minebatch.player.guessing.terrain import Terrain, map_terrain
-from minebatch.player.knowledge import NO_CELL
+from minebatch.player.knowledge import NO_CELL, is_beside
 from minebatch.player.stages import CANDIDATES, CLUES_WEIGHED, FEATURES_FOUND, NETWORK
 
 NO_SCORE = -1.0
@@ -144,9 +144,8 @@ def chance_of_progress(ahead: Lookahead, cell: int) -> float:
         chance = weigh(ahead.what_if, outcome)
         proves = join.interior > 0 and join.interior_chance == 0
         for member in short_range(0, join.member_count):
-            for group in short_range(
-                parts.first_group[join.members[member]], parts.first_group[join.members[member] + 1]
-            ):
+            part = join.members[member]
+            for group in short_range(parts.first_group[part], parts.first_group[part + 1]):
                 proves |= groups.chance[group] == 0
         progress += chance * proves
     undo_try(ahead, cell)

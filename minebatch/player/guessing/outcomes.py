@@ -5,18 +5,11 @@ import math
 from minebatch.board.position import HIDDEN
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
-from minebatch.player.guessing.features import (
-    RISKY_LIST,
-    SAFE_LIST,
-    SHORTLIST,
-    Features,
-    is_beside,
-    sum_coming_guesses,
-    sum_threats,
-)
+from minebatch.player.guessing.features import RISKY_LIST, SAFE_LIST, SHORTLIST, Features, sum_forced_risks, sum_threats
 from minebatch.player.guessing.network import GUESS_FEATURES, NEXT_GUESSES, Input
 from minebatch.player.guessing.prospects import DEAD, FRESH, PROSPECT_WORTH, chance_of, prospect
 from minebatch.player.guessing.terrain import KINDS, SHORE
+from minebatch.player.knowledge import is_beside
 
 
 @kernel
@@ -27,7 +20,7 @@ def describe_outcome(features: Features, chance_if_safe: float) -> None:
     for direction in range(8):
         clue += survey.chances[survey.known.neighbours[8 * features.cell + direction]]
     values[Input.SURPRISE] = min(-math.log(chance_if_safe), 5.0)
-    values[Input.DOUBT_LEFT] = 1 / max(features.doubt + math.log(chance_if_safe), 1.0)
+    values[Input.ENTROPY_LEFT] = 1 / max(features.entropy + math.log(chance_if_safe), 1.0)
     values[Input.CLUE], values[Input.IS_ZERO] = clue, clue == 0
     values[Input.SAFE_AROUND] = survey.room[features.cell] - clue
     denser = survey.interior_chance - features.interior_chance
@@ -35,7 +28,7 @@ def describe_outcome(features: Features, chance_if_safe: float) -> None:
     strict, loose, values[Input.WORST_THREAT] = sum_threats(features)
     values[Input.STRICT_THREATS] = _within(strict - features.strict_threats, 1.0)
     values[Input.LOOSE_THREATS] = _within(loose - features.loose_threats, 1.0)
-    sealed, nearly_sealed, alike, nearly_alike = sum_coming_guesses(features)
+    sealed, nearly_sealed, alike, nearly_alike = sum_forced_risks(features)
     values[Input.SEALED] = _within(sealed - features.sealed, 2.0)
     values[Input.NEARLY_SEALED] = _within(nearly_sealed - features.nearly_sealed, 2.0)
     values[Input.ALIKE] = _within(alike - features.alike, 2.0)
@@ -54,7 +47,7 @@ def _scan(features: Features) -> None:
     terrain, survey = features.terrain, features.terrain.traps.survey
     join, parts, groups = survey.join, survey.join.parts, survey.join.parts.groups
     island, values = terrain.island[features.cell], features.values
-    safe = safe_elsewhere = mines = doubtful = inner_halves = outer_halves = 0
+    safe = safe_elsewhere = mines = uncertain = inner_halves = outer_halves = 0
     nearly_safe = gained = lost = 0.0
     for kind in range(KINDS):
         features.spreads[kind] = 0.0
@@ -78,7 +71,7 @@ def _scan(features: Features) -> None:
                 elif chance == 1:
                     mines += 1
                 else:
-                    safe, doubtful = safe + (chance == 0), doubtful + (chance > 0)
+                    safe, uncertain = safe + (chance == 0), uncertain + (chance > 0)
                     nearly_safe += max(0.1 - chance, 0.0) * (chance > 0)
                     gained += max(min(before, 0.25) - chance, 0.0) * (chance > 0)
                     lost += max(chance - max(before, 0.6), 0.0)
@@ -88,7 +81,7 @@ def _scan(features: Features) -> None:
     for kind in range(KINDS):
         values[Input.SPREAD + kind] = _within(features.spreads[kind], 2.0)
     values[Input.PROVED_SAFE], values[Input.SAFE_ELSEWHERE] = min(safe, 8), min(safe_elsewhere, 2)
-    values[Input.PROVED_MINES], values[Input.DOUBT_RUNS_OUT] = min(mines, 5), 1 / (1 + doubtful)
+    values[Input.PROVED_MINES], values[Input.UNCERTAIN_RUN_OUT] = min(mines, 5), 1 / (1 + uncertain)
     values[Input.INNER_HALVES] = _within(1.0 * inner_halves, 8.0)
     values[Input.OUTER_HALVES] = _within(1.0 * outer_halves, 8.0)
     values[Input.NEARLY_SAFE] = min(nearly_safe, 0.5)

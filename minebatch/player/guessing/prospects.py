@@ -9,7 +9,7 @@ from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.player.counting.join import Join
-from minebatch.player.knowledge import Around, Knowledge, sum_around
+from minebatch.player.knowledge import Around, Knowledge
 
 FRESH = -1.0  # stands for the chance of a cell that touches no clue, so that all of those can change at once
 DEAD = -0.3  # the prospect of a cell that can show only one clue
@@ -58,7 +58,7 @@ def _count_around(survey: Survey, limit: float, counts: Int8s) -> None:
     chances, marks, sums = survey.chances, survey.around.marks, survey.around.sums
     for cell in range(len(counts)):
         marks[cell] = (chances[cell] != 0) & (chances[cell] < limit)
-    sum_around(survey.around)
+    survey.around.sum_marks()
     for cell in range(len(counts)):
         counts[cell] = sums[cell]
 

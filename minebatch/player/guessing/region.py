@@ -1,17 +1,17 @@
-"""Listing every layout of a small region, as a 64-bit mask with a bit for each of its cells."""
+"""Listing every layout of a small region for the search for perfect play, as a mask with a bit for each cell."""
 
 import numpy as np
 
 from minebatch.board.position import HIDDEN
-from minebatch.kernel.bits import count_bits, lowest_bit, shift_right, without_lowest
+from minebatch.kernel.bits import count_bits, lowest_bit, scramble, shift_right, without_lowest
 from minebatch.kernel.buffer import Int8s, Int32s, Int64s
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.player.counting.what_if import INTERIOR, WhatIf
+from minebatch.player.guessing.perfect import LEAST_SLOTS, MAX_CELLS, Search, prepare
 from minebatch.player.knowledge import look_around
 
-MAX_CELLS = 64
 MAX_LAYOUTS = 20_000
 _MAX_TRIES = 50 * MAX_LAYOUTS  # partial layouts, some of which lead nowhere
 
@@ -28,6 +28,7 @@ class Region(Struct):
     layouts: Int64s
     layout_count: int
     tries: int
+    search: Search  # It reads `layouts`, and knows a cell by its bit.
 
     def __init__(self, what_if: WhatIf) -> None:
         self.what_if = what_if
@@ -35,7 +36,8 @@ class Region(Struct):
         self.bit_of = np.zeros(what_if.known.cells + 1, np.int8)
         self.fewest_after, self.most_after = np.zeros(MAX_CELLS, np.int64), np.zeros(MAX_CELLS, np.int64)
         self.clue_masks, self.clue_lefts = np.zeros(8 * MAX_CELLS, np.int64), np.zeros(8 * MAX_CELLS, np.int64)
-        self.layouts = np.empty(MAX_LAYOUTS, np.int64)
+        self.layouts, memory = np.empty(MAX_LAYOUTS, np.int64), np.zeros(2 * LEAST_SLOTS, np.int64)
+        self.search = Search(what_if.prover.monitor, self.layouts, memory, MAX_CELLS * MAX_LAYOUTS)
 
 
 @kernel
@@ -68,6 +70,19 @@ def list_layouts(region: Region, first_part: int, end_part: int, with_interior: 
         region.clue_masks[place] = mask_around(region, clue) if watching else 0
         region.clue_lefts[place] = what_if.known.left[clue] if watching else 0
     return _extend(region, 0, 0, mines) == 1
+
+
+@kernel
+def prepare_search(region: Region) -> None:
+    """Make the search ready for the layouts that `list_layouts` has listed."""
+    search = region.search
+    for bit in short_range(0, region.count):
+        search.around[bit] = mask_around(region, region.cells[bit])
+    for number in short_range(0, region.layout_count):
+        search.hashes[number] = scramble(number + 1)
+    search.count = region.layout_count
+    search.salt += LEAST_SLOTS  # A move must not depend on what earlier searches have left in the memory.
+    prepare(search)
 
 
 @inline

@@ -104,11 +104,11 @@ def _has_a_witness(shapes: Shapes) -> bool:
     for place in short_range(0, 8 * shapes.count):
         near = known.neighbours[8 * shapes.cells[place >> 3] + (place & 7)]
         if known.seen[near] == HIDDEN and not _holds(shapes, near) and chances[near] < 1:
-            in_doubt = 0
+            uncertain = 0
             for direction in short_range(0, 8):
                 touched = known.neighbours[8 * near + direction]
-                in_doubt += _holds(shapes, touched) and 0 < chances[touched] < 1
-            if in_doubt == 1:
+                uncertain += _holds(shapes, touched) and 0 < chances[touched] < 1
+            if uncertain == 1:
                 return True
             shapes.beside_masks[min(shapes.beside, len(shapes.beside_masks) - 1)] = _mask_around(shapes, near)
             shapes.beside += 1

@@ -6,7 +6,7 @@ from minebatch.board.position import HIDDEN
 from minebatch.kernel.bits import count_bits
 from minebatch.kernel.jit import kernel
 from minebatch.kernel.loops import short_range
-from minebatch.player.knowledge import NO_CELL, Around, look_around, next_marked, sum_around
+from minebatch.player.knowledge import NO_CELL, Around, look_around
 from minebatch.player.strategies import RANDOM, SAFEST
 from minebatch.player.view import PlayerView, find_chances
 
@@ -66,7 +66,7 @@ def safest_cell(player: PlayerView) -> int:
 def _mark_undecided(around: Around) -> None:
     for cell in range(around.known.cells):
         around.marks[cell] = around.known.seen[cell] == HIDDEN
-    sum_around(around)
+    around.sum_marks()
 
 
 @kernel
@@ -81,4 +81,4 @@ def _most_telling(around: Around) -> int:
         best = min(best, np.int8(ranks[cell]))
     for cell in range(len(ranks)):
         marks[cell] &= ranks[cell] == best
-    return next_marked(around, 0)
+    return around.next_marked(0)

@@ -13,10 +13,10 @@ from minebatch.kernel.buffer import Floats, Int8s, Int32s
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
-from minebatch.player.counting.chances import write_chances
 from minebatch.player.counting.what_if import WhatIf, recount, suppose, take_back, weigh
 from minebatch.player.guessing.prospects import FRESH, Survey, chance_of
 from minebatch.player.knowledge import MINE, NO_CELL, OFF_BOARD
+from minebatch.player.view import write_chances
 
 # The cells after a trap's top left one, each as a step in a direction from an earlier one. The trap's own come
 # first, mine and safe by turns. Then come its witnesses, which could tell.

@@ -11,13 +11,12 @@ from minebatch.kernel.jit import inline
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import halted
 from minebatch.kernel.struct import Struct
-from minebatch.player.counting.chances import write_proved
-from minebatch.player.counting.components import COUNTED, IMPOSSIBLE
+from minebatch.player.counting import COUNTED, IMPOSSIBLE
 from minebatch.player.counting.prover import count_all, count_each
 from minebatch.player.knowledge import MINE, NO_DENSITY, NO_TOTAL
 from minebatch.player.own_functions import AnswerError, Answers, Custom
 from minebatch.player.rules.deduction import NOT_FOUND, Deduction, note_cell
-from minebatch.player.view import PlayerView, find_chances
+from minebatch.player.view import PlayerView, find_chances, write_proved
 from minebatch.wording import named
 
 _SAFE, _MINE = 1, 2  # the bits of a cell in `Custom.claims` and `Custom.proved`

@@ -4,7 +4,7 @@ from minebatch.kernel.calls import DO_NOTHING, Routine, call
 from minebatch.kernel.jit import inline
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
-from minebatch.player.counting.components import COUNTED
+from minebatch.player.counting import COUNTED
 from minebatch.player.counting.prover import count_all, prove
 from minebatch.player.counting.shortcut import Shortcut, prove_by_trials
 from minebatch.player.ladder import DEFAULT_BUDGET

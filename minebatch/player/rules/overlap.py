@@ -5,7 +5,7 @@ from typing import Any
 from minebatch.player.knowledge import Knowledge
 from minebatch.player.rules.deduction import Deduction
 from minebatch.player.rules.pairs import TwoClues, pair_sweeps
-from minebatch.player.rules.rule import BaseRule, Found, Sweep
+from minebatch.player.rules.rule import BaseRule, Found, PlaneSweep
 from minebatch.player.words import name_indices, needs
 from minebatch.wording import counted
 
@@ -13,7 +13,7 @@ from minebatch.wording import counted
 class Overlap(BaseRule):
     name, covers, sweeps_stage = "overlap", "subtraction", "pair sweeps"
 
-    def sweeps(self) -> list[Sweep]:
+    def sweeps(self) -> list[PlaneSweep]:
         """P's own cells hold no mine and Q's no safe cell, or the reverse. With one side empty, this is subtraction."""
         return pair_sweeps(lambda p, q: ~((p.has_mine | q.has_safe) & (p.has_safe | q.has_mine)))
 

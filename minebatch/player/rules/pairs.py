@@ -14,7 +14,7 @@ from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.struct import Struct
 from minebatch.player.rules.deduction import NOT_FOUND, Deduction, note_around
 from minebatch.player.rules.planes import CLUES, SPAN, UNDECIDED_MINES, UNDECIDED_SAFE, any_in, moved_to
-from minebatch.player.rules.rule import Sweep
+from minebatch.player.rules.rule import PlaneSweep
 
 # Each two clues are met once, with Q to the right of P or straight below it.
 # Clues side by side take a quarter of the work and make most of the finds, so they have a sweep of their own.
@@ -33,7 +33,7 @@ class Own(NamedTuple):
     has_safe: Plane
 
 
-def pair_sweeps(decides: Callable[[Own, Own], Plane]) -> list[Sweep]:
+def pair_sweeps(decides: Callable[[Own, Own], Plane]) -> list[PlaneSweep]:
     """Decide the own cells of both clues, wherever `decides` says so of P's and Q's."""
 
     def own(rows: list[Cell], cols: list[Cell]) -> Own:
@@ -43,14 +43,14 @@ def pair_sweeps(decides: Callable[[Own, Own], Plane]) -> list[Sweep]:
 
         return Own(has(UNDECIDED_MINES), has(UNDECIDED_SAFE))
 
-    def sweep(offsets: list[Cell]) -> Sweep:
+    def sweep(offsets: list[Cell]) -> PlaneSweep:
         rows, cols = [], []
         for offset in offsets:
             of_p, of_q = _own_strips((0, 0), offset), _own_strips(offset, (0, 0))
             fired = CLUES & CLUES.at(*offset) & decides(own(*of_p), own(*of_q))
             rows += [(fired, centre) for centre in of_p[0] + of_q[0]]
             cols += [(fired, centre) for centre in of_p[1] + of_q[1]]
-        return Sweep(any_in(moved_to(rows), [0], SPAN) | any_in(moved_to(cols), SPAN, [0]))
+        return PlaneSweep(any_in(moved_to(rows), [0], SPAN) | any_in(moved_to(cols), SPAN, [0]))
 
     return [sweep(_NEAR), sweep(_FAR)]
 

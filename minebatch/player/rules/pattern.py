@@ -13,7 +13,7 @@ from minebatch.errors import InputError
 from minebatch.kernel.formula import Plane, intersection, union
 from minebatch.player.rules.picture import Digit, Placing, digits_of, proved_by, rows_of, side_by_side, turns_of
 from minebatch.player.rules.planes import ALL_MINES, CLUES, UNDECIDED, moved_to
-from minebatch.player.rules.rule import BaseRule, Found, Sweep, checked_name
+from minebatch.player.rules.rule import BaseRule, Found, PlaneSweep, checked_name
 
 if TYPE_CHECKING:
     from minebatch.player.knowledge import Knowledge
@@ -94,18 +94,17 @@ class Pattern(BaseRule):
         for rows, turned in zip(turns_of(self._rows), turns_of(tuple(self.proves.split())), strict=True):
             top, left = (digits := digits_of(rows))[0].cell
             moved = tuple(digit._replace(cell=(digit.cell[0] - top, digit.cell[1] - left)) for digit in digits)
-            marks = [
-                ((row - top, col - left), mark) for row, line in enumerate(turned) for col, mark in enumerate(line)
-            ]
-            found.append(Placing(moved, tuple((cell, mark == "*") for cell, mark in marks if mark in "s*")))
+            marks = [(row, col, mark) for row, line in enumerate(turned) for col, mark in enumerate(line)]
+            proved = tuple(((row - top, col - left), mark == "*") for row, col, mark in marks if mark in "s*")
+            found.append(Placing(moved, proved))
         return list(dict.fromkeys(found))
 
-    def sweeps(self) -> list[Sweep]:
+    def sweeps(self) -> list[PlaneSweep]:
         marks = []
         for digits, proved in self.placings:
             fits = intersection(_fits(digit).at(*digit.cell) for digit in digits)
             marks += [(fits, cell) for cell, _ in proved]
-        return [Sweep(moved_to(marks))]
+        return [PlaneSweep(moved_to(marks))]
 
     def finder(self, deduction: "Deduction", player: Any) -> Any:
         from minebatch.player.rules.matching import Matcher  # Drawing a pattern should not wait for numba.

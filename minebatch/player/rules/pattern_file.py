@@ -32,9 +32,8 @@ def _blocks(text: str) -> list[list[str]]:
     for line in text.splitlines():
         if line.lstrip().startswith("#") and not re.fullmatch(rf"[#{MARKS}]*[{MARKS}][#{MARKS}]*", line.strip()):
             continue  # A row that uses # as a mark is no comment, and is refused.
-        waits_for_rows = (
-            len(blocks[-1]) == 1 and _is_name(blocks[-1][0], "") and not blocks[-1][0].partition(":")[2].strip()
-        )
+        last = blocks[-1]
+        waits_for_rows = len(last) == 1 and _is_name(last[0], "") and not last[0].partition(":")[2].strip()
         if ":" in line or not (line.strip() or waits_for_rows):
             blocks.append([])
         blocks[-1] += [line] if line.strip() else []

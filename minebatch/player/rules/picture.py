@@ -49,9 +49,8 @@ def digits_of(rows: Rows) -> list[Digit]:
     marks = {(row, col): mark for row, line in enumerate(rows) for col, mark in enumerate(line)}
 
     def directions(row: int, col: int) -> int:
-        return sum(
-            (marks.get((row + down, col + across)) == "?") << bit for bit, (down, across) in enumerate(DIRECTIONS)
-        )
+        beside = [marks.get((row + down, col + across)) for down, across in DIRECTIONS]
+        return sum(1 << bit for bit, mark in enumerate(beside) if mark == "?")
 
     return [Digit(cell, int(mark), directions(*cell)) for cell, mark in marks.items() if mark.isdigit()]
 

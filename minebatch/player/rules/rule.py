@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 TAKEN_NAMES = (*RUNGS, *ADDITIONS, "start", "guess")  # A step's `rule` may be any of these.
 
 
-class Sweep(NamedTuple):
+class PlaneSweep(NamedTuple):
     """Every instance of a rule at once, as a formula over the planes of planes.py."""
 
     decided: Plane  # it may also hold cells that were decided before
@@ -56,7 +56,7 @@ class BaseRule:
         """The name under which profilers show the code of its sweeps."""
         return f"{type(self).__module__.removeprefix('minebatch.')}.{type(self).__name__}.sweeps"
 
-    def sweeps(self) -> list[Sweep]:
+    def sweeps(self) -> list[PlaneSweep]:
         """Give the rule's form on planes, cheapest first. With none, it runs on clues whenever the planes are stuck."""
         return []
 

@@ -8,7 +8,7 @@ from minebatch.kernel.struct import Struct
 from minebatch.player.knowledge import Knowledge
 from minebatch.player.rules.deduction import NOT_FOUND, Deduction, note_around
 from minebatch.player.rules.planes import CLUES, UNDECIDED_MINES, UNDECIDED_SAFE, near
-from minebatch.player.rules.rule import BaseRule, Found, Sweep
+from minebatch.player.rules.rule import BaseRule, Found, PlaneSweep
 from minebatch.player.words import needs
 from minebatch.wording import counted
 
@@ -34,9 +34,9 @@ class OneClue(Struct):
 class Saturation(BaseRule):
     name, covers, finishes = "saturation", "zero", True
 
-    def sweeps(self) -> list[Sweep]:
+    def sweeps(self) -> list[PlaneSweep]:
         """A clue needs no more where no mine around it is undecided, and needs them all where no safe cell is."""
-        return [Sweep(CLUES & ~(near(UNDECIDED_MINES) & near(UNDECIDED_SAFE)), is_flood=True)]
+        return [PlaneSweep(CLUES & ~(near(UNDECIDED_MINES) & near(UNDECIDED_SAFE)), is_flood=True)]
 
     def finder(self, deduction: Deduction, player: Any) -> OneClue:
         return OneClue(deduction, highest=8)

@@ -46,15 +46,13 @@ class Rules:
         name, plus, rest = rung.partition("+") if isinstance(rung, str) else ("", "", "")
         if name.strip().lower() not in RUNGS:
             shown = getattr(rung, "name", name or rung)
-            raise InputError(
-                f"unknown {named.rules} {shown!r}; choose from {', '.join(RUNGS)}, and join additions by +"
-            )
+            known = ", ".join(RUNGS)
+            raise InputError(f"unknown {named.rules} {shown!r}; choose from {known}, and join additions by +")
         given = list(islice(_additions_in([rest, *additions] if plus else additions), 10 * MOST_ADDITIONS))
         added = sorted(dict.fromkeys(given), key=lambda each: isinstance(each, Rule))
         if sum(isinstance(each, Pattern) for each in added) > MOST_ADDITIONS or len(added) > 2 * MOST_ADDITIONS:
-            raise InputError(
-                f"a set of rules takes at most {MOST_ADDITIONS} patterns, and {2 * MOST_ADDITIONS} additions"
-            )
+            most = f"{MOST_ADDITIONS} patterns, and {2 * MOST_ADDITIONS} additions"
+            raise InputError(f"a set of rules takes at most {most}")
         vars(self).update(rung=name.strip().lower(), additions=tuple(added))
         for twice in [name for place, name in enumerate(self.names) if name in self.names[:place]][:1]:
             raise InputError(f"two rules in one set are both named {twice!r}; name them apart")
@@ -182,10 +180,8 @@ def _additions_in_text(text: str) -> Iterator[Addition]:
         elif "?" in name:
             yield Pattern(parts[0])
         else:
-            known = ", ".join([*ADDITIONS, *PICTURES])
-            raise InputError(
-                f"unknown addition {parts[0]!r} in {named.rules}, and no file has that name; choose from {known}"
-            )
+            fault = f"unknown addition {parts[0]!r} in {named.rules}, and no file has that name"
+            raise InputError(f"{fault}; choose from {', '.join([*ADDITIONS, *PICTURES])}")
         del parts[: end or 1]
 
 

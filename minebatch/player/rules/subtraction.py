@@ -6,7 +6,7 @@ from minebatch.kernel.formula import Plane
 from minebatch.player.knowledge import Knowledge
 from minebatch.player.rules.deduction import Deduction
 from minebatch.player.rules.pairs import Own, TwoClues, pair_sweeps
-from minebatch.player.rules.rule import BaseRule, Found, Sweep
+from minebatch.player.rules.rule import BaseRule, Found, PlaneSweep
 from minebatch.player.words import name_indices, needs
 from minebatch.wording import counted
 
@@ -14,7 +14,7 @@ from minebatch.wording import counted
 class Subtraction(BaseRule):
     name, sweeps_stage = "subtraction", "pair sweeps"
 
-    def sweeps(self) -> list[Sweep]:
+    def sweeps(self) -> list[PlaneSweep]:
         """One clue has no undecided cells of its own, and the other's are all of one kind."""
 
         def decides(p: Own, q: Own) -> Plane:

@@ -9,6 +9,7 @@ from minebatch.kernel.struct import Struct
 from minebatch.player.knowledge import NO_TOTAL, Knowledge
 from minebatch.player.rules.deduction import NOT_FOUND, Deduction, note_cell
 from minebatch.player.rules.rule import BaseRule, Found, Looks
+from minebatch.player.words import mines_to_place
 from minebatch.wording import counted
 
 
@@ -36,5 +37,4 @@ class Total(BaseRule):
         return MinesLeft(deduction)
 
     def sentence(self, known: Knowledge, found: Found) -> str:
-        left = f"{known.mines} - {known.mines - known.mines_left} known = {counted(known.mines_left, 'mine')}"
-        return f"{left} to place in {counted(known.undecided, 'undecided cell')}"
+        return f"{mines_to_place(known)} in {counted(known.undecided, 'undecided cell')}"

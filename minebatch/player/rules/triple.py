@@ -45,9 +45,8 @@ class ThreeClues(Struct):
 
     def __init__(self, deduction: Deduction) -> None:
         self.deduction, self.near, known = deduction, TwoClues(deduction, True), deduction.known
-        self.cells_of = _cell_sets(
-            *(min(side, _SIDE) if known.wraps else _SIDE for side in (known.height, known.width))
-        )
+        rounds = (min(side, _SIDE) if known.wraps else _SIDE for side in (known.height, known.width))
+        self.cells_of = _cell_sets(*rounds)
         self.other_clue, self.other_cells, self.other_left = np.zeros((3, _PLACES + 1), np.int64)
         self.questions, self.answers = np.zeros((2, _REMEMBERED), np.int64)
 

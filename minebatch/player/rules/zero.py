@@ -5,7 +5,7 @@ from typing import Any
 from minebatch.player.knowledge import Knowledge
 from minebatch.player.rules.deduction import Deduction
 from minebatch.player.rules.planes import ALL_MINES, CLUES, near
-from minebatch.player.rules.rule import BaseRule, Found, Sweep
+from minebatch.player.rules.rule import BaseRule, Found, PlaneSweep
 from minebatch.player.rules.saturation import OneClue
 from minebatch.player.words import name_clue
 
@@ -13,8 +13,8 @@ from minebatch.player.words import name_clue
 class Zero(BaseRule):
     name = "zero"
 
-    def sweeps(self) -> list[Sweep]:
-        return [Sweep(CLUES & ~near(ALL_MINES), is_flood=True)]
+    def sweeps(self) -> list[PlaneSweep]:
+        return [PlaneSweep(CLUES & ~near(ALL_MINES), is_flood=True)]
 
     def finder(self, deduction: Deduction, player: Any) -> OneClue:
         return OneClue(deduction, highest=0)

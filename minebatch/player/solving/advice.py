@@ -10,12 +10,12 @@ from minebatch.board.position import HIDDEN
 from minebatch.kernel.buffer import Floats
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
-from minebatch.player.counting.components import COUNTED
+from minebatch.player.counting import COUNTED
 from minebatch.player.counting.what_if import note_position
 from minebatch.player.guessing.best import Best, find_traps, guess_best, list_endgame
-from minebatch.player.guessing.endgame import UNKNOWN, search, take_region, wins_after
 from minebatch.player.guessing.lookahead import MAX_CANDIDATES, chance_of_progress, choose_candidates, score_cell
-from minebatch.player.guessing.region import MAX_CELLS, MAX_LAYOUTS
+from minebatch.player.guessing.perfect import MAX_CELLS, UNKNOWN, most_wins, most_wins_after
+from minebatch.player.guessing.region import MAX_LAYOUTS, prepare_search
 from minebatch.player.guessing.simple import guess_safest
 from minebatch.player.knowledge import NO_TOTAL
 from minebatch.player.solving.solver import Solver, count, solve_positions
@@ -74,7 +74,7 @@ class Move(_MoveFields):
         return self
 
 
-class _Fields(NamedTuple):
+class _AdviceFields(NamedTuple):
     cell: Cell
     risk: float
     safest: Cell
@@ -82,7 +82,7 @@ class _Fields(NamedTuple):
     win_chance: float | None  # as in a `Move`
 
 
-class Advice(_Fields):
+class Advice(_AdviceFields):
     """The guess to make, beside the safest one. The risks are exact chances of a mine.
 
     The guess is the one that `best` makes, unless a search to the end finds one that wins more.
@@ -195,34 +195,33 @@ def _ranked(best: Best, played: int, asked: int | None = None) -> list[Move]:
     if not wins and merits[played] < max(merits.values()):  # a forced move leads, whatever its score
         merits[played] = np.inf
     ranks = {cell: 1 + sum(other > merit for other in merits.values()) for cell, merit in merits.items()}
-    return [
-        Move(divmod(cell, known.width), float(chances[cell]), progress.get(cell), wins.get(cell), ranks[cell]).lacking(
-            cause
-        )
+    moves = [
+        Move(divmod(cell, known.width), float(chances[cell]), progress.get(cell), wins.get(cell), ranks[cell])
         for cell in sorted(ranks, key=lambda cell: (ranks[cell], cell != played, chances[cell].round(12), cell))
     ]
+    return [move.lacking(cause) for move in moves]
 
 
 def _win_chances(best: Best, played: int, rivals: list[int], asked: int | None) -> dict[int, float]:
     """Give the win chances of a perfect move and of as many others as the search affords; none if it cannot finish."""
-    endgame = best.endgame
-    take_region(endgame)
-    most = search(endgame, _MOVE_WORK)
+    region, search = best.region, best.region.search
+    prepare_search(region)
+    most = most_wins(search, 0, _MOVE_WORK)
     if most == UNKNOWN:
         return {}
-    wins = {int(best.region.cells[endgame.best_bit]): most}
+    wins = {int(region.cells[search.best_bit]): most}
 
     def search_each(cells: list[int], work: int) -> None:
         for cell in cells:
             if cell not in wins:
-                won = wins_after(endgame, cell, work)
+                won = most_wins_after(search, int(region.bit_of[cell]), work)
                 if won == UNKNOWN:
-                    take_region(endgame)  # A search that was cut short has left false entries in its memory.
+                    prepare_search(region)  # A search that was cut short has left false entries in its memory.
                     return
-                wins[cell], work = won, endgame.work_left
+                wins[cell], work = won, search.work_left
 
     search_each([played], _MOVE_WORK)
     search_each(rivals, _RIVALS_WORK)
     if asked is not None:  # It comes last, so that asking about a move cannot change the others' figures.
         search_each([asked], _MOVE_WORK)
-    return {cell: won / best.region.layout_count for cell, won in wins.items()}
+    return {cell: won / region.layout_count for cell, won in wins.items()}

@@ -10,13 +10,13 @@ from functools import cache
 
 import numpy as np
 
-from minebatch.player.counting.components import COUNTED
+from minebatch.player.counting import COUNTED
 from minebatch.player.counting.prover import count_all, count_each
 from minebatch.player.knowledge import NO_TOTAL
 from minebatch.player.solving.solver import Solver
 from minebatch.player.solving.task import frontier_totals
 from minebatch.player.steps import Step
-from minebatch.player.words import cells_at, indices_around, name_indices, needs
+from minebatch.player.words import cells_at, indices_around, mines_to_place, name_indices, needs
 from minebatch.wording import counted
 
 _SETS_TRIED = 6000
@@ -101,9 +101,8 @@ class ClueSets:
         sets, tried = dict.fromkeys(seeds), 0
         while sets and (tried := tried + len(sets)) <= _SETS_TRIED:
             yield sets
-            sets = {
-                some | {new}: None for some in sets for clue in some for new in self.beside(clue) if new not in some
-            }
+            grown = (some | {new} for some in sets for clue in some for new in self.beside(clue) if new not in some)
+            sets = dict.fromkeys(grown)
 
     def _needed(self, target: int) -> list[int]:
         """Drop each clue that the proof can do without, the farthest first, while the work allows."""
@@ -128,20 +127,17 @@ class ClueSets:
 
     def _clue_reason(self, clues: list[int]) -> str:
         known, parts = self.solver.known, self.solver.prover.parts
-        sums = [
-            f"{needs(known, clue)} in {name_indices(known, self.undecided(clue))}" for clue in clues[:_MOST_SPELT_OUT]
-        ]
-        if len(clues) > _MOST_SPELT_OUT:
-            sums.append(f"and so on for {name_indices(known, clues[_MOST_SPELT_OUT:])}")
+        spelt_out, rest = clues[:_MOST_SPELT_OUT], clues[_MOST_SPELT_OUT:]
+        sums = [f"{needs(known, clue)} in {name_indices(known, self.undecided(clue))}" for clue in spelt_out]
+        if rest:
+            sums.append(f"and so on for {name_indices(known, rest)}")
         is_whole = parts.count and parts.groups.component_clues == len(clues)  # else the search for fewer was cut short
         ways = parts.states.forward[parts.states.base[parts.end[0]]] if is_whole else None
         return f"{'; '.join(sums)}. {_agree(ways, 'way')} to meet these {len(clues)} clues at once"
 
     def _total_reason(self, clues: list[int]) -> str:
         known, join, totals = self.solver.known, self.solver.prover.join, frontier_totals(self.solver)
-        reason = (
-            f"{known.mines} - {known.mines - known.mines_left} known = {counted(known.mines_left, 'mine')} to place"
-        )
+        reason = mines_to_place(known)
         if clues:
             span = totals[0] if len(totals) == 1 else f"{totals[0]} to {totals[-1]}"
             reason += f"; the undecided cells beside {name_indices(known, clues)} need {span}"

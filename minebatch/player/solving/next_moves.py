@@ -10,7 +10,7 @@ from minebatch.kernel.jit import kernel
 from minebatch.kernel.monitor import halted
 from minebatch.kernel.pool import borrowed
 from minebatch.kernel.struct import Struct
-from minebatch.player.counting.components import COUNTED
+from minebatch.player.counting import COUNTED
 from minebatch.player.guessing.best import Best, guess_best
 from minebatch.player.guessing.simple import guess_safest
 from minebatch.player.knowledge import NO_CELL, SAFE

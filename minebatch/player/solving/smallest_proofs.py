@@ -43,7 +43,6 @@ class ProofFinder(Struct):
         self.clues = np.empty(3 * (1 + 24 + 276) * geometry.cells, np.int32)  # A clue has 24 others near it.
         finders = [built_in(name).finder(self.solver.clues.deduction, None) for name in _BY_SIZE]
         self.listers = Routines([Routine(_list_proofs, finder, ProofFinder) for finder in finders])
-        self._width, self._wraps = geometry.width, geometry.wraps
 
     def proofs(self, before: Int8s, after: Int8s) -> list[Proof]:
         """Give each proof once, however many cells it proves. A cell that takes the mine total has none."""
@@ -61,8 +60,7 @@ class ProofFinder(Struct):
 
     def _drawn(self, clues: Collection[int]) -> Proof:
         known, ordered = self.solver.known, sorted(clues)
-        cells = [divmod(clue, self._width) for clue in ordered]
-        cells = side_by_side(known, cells) if self._wraps else cells
+        cells = side_by_side(known, [divmod(clue, known.width) for clue in ordered])
         top, left = cells[0]
         return tuple(
             (row - top, col - left, known.left.item(clue), known.unknown.item(clue))
@@ -95,9 +93,8 @@ def _list_proofs(finder: Any, proofs: ProofFinder) -> int:
                 wanted[deduction.proofs[place] >> 1], is_wanted = _MET, True
         if is_wanted:
             for place in range(3):
-                proofs.clues[3 * proofs.count + place] = (
-                    deduction.clues[place] if place < deduction.clue_count else NO_CELL
-                )
+                used = deduction.clues[place] if place < deduction.clue_count else NO_CELL
+                proofs.clues[3 * proofs.count + place] = used
             proofs.count += 1
         if first == NOT_FOUND + 1:
             clue = next_active(deduction.known, clue + 1)

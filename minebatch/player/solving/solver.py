@@ -4,30 +4,19 @@ import numpy as np
 
 from minebatch.board.geometry import Geometry
 from minebatch.board.position import FLAGGED, HIDDEN
+from minebatch.kernel.bits import count_members
 from minebatch.kernel.buffer import Floats, Int8s, Int64s
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.monitor import Monitor, halted
 from minebatch.kernel.struct import Struct
-from minebatch.player.counting.chances import write_chances, write_proved
-from minebatch.player.counting.components import COUNTED, IMPOSSIBLE, OVER_BUDGET
+from minebatch.player.counting import COUNTED, IMPOSSIBLE, OVER_BUDGET
 from minebatch.player.counting.prover import Prover, count_all, count_each
 from minebatch.player.deducing import Clues, accept, decide, find_next, learn_clue, restart
-from minebatch.player.knowledge import (
-    MINE,
-    NO_CELL,
-    NO_DENSITY,
-    NO_TOTAL,
-    SAFE,
-    Around,
-    Knowledge,
-    count_marked,
-    next_marked,
-    sum_around,
-)
+from minebatch.player.knowledge import MINE, NO_CELL, NO_DENSITY, NO_TOTAL, SAFE, Around, Knowledge
 from minebatch.player.rules.rule import BaseRule
 from minebatch.player.rules.sets import OVERLAP, SATURATION, Rules
-from minebatch.player.view import PlayerView
+from minebatch.player.view import PlayerView, write_chances, write_proved
 
 _ONE_CLUE_RULES = len(SATURATION.names)
 
@@ -51,31 +40,31 @@ class Loader(Struct):
 @kernel
 def load(loader: Loader, views: Int8s, offset: int, total: int, trust_flags: bool, find_mines: bool) -> None:
     """Take in a view. With `find_mines`, a clue that equals its unopened neighbours makes them mines at once."""
-    known, marks, sums, unopened = loader.clues.known, loader.around.marks, loader.around.sums, loader.unopened
-    cells = known.cells
+    known, around, unopened = loader.clues.known, loader.around, loader.unopened
+    cells, marks, sums = known.cells, around.marks, around.sums
     restart(loader.clues, total)
     for cell in range(cells):
         marks[cell] = views[offset + cell] < 0
-    hidden = count_marked(loader.around)
-    sum_around(loader.around)
+    hidden = count_members(around.mark_words)
+    around.sum_marks()
     for cell in range(cells):
         unopened[cell], marks[cell] = sums[cell], find_mines & (views[offset + cell] == sums[cell])
-    sum_around(loader.around)
+    around.sum_marks()
     for cell in range(cells):
         shown = views[offset + cell]
         is_mine = (shown < 0) & ((sums[cell] > 0) | (trust_flags & (shown == FLAGGED)))
         marks[cell], known.seen[cell] = is_mine, MINE if is_mine else max(shown, HIDDEN)
-    mines = count_marked(loader.around)
+    mines = count_members(around.mark_words)
     known.undecided, known.mines_left = hidden - mines, total - mines
     # A clue needs the engine unless its unopened neighbours and its known mines both match it.
-    sum_around(loader.around)
+    around.sum_marks()
     for cell in range(cells):
         shown = views[offset + cell]
         marks[cell] = (shown >= 0) & ((shown != unopened[cell]) | (shown != sums[cell]))
-    clue = next_marked(loader.around, 0)
+    clue = around.next_marked(0)
     while clue != NO_CELL:
         learn_clue(loader.clues, clue, views[offset + clue])
-        clue = next_marked(loader.around, clue + 1)
+        clue = around.next_marked(clue + 1)
 
 
 class Solver(Struct):

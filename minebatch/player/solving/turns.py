@@ -13,7 +13,7 @@ from minebatch.errors import InputError
 from minebatch.kernel.buffer import Floats, Int8s, Int64s
 from minebatch.kernel.halt import Halt, new_halt
 from minebatch.kernel.pool import borrowed
-from minebatch.player.counting.components import COUNTED
+from minebatch.player.counting import COUNTED
 from minebatch.player.knowledge import NO_CELL, NO_DENSITY
 from minebatch.player.rules.sets import EXACT
 from minebatch.player.solving.solver import Puzzles, Solver, solve_positions
@@ -106,10 +106,8 @@ def ask(policy: Policy, turns: Turns, boards: Int64s) -> Int64s:
         error.add_note(f"raised by {who} on a batch of {count:,}, from board {boards[0]} to board {boards[-1]}")
         raise
     if cells.dtype.kind not in "iu" or cells.shape != (count,):
-        raise InputError(
-            f"{who} gave {cells.dtype} of shape {cells.shape} for a batch of {count:,} from board {boards[0]}; "
-            "it must give an integer for each game, row * width + col"
-        )
+        given = f"{cells.dtype} of shape {cells.shape} for a batch of {count:,} from board {boards[0]}"
+        raise InputError(f"{who} gave {given}; it must give an integer for each game, row * width + col")
     for at in np.flatnonzero((cells < NO_CELL) | (cells >= height * width))[:1]:
         raise InputError(f"{who} chose cell {cells[at]} on board {boards[at]}, which is off the {width}x{height} board")
     cells = cells.astype(np.int64)

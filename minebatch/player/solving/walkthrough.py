@@ -7,7 +7,7 @@ from typing import Any
 from minebatch.errors import InputError
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.worklist import pop, waiting
-from minebatch.player.counting.components import IMPOSSIBLE
+from minebatch.player.counting import IMPOSSIBLE
 from minebatch.player.deducing import accept, find_next, learn_clue
 from minebatch.player.knowledge import NO_CELL
 from minebatch.player.solving.exact_steps import exact_step, simplest_count

@@ -115,7 +115,7 @@ class RoundCount(Tally):
 
 def _sums_of(played: Played) -> Sums:
     """Add up each count, its square and the boards that have it, by the rule's place; and count the pictures."""
-    sums: Sums = Sums(n=played.totals[0].n, over_budget=played.totals[0].over_budget)
+    sums: Sums = Sums(n=played.totals[0]["n"], over_budget=played.totals[0]["over_budget"])
     if played.rounds is None:  # The run was halted.
         return sums
     for name in COUNTED:

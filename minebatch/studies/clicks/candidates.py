@@ -6,7 +6,7 @@ from minebatch.kernel.bits import count_bits
 from minebatch.kernel.buffer import Floats, Int8s, Int32s, Int64s
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.struct import Struct
-from minebatch.studies.clicks.units import LONE, MINE, RIM, Units, nearby
+from minebatch.studies.clicks.units import LONE, MINE, RIM, Units, is_on_rim, nearby, share_opening
 
 _SLOPES = (0, 0.4, -0.4, 0.8, -0.8, 0.2, -0.2, 0.6, -0.6, 1.1, -1.1)  # of lines that sweep along the long side
 _WORK_A_TRIAL = 1e6  # so much work ahead is worth trying one more slope
@@ -37,16 +37,6 @@ class Candidates(Struct):
         self.place, self.trial, self.order, self.straddling = np.zeros((4, cells), np.int32)
         self.units, self.weight, self.work = units, np.zeros(cells, np.int8), np.exp(0.25 * np.arange(256))
         self.joining, self.linked, self.covered = np.zeros((3, 2 * _FURTHEST_MOVE + 2), np.int64)
-
-
-@inline
-def rims(units: Units, cell: int, opening: int) -> bool:
-    return opening != 0 and (units.opening[cell] == opening or units.other_opening[cell] == opening)
-
-
-@inline
-def share_opening(units: Units, cell: int, other: int) -> bool:
-    return rims(units, cell, units.opening[other]) or rims(units, cell, units.other_opening[other])
 
 
 @kernel
@@ -92,13 +82,13 @@ def _is_needless(found: Candidates, clue: int) -> bool:
         saved += units.kind[near] == MINE and span_around(found, near, clue)[1] == DROPPED
         if near == clue or found.place[near] == DROPPED:
             continue
-        linked, covered = 0, rims(units, near, units.opening[clue]) << 9
+        linked, covered = 0, is_on_rim(units, near, units.opening[clue]) << 9
         for other in range(9):
             gap = abs(nearby(clue, other, stride) - near)
             touches = gap <= 1 or abs(gap - stride) <= 1
             covered |= touches << other
             linked |= (touches or share_opening(units, near, nearby(clue, other, stride))) << other
-        found.covered[direction] = covered | rims(units, near, units.other_opening[clue]) << 10
+        found.covered[direction] = covered | is_on_rim(units, near, units.other_opening[clue]) << 10
         found.linked[direction], neighbours = linked, neighbours | 1 << direction
     return _worst_loss(found, neighbours, own_units) <= saved
 

@@ -15,15 +15,8 @@ from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, halted
 from minebatch.kernel.struct import Struct
-from minebatch.studies.clicks.candidates import (
-    DROPPED,
-    Candidates,
-    find_candidates,
-    order_candidates,
-    share_opening,
-    span_around,
-)
-from minebatch.studies.clicks.units import LONE, MINE, Units, nearby
+from minebatch.studies.clicks.candidates import DROPPED, Candidates, find_candidates, order_candidates, span_around
+from minebatch.studies.clicks.units import LONE, MINE, Units, nearby, share_opening
 
 UNKNOWN = -1
 _MOST_CHAINS = 24
@@ -31,7 +24,7 @@ _RANKS = 4096
 _STEPS_A_CELL = 5000  # choosing and ordering the candidates takes about as long as this many comparisons
 
 
-class States(Struct):
+class ChordStates(Struct):
     """Ways to decide the candidates so far, each with all that matters of it to those that are left."""
 
     count: int
@@ -58,13 +51,13 @@ class Bits(Struct):
         self.of = np.zeros(things, np.int64)
 
 
-class Search(Struct):
+class ClickSearch(Struct):
     found: Candidates
     monitor: Monitor
     budget: int
     steps_left: int  # a step compares two states
-    kept: States
-    made: States  # two for each kept state: without the chord, and with it
+    kept: ChordStates
+    made: ChordStates  # two for each kept state: without the chord, and with it
     saving_bits: Bits  # by cell
     link_bits: Bits  # by cell, and after the cells by opening
     lone_links: int  # the link bits that stand for lone clues
@@ -79,14 +72,14 @@ class Search(Struct):
         # Each kept state was compared with all those kept before it, so the budget bounds the memory too.
         cells, room = len(units.kind), math.isqrt(2 * budget) + 2
         self.found, self.monitor, self.budget = Candidates(units), Monitor(), budget
-        self.kept, self.made = States(room), States(2 * room)
+        self.kept, self.made = ChordStates(room), ChordStates(2 * room)
         self.saving_bits, self.link_bits, self.last_of_opening = Bits(cells), Bits(2 * cells), np.zeros(cells, np.int32)
         self.rank_ends, self.ranked = np.zeros(_RANKS + 1, np.int32), np.empty(2 * room, np.int32)
         self.chords, self.earlier = np.empty((2, room * (math.isqrt(cells) + 1) + cells), np.int32)
 
 
 @kernel
-def fewest_clicks(search: Search) -> int:
+def fewest_clicks(search: ClickSearch) -> int:
     """Give the fewest clicks, which the first kept state has; or UNKNOWN, past the budget or for too wide a sweep."""
     found, units, kept = search.found, search.found.units, search.kept
     search.steps_left = search.budget - _STEPS_A_CELL * len(units.kind)
@@ -119,7 +112,7 @@ def _bit(bits: Bits, thing: int) -> int:
 
 
 @kernel
-def _decide(search: Search, place: int) -> bool:
+def _decide(search: ClickSearch, place: int) -> bool:
     """Make each kept state with and without a chord on this candidate. False if a state has no room for all that."""
     found, units, kept, made = search.found, search.found.units, search.kept, search.made
     clue, saving_bits, link_bits = found.order[place], search.saving_bits, search.link_bits
@@ -167,7 +160,7 @@ def _decide(search: Search, place: int) -> bool:
 
 
 @inline
-def _add_chain(states: States, state: int, chain: int) -> None:
+def _add_chain(states: ChordStates, state: int, chain: int) -> None:
     if chain:
         at = state * _MOST_CHAINS + states.chain_count[state]
         while at > state * _MOST_CHAINS and states.chains[at - 1] > chain:
@@ -178,13 +171,13 @@ def _add_chain(states: States, state: int, chain: int) -> None:
 
 
 @inline
-def _rank(states: States, state: int) -> int:
+def _rank(states: ChordStates, state: int) -> int:
     """Lower for a state that may match another: the cheaper, or else the one with more to offer."""
     return int(128 * states.cost[state] - count_bits(states.savings[state]) - count_bits(states.reach[state]))
 
 
 @kernel
-def _prune(search: Search, clue: int) -> bool:
+def _prune(search: ClickSearch, clue: int) -> bool:
     """Keep the states that none of a lower rank matches. False once the budget is spent."""
     kept, made, ends = search.kept, search.made, search.rank_ends
     lowest = highest = _rank(made, 0)
@@ -221,7 +214,7 @@ def _prune(search: Search, clue: int) -> bool:
 
 
 @inline
-def _is_matched(search: Search, state: int) -> bool:
+def _is_matched(search: ClickSearch, state: int) -> bool:
     """Give whether a kept state costs no more, even with a click for each saving and link that only this one has."""
     kept, made = search.kept, search.made
     cost, savings, paid_links = made.cost[state], made.savings[state], made.reach[state] & ~search.lone_links
@@ -239,7 +232,7 @@ def _is_matched(search: Search, state: int) -> bool:
 
 
 @inline
-def _links_cost_at_most(search: Search, state: int, rival: int, lead: int) -> bool:
+def _links_cost_at_most(search: ClickSearch, state: int, rival: int, lead: int) -> bool:
     """Each chain of the rival's may stand in for one of this state's, and several may share that work.
 
     A link to a lone clue that the rival has not reached is free: if that clue is chorded, the rival gains the unit.

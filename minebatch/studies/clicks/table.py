@@ -17,7 +17,7 @@ from minebatch.kernel.struct import Struct
 from minebatch.machine import require_memory
 from minebatch.player.ladder import require_cell_by_cell
 from minebatch.run.driver import Workers, driving
-from minebatch.studies.clicks.search import UNKNOWN, Search, fewest_clicks
+from minebatch.studies.clicks.search import UNKNOWN, ClickSearch, fewest_clicks
 from minebatch.studies.clicks.units import LONE, ZERO, Units, find_units
 from minebatch.studies.clicks.zini import Greedy, zini
 
@@ -50,9 +50,9 @@ def _count(game: Greedy, counts: Counts, first: int, end: int) -> None:
         counts.zini[board], counts.human_zini[board] = zini(game, False), zini(game, True)
 
 
-def _tools(geometry: Geometry, budget: int | None) -> tuple[Greedy, Search | None]:
+def _tools(geometry: Geometry, budget: int | None) -> tuple[Greedy, ClickSearch | None]:
     units = Units(geometry)
-    return Greedy(units), Search(units, budget) if budget else None
+    return Greedy(units), ClickSearch(units, budget) if budget else None
 
 
 def clicks_table(boards: Boards, budget: int | None, with_moves: bool, workers: Workers) -> pd.DataFrame:
@@ -98,7 +98,7 @@ def units_opened(layout: NDArray[np.bool_], is_open: NDArray[np.bool_]) -> int:
     )
 
 
-def _best_chords(search: Search) -> set[Cell]:
+def _best_chords(search: ClickSearch) -> set[Cell]:
     chords, chord = set(), search.kept.last_chord[0]
     while chord:
         col, row = divmod(int(search.chords[chord]), search.found.units.stride)

@@ -45,6 +45,16 @@ def nearby(cell: int, direction: int, stride: int) -> int:
 
 
 @inline
+def is_on_rim(units: Units, cell: int, opening: int) -> bool:
+    return opening != 0 and (units.opening[cell] == opening or units.other_opening[cell] == opening)
+
+
+@inline
+def share_opening(units: Units, cell: int, other: int) -> bool:
+    return is_on_rim(units, cell, units.opening[other]) or is_on_rim(units, cell, units.other_opening[other])
+
+
+@inline
 def sum_marks(units: Units) -> None:
     """Add up the marks in each cell's 3x3."""
     marks, stride = units.marks, units.stride

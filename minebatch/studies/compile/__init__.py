@@ -33,7 +33,7 @@ def compile(asked: CompileOptions) -> Any:
     The code is for this kind of CPU and these versions of Python and numba. NUMBA_CACHE_DIR chooses the folder.
     With `assembly`, a function's name as `profile` prints it, give that function's assembly instead.
     """
-    from minebatch.kernel.compiler import cache, inspection, loader
+    from minebatch.kernel.compiler import cache, emit, loader
     from minebatch.kernel.plain import PLAIN
 
     if PLAIN:
@@ -47,7 +47,7 @@ def compile(asked: CompileOptions) -> Any:
         with warnings.catch_warnings(action="ignore"):
             for use in FIRST_USES:  # These load every kernel into this process.
                 use()
-        if listing := inspection.assembly_in(list(loader.loaded.values()), assembly):
+        if listing := emit.assembly_in(list(loader.loaded.values()), assembly):
             return listing
     raise InputError(f"no kernel is named {assembly!r}; give a function as `minebatch profile` prints it")
 

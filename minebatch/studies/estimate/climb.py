@@ -45,10 +45,8 @@ class Climb:
         log_shares, played = np.full(len(self.levels), np.nan), np.zeros(len(self.levels), np.int64)
         log_share, size, kept, is_stuck = 0.0, 1, 1.0, False
         offsets = np.random.Generator(np.random.SFC64([self.deal.seed, index]))
-        with (
-            workspace_for(self.deal.geometry, self.settings, Wanted.TOTALS, WALKERS) as workspace,
-            workspace.naming_faults(),
-        ):
+        borrowing = workspace_for(self.deal.geometry, self.settings, Wanted.TOTALS, WALKERS)
+        with borrowing as workspace, workspace.naming_faults():
             walkers = Walkers(workspace, halt, self.deal, WALKERS, self.deal.fingerprint, index)
             for place, level in enumerate(self.levels):
                 while walkers.mines < level and walkers.played < self.most_games and not (is_stuck or halt[0]):

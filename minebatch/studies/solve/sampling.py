@@ -12,7 +12,7 @@ from minebatch.errors import InputError
 from minebatch.formats.reading import read
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
-from minebatch.player.counting.components import COUNTED, IMPOSSIBLE
+from minebatch.player.counting import COUNTED, IMPOSSIBLE
 from minebatch.player.counting.sampling import Sampler, Samples, draw_layouts
 from minebatch.player.rules.sets import EXACT
 from minebatch.player.solving.solver import Solver, count, solve_positions

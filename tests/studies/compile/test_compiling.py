@@ -13,7 +13,7 @@ from hypothesis import given, strategies as st
 from samples import ROOT, run_python
 
 from minebatch.kernel import wide
-from minebatch.kernel.cpu import VECTOR_BITS
+from minebatch.kernel.vectors import VECTOR_BITS
 from minebatch.studies.compile.first_uses import FIRST_USES
 
 EDGE_RUNS = """
@@ -51,7 +51,7 @@ def test_no_kernel_leaves_its_buffers_and_a_generic_cpu_gives_the_same_results()
 
 LANE_RUNS = """
 import json, minebatch as mb
-from minebatch.kernel.cpu import VECTOR_BITS
+from minebatch.kernel.vectors import VECTOR_BITS
 found = [
     mb.play(mb.deal(size, density=0.17, n=3000), rules="subtraction").drop(columns="grade").sum().tolist()
     for size in ("30x16", "9x9", "3x20")

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import minebatch as mb
-from minebatch.game.results import Totals
+from minebatch.game.blocks import Totals
 from minebatch.intervals import Z
 from minebatch.player.ladder import RUNGS
 from minebatch.store.table import Key
@@ -46,7 +46,7 @@ def test_a_share_of_nothing_and_the_error_of_one_board_are_null():
 def test_sums_of_squares_past_64_bits_are_stored_exactly(tmp_path):
     n, opened, mines, out = 10**9 + 1, 15_000_001, 1_000_003, tmp_path / "summary.parquet"
     products = [opened, opened**2, mines, mines**2, mines, mines**2, opened * mines, mines**2]
-    sums = Sums(Totals(n, 0, *(n * product for product in products), 0, 0)._asdict())
+    sums = Sums(dict(zip(Totals._fields, [n, 0, *(n * product for product in products), 0, 0], strict=True)))
     key = Key(4096, 4096, mines, "zero", 0, 0, "overlap", "none", 0, 0, 0)
     TableFile(Summary(), out).store([summary_row(key._asdict() | {"density": 0.06}, sums)])
     pd.read_parquet(out).to_parquet(out)

@@ -1,41 +1,59 @@
-"""A vector of int64s. Code written for one int with the operators and `bits.py` also compiles for a vector."""
+"""Vectors as wide as the CPU's registers, read as lanes of 64 or of 32 bits. No result depends on that width.
+
+Code written for one int64 with the operators and `bits.py` also compiles for `WORDS`, a vector of them.
+"""
 
 import operator
 from typing import Any
 
 from llvmlite import ir
-from numba.core import types
+from numba.core import cgutils, types
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from minebatch.kernel.buffer import pointer_to
-from minebatch.kernel.cpu import VECTOR_BITS
 
-WORD_LANES = VECTOR_BITS // 64
-_VECTOR = ir.VectorType(ir.IntType(64), WORD_LANES)
-
-
-class _WordsType(types.Type):
-    pass
+CPU_FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
+VECTOR_BITS = 512 if "+avx512f" in CPU_FEATURES else 256  # LLVM cuts a vector up where the registers are narrower.
+WORD_LANES, VECTOR_LANES = VECTOR_BITS // 64, VECTOR_BITS // 32
+INT, LONG = ir.IntType(32), ir.IntType(64)
+_VECTOR = ir.VectorType(LONG, WORD_LANES)
 
 
-WORDS = _WordsType("Words")
+class VectorType(types.Type):
+    """numba's type for a value that kernels hold in vector registers. `shape` is its type in LLVM."""
+
+    def __init__(self, name: str, shape: Any) -> None:
+        self.shape = shape
+        super().__init__(name)
 
 
-@register_model(_WordsType)
-class _WordsModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, words: Any) -> None:
-        super().__init__(manager, words, _VECTOR)
+@register_model(VectorType)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: VectorType) -> None:
+        super().__init__(manager, kind, kind.shape)
+
+
+WORDS = VectorType("Words", _VECTOR)
+
+
+def call_llvm(builder: Any, name: str, result: Any, *args: Any) -> Any:
+    """Emit a call to one of LLVM's intrinsic functions, whose result has the type `result`."""
+    shape = ir.FunctionType(result, [arg.type for arg in args])
+    return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), args)
 
 
 def in_all_lanes(builder: Any, value: Any, vector: Any) -> Any:
     """Copy a value into every lane. A vector is left as it is."""
     if value.type == vector:
         return value
-    one = builder.insert_element(vector(None), value, ir.IntType(32)(0))
-    return builder.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), vector.count)(None))
+    one = builder.insert_element(vector(None), value, INT(0))
+    return builder.shuffle_vector(one, one, ir.VectorType(INT, vector.count)(None))
 
 
 def _define(operation: Any, instruction: str) -> None:
+    """Give kernels an operator between a vector and either a vector or an int."""
+
     def typer(left: Any, right: Any) -> Any:
         return WORDS(WORDS, WORDS if right == WORDS else types.int64) if left == WORDS else None
 
@@ -43,11 +61,11 @@ def _define(operation: Any, instruction: str) -> None:
         return getattr(builder, instruction)(args[0], in_all_lanes(builder, args[1], _VECTOR))
 
     type_callable(operation)(lambda _: typer)
-    lower_builtin(operation, _WordsType, types.Any)(build)
+    lower_builtin(operation, WORDS, types.Any)(build)
 
 
-for _names in [("and_", "and_"), ("or_", "or_"), ("xor", "xor"), ("lshift", "shl")]:
-    _define(getattr(operator, _names[0]), _names[1])
+for _pair in (operator.and_, "and_"), (operator.or_, "or_"), (operator.xor, "xor"), (operator.lshift, "shl"):
+    _define(*_pair)
 
 
 def _place(context: Any, builder: Any, args: Any) -> Any:
