@@ -14,7 +14,7 @@ class Clicks(Struct):
     """Openings are found from the runs of zeros in each row, which are numbered in reading order."""
 
     zeros: UInt32s  # laid out as a board of `Layouts`
-    lonely: UInt32s
+    lonely: UInt32s  # likewise, the cells that neither are nor touch a zero
     row_start: Int32s  # each row's first run
     parent: Int32s  # a union-find forest over the runs
     run_first: Int32s  # a run's first and last columns
@@ -53,7 +53,7 @@ def _far_from(layouts: Layouts, cells: UInt32s, first: int, far: UInt32s) -> int
 
 @kernel
 def _count_openings(clicks: Clicks, layouts: Layouts) -> int:
-    """Count the openings. Each run of zeros in a row is one, less one for each time that it joins another."""
+    """Count the openings, by union-find: they are the runs of zeros, less the joins that link two separate sets."""
     height, starts = layouts.height, clicks.row_start
     for row in range(height):
         starts[row + 1] = _list_runs(clicks, layouts, row, starts[row])

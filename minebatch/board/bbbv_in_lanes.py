@@ -16,7 +16,7 @@ from minebatch.kernel.struct import Struct
 from minebatch.kernel.transpose import bits_in_lanes, into_lanes
 from minebatch.kernel.vectors import VECTOR_LANES, WORD_LANES, copies_of, load_words, store_words, word_in
 
-_BOTH = 1 + (1 << 32)  # The arithmetic is on words of two lanes. The top bit of a lane stays clear, which parts them.
+_BOTH = 1 + (1 << 32)  # It copies a value into both lanes of a word. A lane's top bit stays clear, so no carry crosses.
 
 
 class BlockClicks(Struct):
@@ -27,7 +27,7 @@ class BlockClicks(Struct):
     # [row, lane], with one more row before the board and one after:
     mines: UInt32s
     zeros: UInt32s
-    outside: UInt32s  # the other cells, as far as they lead to a wall
+    outside: UInt32s  # the cells that are not zeros, and are linked to a wall through such cells
     # By lane:
     openings: UInt32s
     far_from_zeros: UInt32s
@@ -69,7 +69,7 @@ def _count_in_lanes(block: BlockClicks) -> None:
     for row in short_range(1, end):
         store_words(block.zeros, row * VECTOR_LANES, _far_from(block.mines, row, inside))
         store_words(block.outside, row * VECTOR_LANES, copies_of(0))
-    floods = 0  # They go down and up by turns, until one that is not the first changes nothing.
+    floods = 0  # Flood fills go down and up by turns, until one after the first changes nothing.
     while _flood(block, end - 1 if floods & 1 else 1, 1 - 2 * (floods & 1), inside) or not floods:
         floods += 1
     far = runs = shared_runs = islands = above = copies_of(0)
@@ -79,7 +79,7 @@ def _count_in_lanes(block: BlockClicks) -> None:
         runs, shared_runs = wrapping_add(runs, _runs(filled | above)), wrapping_add(shared_runs, _runs(above))
         islands, above = islands | filled ^ load_words(block.zeros, row * VECTOR_LANES), filled
     store_words(block.far_from_zeros, 0, far)
-    store_words(block.openings, 0, wrapping_add(runs, wrapping_add(shared_runs ^ -1, 1)))  # Their difference.
+    store_words(block.openings, 0, wrapping_add(runs, wrapping_add(shared_runs ^ -1, 1)))  # runs - shared_runs
     # On each side of an opening in an island lie a clue, its mine and one more clue: seven columns with the opening.
     for step in (1, 2, 3):
         islands = islands & islands << step
@@ -100,7 +100,7 @@ def _runs(cells: int) -> int:
 
 @inline
 def _flood(block: BlockClicks, first: int, step: int, inside: int) -> int:
-    """Spread `outside` through the cells that are no zeros, row by row from `first`. Gives 0 if nothing changes."""
+    """Spread `outside` through the cells that are not zeros, row by row from `first`. Gives 0 if nothing changes."""
     walls, changes = (1 | 1 << block.layouts.width - 1) * _BOTH, copies_of(0)
     wet = inside
     for turn in short_range(0, block.layouts.height):

@@ -27,10 +27,10 @@ class Boards:
     grade: NDArray[np.str_] | None = None  # the weakest rung that wins each board, where that is known
     seed: int | None = None  # of the run that dealt the boards
     topology: str = "square"
-    mine_chance: float | None = None  # each cell's, where mines were dealt independently
+    mine_chance: float | None = None  # of each cell, where mines were dealt independently
 
     def __post_init__(self) -> None:
-        # Kernels trust these, and check no index.
+        # Kernels check no index, so the shapes and the start cells are checked here.
         count, height, row_bytes = self.packed.shape
         if row_bytes != -(-self.width // 8) or self.starts.shape != (count, 2) or self.index.shape != (count,):
             raise InputError("the arrays of these Boards do not agree in shape; make them with Boards.from_layouts")

@@ -15,11 +15,11 @@ PLACEMENTS = ("fixed", "independent")
 @dataclass(frozen=True, slots=True)
 class Deal:
     geometry: Geometry
-    mines: int  # where they are independent, their rounded mean
+    mines: int  # where mines are independent, their mean number, rounded
     first_click: str
     start: Cell
     seed: int
-    mine_chance: float | None = None  # each cell's, where mines are independent
+    mine_chance: float | None = None  # of each cell, where mines are independent
 
     def __post_init__(self) -> None:
         self.geometry.require_start(self.start)

@@ -26,7 +26,7 @@ from minebatch.kernel.transpose import bits_in_lanes
 from minebatch.kernel.vectors import WORD_LANES, any_word, copies_of, if_equal, load_words, store_words, word_in
 
 _CHANCE_BITS = 40
-_ROUGH_BITS = 5  # enough where the count is corrected afterwards
+_ROUGH_BITS = 5  # of the chance: so few are enough where the count is corrected afterwards
 _ANY_COUNT = -1
 _DRAWS = 16  # made at a time, for the second step
 # The most pairs of words in a small board. Each draw visits them all, which pays only with the masks of AVX-512.
@@ -40,14 +40,14 @@ class Dealer(Struct):
     start_row: int
     start_col: int
     allowed: UInt32s  # the cells that may take a mine
-    room: int  # their number
-    marks: int  # or _ANY_COUNT
+    room: int  # the number of those cells
+    marks: int  # the number to make, or _ANY_COUNT
     marks_are_safe: bool
     scatter_chance: int  # a fraction of _CHANCE_BITS binary digits
     uneven_draws: int  # 2**32 modulo the cells: the draws to reject, so that no cell is favoured
-    moves_start_mine: bool
+    moves_start_mine: bool  # as under the first click xp
     pairs: Int64s  # [pair of words, lane], of small boards
-    lacking: Int64s  # marks, by lane
+    lacking: Int64s  # by lane: the marks yet to add, which is negative if there are too many
     draws: UInt32s  # [turn, lane]: a cell's bit, or 0 for a rejected draw, and then the place of its word
 
     def __init__(self, layouts: Layouts) -> None:
@@ -82,7 +82,7 @@ class Dealer(Struct):
 
 @kernel
 def deal_block(dealer: Dealer, place: int, count: int, first: int) -> int:
-    """Fill `count` boards from `place` on: with the run's from `first` on, or if that is -1, as `index` says."""
+    """Deal `count` boards from `place` on. Their indices start at `first`, or with -1, are read from `index`."""
     layouts = dealer.layouts
     index, mines, start_row, start_col = layouts.index, layouts.mines, layouts.start_row, layouts.start_col
     if first >= 0:
@@ -108,7 +108,7 @@ def deal_block(dealer: Dealer, place: int, count: int, first: int) -> int:
 
 @inline
 def _scattered(dealer: Dealer, pair: int, streams: Stream) -> tuple[int, Stream]:
-    """The first step, for one pair of words."""
+    """Take the first step, for one pair of words."""
     bits, chance = copies_of(0), dealer.scatter_chance
     if chance:
         # From the chance's last binary digit to its first: OR with fair bits makes p into (1 + p) / 2, AND p / 2.
@@ -129,7 +129,7 @@ def _write_pairs(layouts: Layouts, board: int, lanes: int, pair: int, bits: int)
 
 @inline
 def _draw_sizes(dealer: Dealer) -> tuple[int, int, int, int]:
-    """What `_drawn_cell` needs, read once. They are masked, so that LLVM knows a product of 32 bits by 32 will do."""
+    """Read what `_drawn_cell` needs. The masks tell LLVM that a product of 32 bits by 32 is enough."""
     layouts = dealer.layouts
     return layouts.height & 0xFFFF, layouts.width & 0xFFFF, 32 * layouts.stride & 0xFFFFF, 2**32 - dealer.uneven_draws
 
@@ -146,7 +146,7 @@ def _drawn_cell(draw: int, sizes: tuple[int, int, int, int]) -> tuple[int, int]:
 
 @inline
 def _mark_in_lanes(dealer: Dealer, board: int, pairs: int, streams: Stream) -> None:
-    """Both steps in the lanes, so that no branch depends on one board."""
+    """Take both steps in the lanes, so that no branch depends on one board."""
     cells, allowed, none = dealer.pairs, dealer.allowed, copies_of(0)
     counts = none
     for pair in short_range(0, pairs):
@@ -216,14 +216,14 @@ def _correct(dealer: Dealer, board: int, lanes: int, streams: Stream) -> None:
 
 @inline
 def _use_draws(dealer: Dealer, first: int, lane: int, lacking: int) -> int:
-    """Add marks, or remove them where fewer than none are lacking. Gives the number that still lack."""
-    # The same call twice, so that each way is compiled without a test for the other.
+    """Add marks, or remove them if `lacking` is negative. Give the number that are still lacking."""
+    # There are two calls, so that adding and removing are each compiled without a test for the other.
     return _flip(dealer, first, lane, lacking, 0) if lacking > 0 else -_flip(dealer, first, lane, -lacking, -1)
 
 
 @inline
 def _flip(dealer: Dealer, first: int, lane: int, wrong: int, marked: int) -> int:
-    """Flip drawn cells whose bit is that of `marked`, which is all ones or all zeros, until `wrong` have been."""
+    """Flip drawn cells whose bit is that of `marked`, which is all ones or all zeros, at most `wrong` times."""
     words, allowed, draws = dealer.layouts.words, dealer.allowed, dealer.draws
     for turn in range(_DRAWS):
         if not wrong:

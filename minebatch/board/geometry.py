@@ -22,7 +22,7 @@ MAX_SIDE = 4096
 Cell = tuple[int, int]  # (row, col), from 0
 TOPOLOGIES = ("square", "torus")
 DIRECTIONS = [(drow, dcol) for drow in (-1, 0, 1) for dcol in (-1, 0, 1) if drow or dcol]
-# From a clue to each other one with which it may share a neighbour.
+# The offsets from a clue to each other clue with which it may share a neighbour.
 PAIR_OFFSETS = [(drow, dcol) for drow in range(-2, 3) for dcol in range(-2, 3) if drow or dcol]
 
 

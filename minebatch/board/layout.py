@@ -9,7 +9,7 @@ from minebatch.kernel.jit import inline
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.vectors import WORD_LANES
 
-FIXED = -1.0
+FIXED = -1.0  # the `mine_chance` of boards that have a set number of mines
 FULL_WORD = 0xFFFFFFFF
 NO_INDEX = -1  # the index of a layout that is no board of a run or a file, so that an error gives it no number
 
@@ -22,15 +22,15 @@ class Layouts(Struct):
     wraps: bool
     stride: int
     pitch: int  # the words from one board to the next
-    on_board: UInt32s  # one board's worth
+    on_board: UInt32s  # laid out as one board, with a bit for every cell
     words: UInt32s  # a set bit is a mine
-    mine_chance: float  # each cell's, where mines are independent; or FIXED
+    mine_chance: float  # of each cell, where mines are independent; or FIXED
     room: int  # the boards that a block holds
     # By board:
     mines: Int64s
     start_row: Int64s
     start_col: Int64s
-    index: Int64s  # in its run
+    index: Int64s  # its number in its run, or NO_INDEX
 
     def __init__(self, geometry: Geometry, room: int) -> None:
         self.room = room
@@ -44,7 +44,7 @@ class Layouts(Struct):
         self.mines, self.start_row, self.start_col, self.index = np.zeros((4, room + WORD_LANES), np.int64)
 
     def new_words(self) -> UInt32s:
-        """Make a block's words, with spare ones: 16 rows can always be read at once, and a vector may waste a board."""
+        """Make a block's words, padded so that 16 rows can always be read and an unused lane can write a board."""
         spare = max(16 * self.stride, self.pitch * (self.stride == 1)) + 1
         return aligned_zeros(self.room * self.pitch + spare, np.uint32)
 
@@ -55,7 +55,7 @@ class Layouts(Struct):
 
 
 def block_room(geometry: Geometry) -> int:
-    """Give a block's boards: as many as stay in the CPU's cache with their games, and at least four to deal."""
+    """Give the number of boards in a block: as many as stay in the CPU's cache with their games, but at least four."""
     return min(2048, max(1, 2**13 // (geometry.height * -(-geometry.width // 32))) * 4)
 
 
@@ -83,7 +83,10 @@ def has_mine(layouts: Layouts, board: int, row: int, col: int) -> bool:
 
 @inline
 def with_sides(layouts: Layouts, words: UInt32s, first: int, row: int, column: int) -> int:
-    """Give a word of the board at `words[first]`, one bit up, between the cells beside it. `row` may be one past it."""
+    """Give a word of the board at `words[first]`, shifted left by one, with the cell on either side of it added.
+
+    `row` may be one past the top or the bottom of the board.
+    """
     if not 0 <= row < layouts.height:
         if not layouts.wraps:
             return 0

@@ -34,11 +34,14 @@ class Totals(Struct):
 
 
 class Stop(Struct):
-    """A block of games, as one list of rules leaves them. A pass over the boards has a stop for each list."""
+    """A block of games, as one list of rules leaves them.
+
+    Lists that extend one another share one pass over the boards: each has a stop, and goes on from the stop before.
+    """
 
     loop: Loop
     games: GameStates
-    start: Routine  # (games, count): it begins the games, or takes over earlier ones
+    start: Routine  # (games, count), which takes over earlier games; or nothing, to begin new ones
     ask_policy: Routine  # (count), or nothing: it gives whether any game goes on
     totals: Totals
 
@@ -49,7 +52,7 @@ class Stop(Struct):
 
 @kernel
 def play_games(stops: Routines, deal: Routine, monitor: Monitor, first: int, end: int, room: int) -> None:
-    """Play a run's boards, `room` at a time. Where `deal` is nothing, one block of layouts is there already."""
+    """Play a run's boards, `room` at a time. If `deal` is DO_NOTHING, the caller has filled the one block."""
     start_clock(monitor)
     for block in range(first, end, room):
         if halted(monitor):
@@ -76,7 +79,7 @@ def play_block(stop: Stop, count: int) -> int:
 
 @kernel
 def _take_over(earlier: GameStates, games: GameStates, count: int) -> int:
-    """Go on from where other games stand: those of the stop before, which had fewer rules, or a caller's."""
+    """Copy the state of earlier games, to go on from there. They are a caller's, or those of the stop before."""
     for word in range(count * games.layouts.pitch):
         games.hidden[word] = earlier.hidden[word]
     for board in short_range(0, count):

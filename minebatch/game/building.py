@@ -36,7 +36,7 @@ from minebatch.player.strategies import CUSTOM, Policy, Strategy
 from minebatch.player.view import GROUPS, PROOFS, TABLES, PlayerView
 
 MakeStrategy = Callable[[PlayerView], Routine]
-_READS = {"none": PROOFS, "random": PROOFS, "safest": GROUPS}
+_READS = {"none": PROOFS, "random": PROOFS, "safest": GROUPS}  # Any other strategy reads the TABLES of a count.
 
 
 class LoopBuilder:
@@ -66,7 +66,7 @@ class LoopBuilder:
         loop.keeps_cells = bool(batches or wanted & (Wanted.CELLS | Wanted.END_VIEWS))
         loop.together = loop.alone = loop.show = loop.choose = loop.count_round = DO_NOTHING
 
-        # The engine runs its own rules in whatever order is quickest. Rounds have an order, so there it runs none.
+        # An engine runs its rules in whatever order is quickest. Counted rounds need a set order, so then it gets none.
         self._on_planes, by_rounds = settings.engine == "vector" and fits_planes(geometry), Wanted.ROUNDS in wanted
         self._sweeps = sweeps_of(self.rules, geometry) if self._on_planes else []
         suited = {place: rule for place, rule in enumerate(self.rules) if self._suits_engine(rule)}
@@ -132,7 +132,7 @@ class LoopBuilder:
         loop.turns, loop.on_clues = Routines(turns), np.array([place in on_clues for place in places], np.int8)
         stages = [COUNTING if self.rules[place].name == "exact" else clues_stage(place) for place in places]
         loop.stages = np.array(stages, np.int64)
-        # Under `exact` a win leaves nothing to prove, rounds end with it, and a user's function is not asked after it.
+        # After a win, `exact` has nothing left to prove, no more rounds are counted, and no user's function is asked.
         loop.turns_after_win = 0 if loop.is_exact or Wanted.ROUNDS in self.wanted else len(turns) - len(self.customs)
 
     def _add_rounds(self, room: int) -> None:

@@ -1,4 +1,4 @@
-"""The clue engine facing a mine layer, behind the same methods as the vector engine."""
+"""The clue engine, joined to a layout that answers it with clues. It has the same methods as the vector engine."""
 
 import numpy as np
 
@@ -19,12 +19,12 @@ from minebatch.player.stages import OPENING, clues_stage
 class ClueEngine(Struct):
     clues: Clues
     monitor: Monitor
-    answers: Int8s  # the mine layer's, for each cell
+    answers: Int8s  # by cell: the clue that it shows when it is opened, or FLAGGED for a mine
     opened: int
     stages: Int64s  # by rule, in a profile
 
     def __init__(self, known: Knowledge, rules: dict[int, BaseRule], monitor: Monitor) -> None:
-        """The rules are given by their places among all that are played."""
+        """The keys of `rules` are the rules' places in the whole list that is played."""
         self.clues, self.monitor = Clues(known, [*rules.values()]), monitor
         self.answers = np.empty(known.cells, np.int8)
         self.stages = np.array([*map(clues_stage, rules)], np.int64)

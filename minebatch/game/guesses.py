@@ -22,13 +22,13 @@ from minebatch.player.stages import GUESSING
 from minebatch.player.strategies import Policy
 from minebatch.player.view import PlayerView
 
-_GUESS_STREAM = 0  # The dealer's streams have a fingerprint in its place.
+_GUESS_STREAM = 0  # the `purpose` of these random streams. For the dealer's, it is the deal's fingerprint
 
 
 class Guesser(Struct):
     player: PlayerView
     show: Routine
-    strategy: Routine  # It is given the player's view alone, and gives a cell or NO_CELL.
+    strategy: Routine  # The strategy sees only the player's view, and gives a cell or NO_CELL.
 
     def __init__(self, player: PlayerView, show: Routine, strategy: Routine) -> None:
         self.player, self.show, self.strategy = player, show, strategy
@@ -43,7 +43,7 @@ def ask_strategy(guesser: Guesser, games: GameStates, board: int) -> int:
 
 @kernel
 def _next_random(games: GameStates, board: int) -> float:
-    """Give the number in [0, 1) that goes with a game's next guess. Call it once for each."""
+    """Give the number in [0, 1) that goes with a game's next guess. Call this once for each guess."""
     streams, at = games.streams, 4 * board
     stream = streams[at], streams[at + 1], streams[at + 2], streams[at + 3]
     if not games.guesses[board]:
@@ -57,7 +57,7 @@ class Batches(Struct):
     monitor: Monitor
     choose: Callback
     count: int  # of the games in the block
-    begun: int  # how many of them the policy has been shown, or has had no need to be
+    begun: int  # the games that have entered a batch, or were passed over because they had ended
     chosen: Int64s  # by board: a guess that the loop has yet to make, or NO_CELL
 
     def __init__(self, policy: Policy, live: LiveGames, monitor: Monitor) -> None:

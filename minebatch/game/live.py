@@ -26,7 +26,7 @@ Bools = NDArray[np.bool_]
 
 
 class LiveGames:
-    """A batch of games. Kernels trust the `places` and `cells` that it takes to be contiguous int64, and in range."""
+    """A batch of games. All `places` and `cells` must be contiguous int64 and in range: kernels do not check."""
 
     def __init__(self, geometry: Geometry, settings: PlaySettings, room: int) -> None:
         self.geometry, self.settings, self.room = geometry, settings, room
@@ -54,7 +54,7 @@ class LiveGames:
         return live
 
     def copies(self, places: Int64s, settings: PlaySettings) -> "LiveGames":
-        """Copy some of the games. Under other settings, the rules have yet to see them."""
+        """Copy some of the games. If the settings differ, the copies count as moved, so the new rules run."""
         live = LiveGames(self.geometry, settings, len(places))
         live.states.copy_from(self.states, places, slice(None))
         if settings != self.settings:
@@ -181,7 +181,7 @@ def _move_cells(games: GameStates, places: Int64s, cells: Int64s, is_flag: bool)
 @kernel
 def _move_masks(games: GameStates, masks: Bools, is_flag: bool) -> None:
     for board in range(len(masks)):
-        for right in (False, True):
+        for right in (False, True):  # Wrong cells go first, so that a losing move decides nothing.
             if not _goes_on(games, board):
                 break
             for row in range(games.layouts.height):

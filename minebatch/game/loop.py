@@ -25,17 +25,17 @@ Engine = Windows | ClueEngine
 
 class Loop(Struct):
     monitor: Monitor
-    together: Routine  # (games, first, end), or nothing
-    alone: Routine  # (games, board), or nothing
+    together: Routine  # (games, first, end), which sweeps the games in lanes; or nothing
+    alone: Routine  # (games, board), which plays one game on an engine; or nothing
     board: int  # the place of the game that was last played alone
     use_total: bool
     keeps_cells: bool  # whether anyone reads a game's cells afterwards, or only its counts
     is_exact: bool
-    # The rules that the engine does not run by itself. It is stuck whenever one of these has its turn.
-    turns: Routines  # each gives whether it has found anything
-    turns_after_win: int  # how many of them go on proving mines once the game is won
-    on_clues: Int8s  # for each of them: whether it needs the player's knowledge, and leaves a deduction
-    stages: Int64s  # for each of them, in a profile
+    # The rules that the engine does not run by itself. They are tried in turn whenever the engine is stuck.
+    turns: Routines  # one for each such rule, which gives whether it has found anything
+    turns_after_win: int  # the number of those rules that go on proving mines once the game is won
+    on_clues: Int8s  # by turn: whether the rule needs the player's knowledge, and leaves a deduction
+    stages: Int64s  # by turn: its stage in a profile
     show: Routine  # brings the player's knowledge up to date, or nothing
     count_round: Routine  # (board, turn, opened, flagged), or nothing
     has_player: bool
@@ -90,7 +90,7 @@ def play_alone(on: OnWindows | OnClues, games: GameStates, board: int) -> int:
 
 @inline
 def _reach_fixpoint(loop: Loop, engine: Engine, games: GameStates, board: int) -> bool:
-    """Let the engine settle, and then the first rule that finds anything take a turn. Gives whether that wins."""
+    """Alternate the engine with the first other rule that finds anything, until all are stuck. True if that wins."""
     turn = NO_TURN
     while True:
         engine.settle()

@@ -1,4 +1,4 @@
-"""How a board is played, as against how it is dealt."""
+"""The settings for playing a board. Those for dealing it are in board/deal.py."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -32,7 +32,7 @@ class PlaySettings:
 
     @property
     def rules(self) -> Rules:
-        """The last of them, or the only one."""
+        """The last of the `rule_sets`, which is the strongest."""
         return self.rule_sets[-1]
 
     @property
@@ -48,12 +48,12 @@ class PlaySettings:
 
     @cached_property
     def needs_player(self) -> bool:
-        """A policy is shown the games' states instead."""
+        """Whether a rule or a strategy reads the player's `Knowledge`. A policy reads the games' states instead."""
         on_clues = self.rules.is_exact or len(self.rules.additions) > len(self.rules.patterns)
         return on_clues or not (self.guess == "none" or self.policy)
 
     def least_boards(self, size: Size) -> int:
-        """Give the fewest to play at a time. A policy's batches run short as a block ends, so that should be seldom."""
+        """Give the fewest boards for a block. A policy's last batches in a block are short, so it gets long blocks."""
         if not self.policy:
             return 1
         batch = batch_size(self.policy, size)

@@ -63,7 +63,7 @@ class Collector:
 
 
 class Grader:
-    """A grader tries a board with a rung only if the rung above has won it."""
+    """A grader finds the weakest rung that wins each board. It tries a rung only where the rung above has won."""
 
     def __init__(self, geometry: Geometry, settings: PlaySettings, played: GameStates, loop: Loop) -> None:
         self._played, self._again, self._loop, self._monitor = played, GameStates(played.layouts), loop, Monitor()

@@ -78,7 +78,7 @@ class Timings(NamedTuple):
 
 
 class Played(NamedTuple):
-    """The sequences have an item for each of the settings' lists of rules. What was not wanted is None or empty."""
+    """`totals` and `records` have an item for each of the `rule_sets`. What was not wanted is None or empty."""
 
     totals: list[dict[str, int]]  # by the fields of `blocks.Totals`
     seconds: float

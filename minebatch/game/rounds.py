@@ -22,14 +22,14 @@ NO_TURN = -1
 
 class RoundLog(Struct):
     rules: int
-    opened: int  # before the round
+    opened: int  # the open cells before the round
     flagged: int
     # [board, rule], as in ROUND_COUNTS:
     rounds: Int32s
     safe: Int32s
     mines: Int32s
     sketch: Routine  # (the rule's place), or nothing
-    has_easy: bool  # whether the first rule's turn stands for many rounds of the first two
+    has_easy: bool  # whether the first rule's turn runs `easy`, which makes many rounds of the first two rules
     easy: EasyRounds
 
     def __init__(self, rules: int, room: int, sketch: Routine, easy: EasyRounds | None) -> None:
@@ -49,7 +49,7 @@ class RoundLog(Struct):
 
 @kernel
 def count_round(log: RoundLog, board: int, rule: int, opened: int, flagged: int) -> int:
-    """Take the cells as they are after a rule's round, or with NO_TURN, before the first."""
+    """Count a rule's round, given the cells decided so far. NO_TURN gives the state before the first round."""
     at = board * log.rules + rule
     if rule == 0 and log.has_easy:
         log.rounds[at] += log.easy.first_rounds
@@ -66,7 +66,7 @@ def count_round(log: RoundLog, board: int, rule: int, opened: int, flagged: int)
 
 
 class Sketcher(Struct):
-    """A sketcher shows Python what the player knows before and after each hard round."""
+    """A sketcher collects the smallest proofs of each hard round, from the positions before and after that round."""
 
     known: Knowledge
     show: Routine

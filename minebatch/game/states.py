@@ -27,7 +27,7 @@ class GameStates(Struct):
     seed: int  # of the random numbers that go with guesses
     streams: Int64s  # [board, 4]: the stream of those numbers, once the game has drawn one
     # By board, each 0 or 1:
-    moved: Int8s  # the rules have yet to see its last move, so the counts below are out of date
+    moved: Int8s  # the rules have yet to see the game's last move, so the counts below are out of date
     at_start: Int8s  # that move was the first click
     won: Int8s
     lost: Int8s
@@ -107,12 +107,13 @@ def note_cells(games: GameStates, board: int, opened: int, flagged: int) -> None
 
 @inline
 def write_cells(out: Int8s, first: int, count: int, above: int, here: int, below: int, hidden: int) -> None:
-    """Write up to 32 cells of a row. The three rows of mines are one bit up, as `with_sides` gives them."""
+    """Write up to 32 cells of a row. The three rows of mines are shifted by one, as `with_sides` gives them."""
     # Add the eight neighbours in all columns at once, binary digit by digit.
     ones_above, twos_above = _add_three(above, above >> 1, above >> 2)
     ones_below, twos_below = _add_three(below, below >> 1, below >> 2)
     ones, carry = _add_three(ones_above, ones_below, here ^ here >> 2)
     twos, fours = _add_three(twos_above, twos_below, here & here >> 2)
+    # The last digit is worth -16, so all five together are -1, for a hidden cell, and without the ones -2, for a mine.
     shut, more = hidden | here >> 1, twos & carry
     digits = ones & ~shut | hidden, twos ^ carry | shut, fours ^ more | shut, fours & more | shut, shut
     write_bytes(out, first, count, digits)
@@ -120,6 +121,7 @@ def write_cells(out: Int8s, first: int, count: int, above: int, here: int, below
 
 @inline
 def _add_three(a: int, b: int, c: int) -> tuple[int, int]:
+    """Give the sum and the carry of a full adder, in each bit."""
     return a ^ b ^ c, a & b | c & (a ^ b)
 
 

@@ -1,8 +1,8 @@
 """Won boards that change a few mines at a time, and keep a change only if they are still won.
 
-A proposal takes mines from uniform cells and puts mines on uniform free ones. The way back is as likely, so a walk
-leaves the uniform distribution over won boards as it is. Only a zero lets a game begin, so under every first-click
-rule the mines keep clear of the start and its neighbours; `needs_a_zero` names the exceptions.
+This is Markov chain Monte Carlo. A proposal removes uniformly chosen mines, and puts mines on uniformly chosen free
+cells. The reverse move is as likely, so a walk preserves the uniform distribution over won boards. Only a zero lets a
+game begin, so the mines keep clear of the start and its neighbours; `needs_a_zero` names the exceptions.
 """
 
 import math
@@ -37,14 +37,14 @@ def free_cells(deal: Deal) -> int:
 
 
 def needs_a_zero(deal: Deal, settings: PlaySettings) -> bool:
-    """Give whether a win needs one: not if the start is the only safe cell, or the total puts all mines beside it."""
+    """Give whether a win must start on a zero: not if no other cell is safe, or the total puts all mines beside it."""
     uses_total = settings.rules.counts_mines and settings.use_total
     counted_out = uses_total and deal.mines <= len(deal.geometry.around(deal.start))
     return deal.first_click == "zero" or not (counted_out or deal.mines >= deal.geometry.cells - 1)
 
 
 class Goal(NamedTuple):
-    """What a lone walker is asked for besides a win. Its `walk` never moves farther from that."""
+    """What a lone walker is asked for besides a win. `walk` accepts no move that takes it farther from this goal."""
 
     needs_top_rung: bool = False  # the rung below must not win
     bbbv: range | None = None
@@ -57,20 +57,20 @@ class Walkers(Struct):
     """The walkers begin with no mines, which every rung wins, and always have equally many."""
 
     loop: Loop
-    lower: Loop  # of the rung below, where the goal needs it
+    lower: Loop  # the loop of the rung below, where the goal needs it
     games: GameStates
-    room: int  # of those games
+    room: int  # the number of those games
     count: int
     mines: int
-    boards: UInt32s  # each walker's layout, and after those a spare for each
+    boards: UInt32s  # each walker's layout, and then a spare layout for each
     cells: Int32s  # those that may take a mine, as 32 * word + bit
     start_row: int
     start_col: int
     is_xp: bool
     stream: Int64s
-    wins: Int64s  # by walker, in the last call
+    wins: Int64s  # by walker: the proposals that it kept in the last call
     tries_left: Int64s  # by walker, in `commute`: the additions yet to try
-    turns_above: Int64s  # likewise, the removals tried
+    turns_above: Int64s  # likewise, the turns spent with the added mines, each of which tries a removal
     is_above: Int64s  # likewise, 1 while it has the added mines
     changed: UInt32s  # the cells that any kept proposal has changed
     played: int
@@ -108,7 +108,7 @@ class Walkers(Struct):
     def commute(self, stride: int, tries: int) -> Int64s:
         """Have each walker try so many times to add `stride` mines, and after each success to remove as many again.
 
-        Gives the turns that each spent above, with the added mines. Its spare takes its board of one of those turns.
+        Give the turns that each spent above, with the added mines. Its spare gets its layout at one of those turns.
         """
         self.tries_left[:], self.turns_above[:] = tries, 0
         _commute(self, stride)
@@ -126,7 +126,7 @@ class Walkers(Struct):
         return self.boards.reshape(2, self.count, -1)
 
     def best_size(self, kept: float, size: int) -> int:
-        """Give the mines to move at once, given the share `kept` at this size. Most move where about 40% is kept."""
+        """Give the mines to move at once, from the acceptance rate `kept` at this size. A rate of 40% moves most."""
         ideal = size * math.log(0.4) / math.log(min(max(kept, 0.01), 0.99))
         return max(1, min(int(ideal), 2 * size, self.mines // 4, (len(self.cells) - self.mines) // 4))
 
@@ -200,7 +200,7 @@ def _commute(walkers: Walkers, stride: int) -> None:
 
 @inline
 def _count_turn_above(walkers: Walkers, walker: int) -> None:
-    """The spare takes the board of the nth turn with the chance 1 / n, which leaves it uniform over all the turns."""
+    """Sample a turn by reservoir: the spare takes the nth turn's layout with the chance 1 / n, so all are as likely."""
     state, pitch = walkers.stream, walkers.games.layouts.pitch
     fraction, stream = next_fraction((state[0], state[1], state[2], state[3]))
     state[0], state[1], state[2], state[3] = stream
@@ -297,16 +297,16 @@ def walk_fault(deal: Deal, settings: PlaySettings) -> str:
     if rung < SATURATION.level:
         return "a walk misses won boards under these rules"  # a solid clump is won, but the steps towards it are not
     if side <= 2 + size.wraps or (size.wraps and side == 4 and rung < OVERLAP.level):
-        return "a walk misses won boards on so narrow a board"  # likewise a wall of mines from side to side
+        return "a walk misses won boards on so narrow a board"  # as with a wall of mines from side to side
     if side == 3 and deal.mines > 0.4 * size.cells:
-        return "a walk misses crowded boards that are so narrow"  # likewise
+        return "a walk misses crowded boards that are so narrow"  # for the same reason
     if rung == SATURATION.level and len(size.around(deal.start)) == 3 and deal.mines > size.cells / 5:
-        return "a walk misses crowded boards that these rules win from a corner"  # likewise four mines round the corner
+        return "a walk misses crowded boards that these rules win from a corner"  # as with four mines round the corner
     return ""
 
 
 def sampling_fault(deal: Deal, settings: PlaySettings) -> str:
-    """Likewise for walks whose boards are handed out. That asks more, since each group must get its own share."""
+    """Say the same of a walk whose boards are handed out. That is stricter: each kind of board needs its true share."""
     size = deal.geometry
     if fault := walk_fault(deal, settings):
         return fault

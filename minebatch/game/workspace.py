@@ -38,7 +38,7 @@ def workspace_for(
     geometry: Geometry, settings: PlaySettings, wanted: Wanted, most: int
 ) -> AbstractContextManager["Workspace"]:
     """Borrow a workspace that no other thread is using, for at most so many boards at a time."""
-    if settings.calls_python:  # In the pool it would keep the user's function alive, and any model behind it.
+    if settings.calls_python:  # A pooled workspace would keep the user's function alive, and any model behind it.
         return nullcontext(Workspace(geometry, settings, wanted, most))
     return borrowed(Workspace, geometry, settings, wanted)
 
@@ -79,7 +79,7 @@ class Workspace:
         self.stops.append(Stop(built.loop, games, self.stops[-1].games if self.stops else self._underway, ask_policy))
 
     def play(self, source: Deal | Boards | LiveGames, boards: range, seed: int, halt: Halt) -> Played:
-        """Play these boards of a run, or those at these places among given ones. `seed` drives random guesses."""
+        """Play `boards`, which are indices in a deal, or else places in the source. `seed` drives random guesses."""
         self.stop_at(halt)
         self.games.seed = seed
         deal = self._dealing(source) if isinstance(source, Deal) else DO_NOTHING
@@ -146,7 +146,7 @@ class Workspace:
 
     @contextmanager
     def naming_faults(self, games: GameStates | None = None) -> Iterator[None]:
-        """Turn an exception from the loop into the one that a user's function has caused."""
+        """Replace a kernel's exception by one that names the user's function, and the board, that caused it."""
         try:
             yield
         except Exception as error:
@@ -154,7 +154,7 @@ class Workspace:
             # A layout alone cannot replay a game in which the caller has moved.
             call = "" if games or self._underway else _replay_call(self.games, self.loop.board, self.settings)
             fault = explained(error, self.built.customs, "" if index == NO_INDEX else f" on board {index}", call)
-            raise fault from fault.__cause__  # It keeps the user's own cause, and hides the kernel's exception.
+            raise fault from fault.__cause__  # This keeps the user's own cause, and hides the kernel's exception.
 
     def _dealing(self, deal: Deal) -> Routine:
         dealer, routine = self._dealer

@@ -1,1 +1,1 @@
-"""All the numba and LLVM lore. Nothing here knows about Minesweeper."""
+"""All that is particular to numba and LLVM. Nothing here knows about Minesweeper."""

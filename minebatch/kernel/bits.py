@@ -1,4 +1,4 @@
-"""Bit tricks on int64, for kernels only. The shift, the sum and the product also take four at once (see vectors.py)."""
+"""Bit tricks on int64, for kernels only. The shift, the sum and the product also take a vector (see vectors.py)."""
 
 from collections.abc import Callable
 from typing import Any

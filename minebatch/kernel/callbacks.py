@@ -50,7 +50,7 @@ class Callback(Struct):
 
 
 def cause_of(error: Exception) -> BaseException:
-    """Give the exception that a kernel's stands for. Call it once, in the thread that ran the kernel."""
+    """Give the real exception behind one that a kernel raised. Call this once, in the thread that ran the kernel."""
     return vars(_thread).pop("failure", error) if isinstance(error, CallbackError) else error
 
 

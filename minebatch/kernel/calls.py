@@ -20,8 +20,8 @@ class Routine(Struct):
     `takes` are the classes of its other arguments, each `int` or a `Struct`. `DO_NOTHING` does nothing and gives 0.
     """
 
-    code: int
-    data: int
+    code: int  # the function's address, or 0
+    data: int  # the struct's address
 
     def __init__(self, function: Any = None, struct: Struct | None = None, *takes: Any) -> None:
         self._function, self._struct = function, struct

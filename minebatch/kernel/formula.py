@@ -17,6 +17,7 @@ class Plane:
         self.kind, self.inputs, self.number = kind, inputs, number
         self.drow = number if kind == "down" else 0
         joined = all if kind == "and" else any
+        # This is the formula's value in the rows off the board, where all the input planes are 0.
         self.beyond_a_wall: bool = joined(each.beyond_a_wall for each in inputs) != (kind == "not")
         # Bits past the grid's width must be masked off before they wrap round a torus.
         self.has_stray_bits: bool = kind in ("not", "across") or joined(each.has_stray_bits for each in inputs)

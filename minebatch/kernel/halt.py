@@ -7,5 +7,5 @@ Halt = NDArray[np.int64]
 
 
 def new_halt() -> Halt:
-    """Set item 0 to raise it. Kernels read it through their `Monitor`."""
+    """Make a flag, which is raised by setting item 0. Kernels read the flag through their `Monitor`."""
     return np.zeros(16, np.int64)[8:9]  # alone on its cache line, since every thread reads it for every board

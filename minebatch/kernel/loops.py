@@ -11,8 +11,8 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 def short_range(first: int, end: int) -> range:
     """Go through `range(first, end)`, in a loop that LLVM leaves as it is written.
 
-    It would unroll or vectorise a `range`, and over two or three turns the choice among those copies costs more
-    than the turns do, in running as in compiling.
+    LLVM would unroll or vectorise a `range`. Over two or three iterations, choosing among the resulting copies of the
+    loop costs more than the iterations do, and the copies are slow to compile.
     """
     return range(first, end)
 
@@ -45,6 +45,6 @@ def _advance(context: Any, builder: Any, signature: Any, args: Any, result: Any)
     value = builder.load(place)
     result.yield_(value)
     result.set_valid(builder.icmp_signed("<", value, end))
-    # An empty piece of assembly hides the next value, and with it the number of turns.
+    # An empty piece of assembly hides the next value from LLVM, and with it the number of iterations.
     following = builder.add(value, value.type(1))
     builder.store(builder.asm(ir.FunctionType(value.type, [value.type]), "", "=r,0", [following], False), place)

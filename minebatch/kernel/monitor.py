@@ -1,4 +1,4 @@
-"""What a long kernel has in common with the outside: the flag that asks it to give up, and a clock for its stages."""
+"""What a long kernel shares with Python: the flag that asks it to stop, and a clock that times its stages."""
 
 import time
 from functools import cache
@@ -22,8 +22,8 @@ class Monitor(Struct):
     halt: Int64s
     timing: bool
     ticks: Int64s  # by stage
-    work: Int64s
-    laps: Int64s
+    work: Int64s  # by stage, in the stage's own unit
+    laps: Int64s  # by stage: the calls of `lap`
     last_tick: int
     weights: Int64s  # by stage: what a unit of its work counts for
     effort: int  # the weighted work so far. Unlike the time, it is the same in every run
@@ -43,7 +43,7 @@ class Monitor(Struct):
 
 @inline
 def halted(monitor: Monitor) -> bool:
-    """Give whether the run has been halted. What a kernel returns after that is void."""
+    """Give whether the run has been halted. Whatever a kernel returns after that must be thrown away."""
     return read_fresh(monitor.halt) != 0
 
 

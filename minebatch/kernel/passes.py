@@ -29,7 +29,7 @@ _ROWS = ir.VectorType(INT, VECTOR_LANES)
 
 
 class _Vector:
-    """Emits the work on one vector of lanes, from `first` on."""
+    """An emitter of the code for one vector of lanes, from lane `first` on. `marks` gathers the bits that change."""
 
     def __init__(self, context: Any, builder: Any, args: Any, wraps: bool, first: Any) -> None:
         self.context, self.builder, self.wraps, self.first = context, builder, wraps, first
@@ -74,7 +74,7 @@ class _Vector:
 
 
 def _pass(emit: Callable[[Any, list[_Vector], Any], None], vectors: int, wraps: bool) -> Any:
-    """`emit` gives the loop over the rows for this many vectors, and is repeated until `count` lanes are done."""
+    """Make a pass. `emit` writes the loop over the rows for so many vectors, which repeats over `count` lanes."""
 
     @intrinsic
     def run(_: Any, planes: Any, row_at: Any, height: Any, width: Any, step: Any, count: Any) -> Any:
@@ -94,7 +94,7 @@ def _pass(emit: Callable[[Any, list[_Vector], Any], None], vectors: int, wraps: 
 
 
 def cascading_pass(fired: Plane, wraps: bool) -> Any:
-    """Clear the 3 x 3 block around each bit of `fired`. It reads one row each way, and is symmetric.
+    """Clear the 3 x 3 block around each bit of `fired`, which must be symmetric and read only the adjacent rows.
 
     Each row sees what the last one cleared, so one pass carries a change across the grid: down for step 1, up for -1.
     """
@@ -135,7 +135,7 @@ def cascading_pass(fired: Plane, wraps: bool) -> Any:
 
 
 def streaming_pass(found: Plane, wraps: bool) -> Any:
-    """Clear the bits of `found`. Each part of it is computed once a row, as far ahead as it is ever needed."""
+    """Clear the bits of `found`. Each subformula is computed once a row, and kept in a ring buffer for later rows."""
 
     def emit(builder: Any, vectors: list[_Vector], _: Any) -> None:
         (loop,) = vectors
@@ -148,7 +148,7 @@ def streaming_pass(found: Plane, wraps: bool) -> Any:
             turn = builder.mul(builder.and_(row, LONG(rows_kept - 1)), LONG(len(kept)))
             return builder.gep(ring, [builder.add(turn, LONG(kept.index(formula)))])
 
-        # The loop starts early, to fill the ring. Beyond a wall that is known without computing it.
+        # The loop starts early, to fill the ring. The rows beyond a wall have a constant value, so need no computing.
         start = -max([0, *(lead[each] - lowest[each] if loop.wraps else lead[each] for each in lead)])
         for formula in kept:
             for age in range(1, lead[formula] - last[formula] + 1):
@@ -176,7 +176,7 @@ def streaming_pass(found: Plane, wraps: bool) -> Any:
 
 
 def searching_pass(sought: Plane) -> Any:
-    """Change nothing, and give the lanes in which `sought` has a bit. It reads no other row or column."""
+    """Change nothing, and give the lanes in which `sought` has a bit. That formula must have no shifts."""
 
     def emit(builder: Any, vectors: list[_Vector], _: Any) -> None:
         def value_of(formula: Plane, drow: int) -> Any:
@@ -191,11 +191,10 @@ def searching_pass(sought: Plane) -> Any:
 
 
 def _schedule(result: Plane) -> tuple[dict[Plane, int], ...]:
-    """For each part, inputs first: the row at which to compute it, the lowest at which it is read, and the lowest
-    on which the result depends.
+    """Give three row offsets for each subformula, inputs first. They count from the row that is being cleared.
 
-    Rows count from the one being cleared. A part is computed as late as it can be, so that it is kept only if it
-    is read on more than one row.
+    `lead` is the row at which to compute it, `last` the lowest at which it is read, and `lowest` the lowest on which
+    the result depends. It is computed as late as it can be, so that it is stored only if it is read on several rows.
     """
     lead: dict[Plane, int] = {}
 

@@ -14,13 +14,13 @@ def _idle(make: Any, *settings: Hashable) -> list[Any]:
 
 
 def drop_pooled() -> None:
-    """Keep nothing that is idle or on loan now: for when one of them has grown too large to keep."""
+    """Forget every object that is idle or on loan. Call this when one of them has grown too large to keep."""
     _idle.cache_clear()
 
 
 @contextmanager
 def borrowed(make: Callable[..., Made], *settings: Hashable) -> Iterator[Made]:
-    """Lend `make(*settings)`, or one made earlier that is not in use. After an exception it is not used again."""
+    """Lend `make(*settings)`, or one made earlier that is not in use. An exception discards the object."""
     idle = _idle(make, *settings)
     try:
         made = idle.pop()

@@ -13,7 +13,7 @@ Stream = tuple[int, int, int, int]
 @inline
 def open_stream(seed: int, purpose: int, index: int) -> Stream:
     stream = (scramble(seed), scramble(purpose), scramble(index), 1)
-    for _ in range(12):  # the author's warm-up, after which every bit depends on the whole key
+    for _ in range(12):  # SFC64's own warm-up, after which every bit depends on the whole key
         stream = next_word(stream)[1]
     return stream
 

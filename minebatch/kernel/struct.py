@@ -85,7 +85,7 @@ class Struct:
                     value = value.view(PlainBuffer) if PLAIN else value
                 else:
                     raise TypeError(f"{name} must be a flat contiguous array of {kind}")
-            self.__dict__[name] = value  # keeps it alive, and answers reads
+            self.__dict__[name] = value  # This keeps the value alive, and serves Python's reads.
 
         def __getattr__(self, name: str) -> Any:
             word, _, kind = self._fields.get(name, (0, None, None))

@@ -59,7 +59,7 @@ def into_lanes(
 ) -> Any:
     """Put four rows, from `row` on, of the grids at `words[starts[lane]]` into the vector at `lanes[place]`.
 
-    They go `shift` columns up, beside those of the vector's columns that are `kept`.
+    The rows are shifted left by `shift` bits. Of what the vector held before, the bits in the mask `kept` stay.
     """
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
@@ -137,7 +137,7 @@ def write_bytes(_: Any, out: Any, first: Any, count: Any, digits: Any) -> Any:
         for digit, worth in zip(cgutils.unpack_tuple(builder, args[3]), (1, 2, 4, 8, -16), strict=True):
             flags = builder.bitcast(builder.trunc(digit, INT), ir.VectorType(ir.IntType(1), 32))
             total = builder.or_(total, builder.select(flags, bytes_(worth), bytes_(None)))
-        pointer_to(context, builder, args[0], builder.sub(builder.add(args[1], args[2]), LONG(1)))  # for its check
+        pointer_to(context, builder, args[0], builder.sub(builder.add(args[1], args[2]), LONG(1)))  # a bounds check
         target = pointer_to(context, builder, args[0], args[1])
         cgutils.raw_memcpy(builder, target, cgutils.alloca_once_value(builder, total), args[2], 1)
         return context.get_dummy_value()

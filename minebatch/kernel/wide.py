@@ -61,7 +61,7 @@ def _normal(mantissa: float, exponent: float) -> Wide:
 
 @inline
 def plain_product(left: Wide, right: Wide) -> float:
-    """Give the product as a float. One that is positive stays so, and one past float64 is infinite."""
+    """Give the product as a float. A positive product never rounds to 0, and one past float64 is infinite."""
     mantissa, exponent = left.real * right.real, left.imag + right.imag
     if exponent == 0 or mantissa == 0:
         return mantissa

@@ -28,17 +28,17 @@ class Clues(Struct):
 
     known: Knowledge
     deduction: Deduction
-    rule: int  # the place of the one that made the deduction
+    rule: int  # the place of the rule that made the deduction
     searches: Routines  # by rule: (clues, its place), giving whether it has found an instance
     to_open: WorkList
     broken: int  # a clue that can no longer be met, or NO_CELL
     keeps_finished: bool  # whether any rule has a use for a clue with no undecided neighbour
     room: int  # in each list: a power of two, above the number of cells
-    rings: Int32s  # [rule, room]
-    listed: Int8s  # [rule, room], by cell
+    rings: Int32s  # [rule, room]: the lists, as ring buffers
+    listed: Int8s  # [rule, room]: by cell, whether the clue is on the list
     heads: Int64s  # by rule
     tails: Int64s
-    uses_list: Int8s  # A rule that looks elsewhere only passes its list on.
+    uses_list: Int8s  # by rule: whether it looks at changed clues. Any other rule only passes its list on
 
     def __init__(self, known: Knowledge, rules: Sequence[BaseRule], player: Any = None) -> None:
         self.known, self.deduction, self.to_open = known, Deduction(known), WorkList(known.cells)
@@ -187,13 +187,13 @@ def next_active(known: Knowledge, least: int) -> int:
 
 @kernel
 def find_in_position(finder: Any) -> int:
-    """Note what a rule finds that looks at the whole position, and give whether that is anything."""
+    """Run a rule that looks at the whole position, and give whether it has found anything."""
     return int(finder.find(NO_CELL, 0) != NOT_FOUND)
 
 
 @kernel
 def find_at_every_clue(finder: Any) -> int:
-    """Note every instance of any other rule, and give whether there is one."""
+    """Note every instance of a rule that looks at clues, and give whether there is one."""
     clue, first = next_active(finder.deduction.known, 0), 0
     while clue != NO_CELL:
         first = finder.find(clue, first) + 1

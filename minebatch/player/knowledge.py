@@ -18,7 +18,7 @@ OFF_BOARD = -4
 NO_CELL = -1
 NO_TOTAL = -1
 NO_DENSITY = -1.0
-_BLOCK = 128  # cells: `Around` runs on to a multiple of it, since a loop's remainder would go cell by cell
+_BLOCK = 128  # cells: `Around` pads its arrays to a multiple, since a vector loop's remainder goes cell by cell
 
 
 class Knowledge(Struct):
@@ -30,12 +30,12 @@ class Knowledge(Struct):
     seen: Int8s  # a clue, or one of the states above
     undecided: int
     mines: int  # the total, or NO_TOTAL
-    mines_left: int  # among the undecided cells; void without the total
+    mines_left: int  # among the undecided cells; meaningless without the total
     density: float  # without the total: each cell's chance of a mine before any clue. `solve` may have NO_DENSITY
     left: Int8s  # left(P): an open cell's clue, less the mines proved around it
     unknown: UInt8s  # U(P): a bit for each direction with an undecided cell. 0 unless P is open
     active: Int64s  # the set of cells whose U(P) is not empty
-    changed: Int64s  # those of them that exact counting has not seen as they are now
+    changed: Int64s  # the set of active cells that have changed since exact counting last saw them
     _origin = (0, 0)  # the cell that sentences call (0,0)
 
     def __init__(self, geometry: Geometry) -> None:
@@ -101,8 +101,8 @@ class Around(Struct):
 
     known: Knowledge
     marks: Int8s  # 0 or 1 by cell, and always 0 past the last
-    shifted: Int8s  # the same memory, from one place earlier,
-    mark_words: Int64s  # and eight cells at a time
+    shifted: Int8s  # the memory of `marks`, from one place earlier
+    mark_words: Int64s  # the memory of `marks`, eight cells to a word
     sums: Int8s
     inner_left: Int8s  # by cell: 1 unless there is a wall on that side
     inner_right: Int8s

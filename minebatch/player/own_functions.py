@@ -62,15 +62,17 @@ class Answers(NamedTuple):
     noun: str
     form: str
     take: Callable[["Custom", Any], None]  # from plain Python; it raises TypeError or ValueError for a bad form
-    note: Any  # the same, compiled by numba
+    note: Any  # like `take`, but compiled by numba, for a compiled function
     fault: Callable[["Custom", str], str]  # (custom, where): it says what is wrong with a well-formed answer
 
 
 class Custom(Struct):
+    """One function of the user's, with room for its latest answer."""
+
     player: PlayerView
     shown: Int8s  # the view
     callback: Callback
-    asking: bool  # It stays set until the answer has been checked, so an exception is then the function's doing.
+    asking: bool  # set until the answer has been checked, so that an exception meanwhile is blamed on the function
     # The latest answer: a strategy's move, or a rule's claims.
     row: int
     col: int

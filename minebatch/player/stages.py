@@ -6,8 +6,8 @@ from typing import NamedTuple
 class Stage(NamedTuple):
     name: str
     unit: str  # of its work count
-    function: str  # where to look
-    rule: str = ""  # the one whose work it is
+    function: str  # the kernel that does the work
+    rule: str = ""  # the rule whose work it is, if any
 
 
 STAGES: list[Stage] = []

@@ -1,4 +1,4 @@
-"""All that a strategy is given. No field of it leads to a layout."""
+"""All that a strategy is given: the position, and each cell's chance of a mine. No field leads to a layout."""
 
 from math import nan
 
@@ -13,7 +13,7 @@ from minebatch.kernel.struct import Struct
 from minebatch.player.counting.prover import Prover
 from minebatch.player.knowledge import MINE, NO_TOTAL, SAFE, Around, Knowledge
 
-# What a strategy, or a log of it, reads of a count. The less it reads, the quicker the count can be.
+# How much of a count is read afterwards: the proofs, the groups' chances too, or all its tables. Less is quicker.
 PROOFS, GROUPS, TABLES = range(3)
 
 

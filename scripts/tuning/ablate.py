@@ -34,7 +34,7 @@ CHANGES: dict[str, Change] = {
 
 
 def play(change: Change, games: int, deal: Deal = DEAL) -> tuple[NDArray[np.bool_], float]:
-    """The games that are won, and the CPU seconds that they take."""
+    """Give the games that are won, and the CPU seconds that they take."""
 
     def changed_best(player: PlayerView) -> Routine:
         change(best := Best(player))

@@ -19,7 +19,7 @@ from minebatch.kernel.buffer import Floats
 from minebatch.player.guessing.network import CANDIDATE_FEATURES, FEATURES, FIRST_LAYER, UNITS, Singles
 
 TUNING_SEED = 1_000_001  # no published figure uses it
-# Each with its games in one batch.
+# The boards to train on, each with the number of its games in one batch.
 DEALS = {
     Deal(Geometry(30, 16), 99, "safe", (0, 0), TUNING_SEED): 5000,
     Deal(Geometry(30, 16), 99, "zero", (3, 3), TUNING_SEED): 3500,
@@ -36,7 +36,7 @@ _NEAR_THE_BEST = 0.06  # the glance matters less for a move by a factor of e for
 
 
 def rollout_targets(sample: Sample) -> tuple[Floats, Floats]:
-    """Values and shares, with the luck taken out of the rollouts by whatever multiple of it leaves the least noise."""
+    """Give the values and shares to fit. The rollouts' luck is a control variate, taken out by least squares."""
     shares = np.where(sample.sums[..., SAFE_IN] > 0, np.where(np.arange(MOVES) < LEADERS, 1, 0.6), 0.0)
     shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-9)
     means = sample.sums / np.maximum(sample.sums[..., SAFE_IN, None], 1)
@@ -47,7 +47,7 @@ def rollout_targets(sample: Sample) -> tuple[Floats, Floats]:
 
 
 def glance_targets(sample: Sample) -> tuple[Floats, Floats]:
-    """The worths are halved, to lie where chances of winning do."""
+    """Give the values and shares to fit. The worths are halved, to lie in the range of chances of winning."""
     worths, scores = sample.sums[..., 0], np.zeros(sample.outcome_counts.shape)
     scores[sample.outcome_counts > 0] = sample.chances
     shares = sample.outcome_counts * np.exp(scores * worths / _NEAR_THE_BEST)

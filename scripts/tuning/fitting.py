@@ -16,7 +16,7 @@ _SECOND_BIASES, _FIRST_BIASES = SECOND_LAYER - 1, FIRST_LAYER - 1
 
 
 class TrainingSet(NamedTuple):
-    """As in a `Sample`."""
+    """The fields that are not described here are as in a `Sample`."""
 
     frequencies: Floats
     outcome_counts: NDArray[np.int32]
@@ -27,6 +27,7 @@ class TrainingSet(NamedTuple):
 
 
 def rectified(sums: Singles) -> NDArray[np.bool_]:
+    """Apply ReLU in place to all units but the first, which is linear, and give where the sums pass through."""
     passing = sums > 0
     passing[:, 0] = True
     sums *= passing
@@ -34,7 +35,7 @@ def rectified(sums: Singles) -> NDArray[np.bool_]:
 
 
 def gradient(weights: Singles, data: TrainingSet, chosen: NDArray[np.int64], first_rows: NDArray[np.int64]) -> Singles:
-    """Of the squared errors of some positions."""
+    """Give the gradient of the chosen positions' squared errors, by backpropagation."""
     counts, values, shares = data.outcome_counts[chosen], data.values[chosen], data.shares[chosen]
     lengths = counts.sum(axis=1)
     rows = np.repeat(first_rows[chosen] - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
@@ -61,7 +62,7 @@ def gradient(weights: Singles, data: TrainingSet, chosen: NDArray[np.int64], fir
 
 
 def fit(data: TrainingSet, epochs: int, rate: float, decay: float) -> Singles:
-    """AdamW, with a step that falls to nothing, which averages the noise away."""
+    """Fit by AdamW, with a learning rate that falls to zero, which averages the noise away."""
     random, features = np.random.default_rng(0), data.features.shape[1]
     weights = np.zeros((FIRST_LAYER + features, UNITS), np.float32)
     paces, decays = np.ones_like(weights), np.zeros_like(weights)

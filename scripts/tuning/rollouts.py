@@ -2,7 +2,7 @@
 
 The games are finished by a quick player, which weighs each cell's risk against its prospect and wins about 39.7% of
 classic expert games. Three things keep the noise down. All moves are tried on the same layouts. The layouts share
-their mines far from the frontier. And the player adds up its luck, whose mean is 0, for the fit to take out.
+their mines far from the frontier. And the player sums its luck, mines hit less risks taken, as a control variate.
 """
 
 import math
@@ -48,7 +48,7 @@ class RolloutPlayer(Struct):
     interior: Int32s  # the near cells, and then the far ones in a random order
     near: int
     sums: Floats  # [move, SUMS]
-    first: int  # of the move in hand
+    first: int  # the place in `sums` of the move that is being tried
 
     def __init__(self, geometry: Geometry, what_if: WhatIf) -> None:
         settings = PlaySettings((EXACT,), "safest")

@@ -25,7 +25,7 @@ from minebatch.player.rules.sets import EXACT
 from minebatch.player.strategies import LOOKAHEAD
 from minebatch.player.view import PlayerView
 
-LEADERS, MOVES = 4, 6  # the others are picked at random, and show the fit what poorer moves look like
+LEADERS, MOVES = 4, 6  # Moves after the leaders are picked at random, and show the fit what poorer moves look like
 _ALWAYS_TRIED = 20  # visits to an opening position; after those its tries grow as the root of its visits
 
 
@@ -68,7 +68,7 @@ class PositionSampler(Struct):
         return Routine(_guess_and_sample, self)
 
     def sample(self, games: range, glance: Singles, outcome: Singles, glances: bool) -> Sample:
-        """From games played with these weights."""
+        """Give a sample from games that are played with these weights."""
         room, ahead = 6 * len(games), self.best.ahead
         moves, sums, features = (MAX_CANDIDATES, 1, CANDIDATE_FEATURES) if glances else (MOVES, SUMS, FEATURES)
         ahead.glance.weights, ahead.network.weights = glance.ravel(), outcome.ravel()
@@ -153,7 +153,7 @@ def _pick_moves(sampler: PositionSampler, chosen: int) -> int:
 
 @kernel
 def _describe(sampler: PositionSampler, cell: int) -> int:
-    """Its outcomes, with the chances of the rare ones shared out among the rest."""
+    """Note a cell's outcomes, and give their number. The chances of the rare ones are shared out among the rest."""
     ahead, first, judged = sampler.best.ahead, sampler.outcomes, 0.0
     safety = 1 - ahead.terrain.chances[cell]
     for outcome in range(try_cell(ahead, cell)):

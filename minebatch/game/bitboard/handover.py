@@ -23,7 +23,7 @@ class Handover(Struct):
     windows: Windows
     known: Knowledge
     was_hidden: UInt32s  # each window's undecided cells when it was last shown
-    news: UInt32s  # two planes: the cells to show, and the clues whose undecided neighbours have changed
+    news: UInt32s  # two planes: the newly decided cells, and the clues whose undecided neighbours have changed
     hidden_rows: Int64s  # one window's rows in order, with a blank row and column before and after
     mine_rows: Int64s
 
@@ -52,7 +52,7 @@ def show(handover: Handover) -> int:
         if any_cell(decided):
             store(handover.was_hidden, window, hidden)
             store(handover.news, 0, owned & decided)
-            # A clue is news if it has lost an undecided neighbour or has just been opened beside one.
+            # A clue must be updated if it has lost an undecided neighbour or has just been opened beside one.
             store(handover.news, 1, owned & ~(hidden | mines) & (_near(decided) & ~decided | decided & _near(hidden)))
             known.undecided -= count_cells(owned & decided)
             known.mines_left -= count_cells(owned & decided & mines)
@@ -83,7 +83,7 @@ def _show_news(handover: Handover, window: int) -> None:
         while clues:
             col, clues = lowest_bit(clues), without_lowest(clues)
             unknown = _around(handover.hidden_rows, row, col)
-            # The mines among the undecided neighbours are the clue less the proved ones: nothing new.
+            # This leaks nothing: the mines among the undecided neighbours are just the clue less the proved mines.
             set_clue(known, first_cell + col, count_bits(_around(rows, row, col) & unknown), unknown)
 
 

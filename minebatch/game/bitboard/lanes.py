@@ -4,7 +4,7 @@ A lane holds a sheet: one board, or several narrow ones with empty columns betwe
 All the sheets in the lanes get one fixed round of work, so no branch depends on a board. Then they are sorted on to
 stacks by what they need next:
 
-    cheap round      floods, and then the next sweep      new sheets begin here, and any that has changed comes back
+    cheap round      flood fills, then the next sweep     new sheets begin here, and any that has changed comes back
     costly round     all the other sweeps                 for a sheet that a cheap round left stuck
     finished                                              for a sheet that a costly round left stuck
 
@@ -47,7 +47,7 @@ def fits_a_lane(geometry: Geometry) -> bool:
 
 class Stack(Struct):
     count: int
-    sheets: UInt32s  # their numbers
+    sheets: UInt32s  # the number of each sheet on the stack
     mines: UInt32s  # [row, _DEPTH]
     hidden: UInt32s
 
@@ -61,10 +61,10 @@ class Lanes(Struct):
     height: int
     width: int
     per_sheet: int  # boards
-    spacing: int  # the columns from one of them to the next
+    spacing: int  # the columns from one board of a sheet to the next
     passes: Routines  # (step, the lanes in use), for each sweep
-    stages: Int64s  # for each of them, in a profile
-    finishes: bool  # whether the first leaves the others nothing once no safe cell is undecided
+    stages: Int64s  # by pass: its stage in a profile
+    finishes: bool  # whether a sheet with no undecided safe cell needs only the first sweep
     planes: UInt32s  # as in kernel/passes.py
     row_at: Int64s
     sheets: UInt32s  # by lane
@@ -139,7 +139,7 @@ def settle_together(lanes: Lanes, games: GameStates, first: int, end: int) -> in
 
 @inline
 def _list_boards(lanes: Lanes, games: GameStates, first: int, end: int) -> int:
-    """Gives the number of sheets. The last board is repeated to fill the lanes; it comes out the same each time."""
+    """List the games that have moved, and give the number of sheets. Copies of the last board fill any spare lanes."""
     count = 0
     for board in short_range(first, end):
         lanes.boards[count] = board
@@ -152,6 +152,7 @@ def _list_boards(lanes: Lanes, games: GameStates, first: int, end: int) -> int:
 
 @kernel
 def _bring_in(lanes: Lanes, games: GameStates, first_sheet: int) -> None:
+    """Transpose new sheets into the lanes."""
     planes, starts, pitch, per_sheet = lanes.planes, lanes.starts, games.layouts.pitch, lanes.per_sheet
     for half in short_range(0, LANES // VECTOR_LANES):
         first = half * VECTOR_LANES
@@ -226,7 +227,7 @@ def _put(lanes: Lanes, stack: Stack, chosen: int) -> None:
 
 @inline
 def _run_round(lanes: Lanes, floods: int, count: int) -> int:
-    """A costly round is one with no floods. Gives a bit for each lane that the round may not have left stuck."""
+    """Run a cheap round, or with no `floods` a costly one. Give a bit for each lane that may have more to find."""
     changed, first, end = 0, 2, lanes.passes.count
     if floods:
         for turn in short_range(0, floods):

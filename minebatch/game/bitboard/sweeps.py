@@ -22,7 +22,7 @@ class ListedSweep(NamedTuple):
 
 
 def fits_planes(geometry: Geometry, span: int = BaseRule.span) -> bool:
-    """Give whether planes of bits can show a rule. Round a torus that is narrower, the rule meets itself."""
+    """Give whether planes of bits can show a rule. On a torus narrower than its span, a rule overlaps itself."""
     return span <= WIDE_OVERLAP + 1 and (not geometry.wraps or min(geometry.width, geometry.height) >= span)
 
 
@@ -47,6 +47,6 @@ def sweeps_of(rules: list[BaseRule], geometry: Geometry) -> list[ListedSweep]:
 
 
 def needed(sweeps: list[ListedSweep]) -> list[ListedSweep]:
-    """Keep the sweeps that a fixpoint needs: a covered rule adds nothing. The first is then the only flood."""
+    """Keep the sweeps that a fixpoint needs: a rule that another `covers` adds nothing. Only the first is a flood."""
     covered = {each.rule.covers for each in sweeps}
     return [each for each in sweeps if each.rule.name not in covered]

@@ -1,4 +1,4 @@
-"""One round of a rule on windows: every instance at once, and none that those lead to."""
+"""One round of a rule on windows: every instance that holds now, but none that only those instances make possible."""
 
 from functools import cache
 from typing import Any
@@ -49,14 +49,14 @@ def sweep_once(turn: WindowRound) -> int:
 class EasyRounds(Struct):
     """The rounds of the first two rules, which are nearly all there are, on a board that one window holds whole.
 
-    They go on with the window in registers until both rules are stuck or the game is won, and make one turn.
+    One turn of the game loop runs them, with the window in registers, until both rules are stuck or the game is won.
     """
 
     windows: Windows
     # Of the latest turn:
     first_rounds: int
     second_rounds: int
-    first_cells: int  # The first rule finds only safe ones.
+    first_cells: int  # those that the first rule decided, which are all safe
 
     def __init__(self, windows: Windows) -> None:
         self.windows = windows

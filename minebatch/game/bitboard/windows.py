@@ -30,10 +30,10 @@ class Windows(Struct):
     overlap: int  # of two windows, in cells
     row_step: int  # from one window to the next
     col_step: int
-    rim: int  # the rows and columns before the board's first: 0 but on a torus
+    rim: int  # the rows and columns that a torus repeats before its first; 0 on a board with walls
     down: int
     across: int
-    on_board: UInt32s  # these five hold a plane for each window
+    on_board: UInt32s  # These five hold a plane for each window; see tiling.py.
     trusted: UInt32s
     owned: UInt32s
     mines: UInt32s
@@ -42,10 +42,10 @@ class Windows(Struct):
     opened_in: Int32s  # the open cells that each window owns
     visits: Int64s  # by window: how often it has been settled
     changed: WorkList
-    visited: WorkList  # those with a decided cell that the player has not been shown
+    visited: WorkList  # the windows with a decided cell that the player has not been shown
     sweeps: Routines  # (window), giving how often each found something
-    stages: Int64s  # for each of them, in a profile
-    finishes: bool  # whether the first leaves the others nothing once no safe cell is undecided
+    stages: Int64s  # by sweep: its stage in a profile
+    finishes: bool  # whether a window with no undecided safe cell needs only the first sweep
     total: int  # of mines, as the player is to be told it
     shown: bool  # whether this game's position has been shown yet
 
@@ -184,13 +184,13 @@ def _cut(windows: Windows, layouts: Layouts, words: UInt32s, board: int, planes:
                 for row in range(ROWS):
                     word = first + (top + row) * stride + (left >> 5)
                     planes[row_slot(window, row)] = read_pair(words, word) >> (left & 31)
-    for window in range(len(windows.opened_in)):  # apart, or each load would wait for the stores just before it
+    for window in range(len(windows.opened_in)):  # In the loop above, each load would stall on the recent stores.
         store(planes, window, load(planes, window) & load(windows.on_board, window))
 
 
 @inline
 def _round_the_row(words: UInt32s, start: int, col: int, width: int) -> int:
-    """Read 32 cells from a column on, going round as often as it takes."""
+    """Read 32 cells of a torus's row from a column on, wrapping round as often as that takes."""
     bits, filled, col = 0, 0, col + width * (col < 0)
     while filled < COLS:
         count = min(COLS, width - col)
@@ -241,7 +241,7 @@ def _tell(windows: Windows, window: int, decided: Plane) -> None:
 
 @kernel
 def _close_seam(windows: Windows, first: int, last: int, rows: int, cols: int) -> None:
-    """Make the two ends of a torus agree. The first window's cells lie this far on in the last, which may be itself."""
+    """Make the two ends of a torus agree. Window `first` is at (`rows`, `cols`) in `last`; the two may be one."""
     hidden = windows.hidden
     for row in range(ROWS - rows):
         here, there = row_slot(first, row), row_slot(last, row + rows)

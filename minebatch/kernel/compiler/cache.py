@@ -32,7 +32,7 @@ unsaved: list[str] = []  # the names that this process could not write
 
 @cache
 def folders() -> list[Path]:
-    """Give where entries are looked for: the choices of place, down to the first that can be written."""
+    """Give the folders that are read, in order of preference. The last is the first one that can be written to."""
     # Not "minebatch", which Python would import as the package if the chosen folder were the current one.
     choices = [chosen_folder() / "minebatch-compiled"] if config.CACHE_DIR else []
     choices += [Path(__file__).parents[1] / "__pycache__/compiled", Path(user_cache_dir("minebatch", False))]

@@ -95,7 +95,7 @@ class Linkable:
 
 
 class _Library(codegen.JITCodeLibrary):
-    """A library that gathers a module, and does nothing to it."""
+    """A library that collects a module's code, without optimising or assembling it."""
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout

@@ -97,7 +97,7 @@ class Kernel:
 
 
 def _sources_of(value: Any) -> Any:
-    """Give the sources of the kernels that a closure holds, since its own module need not import theirs."""
+    """Identify the code of the kernels that a closure holds, since the closure's module need not import them."""
     if isinstance(value, tuple | list):
         return [source for source in map(_sources_of, value) if source]
     return value._source if isinstance(value, Kernel) else None
@@ -112,7 +112,7 @@ def call_function(context: Any, builder: Any, function: Any, signature: Any, arg
 
 
 class _Dispatcher(CPUDispatcher):
-    """numba's quick choice of code by the types of Python's arguments, over code that is ours."""
+    """numba's dispatcher, which chooses code quickly by the types of Python's arguments, but with our compiler."""
 
     def __init__(self, kernel: Kernel) -> None:
         super().__init__(kernel._function, targetoptions={"nopython": True})

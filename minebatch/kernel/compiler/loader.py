@@ -20,7 +20,7 @@ from minebatch.kernel.compiler.cache import read_entry, write_entry
 from minebatch.kernel.compiler.emit import PREFIX, Code, name_in
 from minebatch.kernel.compiler.imported import reloads
 
-_MOMENT = 1.0  # seconds of compiling that need no excuse
+_MOMENT = 1.0  # seconds of compiling, after which the user is told of it
 
 loaded: dict[str, Code] = {}  # by symbol
 built: list[str] = []  # the symbols that this process had to compile
@@ -90,7 +90,7 @@ def _engine() -> Any:
 
 
 class _Stopwatch:
-    """A stopwatch says once that the process is compiling, when it has been for a moment. Compiles nest."""
+    """A stopwatch adds up the time spent in compiles, which may nest, and logs one message once that passes _MOMENT."""
 
     def __init__(self) -> None:
         self._depth, self._left, self._read = 0, _MOMENT, 0.0

@@ -1,6 +1,6 @@
 """numba's front end, cut down to what kernels use.
 
-Gone are the passes for `with`, inner functions, `literal_unroll`, pruned branches and counted references.
+It leaves out the passes for `with`, inner functions, `literal_unroll`, pruning branches and counting references.
 """
 
 import copy
@@ -35,7 +35,7 @@ class Pipeline(compiler.CompilerBase):
 
 @cache
 def _typing_context() -> Any:
-    """Give numba's typing context, with a memory. Without one, each `+` is tried as dozens of things."""
+    """Give numba's typing context, with its look-ups memoised. Otherwise each `+` tries dozens of overloads again."""
     usual = cpu_target.typing_context
     context, known = copy.copy(usual), {}
 

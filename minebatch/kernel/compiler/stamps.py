@@ -1,4 +1,4 @@
-"""Hashes of source code, which go into the names of cache entries.
+"""Stamps: hashes of source code, which go into the names of cache entries.
 
 They are taken from bytecode, so they are the same at any path, and an edit to a comment changes none.
 """

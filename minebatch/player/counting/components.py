@@ -16,7 +16,7 @@ from minebatch.player.knowledge import NO_CELL, Knowledge
 from minebatch.player.stages import COUNTING, GATHERING, PLANNING, WEIGHING
 
 _ALMOST_ONE = 1 - 2.0**-53
-_MINES = np.arange(16.0 * 9) % 16  # by filling
+_MINES = np.arange(16.0 * 9) % 16  # by filling, as in `States.filling`
 _SAFE_CELLS = np.arange(16 * 9) // 16 - _MINES
 
 
@@ -33,8 +33,8 @@ class Components(Struct):
     first_edge: Int32s
     first_term: Int32s
     cells: Int32s
-    end: Int32s  # its last state. With a blank clue there is one for each value, and this is the one in use
-    timed: bool  # whether the steps are stages of their own, or their time is the caller's
+    end: Int32s  # its last state. A blank clue gives a last state for each of its values, and this is the one in use
+    timed: bool  # whether a profile shows the steps of counting, or charges their time to the caller's stage
 
     def __init__(self, known: Knowledge, monitor: Monitor) -> None:
         self.groups = Groups(known)
@@ -102,7 +102,7 @@ def clear_backward(parts: Components, part: int) -> None:
 
 @kernel
 def weigh_alone(parts: Components, part: int) -> None:
-    """Find the chances in a component with a single term, which nothing outside it can sway."""
+    """Find the chances in a component with a single term, which do not depend on the rest of the board."""
     states, end = parts.states, parts.end[part]
     clear_backward(parts, part)
     term = states.base[end] + states.fewest[end]
@@ -116,7 +116,7 @@ def count_backward(parts: Components, part: int) -> None:
     states, end, plain = parts.states, parts.end[part], _is_plain(parts, part)
     for k in short_range(states.fewest[end], states.most[end] + 1):
         plain &= states.backward[states.base[end] + k].imag == 0
-    # The same call twice, so that the usual case is compiled without exponents.
+    # There are two calls, so that the usual case is compiled without exponents.
     if plain:
         _go_backward(parts, part, True)
     else:

@@ -27,10 +27,12 @@ class Forward(Struct):
     states: States
     blank_clue: int  # an open cell whose number is left free, or NO_CELL. Its component is gathered from it
     words: int  # in a key
-    tally: int  # a mask for the mines that add to k
-    end_term: int  # after those of the states so far
-    buckets: int  # in use for the layer being built, or 0
-    generation: int  # `states.table` holds it plus a state. It falls, so that older entries read as too large
+    tally: int  # a mask on a group's mines before they add to k: 15, or 0 where mines are not tallied
+    end_term: int  # the first term that no state has yet
+    buckets: int  # of the hash table, for the layer being built; 0 if that layer needs no table
+    # A generation counter, which saves clearing the hash table for each layer. An entry is a state plus the generation.
+    # The generation falls with each layer, so an older entry reads as a state that does not exist yet, and so as empty.
+    generation: int
     slot_bit: Int32s  # where a key holds each slot
     # By clue:
     bit: Int32s
@@ -64,7 +66,7 @@ def count_forward(forward: Forward, first_group: int, tally_mines: bool, plain: 
     if groups.clue_cell[0] == forward.blank_clue:
         forward.bit[0], forward.unstarted[0] = 4 * _SLOTS_IN_WORD, 17 * count_bits(known.unknown[forward.blank_clue])
     words = forward.words = (forward.route.slots - 1) // _SLOTS_IN_WORD + 1
-    # The same call twice, so that the usual case is compiled without its loops over words.
+    # There are two calls, so that the usual case is compiled without its loops over words.
     end = _build_layers(forward, first_group, 1) if words == 1 else _build_layers(forward, first_group, words)
     return end if end != OVER_BUDGET and _add_up(forward, end, first_edge, plain) else OVER_BUDGET
 
@@ -152,7 +154,7 @@ def _branch(forward: Forward, layer: int, size: int, words: int) -> bool:
 
 @inline
 def _first_alike(forward: Forward, fresh: int, words: int) -> int:
-    """Give the state of the new layer that has the key just written for `fresh`: that itself, if no other has."""
+    """Give the state in the new layer that has the same key as `fresh`. If there is none, insert and give `fresh`."""
     keys, table, digest = forward.states.keys, forward.states.table, 0
     for word in range(words):
         digest = wrapping_multiply(digest ^ keys[fresh * words + word], _GOLDEN)

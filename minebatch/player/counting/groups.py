@@ -14,7 +14,7 @@ from minebatch.kernel.struct import Struct
 from minebatch.player.knowledge import Knowledge, clues_around
 
 # Places on a 5 x 5 grid add up: two steps from a clue name another clue, whichever cell lay between them.
-# Round a narrow torus two places may name one clue. That at worst parts a group in two, which changes no count.
+# Round a narrow torus two places may name one clue. At worst that splits a group in two, which changes no count.
 _GRID_PLACE = np.array([5 * (drow + 1) + dcol + 1 for drow, dcol in DIRECTIONS], np.int64)
 _ON_GRID = (np.arange(256)[:, None] >> np.arange(8) & 1) @ (1 << _GRID_PLACE)  # for each set of directions
 
@@ -37,7 +37,7 @@ class Groups(Struct):
     groups: Int32s
     # By cell:
     number: Int32s  # of the clue in it
-    seen_in: Int64s  # the last pass that gathered it
+    seen_in: Int64s  # the last pass that gathered the cell. Passes are numbered, so that this needs no clearing
     this_pass: int
 
     def __init__(self, known: Knowledge) -> None:
@@ -123,7 +123,7 @@ class Route(Struct):
     slots: int
     unplaced: Int8s  # each clue's groups that are not yet on the route
     pending: Int32s
-    slot_list: Int32s  # those of the pending clues, and after them the free ones
+    slot_list: Int32s  # the slots of the pending clues, and after them the free slots
 
     def __init__(self, groups: Groups) -> None:
         self.groups = groups
@@ -162,7 +162,7 @@ def plan(route: Route, first_group: int) -> None:
 def _nearest_to_done(route: Route, pending: int) -> tuple[int, int]:
     """Drop the finished clues, freeing their slots. Gives the next to finish, and the number left.
 
-    The oldest wins a tie, which keeps the front short.
+    The oldest clue wins a tie, which keeps few clues pending.
     """
     nearest, kept = 15 << 32, 0
     for place in short_range(0, pending):

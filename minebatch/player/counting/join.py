@@ -24,9 +24,9 @@ class Join(Struct):
     interior: int  # cells
     interior_chance: float
     total: Wides  # one number: the layouts that fit
-    fewest: int  # mines on the frontier
-    # The terms of the product of the members before each, by mines above their fewest:
-    prefix: Int32s
+    fewest: int  # the fewest mines that the frontier can hold
+    # By member: the convolution of the members before it, as a run of forward terms from their fewest mines up.
+    prefix: Int32s  # the run's first term
     prefix_length: Int32s
     factorials: Wides
 
@@ -61,7 +61,7 @@ def is_fixed(parts: Components, part: int) -> bool:
 
 @inline
 def join_apart(join: Join) -> int:
-    """Stand in for `join_members` where there is no total, so that no component sways another or the interior."""
+    """Stand in for `join_members` where there is no total, so the components and the interior are independent."""
     known = join.parts.groups.known
     join.interior, join.interior_chance = known.undecided, known.density
     for part in short_range(0, join.parts.count):
@@ -71,7 +71,7 @@ def join_apart(join: Join) -> int:
 
 @kernel
 def join_members(join: Join) -> int:
-    """Find the total and the chances, but for those of fixed members. Gives COUNTED, IMPOSSIBLE or OVER_BUDGET."""
+    """Find the total, and the chances outside any fixed members. Gives COUNTED, IMPOSSIBLE or OVER_BUDGET."""
     parts, states, known = join.parts, join.parts.states, join.parts.groups.known
     states.terms = parts.first_term[parts.count]
     first, length, fixed_ways = _take_terms(states, 1), 1, ONE

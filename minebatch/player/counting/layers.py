@@ -26,7 +26,8 @@ from minebatch.player.ladder import MAX_ENTRIES
 
 _BINOMIALS = np.array([[math.comb(size, mines) for mines in range(9)] for size in range(9)], np.float64)
 _LONGEST_ODDS = 2.0**60  # so that the weight of eight cells is a factor that `wide.scaled` takes
-FIRST, END, ONWARD, SPAN = range(4)  # an edge's source's first term, the end of those, and the offset to its target's
+# An edge's entries in `spans`: the range of its source's terms, and the offset from those to its target's terms.
+FIRST, END, ONWARD, SPAN = range(4)
 FIRST_ROOM = 2**12
 SPARE_BUCKETS = 256  # so that the keys of a small layer seldom collide
 _MOST_POOLED = 2**18  # entries: about 20 MB
@@ -50,13 +51,13 @@ class States(Struct):
     backward: Wides
     keys: Int64s  # of the component being counted
     table: Int64s  # a hash table of the layer being built
-    room: int  # in each of these
+    room: int  # the entries that each of the tables above can hold
     wanted: int  # the room that a kernel asks for
     grower: Callback  # which makes that room
     layer_start: Int32s  # the first edge of each step of the route
-    ways: Floats  # by filling
+    ways: Floats  # by filling: the weighted number of ways to place those mines in that group
     density: float  # that `ways` is weighted for
-    plain_cells: int  # the most that a component can have with all its weights sure to fit in PLAIN_BITS
+    plain_cells: int  # A component of up to this many cells has weights that fit in PLAIN_BITS, with no exponent.
     work: int
     work_limit: int
     monitor: Monitor

@@ -42,7 +42,7 @@ class Prover(Struct):
 
 @kernel
 def prove(prover: Prover) -> int:
-    """List some cells that can be proved, if any can. COUNTED with none means that `count_all` found none.
+    """List some cells that can be proved, if any can. COUNTED with an empty list means that a full count found none.
 
     A large board gets stuck many times. Trying only the components that have changed keeps the cost of a game
     near its area.

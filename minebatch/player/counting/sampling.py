@@ -1,8 +1,8 @@
 """Drawing layouts that fit a position, each with exactly its chance, from the tables that counted them.
 
-A forward term is the sum of the ways that lead to it. So a walk from the last term back to the first, which takes each
-way in with its share of that sum, meets every path with the chance of its weight. One such walk through the join gives
-each component its number of mines, and one through each component shares those among its groups.
+This is backward sampling. A forward term is the sum over its incoming edges. So a walk back from the last term, which
+picks each incoming edge by its share of that sum, takes every path with a chance in proportion to its weight. One walk
+through the join gives each component its number of mines, and one through each component shares those among its groups.
 """
 
 import numpy as np
@@ -18,12 +18,12 @@ from minebatch.player.counting.join import Join, is_fixed
 from minebatch.player.counting.layers import END, FIRST, ONWARD, SPAN
 from minebatch.player.knowledge import MINE, NO_TOTAL
 
-_SAMPLE_STREAM = 1  # The guesses' streams have 0 in its place, and the dealer's a fingerprint.
+_SAMPLE_STREAM = 1  # the `purpose` of these random streams. Guesses use 0, and the dealer a fingerprint
 _NO_EDGE = -1
 
 
 class Sampler(Struct):
-    """The ways back through a counted position. Drawing changes nothing in it, so threads may share one."""
+    """Each state's incoming edges, in a counted position. Drawing changes nothing here, so threads may share it."""
 
     join: Join  # as `count_all` left it
     last_edge_into: Int32s  # by state
@@ -100,7 +100,7 @@ def _share(ways: Wide, of_all: Wide) -> float:
 def _frontier_extra(join: Join, fraction: float) -> int:
     """Choose how many mines the frontier has above its fewest.
 
-    Here and below, the shares may add up to a hair under 1, so the choice is the last one seen that has any share.
+    Here and below, rounding may leave the shares' sum under 1, so the last choice with any share takes the rest.
     """
     states, first, chosen = join.parts.states, join.prefix[join.member_count], 0
     for extra in short_range(0, join.prefix_length[join.member_count]):

@@ -25,7 +25,7 @@ class Shortcut(Struct):
     prover: Prover
     trials: Trials
     wants_chances: bool
-    by_mines: UInt32s  # a component's distinct trials with its fewest mines, one more and so on, by its own planes
+    by_mines: UInt32s  # at a component's planes: its distinct trials with its fewest mines, one more, and so on
 
     def __init__(self, prover: Prover, wants_chances: bool) -> None:
         self.prover, self.trials, self.wants_chances = prover, Trials(prover.known, SHORT_FRONTIER), wants_chances
@@ -95,6 +95,7 @@ def _count(shortcut: Shortcut) -> bool:
 
 @inline
 def _add(digit: Plane, carry: Plane) -> tuple[Plane, Plane]:
+    """Give the sum and the carry of a half adder, in each trial."""
     return (digit | carry) & ~(digit & carry), digit & carry
 
 
@@ -112,7 +113,7 @@ def _stack_terms(shortcut: Shortcut, part: int) -> None:
         sixteens = sixteens | carry
     rest, mines, terms = load(trials.distinct, part), -1, 0
     while any_cell(rest):
-        # No trial that is left has fewer mines, so one has just this many unless it has a digit that this lacks.
+        # No remaining trial has fewer than `mines`, so it has just that many unless it has a bit that `mines` lacks.
         mines += 1
         more = ones & load(planes, ~mines & 1) | twos & load(planes, ~mines >> 1 & 1)
         more = more | fours & load(planes, ~mines >> 2 & 1) | eights & load(planes, ~mines >> 3 & 1)

@@ -37,7 +37,7 @@ class Trials(Struct):
     first_plane: Int32s  # its cells' planes run up to the next component's first
     tosses: Int32s
     fitting: UInt32s  # a plane of the trials that are layouts
-    distinct: UInt32s  # less the repeats: those in which a coin fell heads for a clue that needed no more
+    distinct: UInt32s  # the same without repeats, which are the trials where a coin fell heads for a clue already met
     # In any trial, the frontier's mines lie between these:
     fewest: int
     most: int

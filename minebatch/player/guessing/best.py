@@ -32,8 +32,8 @@ from minebatch.player.view import PlayerView, find_chances
 
 ENDGAME_LAYOUTS = 600
 ENDGAME_WORK = 2_000_000
-_REMEMBERED = 1 << 16
-_OPENING = 20  # decided cells: later positions seldom repeat, and would push the others out
+_REMEMBERED = 1 << 16  # the slots in the cache of opening moves
+_OPENING = 20  # the most decided cells in an opening. Later positions seldom repeat, and would crowd the cache
 _NOT_AN_OPENING = 0
 
 
@@ -44,7 +44,7 @@ class Best(Struct):
     region: Region
     traps: Traps
     ahead: Lookahead
-    endgame_layouts: int  # search in full from this many down
+    endgame_layouts: int  # With at most this many layouts, it searches for perfect play.
     endgame_work: int
     # The moves made in opening positions, by a hash of the position:
     keys: Int64s
@@ -72,7 +72,7 @@ def guess_best(best: Best) -> int:
         player.reason = best.reasons[slot]
         return best.moves[slot]
     cell, player.reason = _think(best)
-    if key != _NOT_AN_OPENING and not halted(best.monitor):  # or the move may be void
+    if key != _NOT_AN_OPENING and not halted(best.monitor):  # A halted search may give any move.
         best.keys[slot], best.moves[slot], best.reasons[slot] = key, cell, player.reason
     return cell
 
@@ -138,7 +138,7 @@ def _search_region(best: Best) -> int:
 
 @inline
 def _solve_sealed_part(best: Best) -> int:
-    """A component that nothing outside can shed light on must be guessed some time, and its clues may help."""
+    """Guess in a component that no outside clue can resolve. It must be guessed some time, and its clues may help."""
     parts = best.player.prover.parts
     for part in short_range(0, parts.count):
         mines = parts.states.fewest[parts.end[part]]

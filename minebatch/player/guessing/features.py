@@ -30,7 +30,7 @@ class Features(Struct):
     entropy: float  # the natural logarithm of its number of layouts
     interior: int
     interior_chance: float
-    strict_threats: float
+    strict_threats: float  # these two are the sums of `sum_threats`
     loose_threats: float
     sealed: float  # these four are the sums of `sum_forced_risks`
     nearly_sealed: float
@@ -39,7 +39,7 @@ class Features(Struct):
     cell: int  # the candidate
     fresh_move: int  # the most promising other cell of its island that no clue will touch, or NO_CELL
     # Of the outcome:
-    spreads: Floats  # by kind of cell: the change in the sum of variances
+    spreads: Floats  # by kind of cell: the change in the sum of p * (1 - p), where p is a cell's chance of a mine
     moves: Int32s  # the two shortlists
     keys: Floats  # by place in a shortlist: what it is sorted by
     prospects: Floats  # by place in a shortlist
@@ -137,6 +137,7 @@ def _describe_neighbours(features: Features, cell: int) -> None:
 
 @kernel
 def sum_threats(features: Features) -> tuple[float, float, float]:
+    """Sum both chances of `threat` over the traps, and give the highest strict one too."""
     traps, strict_sum, loose_sum, worst = features.terrain.traps, 0.0, 0.0, 0.0
     for trap in short_range(0, traps.count):
         strict, loose = threat(traps, trap)
@@ -146,7 +147,7 @@ def sum_threats(features: Features) -> tuple[float, float, float]:
 
 @kernel
 def sum_forced_risks(features: Features) -> tuple[float, float, float, float]:
-    """Sum the guesses that look bound to come: in components with no shore or little, and between like cells."""
+    """Sum the risks of guesses that look forced: in components with no shore or little, and within a group."""
     survey = features.terrain.traps.survey
     join, parts, groups = survey.join, survey.join.parts, survey.join.parts.groups
     sealed = nearly = alike = nearly_alike = 0.0

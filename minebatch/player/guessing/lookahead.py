@@ -32,15 +32,15 @@ class Lookahead(Struct):
     monitor: Monitor
     terrain: Terrain
     features: Features
-    glance: Network  # of a candidate
-    network: Network  # of an outcome
+    glance: Network  # It estimates a candidate's worth, without counting.
+    network: Network  # It gives an outcome's worth.
     most_tried: int
-    margin: float  # how far behind the leader's a candidate's estimate may be
+    margin: float  # how far a candidate's estimate may trail the leader's, and the candidate still be tried
     count: int
     cells: Int32s  # the candidates, in falling order of their estimates
     estimates: Floats  # by cell
     fresh_count: int
-    fresh_cells: Int32s  # those of the interior
+    fresh_cells: Int32s  # the candidates from the interior
 
     def __init__(self, terrain: Terrain) -> None:
         self.what_if, self.monitor = terrain.traps.what_if, terrain.traps.what_if.prover.monitor
@@ -90,6 +90,7 @@ def _take_glances(ahead: Lookahead) -> None:
 
 @kernel
 def _insert(merits: Floats, cells: Int32s, count: int, limit: int, cell: int) -> int:
+    """Insert a cell into a list in falling order of merit, and give the new length, which is at most `limit`."""
     place = count
     while place and merits[cells[place - 1]] < merits[cell] - 1e-9:
         cells[place] = cells[place - 1]
@@ -168,7 +169,7 @@ def try_cell(ahead: Lookahead, cell: int) -> int:
 
 @inline
 def undo_try(ahead: Lookahead, cell: int) -> None:
-    """Each outcome rewrites the survey of the real frontier, so only the cells that joined it are put back."""
+    """Undo `try_cell`. In the survey only interior cells are reset, since each outcome rewrites the whole frontier."""
     what_if, survey = ahead.what_if, ahead.terrain.traps.survey
     take_back(what_if)
     for direction in short_range(0, 9):

@@ -1,4 +1,4 @@
-"""A worth from features: a network with two small hidden layers.
+"""The value function of `best`: a neural network with two small hidden layers, from features to a worth.
 
 A worth is the chance of going on to win, relative to the position's usual one, so it lies near 1. The weights
 come from scripts/tuning/fit_weights.py.

@@ -93,7 +93,7 @@ def _offer(features: Features, cell: int, chance: float) -> None:
     terrain, first = features.terrain, RISKY_LIST if chance else SAFE_LIST
     key = chance - terrain.traps.inside[cell] - 0.08 * terrain.prospects[cell]
     place = first + SHORTLIST
-    # Among equals, reading order: the order of the components must not show.
+    # Ties go by reading order, so that the order of the components cannot affect the result.
     while place > first and features.keys[place - 1] + (1e-9 if cell < features.moves[place - 1] else -1e-9) > key:
         features.moves[place], features.keys[place] = features.moves[place - 1], features.keys[place - 1]
         place -= 1
@@ -154,7 +154,7 @@ def _describe_guesses(features: Features, has_safe_cell: bool) -> None:
 
 @kernel
 def _look_round(features: Features, cell: int) -> tuple[int, float, int]:
-    """Give a cell's fresh neighbours, the sum of the others' variances, and those that are proved safe."""
+    """Count a cell's fresh neighbours, sum the variances of the others, and count those that are proved safe."""
     survey, fresh, variance, safe = features.terrain.traps.survey, 0, 0.0, 0
     for direction in range(8):
         neighbour = survey.known.neighbours[8 * cell + direction]

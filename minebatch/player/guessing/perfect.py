@@ -4,6 +4,8 @@ A layout is a 64-bit mask of its mines. A set of layouts is won in full if it ha
 opened, which loses the layouts with a mine there and splits the rest by the clue. Only live cells are tried: those
 that can show two different clues. Any other teaches nothing, and can wait until it is proved safe.
 
+This is branch and bound, with a transposition table, `memory`, that holds the results of sets already searched.
+
 The endgame of `best` and the study `optimum` both use this search. A game gives it up after a fixed amount of work,
 so a change to the order of the search, or to how its work is counted, changes the games of `best`.
 """
@@ -38,7 +40,7 @@ class Search(Struct):
     mirrors: Int64s  # [MIRRORS * layout + mirror]: the hashes of its mirror images; or empty, if there are none
     stack: Int32s  # for each level, a set as a run of layout numbers, and then a frame
     memory: Int64s  # two words for each slot; see `_remember`
-    salt: int  # The memory answers only for searches with the same salt.
+    salt: int  # It is mixed into each key, so a search finds only the entries that were stored with its own salt.
     breadth: int  # the most guesses to try in a position. With too few, the wins are a lower bound
     work_left: int  # Each pass over a set takes one from this for each layout.
     best_bit: int  # the best move of the level that ended last, which is the outermost

@@ -24,11 +24,11 @@ class Survey(Struct):
     join: Join
     chances: Floats  # 0 where a cell is not undecided
     interior_chance: float
-    room: Int8s  # by cell, in the real position: its undecided neighbours,
-    fresh: Int8s  # and those of them that touch no clue
+    room: Int8s  # by cell, in the real position: the number of its undecided neighbours
+    fresh: Int8s  # likewise, the number of those that touch no clue
     around: Around
-    marks: Int64s  # by cell: the last look that met it
-    looks: int
+    marks: Int64s  # by cell: the value of `looks` when `prospect` last visited it
+    looks: int  # a generation counter, which saves clearing the marks for each call
 
     def __init__(self, known: Knowledge, join: Join) -> None:
         self.known, self.join, self.around = known, join, Around(known)
@@ -101,7 +101,10 @@ def prospect(survey: Survey, cell: int) -> float:
 
 @inline
 def _set_against(survey: Survey, cell: int, clue: int, all_safe: float, all_mines: float, own: int) -> float:
-    """The pair rules apply if the cell's own neighbours are all safe and the clue's all mines, or the other way."""
+    """Give the rough chance that a pair rule applies to the cell and a clue, or DEAD if they see the same cells.
+
+    A rule applies if the neighbours that the cell has to itself are all safe and the clue's all mines, or the reverse.
+    """
     known, unknown = survey.known, survey.known.unknown[clue]
     shared_safe = shared_mines = other_safe = other_mines = 1.0
     other = 0

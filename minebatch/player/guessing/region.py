@@ -21,8 +21,8 @@ class Region(Struct):
     count: int
     cells: Int32s
     bit_of: Int8s  # by cell; valid only where `cells` agrees
-    fewest_after: Int64s  # the mines that the components after each cell's own must hold,
-    most_after: Int64s  # and that all the cells after it can
+    fewest_after: Int64s  # by bit: the fewest mines in the components after the cell's own
+    most_after: Int64s  # by bit: the most mines in all the later cells
     clue_masks: Int64s  # 8 for each cell: the cells of each clue around it, or 0
     clue_lefts: Int64s
     layouts: Int64s

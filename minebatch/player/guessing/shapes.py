@@ -1,7 +1,7 @@
-"""The shape of a guess: whether anything outside its part of the frontier could ever shed light on that part.
+"""The shape of a guess: whether anything outside its part of the frontier could ever tell more about that part.
 
-Light comes in two ways. A cell beside the part may be opened, and its clue tells something unless the part gives it the
-same number in every layout. And where the part's number of mines is not settled, the total ties it to all the rest.
+There are two ways. A cell beside the part may be opened, and its clue tells something unless the part gives it the same
+number in every layout. And where the part's number of mines is not settled, the total ties it to all the rest.
 """
 
 import numpy as np
@@ -30,7 +30,7 @@ class Shapes(Struct):
     place_of: Int32s  # by cell: its place among them, if it is there
     beside: int  # the undecided cells outside that touch the part and may be safe, some more than once
     beside_masks: Int64s  # the cells of the part that each touches
-    beside_counts: Int8s  # and their mines in the first layout
+    beside_counts: Int8s  # the mines that each touches in the part's first layout
     layouts: int
     tries: int
 
@@ -42,7 +42,7 @@ class Shapes(Struct):
 
 @kernel
 def shape_of(shapes: Shapes, cell: int) -> int:
-    """Call it with the player's chances as `find_chances` left them."""
+    """Give the shape of a guess at this cell. The player's chances must be as `find_chances` left them."""
     player, known = shapes.player, shapes.player.known
     if not player.complete:
         return UNKNOWN_SHAPE
@@ -78,7 +78,7 @@ def _take_in(shapes: Shapes, cell: int) -> None:
 
 @inline
 def _gather_part(shapes: Shapes, cell: int) -> bool:
-    """List a cell's part, and give whether it has one. Where there is no frontier, it is all that is left."""
+    """List a cell's part, and give whether it has one. With no frontier, the part is all the undecided cells."""
     known, shapes.count, done = shapes.player.known, 0, 0
     if not clues_around(known, cell):
         for word in short_range(0, len(known.active)):
@@ -99,7 +99,7 @@ def _gather_part(shapes: Shapes, cell: int) -> bool:
 
 @inline
 def _has_a_witness(shapes: Shapes) -> bool:
-    """List the cells beside the part. Most parts have one that touches just one cell in doubt, and so would tell."""
+    """List the cells beside the part, or give True at one that touches just one uncertain cell, and so would tell."""
     known, chances, shapes.beside = shapes.player.known, shapes.player.chances, 0
     for place in short_range(0, 8 * shapes.count):
         near = known.neighbours[8 * shapes.cells[place >> 3] + (place & 7)]

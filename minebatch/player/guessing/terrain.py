@@ -32,14 +32,14 @@ class Terrain(Struct):
     # By island:
     cells: Int32s
     fresh_cells: Int32s
-    mines: Floats  # to be expected
+    mines: Floats  # the expected number
     lowest_risk: Floats  # of a cell that is not dead
     best_promise: Floats
     queue: Int32s
     # By component:
     part_cells: Int32s
     part_shore: Int32s  # the sum of its cells' fresh neighbours
-    part_risk: Floats  # the lowest
+    part_risk: Floats  # the lowest risk among its cells
 
     def __init__(self, traps: Traps, chances: Floats) -> None:
         self.traps, self.chances, places = traps, chances, len(chances) + 1

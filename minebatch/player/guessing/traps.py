@@ -1,4 +1,4 @@
-"""50/50s in the making.
+"""Traps: the 50/50s that a position may turn out to hold.
 
 A trap is two cells side by side with one mine, or four in a square with two on a diagonal, where every cell that
 could tell the two arrangements apart is itself a mine. A layout with a trap is won half as often, and a guess
@@ -19,7 +19,7 @@ from minebatch.player.knowledge import MINE, NO_CELL, OFF_BOARD
 from minebatch.player.view import write_chances
 
 # The cells after a trap's top left one, each as a step in a direction from an earlier one. The trap's own come
-# first, mine and safe by turns. Then come its witnesses, which could tell.
+# first, mine and safe by turns. Then come its witnesses, the cells whose clues could tell the two arrangements apart.
 _SHAPES = [
     [(0, 4), (0, 3), (1, 4), (0, 0), (1, 2), (0, 5), (1, 7)],
     [(0, 6), (0, 1), (1, 6), (0, 0), (1, 5), (0, 2), (1, 7)],
@@ -28,23 +28,23 @@ _SHAPES = [
 _ROW, _COLUMN, _SQUARE = range(3)
 _FROM, _DIRECTION = np.moveaxis(np.array(_SHAPES), 2, 0).copy()
 _OUT_OF_REACH = 0.3  # the rough chance that a safe witness cannot be opened without a guess
-# A trap is ignored unless its rough chance passes the first, or with witnesses out of reach the second.
+# A trap is ignored unless its strict chance passes the first of these, or its loose chance the second; see `threat`.
 _WORTH_COUNTING, _WORTH_WATCHING = 0.002, 0.02
-_WIDE_INTERIOR = 24  # cells, from which on those of the interior are as good as independent
+_WIDE_INTERIOR = 24  # In an interior of at least this many cells, the cells are as good as independent.
 
 
 class Traps(Struct):
     what_if: WhatIf
     survey: Survey
-    inside: Floats  # by cell: the gain in safety from the traps that it may be part of,
-    outside: Floats  # and from the others
-    exposure: Floats  # by cell: the second of `threat`, summed over the traps that it may be part of
-    chances_if: Floats
+    inside: Floats  # by cell: the gain in safety from the traps that it may be part of
+    outside: Floats  # by cell: the gain in safety from the other traps
+    exposure: Floats  # by cell: the loose chances of the traps that it may be part of, summed
+    chances_if: Floats  # by cell: its chance of a mine, if one trap is supposed
     # The traps that are not ignored:
     count: int
     cells: Int32s  # 8 places for each: its undecided cells
-    own: Int8s
-    sizes: Int8s
+    own: Int8s  # the number of those that are the trap's own, and not witnesses
+    sizes: Int8s  # the number of them all
 
     def __init__(self, what_if: WhatIf, survey: Survey) -> None:
         self.what_if, self.survey, cells = what_if, survey, what_if.known.cells
@@ -101,7 +101,7 @@ def _narrow(strict: float, loose: float, chance: float, place: int, own: int) ->
 
 @inline
 def threat(traps: Traps, trap: int) -> tuple[float, float]:
-    """Give the survey's rough chance of one arrangement, and the same if witnesses may be out of reach."""
+    """Give an arrangement's rough chances: strict, with all witnesses mines; and loose, with some out of reach."""
     strict = loose = 1.0
     for place in short_range(0, traps.sizes[trap]):
         chance = chance_of(traps.survey, traps.cells[8 * trap + place])

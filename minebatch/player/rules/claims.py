@@ -46,7 +46,7 @@ class Claims(Struct):
         else:
             write_proved(known, player.chances, 0, np.nan)
         _note_proofs(custom)
-        player.random = np.nan  # A rule that drew lots would have no fixpoint.
+        player.random = np.nan  # A rule that depended on chance would have no fixpoint.
         call(self.ask)
         for cell in short_range(0, known.cells):
             claim = custom.claims[cell]
@@ -61,7 +61,7 @@ class Claims(Struct):
 
 @inline
 def _note_proofs(custom: Custom) -> None:
-    """The chances cannot serve as proofs, since past the budget they are estimates, and `solve` may have none."""
+    """Note what may be claimed. Chances will not do: past the budget they are estimates, and `solve` may lack them."""
     known, prover = custom.player.known, custom.player.prover
     for cell in range(known.cells):
         seen = known.seen[cell]

@@ -20,7 +20,7 @@ class Counting(Struct):
 
     def __init__(self, deduction: Deduction, player: PlayerView) -> None:
         self.deduction, self.player = deduction, player
-        # A budget is in the tables' steps, so a small one would not bind the shortcut.
+        # A budget counts the steps of the tables, which the shortcut avoids. So it would get round a small budget.
         is_open = player.reads != TABLES and player.prover.budget >= DEFAULT_BUDGET
         shortcut = Shortcut(player.prover, player.reads == GROUPS) if is_open else None
         self.shortcut = Routine(prove_by_trials, shortcut) if shortcut else DO_NOTHING

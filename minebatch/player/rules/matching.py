@@ -14,7 +14,7 @@ from minebatch.player.rules.picture import Placing
 
 
 class Matcher(Struct):
-    """A matcher tries a clue as each digit of each placing."""
+    """A matcher tries a clue as each digit of each placing, which is one turn or mirror image of the pattern."""
 
     deduction: Deduction
     digits: int  # in a placing

@@ -36,7 +36,7 @@ class Rule(BaseRule):
         vars(self)["name"] = checked_name(self.name, "rule") if self.is_named else _name_of(self.function)
 
     def __eq__(self, other: object) -> bool:
-        """A worker is sent the rule anew with each task, and finds its workspace again by this."""
+        """A worker gets a new copy of the rule with each task, and equality lets it reuse its workspace."""
         if not isinstance(other, Rule) or self.function is not other.function:
             return False
         return (self.name, self.version, self.is_named) == (other.name, other.version, other.is_named)

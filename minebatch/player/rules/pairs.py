@@ -23,7 +23,7 @@ _NEAR = [(0, 1), (1, 0)]
 # and the other is once that cell is decided.
 _FAR = [(1, 1), (-1, 1), (2, 0), (0, 2), (1, 2), (-1, 2), (2, 1), (-2, 1)]
 NEAREST_FIRST = sorted(PAIR_OFFSETS, key=lambda offset: offset[0] ** 2 + offset[1] ** 2)
-_FAR_ROUND = 5  # from this side on, a torus is to two clues as an endless plane
+_FAR_ROUND = 5  # On a torus with sides of at least this, two clues cannot share cells round both ends.
 
 
 class Own(NamedTuple):
@@ -70,8 +70,8 @@ class TwoClues(Struct):
     deduction: Deduction
     may_overlap: bool  # whether both may have undecided cells of their own
     # For each place near a clue, nearest first:
-    first_step: Int8s  # the direction that leads towards it,
-    second_step: Int8s  # and then another, or -1
+    first_step: Int8s  # the direction of a first step towards it
+    second_step: Int8s  # the direction of a second step, or -1
     own_here: UInt8s  # the directions of each clue's own cells
     own_there: UInt8s
 
@@ -121,7 +121,7 @@ def _note_pair(deduction: Deduction, p: int, safe: int, q: int, mines: int) -> N
 
 @cache
 def _pair_table(rows_round: int, cols_round: int) -> np.ndarray:
-    """The arguments are the steps that lead once round the board. With 3 or 4, two clues share cells at both ends."""
+    """Give the arrays of `TwoClues` for a torus with these sides. With 3 or 4, two clues share cells at both ends."""
 
     def own(drow: int, dcol: int) -> int:
         apart = [(row - drow + 1) % rows_round > 2 or (col - dcol + 1) % cols_round > 2 for row, col in DIRECTIONS]

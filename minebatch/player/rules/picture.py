@@ -63,8 +63,8 @@ def cells_beside(digit: Digit) -> list[Cell]:
 def proved_by(digits: list[Digit]) -> dict[Cell, bool]:
     """Give the `?` cells that are the same in every way to meet the digits, each with whether it is a mine.
 
-    The cells are filled one at a time. Ways that leave each digit needing the same go on alike, so they are merged,
-    and remember only which cells have been a mine in any of them, and which have been safe.
+    The cells are filled one at a time. Partial fillings that leave each digit with the same need are merged, as in
+    dynamic programming. They keep only which cells have been a mine in any of them, and which have been safe.
     """
     watchers: dict[Cell, list[int]] = defaultdict(list)
     for place, digit in enumerate(digits):

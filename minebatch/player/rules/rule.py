@@ -19,7 +19,7 @@ class PlaneSweep(NamedTuple):
     """Every instance of a rule at once, as a formula over the planes of planes.py."""
 
     decided: Plane  # it may also hold cells that were decided before
-    # A flood gives instead the clues whose neighbours are all decided. It is cheap, so the engines repeat it most.
+    # A flood's formula gives instead the clues that decide all their neighbours. It is cheap, and is repeated most.
     is_flood: bool = False
 
 
@@ -46,7 +46,7 @@ class BaseRule:
     looks = Looks.AT_CHANGED_CLUES
     uses_finished_clues = False  # whether a clue with no undecided neighbour can be part of an instance
     covers = ""  # the name of a rule whose sweeps are needless beside this one's
-    finishes = False  # with no safe cell left, it proves every mine that any local rule could
+    finishes = False  # whether, with no safe cell left, it proves every mine that any local rule could
     sweeps_stage = ""  # the name of its sweeps in a profile, if that is not its own
     span = 5  # the most rows or columns that an instance takes, with the neighbours of its clues
     gap = 1  # the empty columns that keep it from reaching between two boards that lie side by side
@@ -63,7 +63,7 @@ class BaseRule:
     def finder(self, deduction: "Deduction", player: Any) -> Any:
         """Give the rule's form on clues: a `Struct` with the field `deduction` and the method `find(clue, first)`.
 
-        That notes one instance in the deduction and gives a number for it, or gives NOT_FOUND. Asked again with that
+        `find` notes one instance in the deduction and gives a number for it, or gives NOT_FOUND. Asked again with that
         number plus one as `first`, it goes on to the next instance at the clue. `player` is a `PlayerView` if the
         rule looks at the position.
         """

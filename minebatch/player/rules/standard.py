@@ -28,7 +28,7 @@ def standard(name: str) -> Pattern:
 def name_of_picture(picture: Rows) -> str | None:
     """Give the built-in pattern that has just this picture, in any turn.
 
-    A picture with a `.` in place of one of a pattern's `?` is no case of it. A proved mine there counts towards the
+    A picture with a `.` in place of one of a pattern's `?` does not count as it. A proved mine there counts towards the
     pattern's digits and not towards the picture's, so the picture then fits and the pattern does not.
     """
     return next((name for name, rows in PICTURES.items() if picture in turns_of(tuple(rows.split("/")))), None)

@@ -39,7 +39,7 @@ class ThreeClues(Struct):
     other_clue: Int64s
     other_cells: Int64s
     other_left: Int64s
-    # Few shapes are common, so the answer for each is kept in a place that its question picks.
+    # A direct-mapped cache of `_decided_regions`, since a few shapes make up most of its questions.
     questions: Int64s
     answers: Int64s
 
@@ -71,7 +71,7 @@ class ThreeClues(Struct):
 
 @cache
 def _cell_sets(rows_round: int, cols_round: int) -> Int64s:
-    """Round a torus that is narrower than the square, two ways lead to one cell, and they give it the same bit."""
+    """Give `cells_of`. On a torus narrower than the square, two offsets that reach one cell get the same bit."""
     bits = [
         [1 << (row + down) % rows_round * _SIDE + (col + across) % cols_round for down, across in DIRECTIONS]
         for row, col in [*NEAREST_FIRST, (0, 0)]

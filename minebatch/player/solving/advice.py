@@ -26,8 +26,8 @@ from minebatch.run.driver import run_one
 from minebatch.wording import named
 
 Answer = TypeVar("Answer")
-# One position can afford a deeper search than a million games can: the first figure for the perfect move and for each
-# move that is asked about, and the second for all their rivals together.
+# One position can afford a deeper search than a million games can. The perfect move, and each move that is asked about,
+# gets _MOVE_WORK. All their rivals share _RIVALS_WORK.
 _MOVE_WORK, _RIVALS_WORK = 100_000_000, 50_000_000
 _RUNNERS_UP = 3
 

@@ -48,10 +48,10 @@ class HintSearch:
     def __init__(self, solver: Solver, task: Task) -> None:
         self.solver, self.known, self.puzzles = solver, solver.known, task.puzzles()
         load_position(solver, self.puzzles, 0, False)
-        # As at the outset. NO_CELL indexes the extra cell at their ends, which has nothing around it.
+        # These copies keep the position as given. NO_CELL, being -1, indexes the extra cell, which has no neighbours.
         self.left, self.unknown = self.known.left.copy(), self.known.unknown.copy()
         self.hidden = cache(lambda clue: frozenset(indices_around(self.known, clue, int(self.unknown[clue]))))
-        # The ways to each mine that is proved so far. Most are plain from one clue, and wait until they are wanted.
+        # `ways` has the proofs of each mine found so far. Most follow from one clue, and `_cover` adds those lazily.
         was_hidden = self.known.seen == HIDDEN
         load_position(solver, self.puzzles, 0, True)
         plain = np.flatnonzero(was_hidden & (self.known.seen == MINE)).tolist()
@@ -107,7 +107,7 @@ class HintSearch:
         return sorted({clue for cell in cells for clue in indices_around(self.known, cell) if self.unknown[clue]})
 
     def _cover(self, mines: Collection[int]) -> Chain:
-        """Give steps that prove all these mines. Each is sought by the way that proves the most for its length."""
+        """Give steps that prove all these mines, by greedy set cover: take the chain that proves most per step."""
         steps: dict[Argument, None] = {}
         wanted = set(mines)
         for mine in wanted:
@@ -136,7 +136,7 @@ class HintSearch:
         return self._told(chain, rung)
 
     def _told(self, chain: Chain, rung: int) -> list[Step]:
-        """Argue from the outset as far as a safe cell. Nothing if the chain does not lead to one by this rung."""
+        """Replay a chain from the given position, up to a safe cell. Give no steps if this rung does not reach one."""
         load_position(self.solver, self.puzzles, 0, False)
         steps = []
         for clues, is_count, with_total in chain:

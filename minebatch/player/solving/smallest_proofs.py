@@ -33,7 +33,7 @@ class ProofFinder(Struct):
     before: Int8s
     after: Int8s
     wanted: Int8s  # by cell: _WANTED until it has a proof, and _MET while others of the same size are sought
-    listers: Routines  # (this), for each rule of _BY_SIZE: it gives the number of cells that are still wanted
+    listers: Routines  # for each rule of _BY_SIZE, `_list_proofs`, which takes this finder
     count: int
     clues: Int32s  # [proof, 3]
 

@@ -30,7 +30,7 @@ class Loader(Struct):
 
     clues: Clues
     around: Around
-    unopened: Int8s  # by cell: how many of its neighbours are
+    unopened: Int8s  # by cell: the number of its unopened neighbours
 
     def __init__(self, clues: Clues) -> None:
         self.clues, self.around = clues, Around(clues.known)
@@ -77,7 +77,7 @@ class Solver(Struct):
     board: int  # the place of the position that was loaded last, for errors
 
     def __init__(self, geometry: Geometry, budget: int, rules: Rules = OVERLAP) -> None:
-        """As it is built by default, it serves all five rungs. One with additions serves only those rules."""
+        """With the default rules a solver serves all five rungs. With additions, it serves only those very rules."""
         self.known = Knowledge(geometry)
         self._rules = [rule for rule in rules.members if rule.name != "exact"]
         self.additions, self.functions = len(rules.additions), len(rules.functions)

@@ -68,7 +68,7 @@ class Task:
         puzzles.rule_count = self.rule_count
         puzzles.views, puzzles.totals = self.views.ravel(), self.totals
         puzzles.density = NO_DENSITY if self.density is None else self.density
-        # In one block, which from 4 MB numpy puts on huge pages: first touches are a tenth of a batch's time.
+        # These share a block, since numpy uses huge pages from 4 MB. Page faults take a tenth of a batch's time.
         puzzles.safe, puzzles.mines = np.empty((2, self.views.size), np.int8)
         puzzles.chances = np.empty(self.views.size if self.has_chances else 0)
         puzzles.outcomes = np.empty(len(self.views), np.int8)

@@ -36,7 +36,7 @@ class Positions(NamedTuple):
         return Task(self.views, self.totals, EXACT, True, self.budget, self.geometry.topology, NO_DENSITY).puzzles()
 
     def chances(self, halt: Halt, estimate: bool = False) -> tuple[Floats, NDArray[np.bool_]]:
-        """Give the chances, and whether each position was counted within the budget. Others' are NaN or estimated."""
+        """Give the chances, and whether each position's count finished. Where not, they are NaN or estimated."""
         puzzles = self.puzzles()
         chances = puzzles.chances.reshape(self.views.shape)
         with borrowed(Solver, self.geometry, self.budget) as solver:

@@ -9,23 +9,26 @@ from minebatch.kernel.struct import Struct
 from minebatch.studies.clicks.units import LONE, MINE, RIM, Units, is_on_rim, nearby, share_opening
 
 _SLOPES = (0, 0.4, -0.4, 0.8, -0.8, 0.2, -0.2, 0.6, -0.6, 1.1, -1.1)  # of lines that sweep along the long side
-_WORK_A_TRIAL = 1e6  # so much work ahead is worth trying one more slope
+_WORK_A_TRIAL = 1e6  # Another slope is tried while the search's expected work exceeds this for each slope so far.
 _FURTHEST_MOVE = 16
 DROPPED = -1
 
 
 class Candidates(Struct):
-    """A cell straddles a place in the order if its 3x3 has candidates both up to that place and after it."""
+    """A cell straddles a place in the order if its 3x3 has candidates both up to that place and after it.
+
+    The search must remember each cell that straddles its place, so its work grows exponentially with their weight.
+    """
 
     units: Units
     count: int
     place: Int32s  # by cell: its place in `trial`, or DROPPED
     sweeps: Int32s  # all the cells, in the order of each slope
-    trial: Int32s
+    trial: Int32s  # the candidates, in the order that is being improved
     order: Int32s  # the best trial
     straddling: Int32s  # by place in `trial`: the weight of the cells that straddle it
     weight: Int8s  # by cell
-    work: Floats  # by that weight: the work of the search there, roughly
+    work: Floats  # by a value of `straddling`: the work of the search there, roughly
     joining: Int64s  # by place near a candidate: what it would add to `straddling` by coming just before that place
     linked: Int64s  # by direction from a candidate: a bit for each direction whose cell is linked to that one
     covered: Int64s  # likewise for the cells that it touches, and two more bits for the candidate's openings
@@ -41,7 +44,7 @@ class Candidates(Struct):
 
 @kernel
 def span_around(found: Candidates, cell: int, left_out: int) -> tuple[int, int]:
-    """Give the first and last places of the candidates in a cell's 3x3, but for one. With none, both are DROPPED."""
+    """Give the first and last places of the candidates in a cell's 3x3 but `left_out`; or DROPPED twice."""
     first, last = len(found.place), DROPPED
     for direction in range(9):
         near = nearby(cell, direction, found.units.stride)
@@ -95,6 +98,7 @@ def _is_needless(found: Candidates, clue: int) -> bool:
 
 @kernel
 def _worst_loss(found: Candidates, neighbours: int, uncovered: int) -> int:
+    """Give the most clicks that dropping a chord can cost, over all sets of mutually unlinked neighbours."""
     worst = count_bits(uncovered)
     for direction in range(9):
         if neighbours >> direction & 1:

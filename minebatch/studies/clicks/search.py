@@ -2,7 +2,7 @@
 
 Two candidates are linked if they touch or rim one opening, so that chording one opens the other. A set of chords costs
 its size, the mines beside it, a click to begin each linked chain, and a click for each unit that it leaves uncovered.
-The sweep decides one candidate at a time, and keeps only the ways so far that no other is sure to match.
+The sweep is a dynamic programme. It decides one candidate at a time, and prunes the states that another dominates.
 """
 
 import math
@@ -25,7 +25,7 @@ _STEPS_A_CELL = 5000  # choosing and ordering the candidates takes about as long
 
 
 class ChordStates(Struct):
-    """Ways to decide the candidates so far, each with all that matters of it to those that are left."""
+    """Ways to decide the candidates so far. A state holds only what can affect the later candidates."""
 
     count: int
     cost: Int64s  # if nothing more is chorded
@@ -41,10 +41,10 @@ class ChordStates(Struct):
 
 
 class Bits(Struct):
-    """The bits of one word, each lent to a thing from the first candidate that touches it to the last."""
+    """An allocator of a word's bits. A cell or an opening has one from its first candidate to its last."""
 
-    lent: int
-    of: Int64s  # by thing: its bit, or 0 before it has had one
+    lent: int  # the bits that are in use
+    of: Int64s  # by cell or opening: its bit, or 0 before it has had one
     ran_out: bool
 
     def __init__(self, things: int) -> None:
@@ -62,8 +62,8 @@ class ClickSearch(Struct):
     link_bits: Bits  # by cell, and after the cells by opening
     lone_links: int  # the link bits that stand for lone clues
     last_of_opening: Int32s  # the place of the last candidate on its rim
-    rank_ends: Int32s
-    ranked: Int32s
+    rank_ends: Int32s  # by rank: the counters of a counting sort
+    ranked: Int32s  # the made states, sorted by rank
     chords: Int32s  # a tree of the kept states' chords: each one's cell, and in `earlier` the chord before it
     earlier: Int32s
     chord_count: int
@@ -113,7 +113,7 @@ def _bit(bits: Bits, thing: int) -> int:
 
 @kernel
 def _decide(search: ClickSearch, place: int) -> bool:
-    """Make each kept state with and without a chord on this candidate. False if a state has no room for all that."""
+    """Make each kept state with and without a chord on this candidate. False if the bits or the chains run out."""
     found, units, kept, made = search.found, search.found.units, search.kept, search.made
     clue, saving_bits, link_bits = found.order[place], search.saving_bits, search.link_bits
     old_savings, old_links = saving_bits.lent, link_bits.lent
@@ -172,13 +172,13 @@ def _add_chain(states: ChordStates, state: int, chain: int) -> None:
 
 @inline
 def _rank(states: ChordStates, state: int) -> int:
-    """Lower for a state that may match another: the cheaper, or else the one with more to offer."""
+    """Rank a state lower if it may dominate another: if it is cheaper, or else has more savings and links."""
     return int(128 * states.cost[state] - count_bits(states.savings[state]) - count_bits(states.reach[state]))
 
 
 @kernel
 def _prune(search: ClickSearch, clue: int) -> bool:
-    """Keep the states that none of a lower rank matches. False once the budget is spent."""
+    """Keep the states that no state of a lower rank dominates. False once the budget is spent."""
     kept, made, ends = search.kept, search.made, search.rank_ends
     lowest = highest = _rank(made, 0)
     for state in range(made.count):
@@ -200,7 +200,7 @@ def _prune(search: ClickSearch, clue: int) -> bool:
         search.steps_left -= new
         if search.steps_left < 0 or halted(search.monitor):
             return False
-        if _is_matched(search, state):
+        if _is_dominated(search, state):
             continue
         kept.cost[new], kept.savings[new], kept.reach[new] = made.cost[state], made.savings[state], made.reach[state]
         kept.chain_count[new], kept.last_chord[new] = made.chain_count[state], made.last_chord[state]
@@ -214,7 +214,7 @@ def _prune(search: ClickSearch, clue: int) -> bool:
 
 
 @inline
-def _is_matched(search: ClickSearch, state: int) -> bool:
+def _is_dominated(search: ClickSearch, state: int) -> bool:
     """Give whether a kept state costs no more, even with a click for each saving and link that only this one has."""
     kept, made = search.kept, search.made
     cost, savings, paid_links = made.cost[state], made.savings[state], made.reach[state] & ~search.lone_links
@@ -233,8 +233,9 @@ def _is_matched(search: ClickSearch, state: int) -> bool:
 
 @inline
 def _links_cost_at_most(search: ClickSearch, state: int, rival: int, lead: int) -> bool:
-    """Each chain of the rival's may stand in for one of this state's, and several may share that work.
+    """Give whether the links that this state has and the rival lacks cost at most `lead`, at a click for each.
 
+    Each of the rival's chains may cover part of one of this state's chains, and several may cover parts of the same.
     A link to a lone clue that the rival has not reached is free: if that clue is chorded, the rival gains the unit.
     """
     kept, made = search.kept, search.made
@@ -243,7 +244,8 @@ def _links_cost_at_most(search: ClickSearch, state: int, rival: int, lead: int) 
         chain = made.chains[state * _MOST_CHAINS + number]
         chain, free = chain & ~free, free & ~chain
         for theirs in short_range(0, kept.chain_count[rival]):
-            shared = chain & kept.chains[rival * _MOST_CHAINS + theirs] & (used >> theirs & 1) - 1
+            if_unused = (used >> theirs & 1) - 1  # a mask of all ones, or 0 once this chain has covered another
+            shared = chain & kept.chains[rival * _MOST_CHAINS + theirs] & if_unused
             chain, used = chain & ~shared, used | (shared != 0) << theirs
         lead -= count_bits(chain)
         if lead < 0:

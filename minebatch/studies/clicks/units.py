@@ -21,7 +21,7 @@ class Units(Struct):
     marks: Int8s  # by cell: what `sum_marks` adds up
     sums: Int8s
     opening: Int32s  # by cell: the opening that opens it, counted from 1; or 0
-    other_opening: Int32s  # a rim may have a second
+    other_opening: Int32s  # A clue may be on the rim of a second opening.
     members: Int32s  # the cells that each opening opens, from `ends[opening - 1]` to `ends[opening]`
     ends: Int32s
     listed: Int32s  # the cells of one kind; in the end, the lone clues
@@ -126,7 +126,7 @@ def _find_openings(units: Units) -> int:
 
 @inline
 def _count_islands(units: Units, lone: int) -> int:
-    """Each lone clue joins the tree of an earlier neighbour. Only the one to the lower left can be of a second tree."""
+    """Count by union-find. Of a lone clue's earlier neighbours, only the lower left one can be in a second set."""
     kind, parent, stride, islands = units.kind, units.scratch, units.stride, 0
     for number in range(lone):
         cell = above = units.listed[number]

@@ -18,6 +18,8 @@ _BLOCK, _LAST_BLOCK = 256, 2**16 - 1
 
 
 class Greedy(Struct):
+    """Cells come in blocks, each with its best key, so that a chord has only the nearby blocks searched again."""
+
     units: Units
     keys: NDArray[np.int16]  # by cell: `_BLOCK` times its premium, plus the number of later cells in its block
     best: Int32s  # by block: its highest key, with the number of later blocks put between its two bytes
@@ -92,4 +94,5 @@ def _best_clue(game: Greedy, first: int, last: int) -> int:
     top = -1
     for block in short_range(0, len(game.best)):
         top = max(top, game.best[block])
+    # A key's low bytes count the later cells, so ties go to the first cell, and inverting those bytes gives that cell.
     return ~top & 2**24 - 1 if top >= 0 else 0

@@ -22,20 +22,20 @@ from minebatch.kernel.buffer import Floats, Int64s
 from minebatch.kernel.halt import Halt
 
 WALKERS = 96  # for the same work, fewer walkers that go farther agree better, but fill the vector lanes worse
-_LEAST_KEPT = 0.02  # of moves of one mine
-_LEAST_REACHED = 0.8
+_LEAST_KEPT = 0.02  # A walk whose moves of one mine have a lower acceptance rate no longer mixes.
+_LEAST_REACHED = 0.8  # the least share of a level's won boards that adding mines to the level below must reach
 
 
 class Replica(NamedTuple):
     log_shares: Floats  # of Q at each level; NaN from where it ended
     played: Int64s  # the games up to each level, or to its end
     over_budget: int
-    is_stuck: bool  # it ended since the walk no longer mixes or connects, and not for want of games
+    is_stuck: bool  # whether it ended because the walk no longer mixes or connects, and not for want of games
 
 
 @dataclass(frozen=True)
 class Climb:
-    deal: Deal  # whose own number of mines plays no part
+    deal: Deal  # Its own number of mines is ignored.
     settings: PlaySettings
     levels: tuple[int, ...]  # numbers of mines, rising
     effort: float  # about the games that a walker plays for each mine added, where all its moves are kept
@@ -43,6 +43,7 @@ class Climb:
 
     def replica(self, index: int, halt: Halt) -> Replica:
         log_shares, played = np.full(len(self.levels), np.nan), np.zeros(len(self.levels), np.int64)
+        # `size` is the number of mines that a move takes at once, and `kept` is the acceptance rate of such moves.
         log_share, size, kept, is_stuck = 0.0, 1, 1.0, False
         offsets = np.random.Generator(np.random.SFC64([self.deal.seed, index]))
         borrowing = workspace_for(self.deal.geometry, self.settings, Wanted.TOTALS, WALKERS)
@@ -51,10 +52,13 @@ class Climb:
             for place, level in enumerate(self.levels):
                 while walkers.mines < level and walkers.played < self.most_games and not (is_stuck or halt[0]):
                     stride = min(size, level - walkers.mines)
+                    # Accepted moves should shift `effort` mines for each one added. Where moves are hard a walk mixes
+                    # more slowly still, so this is also divided by the root of a single mine's acceptance rate.
                     rounds = math.ceil(self.effort * stride / size / kept / kept ** (0.5 / size))
                     ratio, kept = _step(walkers, stride, size, rounds, offsets.random())
                     is_stuck = not ratio or (size == 1 and kept < _LEAST_KEPT)
                     log_share += math.log(ratio) if ratio else 0.0
+                    # If few large moves were kept, the size falls, so the next rate will be higher than this one.
                     size, kept = walkers.best_size(kept, size), max(kept, 0.3 * (size > 1))
                 played[place] = walkers.played
                 if walkers.mines == level and not is_stuck:
@@ -64,7 +68,7 @@ class Climb:
 
 def _step(walkers: Walkers, stride: int, size: int, rounds: int, offset: float) -> tuple[float, float]:
     """Add `stride` mines. Gives the ratio of the shares, or 0 if that is not known, and the share of moves kept."""
-    tries, moves = rounds // 2 + 2, rounds * 2 // 5 + 2  # other splits are about as good
+    tries, moves = rounds // 2 + 2, rounds * 2 // 5 + 2  # Other splits of the rounds are about as good.
     turns_above = walkers.commute(stride, tries)
     if not turns_above.any():
         return 0.0, 0.0
@@ -78,6 +82,6 @@ def _step(walkers: Walkers, stride: int, size: int, rounds: int, offset: float) 
 
 
 def _resampled(weights: Int64s, offset: float) -> np.ndarray:
-    """Resample systematically: each is taken as often as its weight says, rounded up or down."""
+    """Resample systematically: each walker is taken as often as its weight says, rounded up or down."""
     ends = np.cumsum(weights)
     return np.searchsorted(ends, (np.arange(len(ends)) + offset) / len(ends) * ends[-1], "right").clip(0, len(ends) - 1)

@@ -25,18 +25,18 @@ UNMIXED = "the walk does not mix or connect"
 TOO_SLOW = "the walk does not mix within {n} boards"
 _FIRST_EFFORT, _TRIAL_REPLICAS, _LEAST_REPLICAS, _USUAL_REPLICAS = 4.0, 8, 20, 30
 _LEAST_SPREAD, _MOST_SPREAD = 0.1, 0.7  # standard deviations of the replicas' logarithms
-_NEGLIGIBLE = 9  # a term whose logarithm is this far below the greatest
+_NEGLIGIBLE = 9  # A term adds nothing if its logarithm is this far below the greatest.
 
 
 class Curve:
-    """A curve is rates that differ only in their mines. It plays about `games` at most."""
+    """A curve is rates that differ only in their mines. It plays at most about `games` games."""
 
     def __init__(self, rates: list[Rate], ci: float, games: int, name: str) -> None:
         self.ci, self.games, self.name = ci, games, name
         by_mines = sorted(rates, key=lambda rate: rate.job.density)
-        self.terms = {rate: _terms(rate.job.deal) for rate in by_mines}  # of those not yet given up
+        self.terms = {rate: _terms(rate.job.deal) for rate in by_mines}  # for the rates not yet given up
         self.replicas: list[Replica] = []  # of the present effort
-        self.played, self.left = 0, 0.0
+        self.played, self.left = 0, 0.0  # games: those played so far, and an estimate of those to come
 
     def estimate(self, driver: Driver) -> None:
         deal, settings, _ = next(iter(self.terms)).job
@@ -87,7 +87,7 @@ class Curve:
         self._give_up(UNMIXED if is_stuck else TOO_SLOW, lambda rate: max(self.terms[rate]) > highest)
 
     def _drop_negligible(self, rate: Rate, highest: int) -> None:
-        """Drop counts of independent mines too great to add anything, unless those up to `highest` still do."""
+        """With independent mines, drop the high counts that add nothing, if the terms have died away by `highest`."""
         terms = {level: term for level, term in self.terms[rate].items() if level <= highest}
         logs = np.nanmean(self._shares(terms), axis=0) + np.array([*terms.values()])
         if logs[-1] < logs.max() - _NEGLIGIBLE:
@@ -95,7 +95,7 @@ class Curve:
             self.terms[rate] = dict([*terms.items()][: last + 2])
 
     def _more_effort(self, least: int) -> float:
-        """Give the factor that would serve, or else the one that can be paid for. Variance falls as it rises."""
+        """Give the factor by which the effort must rise to bring the variance down, or less if games are short."""
 
         def affordable(rate: Rate) -> float:
             return (self.games - self.played) / _LEAST_REPLICAS / self._cost(rate)
@@ -117,7 +117,7 @@ class Curve:
         return done >= _LEAST_REPLICAS and self.left <= 0
 
     def _give_up(self, note: str, is_hopeless: Callable[[Rate], bool]) -> None:
-        """Give up the first such rate, and all with more mines, since the climb to them leads through it."""
+        """Give up the first hopeless rate, and all with more mines, since the climb to them leads through it."""
         rates = list(self.terms)
         for rate in rates[next((place for place, rate in enumerate(rates) if is_hopeless(rate)), len(rates)) :]:
             rate.doubt = note
@@ -128,7 +128,7 @@ class Curve:
         return np.array([replica.log_shares[places] for replica in self.replicas])
 
     def _logs(self, rate: Rate) -> Floats:
-        """Give what each replica that came so far makes of the rate."""
+        """Give the logarithm of the rate by each replica that reached its level."""
         terms = self._shares(self.terms[rate]) + np.array([*self.terms[rate].values()])
         logs: Floats = np.logaddexp.reduce(terms[np.isfinite(terms[:, -1])], axis=1, initial=rate.log_without_a_zero)
         return logs
@@ -160,9 +160,9 @@ def _mean_and_error(logs: Floats) -> tuple[float, float]:
 
 
 def _disagree(trial: Floats, logs: Floats, rise: float) -> bool:
-    """Give whether they differ by five standard errors. The trial may be widely spread, so it counts as log-normal.
+    """Give whether the trial and the final replicas differ by five standard errors. The trial counts as log-normal.
 
-    Its few replicas can hide that spread, which is about `rise` times as great in variance as at the higher effort.
+    The trial's few replicas can hide its variance, which is about `rise` times that at the higher effort.
     """
     variance, (mean, error) = max(trial.var(ddof=1), rise * logs.var(ddof=1)), _mean_and_error(logs)
     scatter = (variance + variance**2 / 2) / len(trial) + (error / Z) ** 2
