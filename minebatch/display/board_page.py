@@ -126,7 +126,8 @@ class Page:
     def _add_move(self, step: Step, cell: Cell, clues: Int8s, solve: Callable[[Int8s], Solution] | None) -> None:
         marks, lines, outlines = self.board.copy(), _lines(step), {cell: "fatal cell" if step.fatal else "opened"}
         if step.rule == "guess" and solve:
-            view = np.select([marks < diagram.SAFE, marks == diagram.KNOWN_MINE], [marks.view(np.int8), FLAGGED], HIDDEN)
+            is_open, is_flagged = marks < diagram.SAFE, marks == diagram.KNOWN_MINE
+            view = np.select([is_open, is_flagged], [marks.view(np.int8), FLAGGED], HIDDEN)
             found = solve(view.astype(np.int8))
             marks = Diagram.of(found.view, found.safe, found.mines, found.probability).marks
             lines += [step.why] if step.why else []

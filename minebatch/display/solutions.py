@@ -1,7 +1,7 @@
 """What is shown of a solution: its diagram, the remarks below that, its JSON, and its table in a notebook."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,10 +10,12 @@ from minebatch.board.geometry import Cell
 from minebatch.board.position import FLAGGED
 from minebatch.display.diagram import Diagram
 from minebatch.display.notebook import notebook_html
-from minebatch.player.solving.advice import Advice, Move
 from minebatch.player.solving.solution import Solution
 from minebatch.player.words import name_cells
 from minebatch.wording import percent
+
+if TYPE_CHECKING:
+    from minebatch.player.solving.advice import Advice, Move
 
 
 def solution_remarks(found: Solution, with_mines: bool = True) -> Iterator[str]:
@@ -46,16 +48,15 @@ def solution_remarks(found: Solution, with_mines: bool = True) -> Iterator[str]:
 
 def _part_remark(found: Solution) -> str:
     if found.probability is not None:
-        return (
-            "The chances take all the cells beyond them as hidden; clues there could change the chances, but no proof."
-        )
+        hidden = "The chances take all the cells beyond them as hidden"
+        return f"{hidden}; clues there could change the chances, but no proof."
     if (found.task.totals >= 0).all():
         return "The cells beyond them count as hidden."
     return "No mine total is used. Chances need the rules exact, and --density or the --preset of the whole board."
 
 
 def move_remarks(found: Solution, played: "Move", safest: "Move | None") -> Iterator[str]:
-    """Set a move that was made beside the advice, and beside the safest cell if that is safer."""
+    """Compare a move that was made with the advice, and with the safest cell if that is safer."""
     yield f"This move: {_verdict(found, played)}"
     if advice := found.guess:
         if advice.cell != played.cell:
@@ -68,9 +69,8 @@ def move_remarks(found: Solution, played: "Move", safest: "Move | None") -> Iter
 def _describe(move: "Advice | Move") -> str:
     words = f"{name_cells([move.cell])}, at a risk of {percent(move.risk)}"
     if move.win_chance is not None and (tried := move.rollouts):
-        words += (
-            f"; best wins {move.win_chance:.1%} of {tried.n:,} rollouts ({tried.ci_low:.1%} to {tried.ci_high:.1%})"
-        )
+        interval = f"{tried.ci_low:.1%} to {tried.ci_high:.1%}"
+        words += f"; best wins {move.win_chance:.1%} of {tried.n:,} rollouts ({interval})"
         gain, low, high = (100 * share for share in (tried.difference, tried.difference_low, tried.difference_high))
         return words + f", {gain:+.1f} points on the recommended guess ({low:+.1f} to {high:+.1f})" * (low < high)
     if move.win_chance is not None:
@@ -83,14 +83,12 @@ def _verdict(found: Solution, move: "Move") -> str:
         return f"{name_cells([move.cell])} is {'safe' if found.safe[move.cell] else 'a mine'}."
     if found.safe.any():
         return f"{_describe(move)}. There is no need to guess: {name_cells(_cells(found.safe)[:1])} is safe."
-    if not found.guess:
-        return f"{_describe(move)}."
-    if move.rollouts and move.cell != found.guess.cell:  # Its rank is not by rollouts, and could contradict them.
+    # A rank does not come from the rollouts, and could contradict them.
+    if not found.guess or (move.rollouts and move.cell != found.guess.cell):
         return f"{_describe(move)}."
     if move.rank == 1:
-        return (
-            f"{_describe(move)}. It is {'' if move.cell == found.guess.cell else 'as good as '}the recommended guess."
-        )
+        as_good = "" if move.cell == found.guess.cell else "as good as "
+        return f"{_describe(move)}. It is {as_good}the recommended guess."
     return f"{_describe(move)}. Its rank is {move.rank} among the guesses compared."
 
 
@@ -135,8 +133,8 @@ def solution_json(found: Solution) -> dict[str, Any]:
 
 
 def _advice_json(advice: "Advice") -> dict[str, Any]:
-    named = {"reason": advice.reason, "why": advice.why, "progress": advice.progress}
-    return _move_json(advice) | named | {"runners_up": [_move_json(move) for move in advice.runners_up]}
+    reasons = {"reason": advice.reason, "why": advice.why, "progress": advice.progress}
+    return _move_json(advice) | reasons | {"runners_up": [_move_json(move) for move in advice.runners_up]}
 
 
 def _move_json(move: "Advice | Move") -> dict[str, Any]:
@@ -149,7 +147,7 @@ def _cells(which: NDArray[np.bool_]) -> list[Cell]:
 
 
 def diagram_of(found: Solution) -> Diagram:
-    """Give the diagram of one position. That of a hint shows only what the hint decides."""
+    """Give the diagram of one position. A hint's diagram shows only what the hint decides."""
     wraps = found.task.geometry.wraps
     if found.hint is not None:
         safe, mines = np.zeros_like(found.safe), (found.view == FLAGGED) & found.task.trust_flags
@@ -168,3 +166,18 @@ def diagram_of(found: Solution) -> Diagram:
     if found.move:
         diagram.outlines.setdefault(found.move.cell, "your move")
     return diagram
+
+
+def solution_html(found: Solution) -> str | None:
+    def captioned(board: int) -> tuple[Diagram, str]:
+        which = board if found.view.ndim == 3 else ()
+        state = "Solved" if np.asarray(found.complete)[which] else "Solved in part: counting passed its budget"
+        state = "A hint" if found.hint is not None else state if np.asarray(found.possible)[which] else "Impossible"
+        if found.view.ndim == 2:
+            return diagram_of(found), state
+        chances = None if found.probability is None else found.probability[board]
+        shown = Diagram.of(found.view[board], found.safe[board], found.mines[board], chances, geometry.wraps)
+        return shown, f"Position {board}. {state}"
+
+    geometry = found.task.geometry
+    return notebook_html(len(found.task.views), geometry.cells, captioned)

@@ -1,4 +1,4 @@
-"""Sorting points into charts, and sharing each chart's settings out among its title, panels, legend and x labels.
+"""Sorting points into charts, and deciding which settings go in a chart's title, panels, legend and x labels.
 
 A summary file gathers unrelated runs. Each kind of run gets a chart of its own, every row is shown,
 and a line joins only rows that differ in nothing but its x.
@@ -16,7 +16,7 @@ from minebatch.display.plots.naming import SETTINGS, describe, followers, name_s
 from minebatch.errors import InputError
 from minebatch.store.points import OWN
 
-# What a user may ask for as x, and the setting that it stands for. The first wins a tie.
+# What a user may ask for as x, and the setting that it stands for. If two vary equally, the earlier is drawn as x.
 X_SETTINGS = {
     "guess": "strategy",
     "rules": "rung",
@@ -73,7 +73,8 @@ def own_column(rows: pd.DataFrame, x: str | None) -> str | None:
 def column_chart(points: pd.DataFrame, column: pd.Series) -> Chart:
     """Give the chart over a column of the table: curves if it holds numbers, and else points."""
     rows = name_settings(points.rename(columns={f"{OWN}{column.name}": "column"}))
-    # A column such as training steps may only say a setting in other words. Lines then run across that setting.
+    # A column such as training steps may change in step with a setting, such as the guess. If each line would then
+    # hold a single point, that setting is ignored, so that the points are joined.
     free, restated = varying(rows, SETTINGS), list[str]()
     for setting in sorted(free, key=lambda setting: setting != "load"):
         lines = [other for other in free if other not in restated]
@@ -97,7 +98,7 @@ def find_charts(rows: pd.DataFrame, x: str | None) -> list[Chart]:
 
 
 def _lines_and_points(rows: pd.DataFrame, mapped: "pd.Series[bool]", x: str | None) -> list[Chart]:
-    # A key is stored once, so a map's centre may also be a point of a sweep.
+    # A combination is stored only once, so the row for a map's centre may also be a point of a sweep.
     starts = naming.start_names(rows)
     rows = rows[starts.isin(starts[~mapped])] if x != "start" else rows[~mapped]
     worded, waiting = name_settings(rows), ~mapped[rows.index]
@@ -119,7 +120,7 @@ def _lines_and_points(rows: pd.DataFrame, mapped: "pd.Series[bool]", x: str | No
 
 
 def _beside(worded: pd.DataFrame, waiting: "pd.Series[bool]", lines: list[str]) -> "pd.Series[bool]":
-    """Give the waiting rows, and those already drawn that lie on a line with one: without them it has a gap."""
+    """Mark the rows that are yet to be drawn, and any others on the same lines, which would otherwise have gaps."""
     return worded.assign(waiting=waiting).groupby(lines, observed=True)["waiting"].transform("any")
 
 
@@ -139,10 +140,10 @@ def _load_axis(rows: pd.DataFrame) -> str:
 
 
 def _chart(rows: pd.DataFrame, x: str) -> Chart:
-    named = name_settings(rows)
+    worded = name_settings(rows)
     if x != "size":
         return _arranged("curves" if X_SETTINGS[x] == "load" else "points", x, worded)
-    # Sizes make a curve if they can be ordered by area and the load is held, as it is not over the presets.
+    # Sizes make a curve if their areas differ and the mines or the density stay fixed. So the presets make points.
     sizes = worded["size"].nunique()
     held = not followers(worded, ["size"], varying(worded, ["load"]))
     ordered = sizes > 1 and (rows["width"] * rows["height"]).nunique() == sizes
@@ -151,9 +152,7 @@ def _chart(rows: pd.DataFrame, x: str) -> Chart:
 
 def _arranged(kind: Kind, x: str, rows: pd.DataFrame, restated: Sequence[str] = ()) -> Chart:
     along = X_SETTINGS.get(x, x)
-    others = [
-        setting for setting in SETTINGS if setting not in (along, *restated) and not naming.goes_without_saying(rows, setting)
-    ]
+    others = [name for name in SETTINGS if name not in (along, *restated) and not naming.is_default(rows, name)]
     free = varying(rows, others)
     title = describe(rows, [setting for setting in others if setting not in free])
     beneath: list[str] = []
@@ -163,7 +162,7 @@ def _arranged(kind: Kind, x: str, rows: pd.DataFrame, restated: Sequence[str] = 
         beneath = followers(rows, [along], free)
         free = [setting for setting in free if setting not in beneath]
     if kind != "maps" and free:
-        # Ways of playing are what a reader compares, so they share a panel. Failing that, boards do.
+        # Readers compare ways of playing, so those share a panel. If they do not vary, the first free setting does.
         leaders = [setting for setting in free if setting in ("strategy", "rung")][::-1] or free[:1]
         legend = leaders + followers(rows, leaders, [setting for setting in free if setting not in leaders])
         _require_few(_combinations(rows, legend), MOST_CURVES, "curves in a panel", rows)
@@ -179,10 +178,8 @@ def _combinations(rows: pd.DataFrame, settings: list[str]) -> int:
 def _require_few(count: int, most: int, what: str, rows: pd.DataFrame) -> None:
     if count <= most:
         return
-    filters = X_SETTINGS | {"density": "density", "mines": "mines", "rules": "rules", "guess": "guess"}
+    filters = X_SETTINGS | {name: name for name in ("density", "mines", "rules", "guess")}
     useful = [name for name, column in filters.items() if rows[column].nunique() > 1]
     useful += [f"your column {column.removeprefix(OWN)}" for column in rows.columns if column.startswith(OWN)]
-    raise InputError(
-        f"the picture would have {count:,} {what} and {most} is the most; "
-        f"narrow it by {' or '.join(useful or ['budget'])}, or choose another x"
-    )
+    cure = f"narrow it by {' or '.join(useful or ['budget'])}, or choose another x"
+    raise InputError(f"the picture would have {count:,} {what} and {most} is the most; {cure}")

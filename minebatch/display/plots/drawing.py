@@ -29,7 +29,7 @@ X_LABELS = {
     "start": "Start cell",
     "use_total": "Mine total",
 }
-PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}  # for text in which users have a say
+PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}  # keeps a $ in a user's text from starting a formula
 
 Pen = dict[str, Any]  # how a series is drawn
 
@@ -45,7 +45,7 @@ def preferred(setting: Any, ours: Any) -> Any:
 
 
 def font_size(setting: str, ours: float) -> Any:
-    """Give a font's size as `preferred` does. Ours are in points at the usual `font.size`, and follow that."""
+    """Give a font's size as `preferred` does. `ours` is in points at the default `font.size`, and scales with it."""
     return preferred(setting, ours * rcParams["font.size"] / rcParamsDefault["font.size"])
 
 
@@ -87,7 +87,7 @@ def draw_curves(axes: Axes, chart: Chart, rows: pd.DataFrame, pens: dict[str, Pe
         pen, every = pens[label], 1 + len(curve) // 40
         axes.plot(curve["x"], curve["y"], label=label, markevery=every, **pen)
         known = curve["low"].notna()
-        # A band has no width at a point without a neighbour.
+        # A band would be invisible at a point without a neighbour, so such a point gets a bar.
         alone = curve[known & ~known.shift(1, fill_value=False) & ~known.shift(-1, fill_value=False)]
         if len(alone) < known.sum():
             axes.fill_between(curve["x"], curve["low"], curve["high"], color=pen["color"], alpha=0.2, lw=0)
@@ -104,7 +104,7 @@ def draw_curves(axes: Axes, chart: Chart, rows: pd.DataFrame, pens: dict[str, Pe
 def draw_points(axes: Axes, chart: Chart, rows: pd.DataFrame, pens: dict[str, Pen]) -> None:
     along = chart.along
     for label, points in split(rows, chart.legend):
-        # Each series steps aside a little, so that equal values do not hide each other.
+        # Each series is shifted sideways a little, so that equal values do not hide each other.
         aside = (list(pens).index(label) - (len(pens) - 1) / 2) * min(0.14, 0.7 / len(pens))
         points = points.sort_values(along)
         reach = np.maximum(0, [points["y"] - points["low"], points["high"] - points["y"]])

@@ -14,17 +14,9 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
+from minebatch.display.plots import drawing
 from minebatch.display.plots.charts import Chart
-from minebatch.display.plots.drawing import (
-    PLAIN,
-    draw_curves,
-    draw_heat_map,
-    draw_points,
-    font_size,
-    preferred,
-    printable,
-    series_pens,
-)
+from minebatch.display.plots.drawing import PLAIN, font_size, preferred, printable
 from minebatch.store.table import Table
 
 PERCENTAGES = {"win_rate": "Win rate", "opened_share": "Safe cells opened", "flagged_share": "Mines flagged"}
@@ -48,9 +40,8 @@ class NotebookFigure(Figure):
 
 
 def new_figure(width: float, height: float) -> Figure:
-    return NotebookFigure(
-        preferred("figure.figsize", (width, height)), layout=ConstrainedLayoutEngine(h_pad=0.06, w_pad=0.08)
-    )
+    layout = ConstrainedLayoutEngine(h_pad=0.06, w_pad=0.08)
+    return NotebookFigure(preferred("figure.figsize", (width, height)), layout=layout)
 
 
 def set_title(part: Figure | SubFigure | Axes, text: str, size: float, letters: int = 1000, **style: Any) -> None:
@@ -60,16 +51,14 @@ def set_title(part: Figure | SubFigure | Axes, text: str, size: float, letters: 
 
 
 def set_caption(part: Figure | SubFigure, text: str, width: float) -> None:
-    """matplotlib's own wrapping would take a $ in a user's name for the start of a formula."""
+    """The text is wrapped here, since matplotlib would take a $ in a user's name for the start of a formula."""
     text = textwrap.fill(printable(text), int(1.3 * _letters(width)))
     part.supxlabel(text, fontsize=font_size("figure.labelsize", 8), color="#555555", **PLAIN)
 
 
 def add_legend(axes: Axes, entries: list[Any], labels: Iterable[str], size: float, **style: Any) -> None:
-    legend = axes.legend(
-        entries, [""] * len(entries), frameon=False, fontsize=font_size("legend.fontsize", size), **style
-    )
-    # They are named afterwards, since a legend leaves out a label that begins with an underscore.
+    blanks = [""] * len(entries)  # The labels are set afterwards, since `legend` drops any that begins with _.
+    legend = axes.legend(entries, blanks, frameon=False, fontsize=font_size("legend.fontsize", size), **style)
     for text, label in zip(legend.get_texts(), labels, strict=True):
         text.set(text=printable(label), **PLAIN)
 
@@ -111,7 +100,7 @@ def _inches(chart: Chart) -> tuple[float, float]:
 
 
 def _draw_chart(part: SubFigure, chart: Chart, table: Table, y: str, width: float) -> None:
-    (down, across), kind, pens = _grid(chart), chart.kind, series_pens(chart)
+    (down, across), kind, pens = _grid(chart), chart.kind, drawing.series_pens(chart)
     set_title(part, chart.title, 11, _letters(width))
     set_caption(part, _caption(chart, table.interval if y == table.measure else "95% intervals"), width)
     is_log = y == table.measure and table.needs_log_axis and kind != "maps" and (chart.rows["y"] > 0).any()
@@ -124,9 +113,9 @@ def _draw_chart(part: SubFigure, chart: Chart, table: Table, y: str, width: floa
         axes.tick_params("x", labelsize=font_size("xtick.labelsize", 9))
         axes.tick_params("y", labelsize=font_size("ytick.labelsize", 9))
         if kind == "maps":
-            _label_values(draw_heat_map(axes, rows).ax.yaxis, y)
+            _label_values(drawing.draw_heat_map(axes, rows).ax.yaxis, y)
             continue
-        (draw_curves if kind == "curves" else draw_points)(axes, chart, rows, pens)
+        (drawing.draw_curves if kind == "curves" else drawing.draw_points)(axes, chart, rows, pens)
         add_grid(axes)
         _label_values(axes.yaxis, y)
         if y == "difference":

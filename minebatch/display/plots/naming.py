@@ -1,7 +1,7 @@
 """The settings of a run as a reader thinks of them, and the words for them in legends and titles.
 
 A summary's key has more columns than a run has choices: a start cell may just be each size's centre,
-and mines may just follow a density. `name_settings` boils the key down to those choices.
+and mines may just follow a density. `name_settings` reduces the key to those choices.
 """
 
 from collections.abc import Sequence
@@ -56,7 +56,7 @@ def name_settings(rows: pd.DataFrame) -> pd.DataFrame:
         return names.map({name: place for place, name in enumerate(known)}).fillna(len(known))
 
     def qualified(names: "pd.Series[str]", detail: str, wording: str) -> "pd.Series[str]":
-        """Give the names, with the detail only on those that come with more than one."""
+        """Give the names, adding the `detail` column to any name that occurs with several of its values."""
         ambiguous = rows.groupby(names)[detail].transform("nunique") > 1
         return names.mask(ambiguous, names + rows[detail].map(wording.format))
 
@@ -72,6 +72,7 @@ def name_settings(rows: pd.DataFrame) -> pd.DataFrame:
         labels += f", {column.removeprefix(OWN)} " + rows[column].astype(str)
     rules = _shortened(pd.Series(distinct_names(rows["rules"], rows["rules_definition"]), rows.index) + rows[SIDES])
     level = rank(rows["rules"].str.partition("+")[0], RUNGS)
+    strategies = qualified(rows["guess"], "guess_version", " v{}")
     return rows.assign(
         size=ordered(size_names(rows), rows["width"] * rows["height"], rows["width"]),
         load=load,
@@ -82,12 +83,7 @@ def name_settings(rows: pd.DataFrame) -> pd.DataFrame:
         first_click=ordered(rows["first_click"], rank(rows["first_click"], FIRST_CLICKS)),
         start=ordered(start, start != "center", rows["start_row"], rows["start_col"]),
         rung=ordered(qualified(rules, "budget", " (budget {:,})"), level, rules, rows["budget"]),
-        strategy=ordered(
-            qualified(rows["guess"], "guess_version", " v{}"),
-            rank(rows["guess"], GUESSES),
-            rows["guess"],
-            rows["guess_version"],
-        ),
+        strategy=ordered(strategies, rank(rows["guess"], GUESSES), rows["guess"], rows["guess_version"]),
     )
 
 
@@ -115,11 +111,11 @@ def describe(rows: pd.DataFrame, settings: Sequence[str]) -> str:
     if "strategy" in words and (row["guess"] == "none" or row[SIDES]):
         words["strategy"] = "" if "rung" in words or row[SIDES] else "no guess"
     elif "strategy" in words and row["guess"] != "random" and row["rung"] == "exact":
-        words["rung"] = ""  # a guess that needs chances has no other rung
+        words["rung"] = ""  # These strategies always use the exact rung, so it need not be named.
     return ", ".join(filter(None, words.values()))
 
 
-def goes_without_saying(rows: pd.DataFrame, setting: str) -> bool:
-    """Give whether it is a setting of the model, and all the rows are of the ordinary game."""
+def is_default(rows: pd.DataFrame, setting: str) -> bool:
+    """Give whether the setting is part of the model and has its default in every row, so that no title needs it."""
     column = MODEL_COLUMNS.get(setting)
     return column is not None and bool((rows[column] == MODEL_DEFAULTS[column]).all())

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from minebatch.board.geometry import Size
-from minebatch.display.plots.naming import in_start_map, size_names, start_names
+from minebatch.display.plots.naming import cell_names, in_start_map, size_names, start_names
 from minebatch.errors import InputError
 from minebatch.player.rules.sets import Rules
 from minebatch.settings.ranges import RUNG_SETS, listed
-from minebatch.settings.values import is_cell
+from minebatch.settings.values import MAX_SEED, cell_of, is_cell, number, whole
 from minebatch.store.points import SIDES
 
 
@@ -21,11 +21,10 @@ def select_rows(rows: pd.DataFrame, wanted: Mapping[str, object]) -> pd.DataFram
     for setting, given in wanted.items():
         if given is None:
             continue
-        values = _values(setting, given)
-        if not values:
+        if not (values := list(listed(given))):
             raise InputError(f"{setting} is an empty list; give at least one value, or leave it out")
         keep = np.zeros(len(rows), dtype=bool)
-        for value in values:
+        for value in [tuple(values)] if setting == "start" and is_cell(values) else values:
             found = _matches(rows, setting, value)
             if not found.any():
                 where = "the table has" if len(rows) == before else "the rows that fit the other filters have"
@@ -35,11 +34,6 @@ def select_rows(rows: pd.DataFrame, wanted: Mapping[str, object]) -> pd.DataFram
     return rows
 
 
-def _values(setting: str, given: object) -> list[Any]:
-    values = list(listed(given))
-    return [tuple(values)] if setting == "start" and is_cell(values) else values
-
-
 def _matches(rows: pd.DataFrame, setting: str, value: Any) -> "pd.Series[bool]":
     if setting == "size":
         return size_names(rows) == str(value if isinstance(value, Size) else Size.parse(value))
@@ -47,19 +41,15 @@ def _matches(rows: pd.DataFrame, setting: str, value: Any) -> "pd.Series[bool]":
         return _starts_at(rows, value)
     if setting == "rules":
         return _played_with(rows, value)
-    if setting in ("first_click", "guess", "topology", "placement", "use_total"):
-        return rows[setting].astype(str) == str(value)
-    try:
-        if setting == "density":
-            return (rows["density"] - float(value)).abs() < 1e-9
-        return rows[setting] == int(str(value))  # through str, so that 99.5 is refused and not cut to 99
-    except (TypeError, ValueError):
-        kind = "number, such as 0.2" if setting == "density" else "whole number"
-        raise InputError(f"cannot read the {setting} {value!r}; give a {kind}") from None
+    if setting == "density":
+        return (rows["density"] - float(number(value, setting))).abs() < 1e-9
+    if setting in ("mines", "seed", "budget"):
+        return rows[setting] == whole(value, setting, 0, MAX_SEED)
+    return rows[setting].astype(str) == str(value)
 
 
 def _played_with(rows: pd.DataFrame, value: Any) -> "pd.Series[bool]":
-    """A name stands for every definition that has gone by it. `Rules`, or text that names a file, stands for one."""
+    """A name matches every set of rules that was stored under it. `Rules`, or a file's path, matches one definition."""
     if not isinstance(value, Rules):
         matches = (rows["rules"] + rows[SIDES]).isin(RUNG_SETS.get(str(value), [str(value)]))
         try:
@@ -72,17 +62,11 @@ def _played_with(rows: pd.DataFrame, value: Any) -> "pd.Series[bool]":
 
 
 def _starts_at(rows: pd.DataFrame, value: Any) -> "pd.Series[bool]":
-    name = value if isinstance(value, str) else None
-    if name == "all":
+    if isinstance(value, str) and value == "all":
         return in_start_map(rows)
-    if name == "center":
-        return start_names(rows) == "center"
-    try:
-        parts = (0, 0) if name == "corner" else name.split(",") if name else value
-        row, col = (int(str(part)) for part in parts)
-    except (TypeError, ValueError):
-        raise InputError(f"cannot read the start {value!r}; write ROW,COL, center, corner or all") from None
-    return (rows["start_row"] == row) & (rows["start_col"] == col)
+    sizes = size_names(rows)  # The centre is a different cell on each size.
+    cells = {size: "{},{}".format(*cell_of(value, Size.parse(size), "start")) for size in sizes.unique()}
+    return cell_names(rows) == sizes.map(cells)
 
 
 def _on_offer(rows: pd.DataFrame, setting: str) -> str:
