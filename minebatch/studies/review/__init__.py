@@ -57,7 +57,7 @@ def _review(asked: ReviewOptions, json: bool) -> None:
       minebatch review docs/examples/game.rawvf --html game.html
       minebatch review docs/examples --summary --out games.parquet
     """
-    from minebatch.studies.review.text import review_lines
+    from minebatch.studies.review.report import review_lines
 
     if not (json or asked.summary or asked.out):
         print(*("\n".join(review_lines(done)) for done in _reviews(asked, True)), sep="\n\n")
@@ -71,7 +71,7 @@ def _review(asked: ReviewOptions, json: bool) -> None:
 
 def _reviews(asked: ReviewOptions, with_summary: bool) -> "list[Review]":
     from minebatch.studies.review.games import replay_paths, review_files
-    from minebatch.studies.review.page import review_page
+    from minebatch.studies.review.report import review_page
 
     require_toollib("review")
     paths, page = replay_paths(asked.files), output_path(asked.html, named.html, *PAGE_ENDINGS)

@@ -20,8 +20,7 @@ from minebatch.run.driver import Workers, driving
 from minebatch.settings.ranges import listed
 from minebatch.settings.values import path_of
 from minebatch.studies.clicks.table import DEFAULT_STEPS, clicks_table, units_opened
-from minebatch.studies.review.fitness import has_usual_odds, require_reviewable
-from minebatch.studies.review.judging import Judged, Solve, judge_moves
+from minebatch.studies.review.judging import Judged, Solve, has_usual_odds, judge_moves, require_reviewable
 from minebatch.wording import named
 
 _TYPES = (
@@ -43,7 +42,7 @@ class Review(NamedTuple):
 def replay_paths(files: Any) -> list[Path]:
     paths = []
     for file in listed(files):
-        if os.path.isdir(path := path_of(file, "a replay")):  # noqa: PTH112, since it bears with any name
+        if os.path.isdir(path := path_of(file, "a replay")):  # noqa: PTH112, since it accepts any name
             paths += sorted(found for found in path.rglob("*") if found.suffix.lower() in SUFFIXES and found.is_file())
         else:
             paths.append(path)
@@ -78,7 +77,7 @@ def review_files(
 
     reviews = []
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch, driving(workers) as driver:
-        for _, results in driver.over(work, len(paths), 1.0, "replays"):  # so long that each is a task of its own
+        for _, results in driver.over(work, len(paths), 1.0, "replays"):  # At a second each, a task holds one file.
             for result in results:
                 if isinstance(result, Review):
                     reviews.append(result)
@@ -88,13 +87,9 @@ def review_files(
                     warn(result)
     if not reviews:
         raise InputError(f"none of the {f'{len(paths):,} files' if paths[1:] else 'games'} could be reviewed")
-    if unknown := sum(
-        (move.risk if has_usual_odds(review.game) else move.verdict) is None
-        for review in reviews
-        for move in review.moves
-    ):
-        message = f"counting passed its budget, so the risks of {unknown:,} moves are null; raise {named.budget}"
-        warn(message)
+    answers = [move.risk if has_usual_odds(one.game) else move.verdict for one in reviews for move in one.moves]
+    if unknown := answers.count(None):
+        warn(f"counting passed its budget, so the risks of {unknown:,} moves are null; raise {named.budget}")
     return reviews
 
 

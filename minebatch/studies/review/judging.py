@@ -1,20 +1,27 @@
-"""Each move of a recorded game, judged from the open clues and the mine total alone."""
+"""Judging a recorded game: whether it can be reviewed, and each move, from the open clues and the mine total alone."""
 
 import math
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from minebatch.board.geometry import Geometry
 from minebatch.board.position import FLAGGED
+from minebatch.errors import InputError
 from minebatch.formats.replays import PlayerMove, Recording
+from minebatch.formats.text import quoted
 from minebatch.kernel.buffer import Int8s
 from minebatch.kernel.halt import Halt
 from minebatch.player.ladder import RUNGS
 from minebatch.player.solving.solution import Solution
 from minebatch.player.steps import Step
-from minebatch.studies.review.fitness import has_usual_odds
+
+MOST_CELLS = 50_000_000  # in all the positions of one game
+_USUAL_ODDS = ("classic", "density", "win7")
+# In these modes the player has seen the board before, it was chosen to need no guess, or its mines move.
+_OTHER_ODDS = ("upk", "ng", "lucky")
 
 Solve = Callable[..., Solution]  # `minebatch.solve`, with some keywords filled in
 
@@ -32,13 +39,37 @@ class Judged(NamedTuple):
     verdict: str | None
     rule: str | None
     fatal: bool
-    missed: list[Step] | None = None  # of an avoidable guess: the hint
-    pattern: str | None = None  # the name of its last step that has one
-    win_chance: float | None = None  # this and the rest are of a forced guess
+    missed: list[Step] | None = None  # for an avoidable guess, the steps that prove a cell safe
+    pattern: str | None = None  # the last named pattern among those steps
+    win_chance: float | None = None  # This field and those below are filled only for a forced guess.
     advised_row: int | None = None
     advised_col: int | None = None
     advised_risk: float | None = None
     advised_win_chance: float | None = None
+
+
+def has_usual_odds(game: Recording) -> bool:
+    """Give whether, for the player, every layout that fits the clues was equally likely."""
+    return game.mode in _USUAL_ODDS
+
+
+def require_reviewable(game: Recording) -> None:
+    """Refuse a game unless we can trust that our replay of it is what was played."""
+    if game.mode not in _USUAL_ODDS + _OTHER_ODDS:
+        why = "changes what a click does" if game.mode in ("cheat", "recursive") else "is not one that we know"
+        raise InputError(f"the mode {quoted(game.mode)} {why}, so the game is not reviewed")
+    if not game.moves:
+        raise InputError("no cell is opened in this game, so there is nothing to review")
+    if len(game.moves) * game.layout.size > MOST_CELLS:
+        raise InputError(f"this game is too long to review; the limit is {MOST_CELLS:,} for moves times cells")
+    if game.seconds < 0 or any(later.time < earlier.time for earlier, later in pairwise(game.moves)):
+        raise InputError("the time runs backwards in this game, so it is not reviewed")
+    for stated in game.stated_endings:
+        if stated not in (game.ending, "won" if game.ending == "won" else "not won"):
+            raise InputError(
+                f"the file gives the result as {stated}, but our replay of its clicks ends {game.ending}, so it is "
+                "not reviewed; it may be cut short, or played with a setting that it does not record"
+            )
 
 
 def judge_moves(game: Recording, solve: Solve, halt: Halt) -> list[Judged]:
@@ -69,7 +100,7 @@ def judge_moves(game: Recording, solve: Solve, halt: Halt) -> list[Judged]:
 
 
 def _risk(move: PlayerMove, view: Int8s, solve: Solve) -> float | None:
-    """A chord is safe just if all its flags are right: the first of them, then the next given the first, and so on."""
+    """A chord is safe exactly when all its flags are right. The chain rule gives that chance, a flag at a time."""
     if len(move.targets) == 1:
         return float(np.asarray(solve(view).probability)[move.targets[0]])
     view, all_right = view.copy(), 1.0

@@ -15,7 +15,7 @@ from samples import ROOT
 import minebatch as mb
 from minebatch.display.diagram import CHANCE
 from minebatch.formats.replays import _LEAST_TOOLLIB, recordings_of
-from minebatch.studies.review.fitness import has_usual_odds, require_reviewable
+from minebatch.studies.review.judging import has_usual_odds, require_reviewable
 
 BOARD = layout_of("..*. .... ....")
 START = [("open", 2, 0)]  # It leaves (0,2) and (0,3) hidden.
