@@ -27,9 +27,7 @@ try:
     from gymnasium.vector import AutoresetMode, VectorEnv
     from gymnasium.vector.utils import batch_space
 except ImportError as error:
-    raise ImportError(
-        'minebatch.env needs Gymnasium 1.1; in a clone of minebatch, run: pip install ".[env]"'
-    ) from error
+    raise ImportError('minebatch.env needs Gymnasium 1.1; in a clone of minebatch, run pip install ".[env]"') from error
 
 __all__ = ["MinesweeperEnv", "MinesweeperVectorEnv"]
 
@@ -38,24 +36,24 @@ _METADATA: Info = {"render_modes": ["rgb_array", "ansi"], "render_fps": 4}
 
 
 class _CellSpace(gymnasium.spaces.Discrete):
-    """A space that samples under a mask of bools too, which is what indexing and `~` need."""
+    """Gymnasium samples only under int8 masks. This space takes our bool masks too, which suit indexing and `~`."""
 
     def sample(self, mask: Any = None, probability: Any = None) -> Any:
         return super().sample(None if mask is None else np.asarray(mask, np.int8), probability)
 
 
 class _CellsSpace(gymnasium.spaces.MultiDiscrete):
-    """A space that samples under `info["action_mask"]` as that comes, with a row of bools for each game."""
+    """This space takes `info["action_mask"]` unchanged, with a row of bools for each game."""
 
     def sample(self, mask: Any = None, probability: Any = None) -> Any:
         return super().sample(None if mask is None else tuple(np.asarray(mask, np.int8)), probability)
 
 
 class _Siblings(list[int]):
-    """The processes in which the single environments of one "sync" or "async" vector have been made.
+    """The process ID of each single environment that has been made so far for one "sync" or "async" vector.
 
-    Gymnasium gives them all the same keywords, and does not tell them their places. But each `make` or `make_vec`
-    takes one deep copy of the registered keywords, so the games of a vector share this list, and no others do.
+    Gymnasium gives those environments the same keywords, and tells none its index. But each `make` or `make_vec`
+    takes one deep copy of the registered keywords, so the environments of a vector share this list, and no others do.
     """
 
     def __deepcopy__(self, _: Any) -> "_Siblings":
@@ -63,7 +61,7 @@ class _Siblings(list[int]):
 
 
 def _place_among(siblings: list[int]) -> int:
-    """Give a new environment its place. An "async" one has only a copy of the list, but its process is numbered."""
+    """Give a new environment its index. An "async" one has only a copy of the list, so its process's name is used."""
     siblings.append(os.getpid())
     worker = re.search(r"-(\d+)$", multiprocessing.current_process().name)
     return int(worker[1]) if worker and siblings[0] != siblings[-1] else len(siblings) - 1
@@ -82,7 +80,7 @@ def _with_own_boards(settings: Info) -> Info:
 
 
 class _Core:
-    """What the two environments share. Its arrays have a place for each game."""
+    """What the two environments share. The first axis of each array is the game."""
 
     def __init__(self, count: int, render_mode: str | None, copy: bool, settings: Info) -> None:
         self.render_mode = render_mode and choice(render_mode, "render_mode", _METADATA["render_modes"])
@@ -101,14 +99,14 @@ class _Core:
             own_seed = self.episodes.own_seed
             if own_seed is None and self.episodes.boards is None:
                 seed = int(random.integers(MAX_SEED))
-            else:  # The place is added, as Gymnasium's vectors add it to the seed of a reset.
+            else:  # Gymnasium's vectors likewise add an environment's index to the seed of a reset.
                 seed = ((own_seed or 0) + self._place) % (MAX_SEED + 1)
         if seed is not None:
             self.episodes.reseed(seed)
         self.is_seeded = True
 
     def chosen_boards(self, options: Info | None, *others: str) -> Int64s | None:
-        """Give the boards that the options of a reset pick, if any. `others` are the other options that it knows."""
+        """Give the boards that the options of a reset pick, if any. `others` are the caller's other valid options."""
         for name in (options or {}).keys() - {"board", *others}:
             raise InputError(f"unknown option {name!r}; reset takes {' and '.join(['board', *others])}")
         return self.episodes.checked_boards(options["board"]) if options and "board" in options else None

@@ -1,12 +1,12 @@
 """What `method="walk"` does: it takes exactly uniform boards for as long as they are affordable, and walks to the rest.
 
-Each way goes on where the one before gave up. Its allowance is counted in boards, never in seconds, and grows with
-each board that it finds. So the first boards of a seed are the same on any threads, and for any number asked for.
+Each stage goes on where the one before gave up. A stage's allowance is counted in boards, never in seconds, and grows
+with each board found. So the first boards of a seed are the same on any threads, and for any number asked for.
 Giving up biases nothing, since how long a board took to find says nothing about which board it is.
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -18,27 +18,27 @@ from minebatch.errors import InputError, warn
 from minebatch.game.walkers import free_cells, needs_a_zero, sampling_fault
 from minebatch.kernel.buffer import Int64s
 from minebatch.kernel.halt import Halt
-from minebatch.run.driver import Driver, Result, Work, Workers, driving
+from minebatch.run.driver import Driver, Workers, driving
 from minebatch.studies.chunks import rough_seconds, warn_of_budget
 from minebatch.studies.enumeration import Family, boards_of, deals_behind, tasks_of, with_a_zero, without_a_zero
-from minebatch.studies.generate.sieve import Deadline, Sieve, joined
+from minebatch.studies.generate.sieve import Deadline, Found, Sieve, joined
 from minebatch.studies.generate.walk import Walk, Walked
 from minebatch.wording import named
 
 _LEAST_WALKED_CELLS = 81  # On smaller boards a long sift is affordable at nearly any density.
-_KNOWN_TO_MIX = 0.05  # the share of moves kept down to which walks have been measured
+_KNOWN_TO_MIX = 0.05  # the lowest acceptance rate at which walks have been measured to mix
 _MOST_WALKS_A_BOARD = 32  # where whole walks are sifted for a grade or a 3BV
-_PYTHON_SLOWNESS = 20  # of a rule that is a user's function, beyond what `tries` allows for
+_PYTHON_SLOWNESS = 20  # A rule that is a user's function is this many times slower than `tries` assumes.
 
 
 class _Allowance(NamedTuple):
-    """The boards that a way may try."""
+    """How many boards a stage may try."""
 
     at_first: int
     for_each_found: int
 
 
-_BRIEF = _Allowance(2**11, 2**14)  # in time, about a twentieth of a walk on expert, and half of one
+_BRIEF = _Allowance(2**11, 2**14)  # On expert, these take about a twentieth and a half of one walk's time.
 _BRIEF_CELLS = 2**20  # Large boards are dearer to deal, so fewer are tried at first.
 
 
@@ -48,7 +48,7 @@ def search(walk: Walk, n: int, workers: Workers, deadline: Deadline) -> Boards:
     is_trusted = not fault and deal.geometry.cells >= _LEAST_WALKED_CELLS
     patience = sieve.tries // 4 // (_PYTHON_SLOWNESS if sieve.settings.calls_python else 1) + 1
     with driving(workers) as driver:
-        found = _Found(walk, n, driver, deadline)
+        found = _Stages(walk, n, driver, deadline)
         if is_trusted:
             found.sift(_BRIEF._replace(at_first=min(_BRIEF.at_first, _BRIEF_CELLS // deal.geometry.cells + 16)))
         if is_trusted and is_filtered:
@@ -62,73 +62,60 @@ def search(walk: Walk, n: int, workers: Workers, deadline: Deadline) -> Boards:
                 found.sift(_Allowance(patience, patience // 4))
         has_walked = found.walk_to_the_rest()
     warn_of_budget(found.over_budget, "which were taken as lost")
+    doubt = "these boards need no guess, but may be far from uniform"
     if has_walked and (fault or is_filtered):
-        _warn(fault or "a walk misses some boards of a rare grade or 3BV", f"{named(method='rejection')} is uniform")
+        cause = fault or "a walk misses some boards of a rare grade or 3BV"
+        warn(f"{cause}: {doubt}; {named(method='rejection')} is uniform")
     elif found.shares and (kept := float(np.mean(found.shares))) < _KNOWN_TO_MIX:
-        _warn(
-            f"the walk kept only {kept:.2%} of its moves, too few to know that it mixed", f"raise {named.walk_length}"
-        )
+        cause = f"the walk kept only {kept:.2%} of its moves, too few to know that it mixed"
+        warn(f"{cause}: {doubt}; raise {named.walk_length}")
     return replace(joined(found.batches), index=np.arange(n), seed=deal.seed)
 
 
-def _warn(doubt: str, advice: str) -> None:
-    warn(f"{doubt}: these boards need no guess, but may be far from uniform; {advice}")
-
-
-class _Found:
-    """The boards so far, and the ways to add to them. Each does nothing once there are enough."""
+class _Stages(Found):
+    """The stages that find boards. Each does nothing once there are enough."""
 
     def __init__(self, walk: Walk, n: int, driver: Driver, deadline: Deadline) -> None:
-        self.walk, self.n, self.driver, self.deadline = walk, n, driver, deadline
-        self.batches: list[Boards] = []
-        self.shares: list[float] = []  # of the moves that each walk kept
-        self.count = self.dealt = self.over_budget = 0
+        super().__init__(n, driver, deadline, ", or ask for fewer mines")
+        self.walk = walk
+        self.shares: list[float] = []  # each walk's acceptance rate
 
     def sift(self, allowance: _Allowance) -> None:
         sieve, deal = self.walk.sieve, self.walk.sieve.deal
-        if (
-            deal.first_click in ("safe", "any")
-            and needs_a_zero(deal, sieve.settings)
-            and deal.mines <= free_cells(deal)
-        ):
+        may_lack_a_zero = deal.first_click in ("safe", "any")
+        if may_lack_a_zero and needs_a_zero(deal, sieve.settings) and deal.mines <= free_cells(deal):
             sieve = replace(sieve, deal=replace(deal, first_click="zero"))  # It has the same winners, and fewer losers.
         longest = int(self.driver.task_seconds(math.inf) / rough_seconds(deal.geometry, sieve.settings)) + 1
-        for span, (kept, over_budget) in self._gather(sieve.sift, self._spans(self.dealt, allowance, longest)):
-            kept, self.dealt = self._add(kept), span.stop
-            self.over_budget += int((over_budget < (kept.index[-1] if self.count == self.n else span.stop)).sum())
+        for span, sifted in self.gather(sieve.sift, self._spans(self.dealt, allowance, longest)):
+            self.add_sifted(span, *sifted)
 
     def draw_from_all(self, families: list[Family]) -> None:
         """Play every layout that could be won, and draw from those that qualify as the dealer would."""
         sieve, deal, batches = self.walk.sieve, self.walk.sieve.deal, []
         if self.count == self.n:
             return
-        for _, (kept, over_budget) in self._gather(partial(_sift_layouts, sieve), tasks_of(deal, families)):
+        for _, (kept, over_budget) in self.gather(partial(_sift_layouts, sieve), tasks_of(deal, families)):
             batches += [kept] if len(kept) else []
             self.over_budget += len(over_budget)
         if not batches:
-            advice = (
-                f"raise {named.budget}"
-                if self.over_budget
-                else f"change the mines, the rules, {named.grade} or {named.bbbv}"
-            )
+            change = f"change the mines, the rules, {named.grade} or {named.bbbv}"
+            advice = f"raise {named.budget}" if self.over_budget else change
             raise InputError(f"every layout that could be won was played, and none qualifies; {advice}")
         every = joined(batches)
         ends = np.cumsum(deals_behind(deal, every))
         fractions = np.random.Generator(np.random.SFC64(deal.seed)).random(self.n - self.count)
-        self._add(every[np.searchsorted(ends, fractions * ends[-1], "right")])
+        self.add(every[np.searchsorted(ends, fractions * ends[-1], "right")])
 
     def sift_walks(self, walks_a_board: int) -> None:
-        """Keep the walks that end at the grade and 3BV by chance. One that is held to them may be shut in by them."""
-        for _, walked in self._gather(self.walk.unsteered, self._spans(0, _Allowance(walks_a_board, walks_a_board), 1)):
-            self._add_walked(walked)
+        """Keep free walks that happen to end at the grade and 3BV. A walk that is confined to them may not mix."""
+        self._add_walks(self.walk.unsteered, self._spans(0, _Allowance(walks_a_board, walks_a_board), 1))
 
     def walk_to_the_rest(self) -> bool:
-        """Give whether any of them took a walk."""
+        """Make the remaining boards. Give whether any of them came from a walk, as `Walk.make` may also sift."""
         first, sieve, before = self.count, self.walk.sieve, len(self.shares)
         seconds = rough_seconds(sieve.deal.geometry, sieve.settings) * self.walk.rough_games
         spans = (range(first + span.start, first + span.stop) for span in self.driver.spans(self.n - first, seconds))
-        for _, walked in self._gather(self.walk.make, spans):
-            self._add_walked(walked)
+        self._add_walks(self.walk.make, spans)
         return len(self.shares) > before
 
     def _spans(self, first: int, allowance: _Allowance, longest: int) -> Iterator[range | None]:
@@ -140,27 +127,11 @@ class _Found:
             yield span or None
             first = span.stop
 
-    def _gather(
-        self, work: Callable[[Work, Halt], Result], tasks: Iterable[Work | None]
-    ) -> Iterator[tuple[Work, Result]]:
-        def tick() -> None:
-            self.deadline.check(self.count, self.n, ", or ask for fewer mines")
-            self.driver.progress.show(self.count, self.n - self.count, f"{self.count:,} boards")
-
-        results = self.driver.gather(work, tasks, tick)
-        while self.count < self.n and (result := next(results, None)):
-            yield result
-
-    def _add(self, boards: Boards) -> Boards:
-        if len(boards := boards[: self.n - self.count]):
-            self.batches.append(boards)
-            self.count += len(boards)
-        return boards
-
-    def _add_walked(self, walked: Walked) -> None:
-        self._add(walked.boards)
-        self.shares += walked.shares
-        self.over_budget += walked.over_budget
+    def _add_walks(self, make: Callable[[range, Halt], Walked], spans: Iterator[range | None]) -> None:
+        for _, walked in self.gather(make, spans):
+            self.add(walked.boards)
+            self.shares += walked.shares
+            self.over_budget += walked.over_budget
 
 
 def _sift_layouts(sieve: Sieve, task: tuple[Family, range], halt: Halt) -> tuple[Boards, Int64s]:

@@ -1,4 +1,4 @@
-"""Sifting a run's boards for those that need no guess.
+"""Sifting a run's boards for those that need no guess, which is rejection sampling.
 
 Boards are tried in order and kept or dropped whole, so those kept are uniform over all that qualify.
 """
@@ -6,6 +6,7 @@ Boards are tried in order and kept or dropped whole, so those kept are uniform o
 import logging
 import math
 import time
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -21,23 +22,58 @@ from minebatch.kernel.buffer import Int64s
 from minebatch.kernel.halt import Halt
 from minebatch.player.ladder import MAX_CELLS, RUNGS
 from minebatch.player.rules.sets import EXACT
-from minebatch.run.driver import Workers, driving
+from minebatch.run.driver import Driver, Result, Work, Workers, driving
 from minebatch.studies.chunks import Chunk, play_chunks, rough_seconds, warn_of_budget
 from minebatch.wording import named
 
-_HINT_SECONDS = 1.0
-_WALK_COST = 100  # in boards tried, for each mine
+_HINT_SECONDS = 1.0  # of sifting, before a walk may be suggested
+_WALK_COST = 100  # For each mine, a walk takes about as long as sifting this many boards.
 
 
 class Deadline:
     def __init__(self, seconds: float | None) -> None:
         self._seconds, self._end = seconds, time.monotonic() + (seconds or math.inf)
 
-    def check(self, found: int, n: int, other_way: str) -> None:
+    def check(self, found: int, n: int, other_cure: str) -> None:
         if time.monotonic() > self._end:
-            raise InputError(
-                f"{named.timeout} {self._seconds:g} ran out with {found:,} of {n:,} boards made; raise it{other_way}"
-            )
+            made = f"{found:,} of {n:,} boards made"
+            raise InputError(f"{named.timeout} {self._seconds:g} ran out with {made}; raise it{other_cure}")
+
+
+class Found:
+    """The boards that have been found so far, out of the `n` that are wanted."""
+
+    def __init__(self, n: int, driver: Driver, deadline: Deadline, other_cure: str) -> None:
+        self.n, self.driver, self._deadline, self._other_cure = n, driver, deadline, other_cure
+        self.batches: list[Boards] = []
+        self.count = self.dealt = self.over_budget = 0
+        self._progress = ""
+
+    def gather(
+        self, work: Callable[[Work, Halt], Result], tasks: Iterable[Work | None]
+    ) -> Iterator[tuple[Work, Result]]:
+        """Give the tasks' results in order, until there are enough boards."""
+        results = self.driver.gather(work, tasks, self._tick)
+        while self.count < self.n and (result := next(results, None)):
+            yield result
+
+    def add(self, boards: Boards) -> Boards:
+        """Add as many of the boards as are still wanted, and give those."""
+        if len(boards := boards[: self.n - self.count]):
+            self.batches.append(boards)
+            self.count += len(boards)
+        self._progress = f"{self.count:,} boards"
+        return boards
+
+    def add_sifted(self, span: range, kept: Boards, over_budget: Int64s) -> Boards:
+        kept, self.dealt = self.add(kept), span.stop
+        self.over_budget += int((over_budget < (kept.index[-1] if self.count == self.n else span.stop)).sum())
+        self._progress = f"{self.count:,} of {self.dealt:,} boards kept"
+        return kept
+
+    def _tick(self) -> None:
+        self._deadline.check(self.count, self.n, self._other_cure)
+        self.driver.progress.show(self.count, self.n - self.count, self._progress)
 
 
 @dataclass
@@ -50,39 +86,27 @@ class Sieve:
     hard_rounds: range | None = None
 
     def find(self, n: int, workers: Workers, deadline: Deadline) -> Boards:
-        batches: list[Boards] = []
-        found, tried, last, unknown = 0, 0, -1, 0
-        hint_at: float | None = None
-
-        def tick() -> None:
-            nonlocal hint_at
-            deadline.check(found, n, self._or_walk)
-            driver.progress.show(found, n - found, f"{found:,} of {tried:,} boards kept")
-            if tried and self._or_walk and not workers.quiet:  # the second starts once all is compiled
-                hint_at = hint_at or time.monotonic() + _HINT_SECONDS
-                if time.monotonic() > hint_at and tried > found * _WALK_COST * max(self.deal.mines, 100):
-                    hint_at, note = math.inf, f"{found:,} of {tried:,} boards have qualified so far"
+        last_kept, hint_at = -1, None if self._or_walk and not workers.quiet else math.inf
+        with driving(workers) as driver:
+            found = Found(n, driver, deadline, self._or_walk)
+            spans = driver.endless_spans(rough_seconds(self.deal.geometry, self.settings))
+            for span, sifted in found.gather(self.sift, spans):
+                before, indices = found.count, np.append(last_kept, found.add_sifted(span, *sifted).index)
+                gaps = np.diff(indices if found.count == n else np.append(indices, span.stop))
+                for at in np.flatnonzero(gaps > self.tries)[:1].tolist():
+                    raise self._too_rare(before + at, int(indices[at]) + 1 + self.tries, n)
+                last_kept = indices[-1]
+                hint_at = hint_at or time.monotonic() + _HINT_SECONDS  # Timing from the first result skips compiling.
+                is_slow = found.count < n and found.dealt > found.count * _WALK_COST * max(self.deal.mines, 100)
+                if is_slow and time.monotonic() >= hint_at:
+                    hint_at, note = math.inf, f"{found.count:,} of {found.dealt:,} boards have qualified so far"
                     advice = f"{named(method='walk')} makes such rare ones far sooner"
                     logging.getLogger("minebatch").warning(f"{note}; {advice}")
-
-        with driving(workers) as driver:
-            spans = driver.endless_spans(rough_seconds(self.deal.geometry, self.settings))
-            for span, (kept, over_budget) in driver.gather(self.sift, spans, tick):
-                kept, tried = kept[: n - found], span.stop
-                unknown += int((over_budget < (kept.index[-1] if found + len(kept) == n else tried)).sum())
-                marks = np.append(last, kept.index if found + len(kept) == n else np.append(kept.index, tried))
-                if (too_far := np.flatnonzero(np.diff(marks) > self.tries)).size:
-                    raise self._too_rare(found + int(too_far[0]), int(marks[too_far[0]]) + 1 + self.tries, n)
-                if len(kept):
-                    batches.append(kept)
-                    found, last = found + len(kept), int(kept.index[-1])
-                if found == n:
-                    break
-        warn_of_budget(unknown, "which were left out")
-        return joined(batches)
+        warn_of_budget(found.over_budget, "which were left out")
+        return joined(found.batches)
 
     def sift(self, span: range, halt: Halt, given: Boards | None = None) -> tuple[Boards, Int64s]:
-        """Sift the run's boards or given ones. Gives those that qualify, and the places where counting gave up."""
+        """Sift the run's boards or given ones. Give those that qualify, and the indices of any over the budget."""
         wanted = Wanted.RECORDS | Wanted.GRADES | (Wanted.TOTALS if self.bbbv is None else Wanted.CLICKS)
         chunk = Chunk(self.deal if given is None else given, self.settings, span, self.deal.seed, wanted)
         (records,) = play_chunks([chunk], halt)[0].records
@@ -121,7 +145,6 @@ class Sieve:
 
 
 def joined(batches: list[Boards]) -> Boards:
-    packed, starts, index, grade = (
-        np.concatenate([getattr(batch, name) for batch in batches]) for name in ("packed", "starts", "index", "grade")
-    )
+    names = ("packed", "starts", "index", "grade")
+    packed, starts, index, grade = (np.concatenate([getattr(one, name) for one in batches]) for name in names)
     return replace(batches[0], packed=packed, starts=starts, index=index, grade=grade)

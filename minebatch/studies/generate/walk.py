@@ -1,8 +1,8 @@
 """Making boards that need no guess where sifting would never find one. Each board has a walk of its own.
 
-A walk adds mines to an empty board while it stays won, seeks the grade and 3BV asked for, and then moves mines until
-it has forgotten how it came there. Its length is fixed before that last part begins: a walk that stopped after so
-many kept moves would favour the boards that are easy to leave.
+A walk is a Markov chain over won boards. It adds mines to an empty board while that stays won, seeks the grade and
+3BV asked for, and then moves mines until it has mixed. The number of proposals is fixed before that last part begins:
+a walk that stopped after a number of accepted moves would favour the boards that are easy to leave.
 """
 
 from dataclasses import dataclass, replace
@@ -22,35 +22,31 @@ from minebatch.studies.generate.sieve import Sieve, joined
 from minebatch.wording import named
 
 _FIRST_DEALS, _MOST_DEALS, _DEALS_APART = 256, 2**16, 2**30
-_DEALS_FROM = 2**62  # far past those that are sifted before any walk
-_WARM_UP = 2  # kept moves for each mine, while the share kept is measured
-_LEAST_KEPT = 0.002  # a walk that keeps fewer is not lengthened any further
-_PATIENCE = 20  # proposals in a row that may bring a walk no nearer, for each cell
+_DEALS_FROM = 2**62  # Boards that are dealt after a failed walk are numbered from here, far past all others.
+_WARM_UP = 2  # accepted moves for each mine, during which the acceptance rate is measured
+_LEAST_KEPT = 0.002  # An acceptance rate below this does not lengthen a walk any further.
+_PATIENCE = 20  # proposals in a row that may bring a walk no nearer to its goal, for each cell
 
 
 class Walked(NamedTuple):
     boards: Boards
-    shares: list[float]  # of the proposals that each walk kept; none for a board that was sifted instead
+    shares: list[float]  # each walk's acceptance rate; none for a board that was sifted instead
     over_budget: int
 
 
 @dataclass
 class Walk:
     sieve: Sieve  # it says what qualifies
-    length: int  # kept moves for each mine
+    length: int  # accepted moves for each mine
 
     def __post_init__(self) -> None:
-        deal = self.sieve.deal
+        deal, walk = self.sieve.deal, named(method="walk")
         if not deal.is_fixed:
-            raise InputError(
-                f"{named(method='walk')} keeps the number of mines fixed; leave out {named(placement='independent')}"
-            )
+            raise InputError(f"{walk} keeps the number of mines fixed; leave out {named(placement='independent')}")
         if self.sieve.hard_rounds is not None:
-            raise InputError(f"a walk cannot steer towards {named.hard_rounds}; leave out {named(method='walk')}")
+            raise InputError(f"a walk cannot steer towards {named.hard_rounds}; leave out {walk}")
         if deal.geometry.cells > MOST_CELLS:
-            raise InputError(
-                f"{named(method='walk')} takes boards of up to {MOST_CELLS:,} cells, and {deal.geometry} has more"
-            )
+            raise InputError(f"{walk} takes boards of up to {MOST_CELLS:,} cells, and {deal.geometry} has more")
 
     @property
     def rough_games(self) -> int:
@@ -68,7 +64,7 @@ class Walk:
         return walked._replace(boards=self.sieve.sift(range(len(span)), halt, walked.boards)[0])
 
     def _make(self, index: int, halt: Halt) -> Walked:
-        """Make a board. After each walk that fails, it sifts more, since some boards can be found in no other way."""
+        """Make one board. Each failed walk is followed by some sifting, since no walk reaches certain boards."""
         sieve, deal, settings = self.sieve, self.sieve.deal, self.sieve.settings
         goal, dealt, walked, over_budget = Goal(sieve.lowest_grade > 0, sieve.bbbv), 0, 0, 0
         if sieve.lowest_grade:
@@ -83,10 +79,8 @@ class Walk:
             walked, over_budget = walked + walker.played, over_budget + walker.over_budget
             if kept and len(found := sieve.sift(range(1), halt, walker.first_board(deal))[0]):
                 return Walked(found, [kept], over_budget)
-            first, more = (
-                _DEALS_FROM + index * _DEALS_APART + dealt,
-                min(_FIRST_DEALS + dealt, _MOST_DEALS, sieve.tries),
-            )
+            first = _DEALS_FROM + index * _DEALS_APART + dealt
+            more = min(_FIRST_DEALS + dealt, _MOST_DEALS, sieve.tries)
             if len(found := sieve.sift(range(first, first + more), halt)[0]):
                 return Walked(found[0], [], over_budget)
             dealt += more
@@ -108,7 +102,7 @@ class Walk:
         return not walker.miss
 
     def _walk(self, walker: Walkers, halt: Halt) -> float:
-        """Walk on. Give the share of proposals kept, or 0 if the walk is shut in a pocket of a few boards."""
+        """Warm up, and then mix. Give the acceptance rate, or 0 if the walk is trapped among a few boards."""
         mines, size, share, moved, proposals = walker.mines, 1, 1.0, 0, 0
         wanted = _WARM_UP * (mines + 10)
         while moved < wanted and proposals * _LEAST_KEPT < wanted and not halt[0]:

@@ -23,7 +23,7 @@ _NEVER = new_halt()
 
 
 def run_rules(live: LiveGames, workers: Workers) -> None:
-    """Run the rules. Games that Ctrl-C leaves short of their fixpoint still count as moved, for the next call."""
+    """Run the rules. Games that Ctrl-C stops early stay marked as moved, so that the next call finishes them."""
 
     def work(span: range, halt: Halt) -> None:
         moved, over_budget = live.moved[span.start : span.stop], live.states.over_budget[span.start : span.stop]

@@ -21,7 +21,7 @@ from minebatch.settings.values import number, seed_of, whole
 from minebatch.studies.learning.between_moves import run_rules
 
 _ENDLESS = 2**62
-_GOLDEN = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio, whose multiples lie far apart
+_GOLDEN = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio, for Fibonacci hashing
 
 
 @dataclass
@@ -153,15 +153,15 @@ class Episodes(OneDealing, Playing):
         self.won |= won
         self.terminated |= won | lost
         self.truncated |= goes_on & ((self._wasted >= self._most_wasted) | (self._steps >= self._most_steps))
-        # A share of all the cells, since one of the safe cells would give away how many mines were dealt.
+        # Progress is a share of all the cells. A share of the safe cells would give away how many mines were dealt.
         progress = gained * (rewards["progress"] / live.geometry.cells)
         return progress + won * rewards["win"] + lost * rewards["loss"] + wasted * rewards["wasted"]
 
 
 def _stride(seed: int, count: int) -> int:
-    """Give the step by which a seed goes round the caller's boards, meeting each once. Seed 0 takes them in order.
+    """Give a seed's stride through the caller's boards. It is coprime to `count`, so that every board is visited.
 
-    With one step for all, games with the seeds 7 and 8 would play the same boards, one game apart.
+    Seed 0 takes them in order. With one stride for all, the seeds 7 and 8 would play the same boards, one game apart.
     """
     least = 1 + (seed * _GOLDEN % 2**64 * count >> 64)
     return next(stride for stride in itertools.count(least) if math.gcd(stride, count) == 1)

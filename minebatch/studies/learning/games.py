@@ -35,8 +35,8 @@ class Games(Underway):
     which go on apart, with the same real mines.
     """
 
-    _views: Int8s | None  # kept from one move to the next
-    _is_settled: bool
+    _views: Int8s | None  # a cache, which each move clears
+    _is_settled: bool  # whether the rules have reached their fixpoint since the last move
 
     def __init__(
         self,

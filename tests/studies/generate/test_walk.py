@@ -15,8 +15,8 @@ from minebatch.studies.generate import search, sieve, walk
 def always_walk(monkeypatch):
     """Or boards that are easy to come upon would be found by sifting."""
     monkeypatch.setattr(walk, "_FIRST_DEALS", 0)
-    for way in "sift", "draw_from_all":
-        monkeypatch.setattr(search._Found, way, lambda *_: None)
+    for stage in "sift", "draw_from_all":
+        monkeypatch.setattr(search._Stages, stage, lambda *_: None)
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_each_board_has_its_mines_and_is_won_from_clues_alone(always_walk, setti
 @pytest.mark.parametrize("grade", naive.RUNGS[1:])
 @pytest.mark.filterwarnings("ignore:a walk misses")
 def test_a_steered_walk_meets_a_grade_and_a_3bv(always_walk, monkeypatch, grade):
-    monkeypatch.setattr(search._Found, "sift_walks", lambda *_: None)
+    monkeypatch.setattr(search._Stages, "sift_walks", lambda *_: None)
     games = mb.play(mb.generate("9x9", 30, 5, method="walk", grade=grade, bbbv="20:24", seed=2), rules="exact")
     assert set(games["grade"]) == {grade} and games["bbbv"].between(20, 24).all()
 

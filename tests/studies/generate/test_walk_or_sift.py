@@ -58,7 +58,7 @@ def test_small_boards_are_uniform(never_walk, settings):
 
 @pytest.mark.parametrize("settings", SPLIT, ids=str)
 def test_boards_drawn_from_all_the_layouts_are_uniform(never_walk, monkeypatch, settings):
-    monkeypatch.setattr(search._Found, "sift", lambda *_: None)
+    monkeypatch.setattr(search._Stages, "sift", lambda *_: None)
     assert_uniform(settings)
 
 
@@ -80,7 +80,7 @@ def test_boards_that_rejection_can_afford_are_its_own(never_walk, settings):
 
 @pytest.mark.filterwarnings("ignore:a walk misses")
 @pytest.mark.parametrize(
-    ("settings", "last_way"),
+    ("settings", "stage"),
     [
         ({"size": "6x4", "mines": 8, "start": (0, 0), "grade": "overlap", "bbbv": 3}, "draw_from_all"),
         ({"size": "12x4", "mines": 18, "start": (1, 0), "tries": 100_000}, "walk_to_the_rest"),
@@ -88,17 +88,17 @@ def test_boards_that_rejection_can_afford_are_its_own(never_walk, settings):
     ],
     ids=str,
 )
-def test_a_change_of_way_depends_on_neither_the_threads_nor_n(monkeypatch, settings, last_way):
+def test_a_change_of_stage_depends_on_neither_the_threads_nor_n(monkeypatch, settings, stage):
     def made(n, threads):
         return mb.generate(**settings, n=n, method="walk", seed=1, threads=threads)
 
     boards = made(40, 1)
     assert (boards.index.tolist(), boards.seed) == (list(range(40)), 1)
     assert np.array_equal(made(40, 3).packed, boards.packed) and np.array_equal(made(25, 2).packed, boards.packed[:25])
-    counts, later = [], getattr(search._Found, last_way)
-    monkeypatch.setattr(search._Found, last_way, lambda found, *more: counts.append(found.count) or later(found, *more))
+    counts, later = [], getattr(search._Stages, stage)
+    monkeypatch.setattr(search._Stages, stage, lambda found, *more: counts.append(found.count) or later(found, *more))
     made(25, 1)
-    assert 0 < counts[0] < 25  # so two ways had a part in those that were compared
+    assert 0 < counts[0] < 25  # so two stages had a part in those that were compared
 
 
 @pytest.mark.parametrize(
