@@ -98,5 +98,5 @@ def test_every_option_that_a_message_names_is_declared():
     declared = {one.name for command in COMMANDS.values() for one in fields(command.options)}
     declared |= {name for command in COMMANDS.values() for name in command.flags}
     text = "".join(path.read_text("utf-8") for path in ROOT.glob("minebatch/**/*.py"))
-    used = set(re.findall(r"(?<![\w.])named[.(]([a-z_]+)", text)) - {"as_flags", "groupby", "assign"}
+    used = set(re.findall(r"(?<![\w.])named[.(]([a-z_]+)", text)) - {"as_flags"}
     assert len(used) > 30 and used - declared == set()

@@ -13,7 +13,7 @@ from minebatch.board.position import FLAGGED
 from minebatch.errors import InputError
 from minebatch.kernel.buffer import Floats, Int8s
 from minebatch.kernel.halt import Halt
-from minebatch.player.counting.components import COUNTED, IMPOSSIBLE
+from minebatch.player.counting import COUNTED, IMPOSSIBLE
 from minebatch.player.solving.solver import solve_positions
 from minebatch.player.solving.task import Task, why_impossible
 from minebatch.player.steps import Step
@@ -61,7 +61,7 @@ class Solution:
         return advise_safest(self.probability) if self.open_edges else advise(self.task)
 
     def _repr_html_(self) -> str | None:
-        from minebatch.display.notebook import solution_html
+        from minebatch.display.solutions import solution_html
 
         return solution_html(self)
 
@@ -83,9 +83,8 @@ def judge_move(found: Solution, cell: Cell) -> "Move":
             return move
     risks = np.select([found.safe, found.mines], [0, 1], np.nan) if found.probability is None else found.probability
     if np.isnan(risk := float(risks[cell])):
-        lacking = (
-            f"{named.mines} or {named.density}, and the rules exact" if found.complete else f"a larger {named.budget}"
-        )
+        chances = f"{named.mines} or {named.density}, and the rules exact"
+        lacking = chances if found.complete else f"a larger {named.budget}"
         raise InputError(f"{named.move} {cell[0]},{cell[1]} is undecided, and its risk needs {lacking}")
     safer = (found.view < 0) & ~found.mines if risk == 1 else risks < risk * (1 - 1e-9)
     move = Move(cell, risk, None, 0.0 if risk == 1 else None, 1 + int(safer.sum()))
