@@ -21,7 +21,7 @@ from minebatch.kernel.halt import Halt
 from minebatch.run.driver import Driver, Workers, driving
 from minebatch.studies.chunks import rough_seconds, warn_of_budget
 from minebatch.studies.enumeration import Family, boards_of, deals_behind, tasks_of, with_a_zero, without_a_zero
-from minebatch.studies.generate.sieve import Deadline, Found, Sieve, joined
+from minebatch.studies.generate.sieve import Deadline, FoundBoards, Sieve, joined
 from minebatch.studies.generate.walk import Walk, Walked
 from minebatch.wording import named
 
@@ -72,7 +72,7 @@ def search(walk: Walk, n: int, workers: Workers, deadline: Deadline) -> Boards:
     return replace(joined(found.batches), index=np.arange(n), seed=deal.seed)
 
 
-class _Stages(Found):
+class _Stages(FoundBoards):
     """The stages that find boards. Each does nothing once there are enough."""
 
     def __init__(self, walk: Walk, n: int, driver: Driver, deadline: Deadline) -> None:

@@ -40,7 +40,7 @@ class Deadline:
             raise InputError(f"{named.timeout} {self._seconds:g} ran out with {made}; raise it{other_cure}")
 
 
-class Found:
+class FoundBoards:
     """The boards that have been found so far, out of the `n` that are wanted."""
 
     def __init__(self, n: int, driver: Driver, deadline: Deadline, other_cure: str) -> None:
@@ -88,7 +88,7 @@ class Sieve:
     def find(self, n: int, workers: Workers, deadline: Deadline) -> Boards:
         last_kept, hint_at = -1, None if self._or_walk and not workers.quiet else math.inf
         with driving(workers) as driver:
-            found = Found(n, driver, deadline, self._or_walk)
+            found = FoundBoards(n, driver, deadline, self._or_walk)
             spans = driver.endless_spans(rough_seconds(self.deal.geometry, self.settings))
             for span, sifted in found.gather(self.sift, spans):
                 before, indices = found.count, np.append(last_kept, found.add_sifted(span, *sifted).index)
