@@ -1,6 +1,7 @@
 """Reading files as text, and writing them so that a crash or a full disk never leaves half of one."""
 
 import errno
+import glob
 import os
 import shutil
 import sys
@@ -10,13 +11,14 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
-from minebatch.errors import InputError, RunError, warn
+from minebatch.errors import InputError, RunError
 from minebatch.wording import named
 
 PathName = str | os.PathLike[str]
 
 # Unicode, and what Western and Chinese Windows save. A grid has too few letters to tell more encodings apart.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gb18030")
+_LEASE_SECONDS = 20.0
 
 
 def expanded(path: PathName) -> Path:
@@ -33,15 +35,18 @@ def decode(data: bytes) -> str:
 
 
 @contextmanager
-def replacing(path: Path, sync: bool = True) -> Iterator[Path]:
+def replacing(path: Path, sync: bool = True, is_alone: bool = False) -> Iterator[Path]:
     """Yield a scratch path, and move it over `path` in one step once the block has filled it.
 
-    Without `sync` it does not wait for the disk, so a power cut may damage the file.
+    Without `sync` it does not wait for the disk, so a power cut may damage the file. `is_alone` says that the caller
+    holds the file's lock, so that any other scratch file for it was left by a killed run, and can go.
     """
     path = path.resolve()  # write through a link, not over it
     path.parent.mkdir(parents=True, exist_ok=True)
-    # The leading dot hides a leftover from pandas.read_parquet(folder).
-    scratch = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    prefix = f".{path.name[:50]}."  # The leading dot hides it from pandas.read_parquet(folder).
+    for leftover in path.parent.glob(f"{glob.escape(prefix)}{'[0-9a-f]' * 32}.tmp") if is_alone else ():
+        leftover.unlink(missing_ok=True)
+    scratch = path.with_name(f"{prefix}{uuid.uuid4().hex}.tmp")
     try:
         yield scratch
         if sync:
@@ -80,16 +85,18 @@ def _move(scratch: Path, path: Path) -> None:
 @contextmanager
 def locked(lock_file: Path) -> Iterator[None]:
     """Keep other processes out. The system drops the lock when its holder dies, however that happens."""
-    from filelock import FileLock  # slow to import, and needed only by runs that store
+    from filelock import FileLock, SoftFileLease  # slow to import, and needed only by runs that store
 
     lock_file.parent.mkdir(parents=True, exist_ok=True)
     with ExitStack() as held:
         try:
-            held.enter_context(FileLock(lock_file, fallback_to_soft=False))  # a soft lock would outlive a killed run
+            held.enter_context(FileLock(lock_file, fallback_to_soft=False))
         except OSError as error:
             if error.errno not in (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP):
                 raise
-            warn(f"{lock_file.parent} has no file locks, so store one run at a time there")
+            # Some clusters' file systems have no locks. A lease is a file that its holder keeps renewing, so that of a
+            # killed run lapses.
+            held.enter_context(SoftFileLease(lock_file.with_suffix(".lease"), lease_duration=_LEASE_SECONDS))
         yield
 
 

@@ -39,12 +39,12 @@ def mean_error(n: int, variance: float, reach: float) -> float:
     return unseen + math.sqrt(Z * Z * variance / n + unseen * unseen)
 
 
-def count_error(n: int, total: int, squares: int, nonzero: int) -> float | None:
+def count_error(n: int, total: float, squares: float, nonzero: int) -> float | None:
     """Give the half-width for the mean of n counts, or None where too few are above 0 to show how large they get."""
     if nonzero < _FEWEST_COUNTS or not total:
         return None
     # A rare count may be 0, or lie in a long tail, whose scale is about the variance over the mean.
-    mean, variance = total / n, (n * squares - total * total) / (n * (n - 1))
+    mean, variance = total / n, max(0, n * squares - total * total) / (n * (n - 1))
     return mean_error(n, variance, mean + 2 * variance / mean)
 
 

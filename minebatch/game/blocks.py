@@ -1,13 +1,17 @@
 """Playing blocks of games from the first click, and adding up their results."""
 
 from minebatch.game.loop import Loop, advance
+from minebatch.game.results import DIGESTED
 from minebatch.game.states import GameStates, begin
+from minebatch.kernel.bits import scramble
 from minebatch.kernel.calls import DO_NOTHING, Routine, Routines, call, call_nth
 from minebatch.kernel.jit import kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, halted, lap, start_clock
 from minebatch.kernel.struct import Struct
 from minebatch.player.stages import DEALING, SETTING_UP, SUMS
+
+_SHORT, _LONG = DIGESTED.values()
 
 
 class Totals(Struct):
@@ -25,6 +29,9 @@ class Totals(Struct):
     flagged_by_mines: int
     guesses: int
     over_budget: int
+    # Each is a sum of one hash for each of the first boards, so that it adds up however a run is cut up.
+    short_digest: int
+    long_digest: int
 
     def take(self) -> dict[str, int]:
         """Give the sums so far, which then start again from zero."""
@@ -107,3 +114,9 @@ def add_up(totals: Totals, games: GameStates, count: int) -> None:
         totals.flagged_by_mines += flagged * mines
         totals.guesses += games.guesses[board]
         totals.over_budget += games.over_budget[board]
+        index = games.layouts.index[board]
+        if index < _LONG:
+            ending = flagged << 32 | games.guesses[board] << 1 | games.won[board]
+            digest = scramble(scramble(index << 32 | opened) ^ ending) & 0xFFFFFFFF
+            totals.short_digest += digest * (index < _SHORT)
+            totals.long_digest += digest

@@ -28,6 +28,8 @@ RECORD_COLUMNS = {
     "board_mines": Column(np.int64, 2),
 }
 NO_GRADE = 99
+# The totals hold a digest of how a run's first games ended, and one of many more of them. By name, the boards of each.
+DIGESTED = {"short_digest": 2**10, "long_digest": 2**15}
 Records = dict[str, NDArray[Any]]  # each column, with a place for each game
 
 

@@ -42,8 +42,8 @@ class Sweep:
     def __init__(
         self,
         combinations: Sequence[Combination],
-        store: Callable[[list[dict[str, Any]]], None],
-        is_urgent: Callable[[], bool] = bool,
+        store: Callable[[list[dict[str, Any]]], None] = lambda rows: None,
+        is_urgent: Callable[[], bool] = lambda: False,
     ) -> None:
         self.combinations, self._store_rows, self._is_urgent = combinations, store, is_urgent
         self.boards, self.seconds = 0, 0.0  # of this run alone
@@ -60,6 +60,8 @@ class Sweep:
             if time.monotonic() > self._store_at or self._is_urgent():
                 self._store()
 
+        if not self.combinations:
+            return []
         with driving(workers) as driver:
             last, bundles = time.perf_counter(), self._bundles(driver.task_seconds(self._left))
             try:

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import KW_ONLY, dataclass, fields
-from decimal import ROUND_HALF_UP
+from decimal import ROUND_HALF_UP, Decimal
 from itertools import product
 from typing import Any
 
@@ -70,12 +70,12 @@ class Dealing(BoardSweep):
         for size, topology, placement in product(sizes, topologies, placements):
             geometry = Geometry(size.width, size.height, topology)
             if densities:
-                loads = [(int((one * size.cells).to_integral_value(ROUND_HALF_UP)), float(one)) for one in densities]
+                loads = _loads(densities, size.cells, placement)
             else:
                 loads = [(count, count / size.cells) for count in counts or [_usual_mines(size)]]
             for (count, share), click, cell, seed in product(loads, clicks, starts[size], seeds):
                 if placement == "fixed":
-                    deals.setdefault(Deal(geometry, count, click, cell, seed), share)
+                    deals[Deal(geometry, count, click, cell, seed)] = share
                 else:
                     deals[Deal.independent(geometry, share, click, cell, seed)] = share
         return deals
@@ -117,6 +117,13 @@ class OneDealing:
         from minebatch.board.dealer import deal_boards  # It loads numba.
 
         return deal_boards(deal, np.arange(first, first + count))
+
+
+def _loads(densities: list[Decimal], cells: int, placement: str) -> list[tuple[int, float]]:
+    """Give each density with its mines. Of those that round to one fixed count, only the nearest to it is kept."""
+    loads = [(int((density * cells).to_integral_value(ROUND_HALF_UP)), float(density)) for density in densities]
+    nearest = dict(sorted(loads, key=lambda load: (-round(abs(load[1] * cells - load[0]), 9), -load[1])))
+    return [(count, nearest[count]) for count in dict(loads)] if placement == "fixed" else loads
 
 
 def _usual_mines(size: Size) -> int:

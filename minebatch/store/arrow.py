@@ -3,6 +3,7 @@
 Files are opened by Python, since Arrow refuses a path that is not UTF-8.
 """
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from numbers import Real
@@ -18,6 +19,8 @@ from minebatch.errors import InputError
 from minebatch.store.table import FORMAT_VERSION
 
 KIND = b"minebatch.kind"  # in a file's metadata
+_NULLABLE = {f"{sign}int{bits}": f"{sign.upper()}Int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)}
+_NULLABLE["bool"] = "boolean"
 TYPES = {int: pa.int64(), float: pa.float64(), str: pa.string(), bool: pa.bool_()}
 
 
@@ -75,3 +78,24 @@ def arrow_list(values: Sequence[Any], kind: type) -> Any:
         return arrow_array(values, kind)
     valid = np.array([value is not None for value in values])
     return arrow_array([kind() if value is None else value for value in values], kind, valid)
+
+
+def with_own_columns(table: Any, own: Any, places: list[int | None]) -> Any:
+    """Add a user's columns and metadata to our table. `places` has each row's place in `own`, or None if it is new."""
+    if own is None:
+        return table
+    metadata, described = dict(own.schema.metadata or {}), dict[str, Any]()
+    about: dict[str, Any] = own.schema.pandas_metadata or {"columns": [], "pandas_version": "2.0"}
+    for field, column in zip(own.schema, own.columns, strict=True):
+        column = column.combine_chunks().take(arrow_list(places, int))  # which keeps a categorical's categories
+        table = table.drop_columns([field.name] * (field.name in table.column_names))
+        table = table.append_column(field.with_nullable(True), column)
+        described |= {entry["field_name"]: entry for entry in about["columns"] if entry["field_name"] == field.name}
+        # pandas reads whole numbers with gaps as floats, which would lose digits, unless it is told a nullable type.
+        entry = described.get(field.name, {"name": field.name, "field_name": field.name, "metadata": None})
+        if column.null_count and str(field.type) in _NULLABLE and "[" not in entry.get("numpy_type", ""):
+            described[field.name] = entry | {"pandas_type": str(field.type), "numpy_type": _NULLABLE[str(field.type)]}
+    if described or b"pandas" in metadata:
+        about |= {"index_columns": [], "column_indexes": [], "columns": list(described.values())}
+        metadata[b"pandas"] = json.dumps(about).encode()
+    return table.replace_schema_metadata(metadata | table.schema.metadata)

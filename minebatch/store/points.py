@@ -46,7 +46,7 @@ def _checked(rows: pd.DataFrame, table: Table, source: str) -> pd.DataFrame:
     for name, default in KEY_DEFAULTS.items():  # rows of earlier formats, also where they are joined to later ones
         given = rows[name].astype(object) if name in rows else pd.Series(None, rows.index, object)
         rows[name] = given.where(given.notna(), default).infer_objects()
-    needed = [*table.key, *(name for name in KEY_DEFAULTS if name in table.columns), "density"]
+    needed = [*table.key, *table.part.split(), *(name for name in KEY_DEFAULTS if name in table.columns), "density"]
     kinds = {name: table.columns[name] for name in (*needed, *table.drawn, *table.counts)}
     if missing := [name for name in kinds if name not in rows]:
         more = f" and {len(missing) - 3} more" if len(missing) > 3 else ""
@@ -60,6 +60,7 @@ def _checked(rows: pd.DataFrame, table: Table, source: str) -> pd.DataFrame:
         rows[name] = rows[name] if rows[name].hasnans else rows[name].astype("int64" if kind is int else kind)
     possible = rows["start_row"].between(0, rows["height"] - 1) & rows["start_col"].between(0, rows["width"] - 1)
     possible &= (rows[["width", "height"]] <= MAX_SIDE).all(axis=1) & table.counts_agree(rows)
+    possible &= ~(rows[[name for name, kind in kinds.items() if kind is int]] < 0).any(axis=1)
     if not (possible := possible & ~(rows["ci_low"] > rows["ci_high"]) if table.measure else possible).all():
         raise InputError(f"row {possible.argmin()} of {source} has an impossible start, size, count or interval")
     lacking = {name: kind() for name, kind in KEY_COLUMNS.items() if name not in table.columns}

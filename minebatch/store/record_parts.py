@@ -14,7 +14,7 @@ from minebatch.game.results import NO_GRADE, RECORD_COLUMNS, Records, some_recor
 from minebatch.kernel.buffer import Int64s
 from minebatch.player.ladder import RUNGS
 from minebatch.store.arrow import arrow_array, parquet_at
-from minebatch.store.table import FORMAT_VERSION, KEY_DEFAULTS, MODEL_DEFAULTS, Key
+from minebatch.store.table import FORMAT_VERSION, KEY_DEFAULTS, LABELS, MODEL_DEFAULTS, Key
 from minebatch.wording import named
 
 _LATER_COLUMNS = [name for name, column in RECORD_COLUMNS.items() if column.since > 1]
@@ -30,7 +30,7 @@ def record_columns(boards: Int64s, records: Records) -> dict[str, Any]:
 
 def write_part(part: Path, key: Key, boards: range, records: Records) -> None:
     settings = {name: value for name, value in key._asdict().items() if name not in KEY_DEFAULTS}
-    settings |= {"format_version": FORMAT_VERSION} | key._asdict()
+    settings |= {"format_version": FORMAT_VERSION} | key._asdict() | {"size": LABELS["size"](settings)}
     constants = _constants(settings, min(len(boards), _GROUP_ROWS))
 
     def row_group(first: int) -> Any:
@@ -38,7 +38,7 @@ def write_part(part: Path, key: Key, boards: range, records: Records) -> None:
         columns = record_columns(np.arange(some.start, some.stop), some_records(records, first, first + _GROUP_ROWS))
         columns |= {name: column[: len(some)] for name, column in constants.items()}
         # Some readers of a folder need one order of columns in all its parts, and upgraded ones have these last.
-        columns |= {name: columns.pop(name) for name in (*_LATER_COLUMNS, "rules_definition")}
+        columns |= {name: columns.pop(name) for name in (*_LATER_COLUMNS, "rules_definition", "size")}
         # A column that cannot be null is a quarter cheaper to write.
         fields = [pa.field(name, column.type, name in ("grade", *_LATER_COLUMNS)) for name, column in columns.items()]
         return pa.table(columns, pa.schema(fields))
@@ -47,7 +47,7 @@ def write_part(part: Path, key: Key, boards: range, records: Records) -> None:
 
 
 def upgrade_part(part: Path) -> None:
-    """Replace a part of format 1 or 2 with one that has every column. What its games did not record is null."""
+    """Replace a part of an earlier format with one that has every column. What its games did not record is null."""
 
     def row_groups() -> Iterator[Any]:
         with parquet_at(part, if_damaged()) as file:
@@ -56,8 +56,10 @@ def upgrade_part(part: Path) -> None:
                 if "topology" not in columns:
                     columns |= _constants(MODEL_DEFAULTS, len(group))
                     columns |= dict.fromkeys(_LATER_COLUMNS, pa.nulls(len(group), pa.int64()))
-                of_format_3 = _constants({"format_version": FORMAT_VERSION, "rules_definition": ""}, len(group))
-                yield pa.table(columns | of_format_3)
+                size = LABELS["size"](group.slice(0, 1).to_pylist()[0])
+                later = _constants({"rules_definition": "", "size": size}, len(group))
+                columns |= {name: column for name, column in later.items() if name not in columns}
+                yield pa.table(columns | _constants({"format_version": FORMAT_VERSION}, len(group)))
 
     _write(part, row_groups())
 

@@ -65,6 +65,18 @@ class RecordsFolder:
             first = max(first, part.stop)
         return [gap for gap in [*gaps, range(first, boards.stop)] if gap]
 
+    def first_games(self, key: Key, most: int) -> tuple[range, dict[str, int]] | None:
+        """Give up to so many of the first boards that the folder has of a key, and the totals of their games."""
+        if not (parts := self._covered.get(_name_of(key))):
+            return None
+        with parquet_at(self._part(key, parts[0]), if_damaged()) as file:
+            games = file.read_row_group(0, ["won", "opened", "guesses"]).slice(0, most).to_pydict()
+        totals = {"wins": sum(games["won"]), "opened": sum(games["opened"]), "guesses": sum(games["guesses"])}
+        return parts[0][: len(games["won"])], totals | {"opened_squares": sum(each**2 for each in games["opened"])}
+
+    def _part(self, key: Key, boards: range) -> Path:
+        return self.path / f"{_name_of(key)}-{boards.start:016}-{boards.stop:016}.parquet"
+
     def add(self, key: Key, boards: range, records: Records) -> None:
         self._waiting[key].append((boards, records))
         self._rows += len(boards)
@@ -80,9 +92,8 @@ class RecordsFolder:
             for key in list(self._waiting):
                 for boards, records in _joined(self._waiting[key]):
                     for gap in self.gaps(key, boards):
-                        part = self.path / f"{_name_of(key)}-{gap.start:016}-{gap.stop:016}.parquet"
                         first = gap.start - boards.start
-                        write_part(part, key, gap, some_records(records, first, first + len(gap)))
+                        write_part(self._part(key, gap), key, gap, some_records(records, first, first + len(gap)))
                 del self._waiting[key]
         self._rows = 0
 
@@ -111,7 +122,7 @@ def _joined(chunks: list[tuple[range, Records]]) -> Iterator[tuple[range, Record
 
 def _is_outdated(part: Path) -> bool:
     with parquet_at(part, if_damaged()) as file:
-        return "rules_definition" not in file.schema.names
+        return "size" not in file.schema.names
 
 
 def _require_readable(part: Path) -> None:

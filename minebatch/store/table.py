@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -11,7 +11,7 @@ from minebatch.player.ladder import RUNGS
 if TYPE_CHECKING:
     import pandas as pd
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 Frame: TypeAlias = "pd.DataFrame"  # for the files that must not load pandas
 Row = dict[str, Any]  # An unknown float is NaN, and any other unknown value is None.
 
@@ -51,10 +51,20 @@ KEY_COLUMNS: dict[str, type] = dict(Key.__annotations__)
 KEY_DEFAULTS = Key._field_defaults
 MODEL_DEFAULTS = {name: usual for name, usual in KEY_DEFAULTS.items() if name != "rules_definition"}  # since format 2
 # Labels only say the key again.
-LABELS: dict[str, Callable[[Row], Any]] = {"size": "{width}x{height}".format_map, "rung": _numbered_rules}
+LABELS: dict[str, Callable[[Row], Any]] = {
+    "size": "{width}x{height}".format_map,
+    "rung": _numbered_rules,
+    "actual_density": lambda row: row["mine_chance"] or row["mines"] / (row["width"] * row["height"]),
+}
 # Which minebatch wrote a row, and when. The time is text, since pandas could not sum a table that held times.
 STAMP = typed(str, "minebatch_version written_at")
-COMMON_COLUMNS = KEY_COLUMNS | typed(str, "size rung") | {"format_version": int} | STAMP
+# Columns stand in the order of their declaration, with related ones together, but for `in_reading_order`.
+_RELATED = """size width height mines density actual_density mine_chance placement topology first_click start_row
+start_col seed rules rung rules_definition guess guess_version budget use_total"""
+_TYPES = KEY_COLUMNS | typed(str, "size rung") | typed(float, "density actual_density")
+SETTING_COLUMNS = {name: _TYPES[name] for name in _RELATED.split()}
+BOOKKEEPING = {"format_version": int} | STAMP | {"games_digest": str}
+COMMON_COLUMNS = SETTING_COLUMNS | BOOKKEEPING
 
 
 class Table:
@@ -64,9 +74,10 @@ class Table:
     noun: str  # in messages
     mark: str  # a column that tells this kind where nothing says it: in a DataFrame, or in a file from before 1.3
     key: Sequence[str] = Key._fields
+    part = ""  # where a key has several rows, the column that tells them apart. They are replaced together
     columns: dict[str, type]
     # The columns that may be missing or null, as in earlier formats, and the value that each then has.
-    optional: dict[str, Any] = KEY_DEFAULTS | dict.fromkeys(STAMP)
+    optional: dict[str, Any] = KEY_DEFAULTS | dict.fromkeys([*STAMP, "games_digest"])
 
     # For plots:
     measure = "win_rate"  # the column that `ci_low` and `ci_high` are about, or "" for a table with its own `figure`
@@ -102,8 +113,19 @@ class Table:
         """Give the measure and its interval, from the `counts` of several seeds together."""
         raise NotImplementedError
 
+    def corrections(self, row: Row) -> Row:
+        """Give today's values for what an earlier version got wrong in a row from before format 4."""
+        return {}
+
     def trusted(self, rows: Any) -> Any:
-        """Give a DataFrame of stored rows without the results that are known to be in doubt."""
+        """Give a DataFrame of stored rows with their corrections, and without results that are known to be in doubt."""
+        rows = rows.copy()
+        for place, row in rows.to_dict("index").items():
+            if not isinstance(row.get("games_digest"), str) and (
+                "games_digest" in row or row.get("format_version", 4) < 4
+            ):
+                for name, value in self.corrections(row).items():
+                    rows.at[place, name] = value
         return rows
 
     def figure(self, rows: Any, x: str | None, y: str | None) -> Any:
@@ -121,6 +143,25 @@ class Results(NamedTuple):
 
     def frame(self) -> Frame:
         return self.as_arrow().to_pandas(use_threads=False)
+
+
+def in_reading_order(columns: Mapping[str, Any], first: Sequence[str] = ()) -> list[str]:
+    """Give the columns' names with the settings that vary first, since pandas prints only a table's two ends."""
+    is_by_density = "density" in columns and list(columns["density"]) != list(columns["actual_density"])
+    load = "density actual_density mines" if is_by_density else "mines density actual_density"
+    settings = ["size", "guess", "rules", "topology", "placement", "use_total", "first_click", load]
+    leading: list[str] = []
+
+    def count(names: list[str]) -> int:
+        return len(set(zip(*(columns[name] for name in names), strict=True))) or 1
+
+    for setting in [*settings, "start_row start_col", "seed", "budget", "guess_version", "rules_definition"]:
+        sides = [name for name in (f"{setting}_a", f"{setting}_b") if name in columns]
+        names = sides or [name for name in setting.split() if name in columns]
+        # A setting that only follows from those before it, as a preset's mines do from its size, does not count.
+        if (sides and list(columns[sides[0]]) != list(columns[sides[1]])) or count(leading + names) > count(leading):
+            leading += names
+    return list(dict.fromkeys([*first, *leading, *columns]))
 
 
 def distinct_names(names: Iterable[str], definitions: Iterable[str]) -> list[str]:
@@ -142,10 +183,5 @@ def _details(definition: str) -> list[str]:
     try:
         listed = [each for each in json.loads(definition or "[]") if len(each) > 1]
         return [f"{each['name']} {each.get('picture') or 'v' + str(each['version'])}" for each in listed]
-    except (
-        ValueError,
-        TypeError,
-        LookupError,
-        AttributeError,
-    ):  # The user has edited it, and it still tells rows apart.
-        return [definition]
+    except (ValueError, TypeError, LookupError, AttributeError):
+        return [definition]  # The user has edited it, and it still tells rows apart.

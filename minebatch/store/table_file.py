@@ -1,6 +1,8 @@
 """A table's Parquet file, with a row for each key, which any number of runs may share."""
 
 import time
+from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +12,18 @@ import pyarrow.parquet as pq
 from minebatch import __version__
 from minebatch.errors import InputError
 from minebatch.files import locked_beside, replacing, require_writable, storing
-from minebatch.store.arrow import KIND, TYPES, arrow_list, kind_of, read_table, require_known_version
-from minebatch.store.table import FORMAT_VERSION, LABELS, MODEL_DEFAULTS, STAMP, Results, Row, Table
+from minebatch.store.arrow import KIND, TYPES, arrow_list, kind_of, read_table, require_known_version, with_own_columns
+from minebatch.store.table import (
+    FORMAT_VERSION,
+    LABELS,
+    MODEL_DEFAULTS,
+    STAMP,
+    Frame,
+    Results,
+    Row,
+    Table,
+    in_reading_order,
+)
 from minebatch.wording import named
 
 
@@ -20,50 +32,61 @@ class TableFile:
 
     def __init__(self, table: Table, path: Path | None, resume: bool = False) -> None:
         """Refuse now, before the run, a path that could not be stored to."""
-        self.table, self.name, self.path = table, path, path and path.resolve()
+        self.table, self.name, self.path, self.resume = table, path, path and path.resolve(), resume
+        self.export: Callable[[Frame], None] | None = None  # It is given the run's results.
         self.rows: list[Row] = []  # in the file's order
-        self._places: dict[tuple[Any, ...], int] = {}  # of the best-known row with each key
-        self._own: dict[str, Any] = {}  # the columns that the user has added
+        self._places: dict[tuple[Any, ...], dict[Any, int]] = {}  # by key and part, of the best-known rows
+        self._own: Any = None  # the columns that the user has added, with all that the file says about itself
         if path:
             require_writable(path)
             self._read(path)
-        self.resumed = {key: self.rows[place] for key, place in self._places.items() if resume}
+
+    def stored(self, settings: Row) -> list[Row]:
+        """Give the file's rows that have this row's key."""
+        places = self._places.get(self.table.key_of(settings), {}) if self._places else {}
+        return [self.rows[place] for place in places.values()]
 
     def store(self, rows: list[Row]) -> None:
-        """Add these rows. One replaces a stored row unless that is better known, and keeps its user's columns."""
+        """Add these rows. They replace those with their key unless those are better known, and keep their labels."""
         if not (self.name and self.path and rows):
             return
         with storing(self.name), locked_beside(self.path):
             self._read(self.path)  # again, for what other runs have stored meanwhile
-            before, uncertainty = len(self.rows), self.table.uncertainty
+            table, before, by_key = self.table, len(self.rows), defaultdict(list)
             stamp = {"minebatch_version": __version__, "written_at": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())}
             for row in rows:
-                place = self._places.setdefault(self.table.key_of(row), len(self.rows))
-                if place == len(self.rows) or uncertainty(row) <= uncertainty(self.rows[place]):
-                    self.rows[place : place + 1] = [row | stamp]
-            columns = _arrow_columns(self.table, self.rows)
-            for name, column in self._own.items():
-                columns[name] = pa.chunked_array([*column.chunks, pa.nulls(len(self.rows) - before, column.type)])
-            with replacing(self.path) as scratch, scratch.open("wb") as file:
-                pq.write_table(pa.table(columns, metadata={KIND: self.table.kind}), file, write_page_checksum=True)
+                by_key[table.key_of(row)].append(row)
+            dropped: set[int] = set()
+            for key, parts in by_key.items():
+                old = (self.stored(parts[0]) or parts)[0]
+                if table.uncertainty(parts[0]) <= table.uncertainty(old):
+                    places, self._places[key] = self._places.get(key, {}), {}
+                    for row in parts:
+                        place = self._places[key][row.get(table.part)] = places.pop(row.get(table.part), len(self.rows))
+                        self.rows[place : place + 1] = [row | stamp | {"density": old["density"]}]
+                    dropped.update(places.values())
+            kept = [place for place in range(len(self.rows)) if place not in dropped]
+            stored = _arrow_table(table, [self.rows[place] for place in kept])
+            stored = with_own_columns(stored, self._own, [place if place < before else None for place in kept])
+            with replacing(self.path, is_alone=True) as scratch, scratch.open("wb") as file:
+                pq.write_table(stored, file, write_page_checksum=True)
 
     def results(self, rows: list[Row]) -> Results:
-        """Give a run's rows to its caller. A row that the file holds has the stamp that it has there."""
+        """Give a run's rows to its caller, with the density that labels each in the file and any stamp that it has."""
         for row in rows:
-            row |= {"minebatch_version": __version__, "written_at": None} | self._stamp_of(row)
-        return Results(self.table, rows, self.name, lambda: pa.table(_arrow_columns(self.table, rows)))
-
-    def stored(self, row: Row) -> Row | None:
-        """Give the file's row with the same key."""
-        place = self._places.get(self.table.key_of(row)) if self._places else None
-        return None if place is None else self.rows[place]
-
-    def _stamp_of(self, row: Row) -> Row:
-        stored, uncertainty = self.stored(row), self.table.uncertainty
-        return {name: stored[name] for name in STAMP} if stored and uncertainty(stored) == uncertainty(row) else {}
+            stored, uncertainty = self.stored(row)[:1], self.table.uncertainty
+            labels = {"minebatch_version": __version__, "written_at": None}
+            for old in stored:
+                labels |= {name: old[name] for name in STAMP if uncertainty(old) == uncertainty(row)}
+                labels["density"] = old["density"]
+            row |= labels
+        results = Results(self.table, rows, self.name, lambda: _arrow_table(self.table, rows))
+        if self.export:
+            self.export(results.as_arrow().to_pandas(integer_object_nulls=True))
+        return results
 
     def _read(self, path: Path) -> None:
-        self.rows, self._places, self._own, table = [], {}, {}, self.table
+        self.rows, self._places, self._own, table = [], {}, None, self.table
         if not path.exists():
             return
         stored = read_table(path, f"what is not {table.noun} is left as it is, so give another {named.out}")
@@ -78,14 +101,17 @@ class TableFile:
         self.rows = [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
         counts = [name for name, kind in table.columns.items() if kind is int]
         for place, row in enumerate(self.rows):
-            if any((row[name] or 0) < 0 for name in counts) or not table.is_possible(row):
+            is_negative = any((row[name] or 0) < 0 for name in counts) or not row["width"] * row["height"]
+            if is_negative or not table.is_possible(row):
                 raise InputError(f"row {place} of {self._refusal('has counts that no run could give')}")
-            # A user may have joined two tables that share a key.
-            if table.uncertainty(row) < table.uncertainty(self.rows[self._places.setdefault(table.key_of(row), place)]):
-                self._places[table.key_of(row)] = place
-        for name in stored.column_names:
-            if name not in columns and not (name in table.columns and self._is_label(name, stored[name].to_pylist())):
-                self._own[name] = stored[name]
+            # A user may have joined two tables that share a key. The better known of them then counts.
+            best, key = (self.stored(row) or [row])[0], table.key_of(row)
+            if table.uncertainty(row) < table.uncertainty(best):
+                del self._places[key]
+            if table.uncertainty(row) <= table.uncertainty(best):
+                self._places.setdefault(key, {}).setdefault(row.get(table.part), place)
+        ours = [*columns, *(name for name in table.columns if name in LABELS and self._is_label(stored, name))]
+        self._own = stored.select([name for name in stored.column_names if name not in ours])
 
     def _values(self, stored: Any, name: str) -> list[Any]:
         """Give a column as this format has it. The file may be older, or pandas may have saved it with other types."""
@@ -101,18 +127,23 @@ class TableFile:
             raise self._refusal(f"has gaps in its column {name}")
         return [optional[name] if value is None else value for value in values] if column.null_count else values
 
-    def _is_label(self, name: str, values: list[Any]) -> bool:
+    def _is_label(self, stored: Any, name: str) -> bool:
         """Give whether a column is our label, and not one that the user added under that name before we had it."""
+        values = stored[name].to_pylist() if name in stored.column_names else [None] * len(stored)
         return all(value in (None, LABELS[name](row)) for value, row in zip(values, self.rows, strict=True))
 
     def _refusal(self, fault: str) -> InputError:
         return InputError(f"{self.name} {fault}; it is left as it is, so give another {named.out}")
 
 
-def _arrow_columns(table: Table, rows: list[Row]) -> dict[str, Any]:
+def _arrow_table(table: Table, rows: list[Row]) -> Any:
     def values(name: str) -> list[Any]:
         if name == "format_version":
             return [FORMAT_VERSION] * len(rows)
         return list(map(LABELS[name], rows)) if name in LABELS else [row[name] for row in rows]
 
-    return {name: arrow_list(values(name), kind) for name, kind in table.columns.items()}
+    columns = {name: values(name) for name in table.columns}
+    order = in_reading_order(columns, [table.part] if table.part else [])
+    return pa.table(
+        {name: arrow_list(columns[name], table.columns[name]) for name in order}, metadata={KIND: table.kind}
+    )

@@ -9,6 +9,7 @@ from minebatch.intervals import Z
 from minebatch.kernel.halt import Halt
 from minebatch.run.sweep import Combination
 from minebatch.settings.playing import Job
+from minebatch.store.table import Row
 from minebatch.studies.chunks import Chunk, play_chunks, rough_seconds
 
 Sums = Counter[Any]  # over boards 0 to n - 1, by name. They are exact, so the way a run is cut up cannot show in them
@@ -44,6 +45,9 @@ class Tally(Combination):
     def task_for(self, boards: range) -> Any:
         """Give what `work` takes, with the field `boards`."""
         return Chunk(self.job.deal, self.job.settings, boards, self.job.deal.seed, self.wanted)
+
+    def rows(self) -> list[Row]:
+        return []
 
     def half_width(self, sums: Sums) -> float:
         """Give what `ci` is held against."""

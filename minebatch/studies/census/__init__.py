@@ -1,24 +1,18 @@
 """Counting what each rule does, and the pictures that hard rounds rest on."""
 
-from collections import defaultdict
 from typing import Any
 
-import numpy as np
-
 import minebatch
-from minebatch.game.results import Played, Wanted
-from minebatch.kernel.halt import Halt
 from minebatch.player.ladder import require_cell_by_cell
-from minebatch.run.sweep import Sweep
 from minebatch.settings.options import option, taking
-from minebatch.settings.playing import DEFAULT_BOARDS, Job, LogicSweep
+from minebatch.settings.playing import DEFAULT_BOARDS, LogicSweep
 from minebatch.settings.values import MAX_BOARDS, PICTURE_ENDINGS, output_path, whole
-from minebatch.store.table import Frame, Results, Row, Table
+from minebatch.store.table import Frame, Results, Table
 from minebatch.studies import command, note
-from minebatch.studies.census.pictures import picture_rows, pictures_text, upright
-from minebatch.studies.census.tables import COUNTED, Census, Pictures, rule_rows
-from minebatch.studies.chunks import Chunk, play_chunks, warn_of_budget
-from minebatch.studies.tally import Counted, Sums, Tally
+from minebatch.studies.census.counting import PictureCount, RoundCount
+from minebatch.studies.census.pictures import pictures_text
+from minebatch.studies.census.tables import Census, Pictures
+from minebatch.studies.stored import run_tallies
 from minebatch.wording import named
 
 
@@ -86,42 +80,6 @@ def _run(asked: LogicSweep, table: Table) -> Results:
     n = DEFAULT_BOARDS if asked.n is None else whole(asked.n, named.n, 1, MAX_BOARDS)
     for job in jobs if has_pictures else []:
         require_cell_by_cell(job.deal.geometry, "finding pictures")
-    workers, file, stored = asked.workers(ways), asked.open(table, ways), defaultdict(list)
-    for key, row in file.resumed.items():
-        stored[key[:-1]].append(row)
-    counts = [RoundCount(job, n, has_pictures, stored[job.keys()[0]]) for job in jobs]
-    rows = Sweep(counts, file.store).run(workers)
-    warn_of_budget(sum(count.sums[0]["over_budget"] for count in counts))
+    workers, file = asked.workers(ways), asked.open(table, ways)
+    rows = run_tallies([(PictureCount if has_pictures else RoundCount)([job], n, None, file) for job in jobs], workers)
     return file.results(sorted(rows, key=lambda row: -row["per_board"]) if has_pictures else rows)
-
-
-class RoundCount(Tally):
-    """It plays a job round by round. A longer run has all that a shorter one found, so its rows replace those."""
-
-    def __init__(self, job: Job, n: int, has_pictures: bool, stored: list[Row]) -> None:
-        self.wanted, self.slowness = (Wanted.ROUNDS | Wanted.PICTURES, 100) if has_pictures else (Wanted.ROUNDS, 5)
-        self.kept = [row for row in stored if row["n"] >= n]
-        super().__init__(job, n, None, [Sums(n=n if self.kept else 0)])
-
-    @staticmethod
-    def work(tasks: list[Chunk], halt: Halt) -> list[Counted]:
-        return [Counted([_sums_of(played)], played.seconds) for played in play_chunks(tasks, halt)]
-
-    def rows(self) -> list[Row]:
-        (sums,), rows_of = self.sums, picture_rows if Wanted.PICTURES in self.wanted else rule_rows
-        shared = self.job.row() | {"n": sums["n"], "over_budget": sums["over_budget"]}
-        return self.kept or [shared | row for row in rows_of(self.job, sums)]
-
-
-def _sums_of(played: Played) -> Sums:
-    """Add up each count, its square and the boards that have it, by the rule's place; and count the pictures."""
-    sums: Sums = Sums(n=played.totals[0]["n"], over_budget=played.totals[0]["over_budget"])
-    if played.rounds is None:  # The run was halted.
-        return sums
-    for name in COUNTED:
-        values = played.rounds[name].astype(np.int64)
-        for ending, terms in ("", values), ("_squares", values**2), ("_boards", np.sign(values)):
-            sums.update({(name + ending, place): total for place, total in enumerate(terms.sum(axis=0).tolist())})
-    for (proof, place), times in (played.pictures or {}).items():
-        sums["picture", upright(proof), place] += times
-    return sums

@@ -4,10 +4,9 @@ import math
 from typing import Any
 
 from minebatch.game.results import ROUND_COUNTS
-from minebatch.intervals import count_error, wilson
-from minebatch.settings.playing import Job
-from minebatch.store.table import COMMON_COLUMNS, Key, Row, Table, typed
-from minebatch.studies.tally import Sums
+from minebatch.intervals import Z, count_error
+from minebatch.player.rules.standard import name_of_picture
+from minebatch.store.table import COMMON_COLUMNS, Row, Table, typed
 
 COUNTED = ROUND_COUNTS.names or ()
 MEASURES = {
@@ -17,14 +16,26 @@ MEASURES = {
     "boards_share": "Share of boards that need it",
 }
 _ERRORS = [f"{name}_error" for name in MEASURES]
-_SETTINGS = COMMON_COLUMNS | {"density": float} | typed(int, "over_budget n")
+_SETTINGS = COMMON_COLUMNS | {"resume_sums": str} | typed(int, "over_budget n")
 
 
 class Census(Table):
     kind, noun, mark, measure = "census", "a census", "rounds_mean", ""
-    key, drawn = (*Key._fields, "rule"), ("n", *MEASURES, *_ERRORS)
-    columns = _SETTINGS | {"rule": str} | {name + ending: float for name in MEASURES for ending in ("", "_error")}
-    optional = Table.optional | dict.fromkeys(_ERRORS, math.nan)
+    part, drawn = "rule", ("n", *MEASURES, *_ERRORS)
+    columns = (
+        _SETTINGS | {"rule": str} | {name + ending: float for name in reversed(MEASURES) for ending in ("", "_error")}
+    )
+    optional = Table.optional | dict.fromkeys(_ERRORS, math.nan) | {"resume_sums": None}
+
+    def is_possible(self, row: Row) -> bool:
+        return bool(row["n"] and min(row[name] for name in MEASURES) >= 0 and _are_sums(row, 3 * len(COUNTED)))
+
+    def corrections(self, row: Row) -> Row:
+        """The errors of the means made no allowance for rare boards."""
+        n, boards = row["n"], round(row["n"] * row["boards_share"])
+        means = {name: (row[f"{name}_mean"], row[f"{name}_mean_error"]) for name in COUNTED}
+        sums = {name: (n * mean, n * mean**2 + n * (n - 1) * (error / Z) ** 2) for name, (mean, error) in means.items()}
+        return {f"{name}_mean_error": count_error(n, *sums[name], boards) or math.nan for name in COUNTED}
 
     def printed(self, row: Row) -> dict[str, str]:
         rounds, safe, mines = (_with_error(row[f"{name}_mean"], row[f"{name}_mean_error"]) for name in COUNTED)
@@ -40,9 +51,16 @@ class Census(Table):
 
 class Pictures(Table):
     kind, noun, mark, measure = "pictures", "a table of pictures", "picture", ""
-    key, drawn = (*Key._fields, "picture"), ("n", "name", "per_board")
-    columns = typed(str, "picture name rule") | {"per_board": float} | typed(int, "count clues") | _SETTINGS
-    optional = Table.optional | {"name": None}
+    part, drawn = "picture", ("n", "name", "per_board")
+    columns = typed(str, "picture name") | _SETTINGS | {"rule": str} | typed(int, "clues count") | {"per_board": float}
+    optional = Table.optional | {"name": None, "resume_sums": None}
+
+    def is_possible(self, row: Row) -> bool:
+        return bool(row["n"] and row["per_board"] >= 0 and _are_sums(row))
+
+    def corrections(self, row: Row) -> Row:
+        """Pictures were named after any built-in pattern that they resembled."""
+        return {"name": name_of_picture(tuple(row["picture"].split()))}
 
     def figure(self, rows: Any, x: str | None, y: str | None) -> Any:
         from minebatch.studies.census.figures import sheet
@@ -50,17 +68,10 @@ class Pictures(Table):
         return sheet(rows)
 
 
-def rule_rows(job: Job, sums: Sums) -> list[Row]:
-    """Give the results of each rule. An error is the half-width of a 95% interval."""
-    rows, n = [], sums["n"]
-    for place, rule in enumerate(job.settings.rules.names):
-        share, (low, high) = sums["rounds_boards", place] / n, wilson(sums["rounds_boards", place], n)
-        row = {"rule": rule, "boards_share": share, "boards_share_error": max(share - low, high - share)}
-        for name in COUNTED:
-            total, squares, boards = (sums[name + ending, place] for ending in ("", "_squares", "_boards"))
-            row |= {f"{name}_mean": total / n, f"{name}_mean_error": count_error(n, total, squares, boards) or math.nan}
-        rows.append(row)
-    return rows
+def _are_sums(row: Row, count: int | None = None) -> bool:
+    parts = (row["resume_sums"] or "").split()
+    is_whole = all(part.isdecimal() and len(part) < 40 for part in parts) and len(parts) == (count or len(parts) or 1)
+    return row["resume_sums"] is None or is_whole
 
 
 def _with_error(value: float, error: float) -> str:

@@ -1,25 +1,25 @@
 """Two players on the same boards."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, MISSING, dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from minebatch.game.results import Wanted
+from minebatch.game.results import DIGESTED, Wanted
 from minebatch.intervals import paired_difference
 from minebatch.kernel.halt import Halt
 from minebatch.player.rules.sets import Rules
-from minebatch.run.sweep import Sweep
 from minebatch.settings.options import Number, Player, Several, option, taking
 from minebatch.settings.playing import Job, RateSweep
 from minebatch.store.table import Frame, Results, Row
 from minebatch.studies import command
-from minebatch.studies.chunks import Chunk, play_chunks, warn_of_budget
+from minebatch.studies.chunks import Chunk, play_chunks
 from minebatch.studies.compare.sides import paired_jobs
-from minebatch.studies.compare.table import COUNTS, Comparisons, comparison_row, paired_settings
-from minebatch.studies.tally import Counted, Sums, Tally
+from minebatch.studies.compare.table import Comparisons, comparison_results, paired_settings
+from minebatch.studies.stored import StoredTally, run_tallies
+from minebatch.studies.tally import Counted, Sums
 
 if TYPE_CHECKING:
-    from minebatch.store.table_file import TableFile
+    pass
 
 Side = Player | Rules | Mapping[str, Any]
 
@@ -72,37 +72,33 @@ def _run(asked: CompareOptions) -> Results:
     pairs = paired_jobs(asked.a, asked.b, asked, shared)
     ways, stop = [job.settings for job in pairs[0]], asked.stopping_point([a for a, _ in pairs])
     workers, file = asked.workers(ways), asked.open(Comparisons(), ways)
-    rows = Sweep([Comparison(pair, *stop, file) for pair in pairs], file.store).run(workers)
-    warn_of_budget(sum(row["over_budget"] for row in rows))
-    return file.results(rows)
+    return file.results(run_tallies([Comparison(pair, *stop, file) for pair in pairs], workers))
 
 
 class _Both(NamedTuple):
-    pair: tuple[Job, Job]
+    pair: Sequence[Job]
     boards: range
 
 
-class Comparison(Tally):
+class Comparison(StoredTally):
     """It counts the games that each side of a pair wins, and those that only one does."""
 
     wanted, slowness = Wanted.RECORDS, 2
 
-    def __init__(self, pair: tuple[Job, Job], n: int, ci: float | None, file: "TableFile") -> None:
-        self.pair, self.settings = pair, paired_settings(*pair)
-        stored = file.resumed.get(file.table.key_of(self.settings), {})
-        super().__init__(pair[0], n, ci, [Sums({name: stored.get(name, 0) for name in COUNTS})])
-        self.least = max(job.settings.least_boards(job.deal.geometry) for job in pair)
+    def row_settings(self, jobs: Sequence[Job]) -> list[Row]:
+        return [paired_settings(*jobs)]
 
     def task_for(self, boards: range) -> _Both:
-        return _Both(self.pair, boards)
+        return _Both(self.jobs, boards)
 
     @staticmethod
     def work(tasks: list[_Both], halt: Halt) -> list[Counted]:
-        def play(pair: tuple[Job, Job], boards: range) -> Counted:
+        def play(pair: Sequence[Job], boards: range) -> Counted:
             sides = play_chunks([Chunk(deal, way, boards, deal.seed, Wanted.RECORDS) for deal, way, _ in pair], halt)
             (a, over_a), (b, over_b) = ((side.records[0]["won"], side.records[0]["over_budget"]) for side in sides)
             games = {"wins_a": a, "wins_b": b, "only_a": a & ~b, "only_b": b & ~a, "over_budget": over_a | over_b}
             sums = {"n": len(boards)} | {name: int(which.sum()) for name, which in games.items()}
+            sums |= {name: 3 * sides[0].totals[0][name] + sides[1].totals[0][name] for name in DIGESTED}
             return Counted([sums], sum(side.seconds for side in sides))
 
         return [play(*task) for task in tasks]
@@ -111,5 +107,5 @@ class Comparison(Tally):
         low, high = paired_difference(sums["only_a"], sums["only_b"], sums["n"])
         return (high - low) / 2
 
-    def rows(self) -> list[Row]:
-        return [comparison_row(self.settings, self.sums[0])]
+    def results_of(self, settings: Row, sums: Sums) -> list[Row]:
+        return [comparison_results(sums)]

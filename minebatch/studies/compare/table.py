@@ -5,23 +5,25 @@ from typing import Any
 from minebatch.display.table_text import percent_digits
 from minebatch.intervals import paired_difference
 from minebatch.settings.playing import Job
-from minebatch.store.table import KEY_COLUMNS, STAMP, Row, Table, distinct_names, typed
+from minebatch.store.table import BOOKKEEPING, KEY_COLUMNS, SETTING_COLUMNS, STAMP, Row, Table, distinct_names, typed
 from minebatch.studies.tally import Sums
 
-_OF_A_PLAYER = ["rules", "guess", "guess_version", "budget", "rules_definition"]
+_OF_A_PLAYER = ["rules", "rules_definition", "guess", "guess_version", "budget"]
 _OF_A_MODEL = ["topology", "use_total"]  # These stand for both sides too, and are null there where the sides differ.
 _EACH_SIDE = _OF_A_PLAYER + _OF_A_MODEL
 _SHARED = {name: kind for name, kind in KEY_COLUMNS.items() if name not in _OF_A_PLAYER}
 _SIDES = {f"{name}_{side}": KEY_COLUMNS[name] for name in _EACH_SIDE for side in "ab"}
-COUNTS = typed(int, "over_budget n wins_a wins_b only_a only_b")
+_SETTINGS = {name: kind for name, kind in SETTING_COLUMNS.items() if name not in (*_OF_A_PLAYER, "rung")}
+_COUNTS = typed(int, "over_budget n wins_a wins_b only_a only_b")
 
 
 class Comparisons(Table):
     kind, noun, mark = "comparisons", "a table of comparisons", "only_a"
     key = (*(name for name in _SHARED if name not in _OF_A_MODEL), *_SIDES)
-    columns = _SHARED | _SIDES | {"format_version": int} | STAMP | {"density": float} | COUNTS
-    columns |= typed(float, "win_rate_a win_rate_b difference ci_low ci_high")
-    optional = dict.fromkeys([*_OF_A_MODEL, *STAMP])
+    columns = (
+        _SETTINGS | _SIDES | BOOKKEEPING | _COUNTS | typed(float, "win_rate_a win_rate_b difference ci_low ci_high")
+    )
+    optional = dict.fromkeys([*_OF_A_MODEL, *STAMP, "games_digest"])
     measure, interval = "difference", "95% paired (Bonett–Price) intervals"
     counts, drawn = ("only_a", "only_b", "n", "wins_a", "wins_b"), ("difference", "ci_low", "ci_high")
 
@@ -57,8 +59,8 @@ def paired_settings(first: Job, second: Job) -> Row:
     return {name: a[name] if a[name] == b[name] else None for name in (*_SHARED, "density")} | sides
 
 
-def comparison_row(settings: Row, sums: Sums) -> Row:
-    row = settings | {name: sums[name] for name in COUNTS}
+def comparison_results(sums: Sums) -> Row:
+    row: Row = {name: sums[name] for name in _COUNTS}
     row["difference"], row["ci_low"], row["ci_high"] = Comparisons().pooled(sums["only_a"], sums["only_b"], sums["n"])
     return row | {f"win_rate_{side}": sums[f"wins_{side}"] / sums["n"] for side in "ab"}
 

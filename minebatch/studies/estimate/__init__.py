@@ -53,7 +53,9 @@ def _run(asked: EstimateOptions) -> Results:
     from minebatch.studies.estimate.estimation import Estimation
     from minebatch.studies.estimate.rates import Rate
 
-    known = {key: row for key, row in file.resumed.items() if table.uncertainty(row) <= math.log10(1 + ci)}
-    rates = {job.keys()[0]: Rate(job, ci) for job in jobs}
-    Estimation(ci, n, workers, file).run([rate for key, rate in rates.items() if key not in known])
-    return file.results([known.get(key) or rate.row() for key, rate in rates.items()])
+    rates, estimation = [Rate(job, ci) for job in jobs], Estimation(ci, n, workers, file)
+    estimation.require_same_games(rates)
+    stored = {rate: row for rate in rates for row in file.stored(rate.job.row()) if asked.resume}
+    known = {rate: row for rate, row in stored.items() if table.uncertainty(row) <= math.log10(1 + ci)}
+    estimation.run([rate for rate in rates if rate not in known])
+    return file.results([known.get(rate) or rate.row() for rate in rates])

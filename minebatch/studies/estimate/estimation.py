@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from minebatch.errors import warn
+from minebatch.game.results import DIGESTED
 from minebatch.game.walkers import MOST_CELLS, free_cells, needs_a_zero, walk_fault
 from minebatch.run.driver import Workers, driving
 from minebatch.run.sweep import Sweep
@@ -14,11 +15,14 @@ from minebatch.studies.chunks import warn_of_budget
 from minebatch.studies.enumeration import with_a_zero, without_a_zero
 from minebatch.studies.estimate.curve import Curve
 from minebatch.studies.estimate.rates import Count, Rate, play_all, wins_needed
+from minebatch.studies.stored import changed_code, digest_of
+from minebatch.studies.tally import Sums, Tally
 from minebatch.wording import named
 
 _RAREST_COUNTED = 2e-4  # below about this rate, a climb is quicker
 _USUAL_CELLS = 2e11  # in the boards that a curve may play, each with 100 more for setting it up
 _ENUMERATED_SHARE = 1 / 200  # of those boards, for one rate; that takes about as long as a climb
+_DIGESTED_CELLS = 2**22
 _ROUNDING = 1e-9  # the relative error of an enumerated rate
 
 
@@ -28,6 +32,16 @@ class Estimation:
     n: int | None
     workers: Workers
     file: TableFile
+
+    def require_same_games(self, rates: list[Rate]) -> None:
+        """Give each rate its digest, and refuse a file whose rows the present code would have played otherwise."""
+        counts = [min(DIGESTED["short_digest"], _DIGESTED_CELLS // rate.job.deal.geometry.cells + 1) for rate in rates]
+        firsts = [Tally(rate.job, n, None, [Sums()]) for rate, n in zip(rates, counts, strict=True)]
+        Sweep(firsts).run(self.workers)
+        for rate, first in zip(rates, firsts, strict=True):
+            rate.digest = digest_of(first.sums[0])
+            if any(row["games_digest"] not in (None, rate.digest) for row in self.file.stored(rate.job.row())):
+                raise changed_code(rate.job.row(), self.file.name, named.out)
 
     def run(self, rates: list[Rate]) -> None:
         """Find the rates, and store each curve once it is done."""
@@ -66,8 +80,8 @@ class Estimation:
 
     def _count(self, most: dict[Rate, int], share_of_wins: float) -> None:
         wanted = [rate for rate in most if rate.method != "impossible" and most[rate] > rate.boards]
-        if counts := [Count(rate, most[rate], share_of_wins * wins_needed(self.ci)) for rate in wanted]:
-            Sweep(counts, self.file.store).run(self.workers)
+        counts = [Count(rate, most[rate], share_of_wins * wins_needed(self.ci)) for rate in wanted]
+        Sweep(counts, self.file.store).run(self.workers)
 
     def _enumerate(self, rates: list[Rate], most: int) -> None:
         for rate in rates:

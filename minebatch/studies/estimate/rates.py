@@ -32,6 +32,7 @@ class Rate:
     spread: float = math.nan  # of the replicas' logarithms
     over_budget: int = 0
     log_without_a_zero: float = -math.inf  # of the part of the rate that a climb cannot see
+    digest: str = ""  # of the first games that `simulate` would play
     doubt: str = ""  # why it is not known, if it is not
 
     @property
@@ -50,7 +51,7 @@ class Rate:
         return "" if self.half_width <= self.ci else f"the interval is wider than {ci}; raise {n}"
 
     def row(self) -> Row:
-        row = self.job.row() | {"note": self.note(), "method_version": METHOD_VERSION}
+        row = self.job.row() | {"note": self.note(), "method_version": METHOD_VERSION, "games_digest": self.digest}
         row |= {name: getattr(self, name) for name in ("over_budget", "boards", "replicas", "spread", "method")}
         for name, log in zip(("win_rate", "ci_low", "ci_high"), self.logs, strict=True):
             row |= {name: math.exp(log), f"log10_{name}": log / math.log(10)}

@@ -12,13 +12,13 @@ from minebatch.player.rules.sets import Rules
 from minebatch.store.table import COMMON_COLUMNS, Row, Table, typed
 from minebatch.wording import named
 
-_RATES = typed(float, "log10_ci_low log10_ci_high log10_win_rate win_rate ci_low ci_high")
+_RATES = typed(float, "log10_win_rate log10_ci_low log10_ci_high win_rate ci_low ci_high")
 
 
 class Estimates(Table):
     kind, noun, mark, needs_log_axis = "estimates", "a table of estimates", "log10_win_rate", True
     columns = COMMON_COLUMNS | typed(int, "method_version over_budget boards replicas") | typed(str, "note method")
-    columns |= typed(float, "spread density") | _RATES
+    columns |= {"spread": float} | _RATES
     optional = Table.optional | dict.fromkeys([*_RATES, "spread"], math.nan) | {"method_version": 1}
 
     def uncertainty(self, row: Row) -> float:

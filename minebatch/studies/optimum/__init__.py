@@ -57,7 +57,8 @@ def _run(asked: OptimumOptions) -> Results:
     workers, file = asked.workers(), asked.open(table := Optima())
     from minebatch.studies.optimum.solving import solve_deals
 
-    rows = {key: row for key, row in file.resumed.items() if row["wins"] is not None or row["search_budget"] >= budget}
+    stored = [row for deal in deals for row in file.stored(optimum_key(deal)._asdict()) if asked.resume]
+    rows = {table.key_of(row): row for row in stored if row["wins"] is not None or row["search_budget"] >= budget}
     if unsolved := {deal: share for deal, share in deals.items() if optimum_key(deal) not in rows}:
         rows |= {table.key_of(row): row for row in solve_deals(unsolved, budget, workers, file)}
     found = [rows[optimum_key(deal)] for deal in deals]

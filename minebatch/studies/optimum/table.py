@@ -4,7 +4,7 @@ import math
 
 from minebatch.board.deal import Deal
 from minebatch.errors import InputError
-from minebatch.store.table import COMMON_COLUMNS, Key, Row, Table, typed
+from minebatch.store.table import SETTING_COLUMNS, STAMP, Key, Row, Table, typed
 
 DEFAULT_STEPS, MOST_STEPS = 2 * 10**10, 10**18
 MOST_CELLS = 64  # A layout is one word.
@@ -13,15 +13,16 @@ LAYOUT_BYTES, MOST_LAYOUTS = 200, 12_000_000  # All the searches that run at onc
 
 class Optima(Table):
     kind, noun, mark, interval = "optima", "a table of optima", "layouts", "proved bounds"
-    columns = COMMON_COLUMNS | {"n": int} | typed(float, "ci_low ci_high density seconds")
-    columns |= typed(int, "search_budget wins_low wins_high layouts wins") | {"win_rate": float}
+    columns = SETTING_COLUMNS | {"format_version": int} | STAMP | {"seconds": float, "search_budget": int, "n": int}
+    columns |= typed(float, "ci_low ci_high") | typed(int, "wins_low wins_high layouts wins") | {"win_rate": float}
     optional = Table.optional | {"wins": None, "win_rate": math.nan}
 
     def uncertainty(self, row: Row) -> float:
         return float(row["wins_high"] - row["wins_low"])
 
     def is_possible(self, row: Row) -> bool:
-        return bool(row["wins_low"] <= row["wins_high"] <= row["layouts"] != 0)
+        low, high = row["wins_low"], row["wins_high"]
+        return bool(low <= high <= row["layouts"] != 0 and row["wins"] == (low if low == high else None))
 
     def printed(self, row: Row) -> dict[str, str]:
         """Bounds are rounded outwards."""

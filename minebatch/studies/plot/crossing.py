@@ -29,7 +29,7 @@ def crossings(rows: pd.DataFrame, table: Table, level: float, y: str) -> pd.Data
         found.append((*values, *_crossing(x, band, None if on_log_axis else known["y"].to_numpy())))
     names = [name.removeprefix(OWN) for name in settings]
     curves = pd.DataFrame(found, columns=[*names, "density", "ci_low", "ci_high"])
-    for name, label in LABELS.items():
+    for name, label in list(LABELS.items())[:2]:
         curves.insert(len(curves.columns) - 3, name, [*map(label, curves.to_dict("records"))])  # type: ignore[arg-type]
     curves = curves.rename(columns={SIDES: "sides"}) if curves[SIDES].any() else curves.drop(columns=SIDES)
     return curves.sort_values(["width", "height", "rung"], kind="stable", ignore_index=True)

@@ -44,7 +44,7 @@ def profile(asked: SimulateOptions) -> Frame:
 
     (simulation := Simulation(asked, is_timed=True)).run()
     return pd.DataFrame(
-        one.keys[-1]._asdict() | stage._asdict() | {"slowest_boards": [board for _, board in one.profile.slowest]}
+        one.job.keys()[-1]._asdict() | stage._asdict() | {"slowest_boards": [board for _, board in one.profile.slowest]}
         for one in simulation.passes
         if one.profile
         for stage in one.profile.stages()
@@ -90,7 +90,7 @@ def _report(simulation: Simulation) -> None:
     if sweep.boards:
         speed = sweep.boards / sweep.seconds
         print(f"{sweep.boards:,} boards in {sweep.seconds:.3g} s: {speed:,.{0 if speed > 100 else 2}f} boards/s")
-    kept = sum((file.stored(row) or row)["n"] > row["n"] for one in simulation.passes for row in one.rows())
+    kept = sum((file.stored(row) or [row])[0]["n"] > row["n"] for one in simulation.passes for row in one.rows())
     longer = f"; for {kept:,} of the rows it keeps one that covers more boards" if kept else ""
     done = "stored" if sweep.boards else "already complete"
     note(f"{done} in {file.name}{longer}", simulation.workers.quiet or not file.name)

@@ -5,16 +5,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from minebatch.errors import InputError
-from minebatch.game.results import Wanted
+from minebatch.game.results import DIGESTED, Wanted
 from minebatch.intervals import wilson
 from minebatch.run.sweep import Sweep
 from minebatch.settings.playing import Job, jobs_of, play_settings_of, require_names
 from minebatch.settings.values import path_of
 from minebatch.store.table import Results, Row
 from minebatch.studies.chunks import Chunk, warn_of_budget
-from minebatch.studies.simulate.summary import Summary, summary_row, sums_of
+from minebatch.studies.simulate.summary import Summary, summary_results, sums_of
 from minebatch.studies.simulate.timings import Profile
-from minebatch.studies.tally import Counted, Sums, Tally
+from minebatch.studies.stored import Check, StoredTally, changed_code, require_same_games
+from minebatch.studies.tally import Counted, Sums
 from minebatch.wording import named
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ class Simulation:
         self.sweep = Sweep(self.passes, self._store, lambda: bool(self.records and self.records.is_full))
 
     def run(self) -> Results:
+        require_same_games(self.passes, self.workers)
         if self.records:
             self.records.prepare()
         rows = self.sweep.run(self.workers)
@@ -56,17 +58,21 @@ class Simulation:
             self.file.store(rows)
 
 
-class Pass(Tally):
+class Pass(StoredTally):
     """One pass over the boards, which serves a row for each of its job's sets of rules."""
 
     profile: Profile | None = None
 
     def __init__(self, job: Job, run: Simulation) -> None:
-        self.keys, self.records, self.wanted, self._rows = job.keys(), run.records, run.wanted, list[Row]()
-        stored = map(run.file.resumed.get, self.keys)
-        super().__init__(job, run.n, run.ci, [sums_of(row) if row else Sums() for row in stored])
-        for key, sums in zip(self.keys, self.sums, strict=True):
-            self.gaps += self.records.gaps(key, range(sums["n"])) if self.records else []
+        self.records, self.wanted = run.records, run.wanted
+        super().__init__([job], run.n, run.ci, run.file)
+        if records := self.records:
+            for place, key in enumerate(job.keys()):
+                self.gaps += records.gaps(key, range(self.sums[place]["n"]))
+                if first := records.first_games(key, DIGESTED["short_digest"]):
+                    self.checks.append(
+                        Check(place, *first, changed_code(self.settings[place], records.path, named.records))
+                    )
         if Wanted.PROFILE in self.wanted:  # Boards share work in the lanes, so they must always meet the same ones.
             from minebatch.board.layout import block_room
 
@@ -77,9 +83,9 @@ class Pass(Tally):
         return (high - low) / 2
 
     def add(self, task: Chunk, result: Counted, seconds: float) -> int:
-        count, played, self._rows = super().add(task, result, seconds), result.played, []
+        count, played = super().add(task, result, seconds), result.played
         if played and self.records:
-            for key, sums, records in zip(self.keys, self.sums, played.records, strict=True):
+            for key, sums, records in zip(self.job.keys(), self.sums, played.records, strict=True):
                 if task.boards.stop <= sums["n"]:  # or this row has stopped while the job's others go on
                     self.records.add(key, task.boards, records)
         if played and played.timings:
@@ -87,10 +93,11 @@ class Pass(Tally):
             self.profile.add(task.boards, played)
         return count
 
-    def rows(self) -> list[Row]:
-        pairs = zip(self.keys, self.sums, strict=True)
-        self._rows = self._rows or [summary_row(self.job.row(key), sums) for key, sums in pairs if sums["n"]]
-        return self._rows
+    def sums_of(self, rows: list[Row]) -> Sums:
+        return sums_of(rows[0])
+
+    def results_of(self, settings: Row, sums: Sums) -> list[Row]:
+        return [summary_results(settings, sums)]
 
 
 def _records_folder(path: Path, out: Path | None) -> "RecordsFolder":

@@ -4,12 +4,12 @@ import math
 from typing import Any
 
 from minebatch.display.table_text import percent_digits
-from minebatch.intervals import share_and_error, wilson
+from minebatch.intervals import Z, mean_error, share_and_error, wilson
 from minebatch.store.table import COMMON_COLUMNS, Row, Table, typed
 from minebatch.studies.tally import Sums
 
 # Format 1 lacks the sums behind the shares. A row that has any of its boards has none of these.
-_SHARES = typed(float, "flagged_mean opened_share_error flagged_share_error opened_share flagged_share")
+_SHARES = typed(float, "flagged_mean opened_share opened_share_error flagged_share flagged_share_error")
 _MOMENTS = typed(int, "flagged_sum mines_sum") | typed(str, "square_sums")
 LACKED_BY_FORMAT_1 = dict.fromkeys(_SHARES, math.nan) | dict.fromkeys(_MOMENTS)
 _SQUARES = ("opened_squares", "flagged_squares", "mines_squares", "opened_by_mines", "flagged_by_mines")
@@ -17,8 +17,8 @@ _SQUARES = ("opened_squares", "flagged_squares", "mines_squares", "opened_by_min
 
 class Summary(Table):
     kind, noun, mark = "summary", "a summary table", "win_rate"
-    columns = COMMON_COLUMNS | typed(int, "over_budget opened_sum guesses_sum") | _MOMENTS
-    columns |= typed(float, "seconds opened_mean guesses_mean") | _SHARES | typed(float, "density")
+    columns = COMMON_COLUMNS | {"seconds": float} | typed(int, "over_budget guesses_sum opened_sum") | _MOMENTS
+    columns |= typed(float, "guesses_mean opened_mean") | _SHARES
     columns |= typed(int, "n wins") | typed(float, "win_rate ci_low ci_high")
     optional = Table.optional | LACKED_BY_FORMAT_1
     interval, counts = "95% Wilson intervals", ("wins", "n")
@@ -32,7 +32,7 @@ class Summary(Table):
         if not (self.counts_agree(row) and row["seconds"] >= 0 and row["over_budget"] <= n and spare_cells >= 0):
             return False
         if sums["of_format_1"]:
-            return True
+            return all(row[name] is None for name in _MOMENTS)
         # Sums of real games obey the Cauchy-Schwarz inequality, without which a variance could come out below zero.
         spread = {name: n * sums[f"{name}_squares"] - sums[name] ** 2 for name in ("opened", "flagged", "mines")}
         shared = {name: n * sums[f"{name}_by_mines"] - sums[name] * sums["mines"] for name in ("opened", "flagged")}
@@ -50,6 +50,16 @@ class Summary(Table):
             "95% interval": f"{100 * row['ci_low']:.{digits}f} to {row['ci_high']:.{digits}%}",
         }
 
+    def corrections(self, row: Row) -> Row:
+        """The shares' errors made no allowance for rare boards."""
+        shares = [name for name in ("opened_share", "flagged_share") if isinstance(row.get("square_sums"), str)]
+        errors = {name: (row.get(name), row.get(f"{name}_error")) for name in shares}
+        return {
+            f"{name}_error": mean_error(row["n"], row["n"] * (error / Z) ** 2, max(share, 1 - share))
+            for name, (share, error) in errors.items()
+            if share is not None and error is not None
+        }
+
     def pooled(self, *counts: int) -> tuple[float, float, float]:
         return counts[0] / counts[1], *wilson(*counts)
 
@@ -62,15 +72,15 @@ def sums_of(row: Row) -> Sums:
     return sums
 
 
-def summary_row(settings: Row, sums: Sums) -> Row:
+def summary_results(settings: Row, sums: Sums) -> Row:
     n, wins, opened, flagged, mines = (sums[name] for name in ("n", "wins", "opened", "flagged", "mines"))
-    row = settings | {"n": n, "wins": wins, "win_rate": wins / n, "over_budget": sums["over_budget"]}
+    row: Row = {"wins": wins, "win_rate": wins / n}
     row |= {"opened_sum": opened, "opened_mean": opened / n, "seconds": sums["seconds"]}
     row |= {"guesses_sum": sums["guesses"], "guesses_mean": sums["guesses"] / n}
     row["ci_low"], row["ci_high"] = wilson(wins, n)
     if sums["of_format_1"]:
         return row | LACKED_BY_FORMAT_1
-    squares, cells = [sums[name] for name in _SQUARES], int(row["width"] * row["height"])
+    squares, cells = [sums[name] for name in _SQUARES], int(settings["width"] * settings["height"])
     opened_squares, flagged_squares, mines_squares, opened_by_mines, flagged_by_mines = squares
     safe = n * cells - mines
     safe_squares, opened_by_safe = cells * (safe - mines) + mines_squares, cells * opened - opened_by_mines
