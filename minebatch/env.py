@@ -18,6 +18,7 @@ from minebatch.errors import InputError
 from minebatch.game.live import Bools
 from minebatch.kernel.buffer import Floats, Int8s, Int64s
 from minebatch.settings.dealing import OneDealing
+from minebatch.settings.options import require_keywords
 from minebatch.settings.values import MAX_SEED, choice, seed_of, whole
 from minebatch.studies.given import GamesOptions
 from minebatch.studies.learning.episodes import Episodes
@@ -82,9 +83,10 @@ def _with_own_boards(settings: Info) -> Info:
 class _Core:
     """What the two environments share. The first axis of each array is the game."""
 
-    def __init__(self, count: int, render_mode: str | None, copy: bool, settings: Info) -> None:
+    def __init__(self, caller: str, count: int, render_mode: str | None, copy: bool, settings: Info) -> None:
         self.render_mode = render_mode and choice(render_mode, "render_mode", _METADATA["render_modes"])
         self._place = _place_among(settings.pop("siblings", []))
+        require_keywords(caller, settings, [one.name for one in fields(Episodes) if one.name != "count"])
         if settings.get("boards") is not None:
             settings = _with_own_boards(settings)
         self.episodes, self.is_seeded = Episodes(count=count, **settings), False
@@ -138,7 +140,7 @@ class MinesweeperEnv(gymnasium.Env):
     metadata = _METADATA
 
     def __init__(self, render_mode: str | None = None, copy: bool = True, **settings: Any) -> None:
-        self._core = core = _Core(1, render_mode, copy, settings)
+        self._core = core = _Core(type(self).__name__, 1, render_mode, copy, settings)
         self.observation_space, self.action_space = core.observation_space, core.action_space
         self.render_mode = core.render_mode
 
@@ -184,7 +186,7 @@ class MinesweeperVectorEnv(VectorEnv):
         if autoreset_mode not in [*AutoresetMode, *(names := [mode.value for mode in AutoresetMode])]:
             raise InputError(f"autoreset_mode must be an AutoresetMode or {', '.join(names)}; not {autoreset_mode!r}")
         self.num_envs, self.autoreset_mode = whole(num_envs, "num_envs", 1, 2**31), AutoresetMode(autoreset_mode)
-        self._core = core = _Core(self.num_envs, render_mode, copy, settings)
+        self._core = core = _Core(type(self).__name__, self.num_envs, render_mode, copy, settings)
         self.metadata, self.render_mode = _METADATA | {"autoreset_mode": self.autoreset_mode}, core.render_mode
         self.single_observation_space, self.single_action_space = core.observation_space, core.action_space
         self.observation_space = batch_space(core.observation_space, self.num_envs)

@@ -7,7 +7,7 @@ import shutil
 import sys
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
@@ -115,6 +115,13 @@ def storing(path: Path) -> Iterator[None]:
         raise RunError(
             f"cannot write {path}: {cause}; what was stored is whole, and {named(resume=True)} goes on from it"
         ) from None
+
+
+def require_free(path: Path, force: bool, is_ours: Callable[[Path], bool] = lambda path: False) -> None:
+    """Refuse a path that cannot be written, or without `force` one that holds what the user may have made."""
+    require_writable(path)
+    if path.exists() and path.stat().st_size and not force and not is_ours(path):
+        raise InputError(f"{path} exists already; pass {named(force=True)} to replace it, or name another file")
 
 
 def require_writable(path: Path) -> None:

@@ -49,8 +49,8 @@ def losing_shapes(games: int = 100_000) -> pd.DataFrame:
 
 
 def draw_census(results: Path) -> None:
-    mb.plot(results / "rules_by_density.parquet", results / "rules_by_density.png")
-    mb.plot(results / "pictures.parquet", results / "pictures.png")
+    mb.plot(results / "rules_by_density.parquet", results / "rules_by_density.png", force=True)
+    mb.plot(results / "pictures.parquet", results / "pictures.png", force=True)
     lessons, rungs = pd.read_parquet(results / "lessons.parquet"), pd.read_parquet(results / "standard.parquet")
     figure = Figure(figsize=(6.6, 3.8), layout="constrained")
     axes = figure.add_subplot(

@@ -174,7 +174,7 @@ def main() -> None:
         elif step == "regret":
             regret_table().to_parquet(RESULTS / "regret.parquet")
     for step in ("standard", "density", "start"):
-        mb.plot(RESULTS / f"{step}.parquet", RESULTS / f"{step}.png")
+        mb.plot(RESULTS / f"{step}.parquet", RESULTS / f"{step}.png", force=True)
     draw_guessing()
     draw_transition(RESULTS)
     draw_scaling(RESULTS)

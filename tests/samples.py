@@ -10,6 +10,8 @@ import naive
 import numpy as np
 from hypothesis import strategies as st
 
+from minebatch.store.table import Key
+
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "minebatch"]
 WINDOWS = sys.platform == "win32"
@@ -69,4 +71,5 @@ def wait_for(condition, seconds=120):
 
 def sums(table):
     """A summary table without what may differ between two runs of the same boards."""
-    return table.drop(columns=["seconds", "written_at"]).sort_values(list(table.columns[:11])).reset_index(drop=True)
+    table = table.drop(columns=["seconds", "written_at"]).sort_index(axis=1)
+    return table.sort_values(list(Key._fields), ignore_index=True)

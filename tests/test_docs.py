@@ -19,7 +19,7 @@ import pandas as pd
 import pytest
 from samples import ROOT
 
-from minebatch.cli import Parser
+from minebatch.flags import Parser
 from minebatch.studies import COMMANDS, import_all
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]

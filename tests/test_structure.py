@@ -10,13 +10,16 @@ import pytest
 from samples import ROOT
 
 import minebatch as mb
-from minebatch.cli import Parser
+from minebatch.flags import Parser
 from minebatch.studies import COMMANDS, import_all
 
 # As in docs/code.md: each part imports only from those before it.
-PARTS = "wording errors machine files intervals kernel run board player game store settings formats display studies"
+PARTS = "wording errors machine files signature intervals kernel run board player game store settings formats display"
 PLAYER = "ladder strategies knowledge stages words counting view own_functions rules steps deducing guessing solving"
-LAYERS = {"minebatch": [*PARTS.split(), "env", "cli", "process"], "minebatch.player": PLAYER.split()}
+LAYERS = {
+    "minebatch": [*PARTS.split(), "studies", "env", "flags", "cli", "process"],
+    "minebatch.player": PLAYER.split(),
+}
 import_all()
 
 
@@ -90,13 +93,12 @@ def test_every_public_name_loads_and_is_documented():
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_flag_is_a_keyword(command):
-    flags = {action.dest for action in Parser(command)._actions} - {"help", *COMMANDS[command].flags}
+    flags = {action.dest for action in Parser(command)._actions} - {"help", "json"}
     assert flags <= inspect.signature(getattr(mb, command)).parameters.keys()
 
 
 def test_every_option_that_a_message_names_is_declared():
     declared = {one.name for command in COMMANDS.values() for one in fields(command.options)}
-    declared |= {name for command in COMMANDS.values() for name in command.flags}
     text = "".join(path.read_text("utf-8") for path in ROOT.glob("minebatch/**/*.py"))
     used = set(re.findall(r"(?<![\w.])named[.(]([a-z_]+)", text)) - {"as_flags"}
     assert len(used) > 30 and used - declared == set()

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebatch.errors import InputError
-from minebatch.wording import named
+from minebatch.wording import named, unknown
 
 MAX_SIDE = 4096
 
@@ -67,7 +67,7 @@ class Geometry(Size):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.topology not in TOPOLOGIES:
-            raise InputError(f"unknown {named.topology} {self.topology!r}; choose from {', '.join(TOPOLOGIES)}")
+            raise InputError(unknown(named.topology, self.topology, TOPOLOGIES))
         if self.wraps and min(self.width, self.height) < 3:  # a cell would be its own neighbour, or one twice
             raise InputError(f"a torus needs both sides to be at least 3, and {self} is narrower")
 

@@ -30,6 +30,7 @@ from minebatch.player.solving.solution import Solution, judge_move
 from minebatch.player.solving.task import Task
 from minebatch.player.steps import Step
 from minebatch.player.words import name_cells
+from minebatch.signature import BLANK, signed
 from minebatch.wording import counted, named
 
 MAX_PAGE_CELLS = 200 * 200
@@ -157,12 +158,13 @@ class Page:
             # Each < is escaped, so that a user's text cannot close the <script> element that holds the data.
             data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
             script=script,
+            maker=BLANK,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
 
     def save(self, path: Path) -> None:
         with saving(path) as scratch:
-            scratch.write_bytes(self.html().encode())
+            scratch.write_bytes(signed(self.html().encode()))
 
 
 def name_board(task: Task) -> str:

@@ -8,7 +8,7 @@ from minebatch.store.table import LABELS, MODEL_DEFAULTS, Row, Table, distinct_n
 from minebatch.wording import harmless
 
 _MOST_ROWS = 600
-_WORDS = ("size", "topology", "first click", "start", "rules", "sides", "total", "guess", "method", "rule")
+_WORDS = ("size", "topology", "placement", "first click", "start", "rules", "sides", "total", "guess", "method", "rule")
 
 
 def text_table(rows: Sequence[dict[str, str]], left_aligned: Collection[str]) -> str:
@@ -27,25 +27,28 @@ def frame_text(frame: Any, left_aligned: Collection[str] = ()) -> str:
     return text_table([{name: text(row[name]) for name in row} for row in frame.to_dict("records")], left_aligned)
 
 
-def rows_text(table: Table, rows: list[Row]) -> str:
+def rows_text(table: Table, rows: list[Row], with_density: bool = False) -> str:
     """Lay out the rows' settings and results. A model's columns show only if some row is not of the ordinary game."""
-    unusual = {name for name, usual in MODEL_DEFAULTS.items() if any(row[name] not in (usual, None) for row in rows)}
+    unusual = {
+        name for name, usual in MODEL_DEFAULTS.items() if any(row.get(name) not in (usual, None) for row in rows)
+    }
     sides, lines = table.sides(rows), []
     names = sides or distinct_names((row["rules"] for row in rows), (row["rules_definition"] for row in rows))
     for row, name in zip(rows[:_MOST_ROWS], names, strict=False):
-        chance = f"{row['mine_chance']:g}" if row["placement"] == "independent" else ""
+        is_independent = row["placement"] == "independent"
         line = {
             "size": LABELS["size"](row),
             "topology": row["topology"] or "" if "topology" in unusual else None,
-            "mines": f"{'~' * bool(chance)}{row['mines']}",
-            "mine chance": chance if "placement" in unusual else None,
+            "placement": row["placement"] if "placement" in unusual and "mines" not in row else None,
+            "density": f"{row['density']:g}" if with_density and "mines" in row else None,
+            "mines": f"{'~' * is_independent}{row['mines']}" if "mines" in row else None,
             "first click": row["first_click"],
             "start": f"{row['start_row']},{row['start_col']}",
             "sides" if sides else "rules": name,
             "total": {True: "known", False: "unknown", None: ""}[row["use_total"]] if "use_total" in unusual else None,
         }
         lines.append({heading: cell for heading, cell in line.items() if cell is not None} | table.printed(row))
-    more = f"\nand {len(rows) - _MOST_ROWS:,} more rows, in the stored table" if len(rows) > _MOST_ROWS else ""
+    more = f"\nand {len(rows) - _MOST_ROWS:,} more rows, in the whole table" if len(rows) > _MOST_ROWS else ""
     return text_table(lines, _WORDS) + more
 
 

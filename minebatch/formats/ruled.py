@@ -11,13 +11,13 @@ from minebatch.formats import notes
 from minebatch.formats.batches import batches
 
 
-def ruled_table(symbols: ArrayLike) -> str:
-    """Draw a 2-D array of one-character strings. Every line ends in a line feed."""
+def ruled_table(symbols: ArrayLike, first: int = 1) -> str:
+    """Draw a 2-D array of one-character strings, with labels that count from `first`. Every line is ended."""
     codes = np.ascontiguousarray(symbols, "<U1").view("<u4")
     height, width = codes.shape
     if codes.max() < 128:  # ASCII takes a quarter of the memory, which matters on a large board.
-        return _heading(width, height) + _rows(codes.astype(np.uint8)).tobytes().decode("ascii")
-    return _heading(width, height) + _rows(codes).tobytes().decode("utf-32-le")
+        return _heading(width, height, first) + _rows(codes.astype(np.uint8), first).tobytes().decode("ascii")
+    return _heading(width, height, first) + _rows(codes, first).tobytes().decode("utf-32-le")
 
 
 def dump(boards: Boards) -> Iterator[bytes]:
@@ -61,16 +61,16 @@ def _pitch(width: int) -> int:
     return max(4, len(str(width)) + 1)
 
 
-def _heading(width: int, height: int) -> str:
-    return " " * _margin(height) + "".join(str(col).rjust(_pitch(width)) for col in range(1, width + 1)) + "\n"
+def _heading(width: int, height: int, first: int = 1) -> str:
+    return " " * _margin(height) + "".join(str(first + col).rjust(_pitch(width)) for col in range(width)) + "\n"
 
 
-def _rows(codes: NDArray[Any]) -> NDArray[Any]:
+def _rows(codes: NDArray[Any], first: int = 1) -> NDArray[Any]:
     """Set character codes `[..., row, col]` into an empty table."""
     height, width = codes.shape[-2:]
     margin, pitch = _margin(height), _pitch(width)
     cells = "|".rjust(pitch) * width
-    empty = "".join(f"{row:<{margin}} |{cells}\n" for row in range(1, height + 1))
+    empty = "".join(f"{row:<{margin}} |{cells}\n" for row in range(first, first + height))
     table = np.empty((*codes.shape[:-1], len(empty) // height), codes.dtype)
     table[:] = np.frombuffer(empty.encode(), np.uint8).reshape(height, -1)
     table[..., margin + pitch - 1 : -1 : pitch] = codes

@@ -12,7 +12,7 @@ from minebatch.board.boards import NO_START, Boards
 from minebatch.board.geometry import MAX_SIDE, Size
 from minebatch.board.position import Position
 from minebatch.errors import InputError, warn
-from minebatch.files import PathName, expanded, require_writable, saving
+from minebatch.files import PathName, expanded, require_free, saving
 from minebatch.formats import mbf, npy, parquet, pttacg, ruled, tatham
 from minebatch.formats.notes import MOST_LINES
 from minebatch.formats.text import MAX_LINES, MAX_TEXT_BYTES
@@ -107,7 +107,7 @@ def check_write(
         if count * writer.text_bytes(size.width, size.height) > MAX_TEXT_BYTES or lines >= MAX_LINES:
             limit = f"the {MAX_TEXT_BYTES >> 20} MiB or {MAX_LINES:,} lines of text that can be read back"
             raise InputError(f"{count:,} boards of {size} as {name} would pass {limit}; {use_parquet}")
-    _require_free(file, force)
+    require_free(file, force)
 
 
 def _write_position(position: Position, file: Path | None, format: str | None, force: bool) -> None:
@@ -124,16 +124,10 @@ def _write_position(position: Position, file: Path | None, format: str | None, f
     if file is None:
         print(text, end="", flush=True)
     else:
-        _require_free(file, force)
+        require_free(file, force)
         _save(file, [text.encode()])
     if name == "mine" and total is None:
         warn("the position has no mine total, which other programs expect in a .mine file")
-
-
-def _require_free(file: Path, force: bool) -> None:
-    require_writable(file)
-    if file.exists() and not force:
-        raise InputError(f"{file} exists already; pass {named(force=True)} to replace it, or name another file")
 
 
 def _save(file: Path, pieces: Iterable[bytes]) -> None:

@@ -112,7 +112,7 @@ class OneDealing:
 
     def dealt(self, first: Any, n: Any) -> Boards:
         """Deal `n` boards of the run, from the one with the index `first`."""
-        deal, count, first = self.deal(), whole(n, "n", 1, MAX_BOARDS), whole(first, "the first board", 0, 2**62)
+        deal, count, first = self.deal(), whole(n, named.n, 1, MAX_BOARDS), whole(first, "the first board", 0, 2**62)
         require_room(deal.geometry, count)
         from minebatch.board.dealer import deal_boards  # It loads numba.
 

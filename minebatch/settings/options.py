@@ -6,18 +6,19 @@ help that it has in the shared groups of this folder. A flag's value stays text,
 """
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 from minebatch.board.geometry import Cell
-from minebatch.errors import InputError
-from minebatch.files import PathName, saving
+from minebatch.files import PathName, require_free
 from minebatch.player.strategies import Strategy
-from minebatch.settings.values import PAGE_ENDINGS, PICTURE_ENDINGS, output_path
-from minebatch.wording import named
+from minebatch.settings.values import PAGE_ENDINGS, PICTURE_ENDINGS, output_path, path_of
+from minebatch.store.export import export
+from minebatch.store.table import Frame
+from minebatch.wording import likely_meant, named
 
 _Value = TypeVar("_Value")
 _Result = TypeVar("_Result")
@@ -36,7 +37,7 @@ def option(default: Any, metavar: str = "", help: str = "", **parsing: Any) -> A
     """Declare a field that has a flag. Without a `metavar` it is a switch. `parsing` goes to argparse.
 
     `positional=True` makes it an argument without a flag, and `in_sweeps` is more help for a type with several values.
-    `fits` is a regular expression for the flag's values, which tells them from a positional argument that follows.
+    `fits` is a regular expression for the values, which tells a flag's last ones from a positional argument after them.
     """
     form = {"metavar": metavar} if metavar else {} if "action" in parsing else {"action": "store_const", "const": True}
     return field(default=default, metadata={"flag": {"help": help} | form | parsing})
@@ -47,6 +48,11 @@ def keyword_only(default: Any) -> Any:
     return field(default=default, metadata={"flag": None})
 
 
+def require_keywords(caller: str, given: Iterable[str], known: Collection[str]) -> None:
+    for keyword in [keyword for keyword in given if keyword not in known]:
+        raise TypeError(f"{caller}() got an unexpected keyword argument {keyword!r}{likely_meant(keyword, known)}")
+
+
 def taking(
     options: Callable[_Keywords, _Value],
 ) -> Callable[[Callable[[_Value], _Result]], Callable[_Keywords, _Result]]:
@@ -55,6 +61,7 @@ def taking(
     def decorate(function: Callable[[_Value], _Result]) -> Callable[_Keywords, _Result]:
         @wraps(function)
         def public(*args: _Keywords.args, **keywords: _Keywords.kwargs) -> _Result:
+            require_keywords(function.__name__, keywords, signature.parameters)
             signature.bind(*args, **keywords)  # so that a TypeError names no class of ours
             return function(options(*args, **keywords))
 
@@ -79,12 +86,20 @@ class Reading:
         None,
         "NAME=SYMBOL",
         f"what a grid's symbols mean, as in hidden=. zero=space; the names are {', '.join(SYMBOL_MEANINGS)}",
-        fits=".*=.*",
+        fits=r"\s*[a-z]+\s*=.*",
     )
 
 
 @dataclass(eq=False, kw_only=True)
-class Showing:
+class Writing:
+    """The options of all that writes a picture, a page or an export."""
+
+    force: bool = option(False, help="replace a file that you may have made; a table of runs is only ever added to")
+    quiet: bool = False
+
+
+@dataclass(eq=False, kw_only=True)
+class Showing(Writing):
     """The options that show one board's steps."""
 
     explain: bool = option(False, help="give the reason for each step")
@@ -93,24 +108,20 @@ class Showing:
 
     def paths(self) -> tuple[Path | None, Path | None]:
         """Give the files for the picture and for the page."""
-        return output_path(self.image, named.image, *PICTURE_ENDINGS), output_path(self.html, named.html, *PAGE_ENDINGS)
+        image = output_path(self.image, named.image, PICTURE_ENDINGS, self.force)
+        return image, output_path(self.html, named.html, PAGE_ENDINGS, self.force)
 
 
 @dataclass(eq=False, kw_only=True)
-class Exporting:
-    """The options of a table that is written whole, and that no run adds to."""
+class Exporting(Writing):
+    """The options of a table that is written whole."""
 
-    out: PathName | None = option(None, "FILE", "store the table as Parquet, and print nothing")
-    force: bool = option(False, help="overwrite the file if it exists")
+    out: PathName | None = option(None, "FILE", "write the table as Parquet, .csv or .jsonl, or with - print it as CSV")
 
-    def exporter(self) -> Callable[[Any], None]:
+    def exporter(self) -> Callable[[Frame], None]:
         """Refuse now a path that will not do, and give the function that writes a DataFrame to it."""
-        if (path := output_path(self.out, named.out, ".parquet", ".pq")) and path.exists() and not self.force:
-            raise InputError(f"{path} exists already; pass {named(force=True)} to overwrite it, or name another file")
-
-        def export(table: Any) -> None:
-            if path:
-                with saving(path) as scratch, scratch.open("wb") as file:
-                    table.to_parquet(file, index=False, write_page_checksum=True)
-
-        return export
+        if self.out is None:
+            return lambda table: None
+        if path := None if self.out == "-" else path_of(self.out, named.out):
+            require_free(path, self.force)
+        return partial(export, path=path)

@@ -1,5 +1,6 @@
 """The options that say how games are played, and the checked settings of each combination."""
 
+from argparse import BooleanOptionalAction
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import KW_ONLY, dataclass, replace
@@ -25,8 +26,9 @@ from minebatch.player.strategies import (
 from minebatch.run.driver import Workers
 from minebatch.settings import ranges
 from minebatch.settings.dealing import Dealing
-from minebatch.settings.options import Number, Player, Several, keyword_only, option
+from minebatch.settings.options import Exporting, Number, Player, Several, keyword_only, option
 from minebatch.settings.values import MAX_BOARDS, budget_of, choice, number, path_of, threads_of, whole
+from minebatch.store.export import TEXT_ENDINGS
 from minebatch.store.table import Key, Row, Table
 from minebatch.wording import named
 
@@ -81,7 +83,9 @@ class Running:
 class Playing(Running):
     """The options that say how games are played, beside the rules and the guess."""
 
-    use_total: bool | None = option(None, help="do not tell the player the number of mines", const=False)
+    use_total: bool | None = option(
+        None, help="tell the player the number of mines (default), or do not", action=BooleanOptionalAction
+    )
     budget: Number | None = option(
         None, "STEPS", f"the most work to spend on one position's exact chances (default: {DEFAULT_BUDGET:,})"
     )
@@ -106,22 +110,29 @@ class PlayingAnywhere(Playing):
 
 
 @dataclass(eq=False, kw_only=True)
-class Storing:
-    """The options of a table that is added to, and taken up again."""
+class Storing(Exporting):
+    """The options of a table that is added to and taken up again, unless it is exported."""
 
-    out: PathName | None = option(None, "FILE", "the Parquet file to add the rows to")
+    out: PathName | None = option(
+        None, "FILE", "the Parquet file to add the rows to; or .csv or .jsonl for this run's rows, or - to print CSV"
+    )
     resume: bool = option(False, help="go on from the stored rows")
 
     def open(self, table: Table, ways: Sequence[PlaySettings] = ()) -> "TableFile":
         """Give the table's file, for the results of these ways to play."""
-        if self.resume and self.out is None:
-            raise InputError(f"{named(resume=True)} goes on from a stored table; give {named.out} too")
+        path = None if self.out is None else path_of(self.out, named.out)
+        is_stored = path is not None and self.out != "-" and path.suffix.lower() not in TEXT_ENDINGS
+        if self.resume and not is_stored:
+            cure = f"{self.out} is not Parquet, so give another {named.out}" if path else f"give {named.out} too"
+            raise InputError(f"{named(resume=True)} goes on from a stored table; {cure}")
         if self.resume and any(str(one).lower() == "random" for one in ranges.listed(getattr(self, "seed", 0))):
             raise InputError(f"cannot resume from {named(seed='random')}; give the seed that the run reported")
-        require_names(() if self.out is None else ways)
+        require_names(ways if is_stored else ())
         from minebatch.store.table_file import TableFile  # Arrow is slow to load.
 
-        return TableFile(table, None if self.out is None else path_of(self.out, named.out), self.resume)
+        file = TableFile(table, path if is_stored else None, self.resume)
+        file.export = self.exporter() if path and not is_stored else None
+        return file
 
 
 @dataclass(eq=False)
@@ -232,7 +243,7 @@ def jobs_of(deals: dict[Deal, float], ways: list[PlaySettings], use_total: Any =
 
 def for_placement(settings: PlaySettings, is_fixed: bool, use_total: Any) -> PlaySettings:
     if use_total and not is_fixed:
-        raise InputError("with independent mines the player is never told the total; leave use_total out")
+        raise InputError(f"with independent mines the player is never told the total; leave {named.use_total} out")
     return settings if is_fixed else replace(settings, use_total=False)
 
 

@@ -52,6 +52,11 @@ def _stepped(item: Any, flag: str, default_step: int | None = 1) -> Iterator[Any
     yield from (parts[0] + step * parts[2] for step in range(count))
 
 
+def _are_numbers(given: Any) -> bool:
+    """Give whether this is one value made of numbers, such as (9, 9), so that an error can name the whole of it."""
+    return is_cell(given) or (isinstance(given, tuple | list) and {*map(type, given)} == {int})
+
+
 def sizes(given: Any) -> list[Size]:
     def read(item: Any) -> Iterable[Size]:
         if not isinstance(item, str) or not 1 <= item.count(":") <= 2:
@@ -67,7 +72,7 @@ def sizes(given: Any) -> list[Size]:
         steps = range(max(len(widths), len(heights)))
         return [Size(widths[step % len(widths)], heights[step % len(heights)]) for step in steps]
 
-    return several(given, named.size, read)
+    return several([given] if _are_numbers(given) else given, named.size, read)
 
 
 def mine_counts(given: Any) -> list[int]:
@@ -115,4 +120,4 @@ def starts(given: Any, size: Size) -> list[Cell]:
             return (divmod(cell, size.width) for cell in range(size.cells))
         return [start_of(item, size)]
 
-    return several([given] if is_cell(given) else given, named.start, read)
+    return several([given] if _are_numbers(given) else given, named.start, read)

@@ -4,17 +4,18 @@ import numbers
 import os
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any
 
 from minebatch.board.geometry import Cell, Size
 from minebatch.errors import InputError
-from minebatch.files import expanded, require_writable
+from minebatch.files import expanded, require_free
 from minebatch.machine import usable_cores
 from minebatch.player.ladder import DEFAULT_BUDGET, MAX_BUDGET
-from minebatch.wording import named
+from minebatch.signature import is_ours
+from minebatch.wording import named, unknown
 
 MAX_BOARDS = 10**15
 MAX_SEED = 2**63 - 1
@@ -51,7 +52,7 @@ def whole(value: Any, flag: str, least: int, most: int) -> int:
 
 def choice(value: Any, flag: str, names: Sequence[str]) -> str:
     if not isinstance(value, str) or value.strip().lower() not in names:
-        raise InputError(f"unknown {flag} {value!r}; choose from {', '.join(names)}")
+        raise InputError(unknown(flag, value, names))
     return value.strip().lower()
 
 
@@ -61,15 +62,28 @@ def path_of(value: Any, flag: str) -> Path:
     return expanded(value)
 
 
-def output_path(value: Any, flag: str, *endings: str) -> Path | None:
-    """Give the file to write, if one is named. It needs one of the endings, so that a slip cannot overwrite a board."""
+def output_path(value: Any, flag: str, endings: Sequence[str], force: bool) -> Path | None:
+    """Give the file for a picture or a page, if one is named."""
     if value is None:
         return None
     if (path := path_of(value, flag)).suffix.lower() not in endings:
         choices = f"{', '.join(endings[:-1])} or {endings[-1]}"
         raise InputError(f"cannot tell the format of {flag} {str(value)!r}; end the name with {choices}")
-    require_writable(path)
+    require_free(path, force, is_ours)
     return path
+
+
+def files_in(given: Iterable[Any], noun: str, endings: Sequence[str]) -> list[Path]:
+    """Give the files that are named, and those with one of the endings anywhere in the folders that are."""
+    paths = []
+    for file in given:
+        if os.path.isdir(path := path_of(file, f"a {noun}")):  # noqa: PTH112, since it accepts any name
+            paths += sorted(found for found in path.rglob("*") if found.suffix.lower() in endings and found.is_file())
+        else:
+            paths.append(path)
+    if not paths:
+        raise InputError(f"no {noun} was found; name a file, or a folder that holds {', '.join(endings)} files")
+    return paths
 
 
 def seed_of(value: Any) -> int:

@@ -13,7 +13,9 @@ from minebatch.board.geometry import MAX_SIDE
 from minebatch.errors import InputError
 from minebatch.files import expanded
 from minebatch.store.arrow import kind_of, read_table, require_known_version
+from minebatch.store.export import is_export, read_export
 from minebatch.store.table import KEY_COLUMNS, KEY_DEFAULTS, Table
+from minebatch.wording import likely_meant, named
 
 SIDES = "plot:sides"  # a column for `Table.sides`. A row that has sides has no rules and no guess
 OWN = "own:"  # begins the name of a user's column that tells points apart
@@ -22,13 +24,15 @@ _ADVICE = "give a summary table, as simulate makes"
 
 
 def read_rows(given: object, tables: list[Table]) -> tuple[Table, pd.DataFrame]:
-    """Give the kind of a DataFrame or of a Parquet file, and a copy of its rows that is fit to draw."""
+    """Give the kind of a DataFrame or of a table's file, and a copy of its rows that is fit to draw."""
     if isinstance(given, pd.DataFrame):
         named_index = any(name is not None and name not in given.columns for name in given.index.names)
         rows, kind, source = given.reset_index(drop=not named_index), None, "the table"
+    elif isinstance(given, str | os.PathLike) and is_export(path := expanded(given)):
+        rows, kind, source = read_export(path), None, str(Path(given))
     elif isinstance(given, str | os.PathLike):
-        stored = read_table(expanded(given), _ADVICE)
-        rows, kind, source = stored.to_pandas(ignore_metadata=True), kind_of(stored), str(Path(given))
+        stored, source = read_table(path, _ADVICE), str(Path(given))
+        rows, kind = stored.to_pandas(ignore_metadata=True), kind_of(stored)
     else:
         raise InputError(f"cannot read a value of type {type(given).__name__}; {_ADVICE}, or the path of one")
     if rows.columns.has_duplicates:
@@ -76,7 +80,7 @@ def pooled_points(rows: pd.DataFrame, table: Table, y: str, x: str | None = None
     """
     measures = [str(name) for name in rows.columns if name not in KEY_COLUMNS and is_numeric_dtype(rows[name])]
     if y not in measures:
-        raise InputError(f"cannot use {y!r} as y; choose from {', '.join(measures)}")
+        raise InputError(f"cannot use {y!r} as {named.y}{likely_meant(y, measures)}; choose from {', '.join(measures)}")
     if not np.isfinite(values := rows[y].astype("float64")).any():
         raise InputError(f"column {y} is empty in these rows; choose another y")
     own = _own_settings(rows, table, y, x)
@@ -97,7 +101,8 @@ def pooled_points(rows: pd.DataFrame, table: Table, y: str, x: str | None = None
         points.loc[several, ["y", "low", "high"]] = np.array([_pooled(seeds, table, y) for _, seeds in shared])
     points = points.reset_index()
     real = points["mines"] / (points["width"] * points["height"])
-    return points.assign(real_density=real.where(points["placement"] == "fixed", points["mine_chance"]))
+    real = real.where(points["placement"] == "fixed", points["mine_chance"])
+    return points.assign(real_density=real if "mines" in table.columns else np.nan)
 
 
 def _pooled(seeds: pd.DataFrame, table: Table, y: str) -> tuple[float, float, float]:

@@ -85,6 +85,7 @@ class Table:
     counts: Sequence[str] = ()  # the columns that add up over seeds, which `pooled` takes
     drawn: Sequence[str] = ("win_rate", "ci_low", "ci_high")  # the other columns that a plot needs
     needs_log_axis = False
+    along = ""  # the setting to draw it against, where that is not just whichever varies
 
     def key_of(self, row: Row) -> tuple[Any, ...]:
         return tuple([row[name] for name in self.key])
@@ -128,8 +129,12 @@ class Table:
                     rows.at[place, name] = value
         return rows
 
-    def figure(self, rows: Any, x: str | None, y: str | None) -> Any:
-        """Draw a DataFrame, where the table has no `measure`."""
+    def measure_name(self, rows: Any) -> str | None:
+        """Give an axis label for the measure of a DataFrame, where the column's name does not say enough."""
+        return None
+
+    def figure(self, rows: Any, x: str | None, y: str | None, canvas: Any) -> None:
+        """Draw a DataFrame on a `Canvas`, where the table has no `measure`."""
         raise NotImplementedError
 
 
@@ -143,6 +148,10 @@ class Results(NamedTuple):
 
     def frame(self) -> Frame:
         return self.as_arrow().to_pandas(use_threads=False)
+
+    def exact_frame(self) -> Frame:
+        """Give a frame to export, in which whole numbers stay whole where their column has gaps."""
+        return self.as_arrow().to_pandas(use_threads=False, integer_object_nulls=True)
 
 
 def in_reading_order(columns: Mapping[str, Any], first: Sequence[str] = ()) -> list[str]:
@@ -162,6 +171,10 @@ def in_reading_order(columns: Mapping[str, Any], first: Sequence[str] = ()) -> l
         if (sides and list(columns[sides[0]]) != list(columns[sides[1]])) or count(leading + names) > count(leading):
             leading += names
     return list(dict.fromkeys([*first, *leading, *columns]))
+
+
+def readable(table: Frame, *first: str) -> Frame:
+    return table[in_reading_order({str(name): table[name] for name in table}, first)]
 
 
 def distinct_names(names: Iterable[str], definitions: Iterable[str]) -> list[str]:

@@ -82,7 +82,7 @@ class TableFile:
             row |= labels
         results = Results(self.table, rows, self.name, lambda: _arrow_table(self.table, rows))
         if self.export:
-            self.export(results.as_arrow().to_pandas(integer_object_nulls=True))
+            self.export(results.exact_frame())
         return results
 
     def _read(self, path: Path) -> None:

@@ -7,31 +7,38 @@ import sys
 from collections.abc import Callable
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
-from minebatch.settings.options import option
-from minebatch.store.table import Results, Table
+from minebatch.store.table import Frame, Results, Table
 from minebatch.wording import harmless
 
-_Run = TypeVar("_Run", bound=Callable[..., Results | None])
+
+class Shown(NamedTuple):
+    """A table that a command has words of its own for. Whichever is not printed is not made."""
+
+    frame: Callable[[], Frame]
+    text: Callable[[], str]
+    note: str = ""
+
+
+_Run = TypeVar("_Run", bound=Callable[..., Results | Shown | None])
 
 
 class Command(NamedTuple):
     options: type
-    run: Callable[..., Results | None]  # Its docstring is the help, and ends with examples. Results are printed.
+    run: Callable[..., Results | Shown | None]  # Its docstring is the help, and ends with examples.
     default_out: str | None
-    flags: dict[str, Any]  # options that only shape what is printed, which `run` takes by name
+    has_own_json: bool  # Then `run` is told whether `--json` was given. A table needs none of its own.
 
 
-JSON = option(False, help="print JSON")
 COMMANDS: dict[str, Command] = {}  # of the studies that have been imported
 
 
-def command(name: str, options: type, default_out: str | None = None, **flags: Any) -> Callable[[_Run], _Run]:
-    """Declare the command that goes with the public function of this name."""
+def command(name: str, options: type, default_out: str | None = None, own_json: bool = False) -> Callable[[_Run], _Run]:
+    """Declare the command that goes with the public function of this name. A table that it gives is printed."""
 
     def declare(run: _Run) -> _Run:
-        COMMANDS[name] = Command(options, run, default_out, flags)
+        COMMANDS[name] = Command(options, run, default_out, own_json)
         return run
 
     return declare

@@ -126,7 +126,8 @@ except KeyboardInterrupt:
 def test_help_loads_no_numba_and_a_run_no_pandas(tmp_path):
     code = """
 import contextlib, sys
-from minebatch.cli import COMMANDS, import_all, main
+from minebatch.cli import main
+from minebatch.studies import COMMANDS, import_all
 import_all()
 for command in COMMANDS:
     with contextlib.suppress(SystemExit):

@@ -2,12 +2,13 @@ import errno
 import io
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
-from samples import sums
+from samples import run_python, sums
 
 import minebatch as mb
 from minebatch.errors import InputError
@@ -78,7 +79,7 @@ def test_another_file_is_never_overwritten(out, make, message):
 
 def test_a_damaged_summary_gets_one_line_or_is_read_right(out):
     def stored_sums():
-        return {key: sums_of(row) for key, row in TableFile(Summary(), out, resume=True).resumed.items()}
+        return {Summary().key_of(row): sums_of(row) for row in TableFile(Summary(), out).rows}
 
     mb.simulate(**RUN, n=50, out=out)
     whole, right, refused = out.read_bytes(), stored_sums(), 0
@@ -168,3 +169,24 @@ def test_a_run_starts_while_another_sweeps_up_leftovers(folder, monkeypatch):
     folder.mkdir()
     monkeypatch.setattr(type(folder), "touch", lambda _: None)  # as if the trial file were deleted at once
     assert mb.simulate(n=5, records=folder)["n"][0] == len(pd.read_parquet(folder)) == 5
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows always has locks")
+@pytest.mark.parametrize("code", [errno.ENOLCK, errno.ENOSYS])
+def test_without_locks_no_row_is_lost_and_a_killed_run_blocks_none(out, monkeypatch, code):
+    def refuse(*_):
+        raise OSError(code, os.strerror(code))
+
+    dying = f"""
+import fcntl, os, pathlib, minebatch.files as files
+def refuse(*_): raise OSError({code}, "")
+fcntl.flock, files._LEASE_SECONDS = refuse, 1.0
+with files.locked_beside(pathlib.Path({str(out)!r})): os._exit(0)
+"""
+    run_python(dying)
+    assert list(out.parent.glob(".*.lease"))
+    monkeypatch.setattr("fcntl.flock", refuse)
+    monkeypatch.setattr("minebatch.files._LEASE_SECONDS", 1.0)
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda seed: mb.simulate(n=10, seed=seed, out=out, threads=1), range(15)))
+    assert sorted(pd.read_parquet(out)["seed"]) == list(range(15))

@@ -73,7 +73,7 @@ def test_a_torus_goes_in_beside_format_1_wherever_the_run_is_killed(tmp_path, mo
         assert found["topology"].value_counts().to_dict() == {"square": 400, "torus": 200}
         assert_frame_equal(found[found["topology"] == "square"][before.columns].reset_index(drop=True), before)
         assert table["topology"].tolist() == ["square", "square", "torus", "torus"]
-        assert_frame_equal(table[summary.columns][:2], summary.assign(format_version=3))
+        assert_frame_equal(table[summary.columns][:2], summary.assign(format_version=4))
         assert table[list(MODEL_DEFAULTS)].iloc[0].to_dict() == MODEL_DEFAULTS
         assert table["flagged_share"].isna().tolist() == [True, True, False, False]
 
@@ -119,6 +119,6 @@ def test_estimates_of_format_2_open_whole_and_new_rows_are_stamped(tmp_path):
     old.to_parquet(out)
     given = mb.estimate(mines=[10, 11], out=out, resume=True, **run)
     table = pd.read_parquet(out)
-    assert_frame_equal(table[old.columns][:1], old.assign(format_version=3))
+    assert_frame_equal(table[old.columns][:1], old.assign(format_version=4))
     assert table[stamp].notna().to_numpy().tolist() == [[False, False], [True, True]]
     assert given[stamp].iloc[1].tolist() == table[stamp].iloc[1].tolist()

@@ -26,7 +26,7 @@ def test_a_folder_and_a_line_make_a_command_that_stores_resumes_and_gains_a_colu
     assert "--n must be" in run(code, "openings", "--n", "0").stderr
     assert run(code, "openings", "--mines", "90", "99", "--n", "40").returncode == 0
     code = code.replace('openings_mean")', 'openings_mean half")\n    optional = Table.optional | {"half": -1}')
-    code = code.replace('{"openings_mean":', '{"half": sums["n"] / 2, "openings_mean":')
+    code = code.replace('"openings_mean": sums', '"half": sums["n"] / 2, "openings_mean": sums')
     printed = run(code, "openings", "--n", "100", "--resume").stdout
     table, mean = pd.read_parquet(tmp_path / "results/openings.parquet"), mb.play(mb.deal(n=100))["openings"].mean()
     assert table[["mines", "n", "half"]].to_numpy().tolist() == [[90, 40, -1], [99, 100, 50]]

@@ -15,6 +15,7 @@ from minebatch.display.plots import naming
 from minebatch.display.plots.naming import SETTINGS, describe, followers, name_settings, varying
 from minebatch.errors import InputError
 from minebatch.store.points import OWN
+from minebatch.wording import likely_meant, named
 
 # What a user may ask for as x, and the setting that it stands for. If two vary equally, the earlier is drawn as x.
 X_SETTINGS = {
@@ -64,7 +65,8 @@ def own_column(rows: pd.DataFrame, x: str | None) -> str | None:
     if x is None or x in list(X_SETTINGS):
         return None
     if x not in list(rows.columns):
-        raise InputError(f"cannot draw {x!r} as x; choose from {', '.join(sorted(X_SETTINGS))}, or a column's name")
+        fault = f"cannot draw {x!r} as {named.x}{likely_meant(x, [*X_SETTINGS, *map(str, rows.columns)])}"
+        raise InputError(f"{fault}; choose from {', '.join(sorted(X_SETTINGS))}, or a column's name")
     if rows[x].dtype.kind in "iuf" and not np.isfinite(rows[x].to_numpy(float, na_value=np.nan)).all():
         raise InputError(f"cannot draw {x!r} as x, since some rows have no finite value there; leave those out")
     return x

@@ -1,23 +1,21 @@
-"""The page of a plot: a band of panels for each chart, with titles, legends and a caption."""
+"""Drawing charts: a band of panels for each, with its axes' labels, its legend and its caption."""
 
-import io
 import math
-import textwrap
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.figure import Figure, SubFigure
-from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from minebatch.display.plots import drawing
+from minebatch.display.plots.canvas import Canvas, add_grid, add_legend, set_title
 from minebatch.display.plots.charts import Chart
 from minebatch.display.plots.drawing import PLAIN, font_size, preferred, printable
+from minebatch.errors import InputError
 from minebatch.store.table import Table
+from minebatch.wording import counted, named
 
 PERCENTAGES = {"win_rate": "Win rate", "opened_share": "Safe cells opened", "flagged_share": "Mines flagged"}
 PERCENTAGES |= {"win_rate_a": "Win rate of A", "win_rate_b": "Win rate of B", "difference": "Difference in win rate"}
@@ -27,59 +25,13 @@ Y_LABELS = PERCENTAGES | {
     "guesses_mean": "Mean guesses",
 }
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-LETTERS_PER_INCH = 12  # at the usual font size
 
 
-class NotebookFigure(Figure):
-    """A notebook shows a plain Figure only after pyplot has set up its backend. This one shows itself."""
-
-    def _repr_png_(self) -> bytes:
-        picture = io.BytesIO()
-        self.savefig(picture, format="png")
-        return picture.getvalue()
-
-
-def new_figure(width: float, height: float) -> Figure:
-    layout = ConstrainedLayoutEngine(h_pad=0.06, w_pad=0.08)
-    return NotebookFigure(preferred("figure.figsize", (width, height)), layout=layout)
-
-
-def set_title(part: Figure | SubFigure | Axes, text: str, size: float, letters: int = 1000, **style: Any) -> None:
-    draw = part.set_title if isinstance(part, Axes) else part.suptitle
-    setting = "figure.titlesize" if isinstance(part, Figure) else "axes.titlesize"
-    draw(textwrap.fill(printable(text), letters), fontsize=font_size(setting, size), **PLAIN, **style)
-
-
-def set_caption(part: Figure | SubFigure, text: str, width: float) -> None:
-    """The text is wrapped here, since matplotlib would take a $ in a user's name for the start of a formula."""
-    text = textwrap.fill(printable(text), int(1.3 * _letters(width)))
-    part.supxlabel(text, fontsize=font_size("figure.labelsize", 8), color="#555555", **PLAIN)
-
-
-def add_legend(axes: Axes, entries: list[Any], labels: Iterable[str], size: float, **style: Any) -> None:
-    blanks = [""] * len(entries)  # The labels are set afterwards, since `legend` drops any that begins with _.
-    legend = axes.legend(entries, blanks, frameon=False, fontsize=font_size("legend.fontsize", size), **style)
-    for text, label in zip(legend.get_texts(), labels, strict=True):
-        text.set(text=printable(label), **PLAIN)
-
-
-def add_grid(axes: Axes) -> None:
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(axis="y", color="#E3E3E3", linewidth=0.6)
-    axes.set_axisbelow(True)
-
-
-def _letters(width: float) -> int:
-    return max(10, int(width * LETTERS_PER_INCH * 10 / font_size("font.size", 10)))
-
-
-def charts_figure(charts: list[Chart], table: Table, y: str, has_title: bool) -> Figure:
+def draw_charts(charts: list[Chart], table: Table, y: str, canvas: Canvas) -> None:
     widths, heights = zip(*map(_inches, charts), strict=True)
-    figure = new_figure(max(widths), sum(heights) + 0.35 * has_title)
-    grid = figure.add_gridspec(len(charts), 1, height_ratios=heights)
-    for place, chart in enumerate(charts):
-        _draw_chart(figure.add_subfigure(grid[place]), chart, table, y, figure.get_figwidth())
-    return figure
+    canvas.begin(max(widths), sum(heights), sum(len(chart.panels) for chart in charts))
+    for part, chart in zip(canvas.parts(list(heights)), charts, strict=True):
+        _draw_chart(canvas, part, chart, table, y)
 
 
 def _grid(chart: Chart) -> tuple[int, int]:
@@ -99,22 +51,27 @@ def _inches(chart: Chart) -> tuple[float, float]:
     return (5.8 + legend, 4.2) if alone else (3.1 * across + 0.5 + legend, 2.7 * down + 1.2)
 
 
-def _draw_chart(part: SubFigure, chart: Chart, table: Table, y: str, width: float) -> None:
+def _draw_chart(canvas: Canvas, part: Any, chart: Chart, table: Table, y: str) -> None:
     (down, across), kind, pens = _grid(chart), chart.kind, drawing.series_pens(chart)
-    set_title(part, chart.title, 11, _letters(width))
-    set_caption(part, _caption(chart, table.interval if y == table.measure else "95% intervals"), width)
-    is_log = y == table.measure and table.needs_log_axis and kind != "maps" and (chart.rows["y"] > 0).any()
+    can_be_log = kind != "maps" and (chart.rows["y"] > 0).any() and not (chart.rows["y"] < 0).any()
+    if canvas.log and not can_be_log:
+        raise InputError(f"{named(log=True)} is for curves or points that lie above zero; leave it out")
+    is_log = can_be_log and (y == table.measure and table.needs_log_axis if canvas.log is None else canvas.log)
     panels: list[Axes] = []
+    zeros = int((chart.rows["y"] == 0).sum()) if is_log else 0
     for place, (label, rows) in enumerate(chart.panels):
         shared = panels[0] if panels and kind != "maps" else None
-        axes = part.add_subplot(down, across, place + 1, sharey=shared)
+        axes = canvas.panel(part, down, across, place, shared)
         panels.append(axes)
-        set_title(axes, label, 10, 40)
+        if label:
+            set_title(axes, label, 10, 40)
         axes.tick_params("x", labelsize=font_size("xtick.labelsize", 9))
         axes.tick_params("y", labelsize=font_size("ytick.labelsize", 9))
         if kind == "maps":
             _label_values(drawing.draw_heat_map(axes, rows).ax.yaxis, y)
             continue
+        if zeros:
+            rows = rows.assign(**{name: rows[name].where(rows["y"] != 0) for name in ("y", "low", "high")})
         (drawing.draw_curves if kind == "curves" else drawing.draw_points)(axes, chart, rows, pens)
         add_grid(axes)
         _label_values(axes.yaxis, y)
@@ -127,14 +84,23 @@ def _draw_chart(part: SubFigure, chart: Chart, table: Table, y: str, width: floa
             axes.tick_params(labelleft=False)
     if is_log:
         low, high = np.log10(panels[0].get_ylim())
-        panels[0].set_ylim(10 ** np.floor(low), 10 ** min(np.ceil(high), 0.02 * (high - low)))  # at least two labels
+        top = min(np.ceil(high), 0.02 * (high - low)) if y in PERCENTAGES else np.ceil(high)
+        panels[0].set_ylim(10 ** np.floor(low), 10**top)  # so that there are at least two labels
     elif kind != "maps" and y in PERCENTAGES and y != "difference":
         low, high = panels[0].get_ylim()
         slack = 0.02 * (high - low)  # room for a marker at 0% or 100%, but not for a label past them
         panels[0].set_ylim(max(low, -slack), min(high, 1 + slack))
     if chart.legend:
         entries = [Line2D([], [], **pen | {"markersize": preferred("lines.markersize", 4)}) for pen in pens.values()]
-        add_legend(panels[across - 1], entries, pens, 9, loc="upper left", bbox_to_anchor=(1, 1))
+        beside = (
+            {"handlelength": 1.2, "borderaxespad": 0}
+            if canvas.is_narrow
+            else {"loc": "upper left", "bbox_to_anchor": (1, 1)}
+        )
+        add_legend(panels[across - 1], entries, pens, 8 if canvas.is_narrow else 9, **beside)
+    caption = _caption(chart, table.interval if y == table.measure else "95% intervals")
+    left_out = f" {counted(zeros, 'point')} {'is' if zeros == 1 else 'are'} 0, and off the axis."
+    canvas.describe(part, chart.title, caption + left_out * bool(zeros))
 
 
 def _label_values(axis: Axis, y: str) -> None:

@@ -61,7 +61,9 @@ def name_settings(rows: pd.DataFrame) -> pd.DataFrame:
         return names.mask(ambiguous, names + rows[detail].map(wording.format))
 
     # Of two ways to name a setting, the one with fewer values is the one that the user held fixed.
-    if rows["density"].nunique() < rows["mines"].nunique() or rows["mine_chance"].any():
+    if rows["real_density"].isna().all():  # The table has no such setting.
+        load = ordered(pd.Series("", rows.index), rows["mines"])
+    elif rows["density"].nunique() < rows["mines"].nunique() or rows["mine_chance"].any():
         load = ordered(rows["density"].map("density {:.10g}".format), rows["density"])
     else:
         load = ordered(rows["mines"].map("{:,} mines".format).replace("1 mines", "1 mine"), rows["mines"])

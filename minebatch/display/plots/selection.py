@@ -13,6 +13,7 @@ from minebatch.player.rules.sets import Rules
 from minebatch.settings.ranges import RUNG_SETS, listed
 from minebatch.settings.values import MAX_SEED, cell_of, is_cell, number, whole
 from minebatch.store.points import SIDES
+from minebatch.wording import likely_meant
 
 
 def select_rows(rows: pd.DataFrame, wanted: Mapping[str, object]) -> pd.DataFrame:
@@ -24,11 +25,14 @@ def select_rows(rows: pd.DataFrame, wanted: Mapping[str, object]) -> pd.DataFram
         if not (values := list(listed(given))):
             raise InputError(f"{setting} is an empty list; give at least one value, or leave it out")
         keep = np.zeros(len(rows), dtype=bool)
-        for value in [tuple(values)] if setting == "start" and is_cell(values) else values:
+        for value in [tuple(values)] if setting in ("start", "size") and is_cell(values) else values:
             found = _matches(rows, setting, value)
             if not found.any():
+                names = _on_offer(rows, setting)
+                offer = ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
+                meant = likely_meant(value, [name for name in names if name[:1].isalpha()])
                 where = "the table has" if len(rows) == before else "the rows that fit the other filters have"
-                raise InputError(f"no row has {setting} {value}; {where} {_on_offer(rows, setting)}")
+                raise InputError(f"no row has {setting} {value}{meant}; {where} {offer}")
             keep |= found.to_numpy()
         rows = rows[keep]
     return rows
@@ -69,8 +73,7 @@ def _starts_at(rows: pd.DataFrame, value: Any) -> "pd.Series[bool]":
     return cell_names(rows) == sizes.map(cells)
 
 
-def _on_offer(rows: pd.DataFrame, setting: str) -> str:
+def _on_offer(rows: pd.DataFrame, setting: str) -> list[str]:
     derived = {"size": size_names, "start": start_names, "rules": lambda rows: rows["rules"] + rows[SIDES]}
     column = derived[setting](rows) if setting in derived else rows[setting].sort_values()
-    values = [str(value) for value in column.unique()]
-    return ", ".join(values[:8]) + (f" and {len(values) - 8} more" if len(values) > 8 else "")
+    return [str(value) for value in column.unique()]

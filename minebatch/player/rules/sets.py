@@ -17,7 +17,7 @@ from minebatch.player.rules.pattern import Pattern
 from minebatch.player.rules.pattern_file import MOST_ADDITIONS, read_patterns
 from minebatch.player.rules.rule import BaseRule
 from minebatch.player.rules.standard import PICTURES, standard
-from minebatch.wording import named
+from minebatch.wording import likely_meant, named, unknown
 
 
 @cache
@@ -46,8 +46,7 @@ class Rules:
         name, plus, rest = rung.partition("+") if isinstance(rung, str) else ("", "", "")
         if name.strip().lower() not in RUNGS:
             shown = getattr(rung, "name", name or rung)
-            known = ", ".join(RUNGS)
-            raise InputError(f"unknown {named.rules} {shown!r}; choose from {known}, and join additions by +")
+            raise InputError(f"{unknown(named.rules, shown, RUNGS)}, and join additions by +")
         given = list(islice(_additions_in([rest, *additions] if plus else additions), 10 * MOST_ADDITIONS))
         added = sorted(dict.fromkeys(given), key=lambda each: isinstance(each, Rule))
         if sum(isinstance(each, Pattern) for each in added) > MOST_ADDITIONS or len(added) > 2 * MOST_ADDITIONS:
@@ -180,8 +179,9 @@ def _additions_in_text(text: str) -> Iterator[Addition]:
         elif "?" in name:
             yield Pattern(parts[0])
         else:
-            fault = f"unknown addition {parts[0]!r} in {named.rules}, and no file has that name"
-            raise InputError(f"{fault}; choose from {', '.join([*ADDITIONS, *PICTURES])}")
+            known = [*ADDITIONS, *PICTURES]
+            fault = f"unknown addition {parts[0]!r}{likely_meant(parts[0], known)}, and no file has that name"
+            raise InputError(f"{fault}; choose from {', '.join(known)}")
         del parts[: end or 1]
 
 

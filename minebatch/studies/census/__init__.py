@@ -1,14 +1,15 @@
 """Counting what each rule does, and the pictures that hard rounds rest on."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import minebatch
+from minebatch.files import PathName
 from minebatch.player.ladder import require_cell_by_cell
-from minebatch.settings.options import option, taking
+from minebatch.settings.options import Number, option, taking
 from minebatch.settings.playing import DEFAULT_BOARDS, LogicSweep
 from minebatch.settings.values import MAX_BOARDS, PICTURE_ENDINGS, output_path, whole
 from minebatch.store.table import Frame, Results, Table
-from minebatch.studies import command, note
+from minebatch.studies import Shown, command
 from minebatch.studies.census.counting import PictureCount, RoundCount
 from minebatch.studies.census.pictures import pictures_text
 from minebatch.studies.census.tables import Census, Pictures
@@ -27,15 +28,23 @@ def census(asked: LogicSweep) -> Frame:
     return _run(asked, Census()).frame()
 
 
-@taking(LogicSweep)
-def patterns(asked: LogicSweep) -> Frame:
+@dataclass(eq=False, kw_only=True)
+class PatternsOptions(LogicSweep):
+    top: Number | None = option(None, "N", "how many pictures to print (default: 10)")
+    image: PathName | None = option(None, "FILE", "also draw the commonest as a sheet, in PNG, SVG or PDF")
+
+
+@taking(PatternsOptions)
+def patterns(asked: PatternsOptions) -> Frame:
     """Give a row for each picture that hard rounds rest on, the commonest first. The settings are those of `census`.
 
     A hard round is one of any rule after "saturation", and its pictures are the fewest clues that prove each of its
     cells. `picture` is text that `Pattern` takes, `per_board` how often it was met, `rule` the rule that mostly found
-    it, and `name` its name if it is a built-in pattern. `plot` draws the table as a sheet.
+    it, and `name` its name if it is a built-in pattern. `top` keeps only the commonest, though all are
+    stored. `image` is a file to draw the table in as a sheet, as `plot` does.
     """
-    return _run(asked, Pictures()).frame()
+    results, top = _pictures(asked)
+    return results.frame() if asked.top is None else results.frame().head(top)
 
 
 @command("census", LogicSweep, "results/census.parquet")
@@ -52,12 +61,8 @@ def _census(asked: LogicSweep) -> Results:
     return _run(asked, Census())
 
 
-_TOP = option(10, "N", "how many pictures to print (default: 10)")
-_SHEET = option(None, "FILE", "also draw the commonest as a sheet, in PNG, SVG or PDF")
-
-
-@command("patterns", LogicSweep, "results/patterns.parquet", top=_TOP, image=_SHEET)
-def _patterns(asked: LogicSweep, top: Any, image: str | None) -> None:
+@command("patterns", PatternsOptions, "results/patterns.parquet")
+def _patterns(asked: PatternsOptions) -> Shown:
     """Find the commonest patterns of clues in random games.
 
     Wherever one clue at a time is not enough, it draws the fewest clues that are, as a picture. A digit is an open cell
@@ -67,12 +72,17 @@ def _patterns(asked: LogicSweep, top: Any, image: str | None) -> None:
     examples:
       minebatch patterns --preset expert --rules overlap --n 2k --image sheet.png
     """
-    count, path = whole(top, named.top, 1, 10**9), output_path(image, named.image, *PICTURE_ENDINGS)
-    results = _run(asked, Pictures())
-    print(pictures_text(results.rows[:count]), flush=True)
-    if path and results.rows:
-        minebatch.plot(results.frame(), path)
-    note(f"{len(results.rows):,} pictures" + f", stored in {results.path}" * bool(results.rows), asked.quiet)
+    results, top = _pictures(asked)
+    count = f"{len(results.rows):,} pictures" + f", stored in {results.path}" * bool(results.rows and results.path)
+    return Shown(results.exact_frame, lambda: pictures_text(results.rows[:top]), count)
+
+
+def _pictures(asked: PatternsOptions) -> tuple[Results, int]:
+    top = 10 if asked.top is None else whole(asked.top, named.top, 1, 10**9)
+    path = output_path(asked.image, named.image, PICTURE_ENDINGS, asked.force)
+    if (results := _run(asked, Pictures())).rows and path:
+        minebatch.plot(results.frame(), path, force=asked.force)
+    return results, top
 
 
 def _run(asked: LogicSweep, table: Table) -> Results:

@@ -6,18 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from minebatch.display.diagram import LOOKS, MINE, SAFE, UNDECIDED
+from minebatch.display.plots.canvas import Canvas, add_grid, add_legend, set_title
 from minebatch.display.plots.drawing import PALETTE, PLAIN, RUNG_COLOURS, SHAPES, font_size, preferred, printable
-from minebatch.display.plots.figure import (
-    add_grid,
-    add_legend,
-    new_figure,
-    set_caption,
-    set_title,
-)
 from minebatch.display.plots.naming import size_names
 from minebatch.errors import InputError
 from minebatch.player.rules.pattern import Pattern
@@ -46,7 +39,7 @@ def _groups(rows: pd.DataFrame, along: list[str]) -> list[tuple[str, pd.DataFram
     return groups
 
 
-def rule_panels(rows: pd.DataFrame, x: str | None, y: str, labels: dict[str, str]) -> Figure:
+def rule_panels(rows: pd.DataFrame, x: str | None, y: str, labels: dict[str, str], canvas: Canvas) -> None:
     """Draw curves against density where a size has several mine counts, and else a point for each rule."""
     if y not in labels or x not in (None, "rule", "density", "mines"):
         raise InputError(f"a census is drawn against rule, density or mines, with y one of {', '.join(labels)}")
@@ -54,25 +47,28 @@ def rule_panels(rows: pd.DataFrame, x: str | None, y: str, labels: dict[str, str
     groups = _groups(rows, [] if x == "rule" else _LOAD)
     across = min(len(groups), 3)
     down = math.ceil(len(groups) / across)
-    figure, first = new_figure(max(3.4 * across + 1, 6.4), 3 * down + 1), None
+    canvas.begin(max(3.4 * across + 1, 6.4), 3 * down + 1, len(groups))
+    (part,), is_log = (
+        canvas.parts([1]),
+        (y != "boards_share" if canvas.log is None else canvas.log) and (rows[y] > 0).any(),
+    )
     for place, (words, some) in enumerate(groups):
-        axes = figure.add_subplot(down, across, place + 1, sharey=first)
-        first = first or axes
-        set_title(axes, words, 10, 36)
-        _draw_rules(axes, some, x, y)
+        axes = canvas.panel(part, down, across, place, canvas.panels[0] if place else None)
+        if len(groups) > 1:
+            set_title(axes, words, 10, 36)
+        _draw_rules(axes, some[(some[y] > 0) | (not is_log)], list(some["rule"].unique()), x, y)
         axes.set_ylabel(labels[y] * (place % across == 0))
-        axes.set_yscale("log" if y != "boards_share" and (rows[y] > 0).any() else "linear")
+        axes.set_yscale("log" if is_log else "linear")
         add_grid(axes)
     boards = " to ".join(f"{n:,}" for n in sorted({rows["n"].min(), rows["n"].max()}))
-    unused = " A rule that was never used has no point." * bool(y != "boards_share" and (rows[y] == 0).any())
-    set_caption(figure, f"{boards} boards per point, with 95% intervals.{unused}", figure.get_figwidth())
-    return figure
+    unused = " A rule that was never used has no point." * bool(is_log and (rows[y] == 0).any())
+    canvas.describe(part, groups[0][0] * (len(groups) == 1), f"{boards} boards per point, with 95% intervals.{unused}")
 
 
-def _draw_rules(axes: Axes, rows: pd.DataFrame, x: str, y: str) -> None:
-    names, lines = list(rows["rule"].unique()), []
+def _draw_rules(axes: Axes, rows: pd.DataFrame, names: list[str], x: str, y: str) -> None:
+    lines = []
     for place, name in enumerate(names):
-        some = rows[(rows["rule"] == name) & ((rows[y] > 0) | (y == "boards_share"))].sort_values("density")
+        some = rows[rows["rule"] == name].sort_values("density")
         colour = RUNG_COLOURS.get(name, PALETTE[4:7][place % 3])
         pen = {"color": colour, "marker": SHAPES[place % len(SHAPES)], "markersize": preferred("lines.markersize", 4)}
         lines.append(axes.errorbar([place] * len(some) if x == "rule" else some[x], some[y], some[f"{y}_error"], **pen))
@@ -84,25 +80,26 @@ def _draw_rules(axes: Axes, rows: pd.DataFrame, x: str, y: str) -> None:
     add_legend(axes, lines, names, 8)
 
 
-def sheet(rows: pd.DataFrame) -> Figure:
+def sheet(rows: pd.DataFrame, canvas: Canvas) -> None:
     (words, _), *others = _groups(rows, [])
     if others:
         raise InputError("a sheet is for one combination of settings; narrow it by size, mines, rules or another")
     top = rows.sort_values("per_board", ascending=False, kind="stable")[:_SHEET_PICTURES]
     across = min(len(top), _SHEET_COLUMNS)
     down = math.ceil(len(top) / across)
-    figure, pictures = new_figure(max(1.6 * across, 6.4), 1.55 * down + 0.6), list(map(Pattern, top["picture"]))
+    canvas.begin(max(1.6 * across, 6.4), 1.55 * down + 0.6, len(top))
+    (part,), pictures = canvas.parts([1]), list(map(Pattern, top["picture"]))
     room = np.max([pattern.safe.shape for pattern in pictures], axis=0)
     for place, (pattern, name, rate) in enumerate(zip(pictures, top["name"], top["per_board"], strict=True)):
-        axes = figure.add_subplot(down, across, place + 1, xlim=(0, room[1]), ylim=(room[0], 0), aspect="equal")
+        axes = canvas.panel(part, down, across, place)
+        axes.set(xlim=(0, room[1]), ylim=(room[0], 0), aspect="equal")
         heading = f"#{place + 1}: {rate:.2g}" + (f" ({name})" if isinstance(name, str) else "")
         set_title(axes, heading, 8, loc="left")
         axes.set_axis_off()
         _draw_pattern(axes, pattern, font_size("font.size", 44 / max(room[1], 4)))
     key = f"{LOOKS[SAFE].symbol} is proved safe and {LOOKS[MINE].symbol} a mine; grey is undecided."
     caption = f"{words}, {rows['n'].iloc[0]:,} boards, with the times that each is met on a board. "
-    set_caption(figure, f"{caption}A digit is a clue less its proved mines. {key}", figure.get_figwidth())
-    return figure
+    canvas.describe(part, "", f"{caption}A digit is a clue less its proved mines. {key}")
 
 
 def _draw_pattern(axes: Axes, pattern: Pattern, size: float) -> None:

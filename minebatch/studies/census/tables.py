@@ -43,10 +43,10 @@ class Census(Table):
         results = {"rounds": rounds, "safe cells": safe, "mines found": mines, "needed on": share}
         return {"seed": str(row["seed"]), "boards": f"{row['n']:,}", "rule": row["rule"]} | results
 
-    def figure(self, rows: Any, x: str | None, y: str | None) -> Any:
+    def figure(self, rows: Any, x: str | None, y: str | None, canvas: Any) -> None:
         from minebatch.studies.census.figures import rule_panels
 
-        return rule_panels(rows, x, y or "rounds_mean", MEASURES)
+        rule_panels(rows, x, y or "rounds_mean", MEASURES, canvas)
 
 
 class Pictures(Table):
@@ -62,10 +62,10 @@ class Pictures(Table):
         """Pictures were named after any built-in pattern that they resembled."""
         return {"name": name_of_picture(tuple(row["picture"].split()))}
 
-    def figure(self, rows: Any, x: str | None, y: str | None) -> Any:
+    def figure(self, rows: Any, x: str | None, y: str | None, canvas: Any) -> None:
         from minebatch.studies.census.figures import sheet
 
-        return sheet(rows)
+        sheet(rows, canvas)
 
 
 def _are_sums(row: Row, count: int | None = None) -> bool:

@@ -1,5 +1,8 @@
 """The clicks of a batch of boards, as a table."""
 
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,6 +12,7 @@ from numpy.typing import NDArray
 from minebatch.board.boards import Boards
 from minebatch.board.geometry import Cell, Geometry, clues_of
 from minebatch.errors import InputError, warn
+from minebatch.formats.text import printable
 from minebatch.kernel.buffer import Int64s, UInt8s
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.jit import kernel
@@ -57,9 +61,7 @@ def _tools(geometry: Geometry, budget: int | None) -> tuple[Greedy, ClickSearch 
 
 def clicks_table(boards: Boards, budget: int | None, with_moves: bool, workers: Workers) -> pd.DataFrame:
     """Count each board's clicks. Without a budget, the fewest clicks are left out."""
-    if boards.geometry.wraps:
-        raise InputError("clicks are counted on square boards only, and these are on a torus")
-    require_cell_by_cell(boards.size, "clicks")
+    _require_countable(boards)
     require_memory(len(boards) * (150 + 20 * boards.size.cells * with_moves), f"the clicks of {len(boards):,} boards")
     counts, fewest = Counts(boards), np.full(len(boards), UNKNOWN)
     moves: list[Any] = [None] * len(boards)
@@ -86,6 +88,40 @@ def clicks_table(boards: Boards, budget: int | None, with_moves: bool, workers: 
             message = f"the fewest clicks of {unknown:,} of {len(boards):,} boards are left null: the search passed its"
             warn(f"{message} budget of {budget:,} steps, or the board is too wide for it")
     return table.assign(moves=pd.Series(moves, dtype=object)) if with_moves else table
+
+
+def _require_countable(boards: Boards) -> None:
+    if boards.geometry.wraps:
+        raise InputError("clicks are counted on square boards only, and these are on a torus")
+    require_cell_by_cell(boards.size, "clicks")
+
+
+def table_of_files(
+    paths: list[Path], read: Callable[[Path], Boards], count: Callable[[Boards], pd.DataFrame]
+) -> pd.DataFrame:
+    """Count the boards of many files. Those of one geometry go together, so that all the threads have work."""
+    batches, faults = defaultdict[Geometry, list[tuple[int, Boards]]](list), []
+    for place, path in enumerate(paths):
+        try:
+            _require_countable(boards := read(path))
+            batches[boards.geometry].append((place, boards))
+        except InputError as error:
+            faults.append(str(error) if str(path) in str(error) else f"{path}: {error}")
+    if not batches:
+        raise InputError(faults[0])
+    for fault in faults:
+        warn(fault)
+    tables = []
+    for geometry, batch in batches.items():
+        packed, starts, index = map(
+            np.concatenate, zip(*((one.packed, one.starts, one.index) for _, one in batch), strict=True)
+        )
+        table = count(Boards(packed, geometry.width, starts, index))
+        table.index = pd.Index([place for place, boards in batch for _ in range(len(boards))])
+        table.insert(0, "file", [printable(str(paths[place])) for place in table.index])
+        table.insert(2, "size", f"{geometry.width}x{geometry.height}")
+        tables.append(table)
+    return pd.concat(tables).sort_index(kind="stable").reset_index(drop=True)
 
 
 def units_opened(layout: NDArray[np.bool_], is_open: NDArray[np.bool_]) -> int:

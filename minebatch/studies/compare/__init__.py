@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, MISSING, dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from minebatch.board.geometry import TOPOLOGIES
 from minebatch.game.results import DIGESTED, Wanted
 from minebatch.intervals import paired_difference
 from minebatch.kernel.halt import Halt
+from minebatch.player.ladder import RUNGS
 from minebatch.player.rules.sets import Rules
+from minebatch.player.strategies import GUESSES
 from minebatch.settings.options import Number, Player, Several, option, taking
 from minebatch.settings.playing import Job, RateSweep
 from minebatch.store.table import Frame, Results, Row
@@ -18,16 +21,14 @@ from minebatch.studies.compare.table import Comparisons, comparison_results, pai
 from minebatch.studies.stored import StoredTally, run_tallies
 from minebatch.studies.tally import Counted, Sums
 
-if TYPE_CHECKING:
-    pass
-
 Side = Player | Rules | Mapping[str, Any]
+_SIDE = rf"({'|'.join([*RUNGS, *GUESSES, *TOPOLOGIES])}|total|no-total|budget)\b.*"
 
 
 @dataclass(eq=False)
 class CompareOptions(RateSweep):
-    a: Side = option(MISSING, "A", "the first side", positional=True)
-    b: Side = option(MISSING, "B", "the second side; the difference is A minus B", positional=True)
+    a: Side = option(MISSING, "A", "the first side", positional=True, fits=_SIDE)
+    b: Side = option(MISSING, "B", "the second side; the difference is A minus B", positional=True, fits=_SIDE)
     _: KW_ONLY
     size: Several[str] | None = None
     mines: Several[Number] | None = None

@@ -10,10 +10,11 @@ from minebatch.player.ladder import RUNGS
 from minebatch.player.rules.own import Rule
 from minebatch.player.rules.pattern import Pattern
 from minebatch.player.rules.sets import Rules
+from minebatch.player.strategies import GUESSES
 from minebatch.settings.dealing import Dealing
 from minebatch.settings.playing import Job, jobs_of, one_play_settings
 from minebatch.settings.values import choice
-from minebatch.wording import named
+from minebatch.wording import named, unknown
 
 _OWN = ("rules", "guess", "use_total", "budget", "engine", "topology")
 _WORDS: dict[str, dict[str, Any]] = {
@@ -58,6 +59,8 @@ def _own_settings(side: Any) -> dict[str, Any]:
         is_rung = word.lower().split("+")[0].strip() in RUNGS  # The name of a file of patterns may hold an =.
         bare = _WORDS.get(word.lower(), {"rules" if is_rung else "guess": word})
         found = {name: value} if is_named and not is_rung else bare
+        if found == {"guess": word} and word.lower() not in GUESSES:
+            raise InputError(unknown("side", word, [*RUNGS, *GUESSES, *_WORDS]))
         if twice := own.keys() & found.keys():
             raise InputError(f"the side {side!r} gives its {twice.pop()} twice; keep one")
         own |= found

@@ -44,7 +44,7 @@ class GenerateOptions(PlayingAnywhere, OneDealing):
     timeout: Number | None = option(None, "SECONDS", "give up after this long, and write nothing")
     out: PathName | None = option(None, "FILE", "the file to write the boards to, or - for standard output")
     format: str | None = option(None, "NAME", f"{', '.join(FORMATS)} (default: by the extension, else table)")
-    force: bool = False
+    force: bool = option(False, help="replace the file if it exists")
 
 
 @taking(GenerateOptions)

@@ -14,9 +14,10 @@ from minebatch.errors import InputError
 from minebatch.game.results import Wanted
 from minebatch.player.strategies import REASONS
 from minebatch.settings.dealing import OneDealing
-from minebatch.settings.options import Number, Showing, taking
+from minebatch.settings.options import Exporting, Number, Showing, taking
+from minebatch.store.export import json_rows
 from minebatch.store.table import Frame, Row
-from minebatch.studies import JSON, command, note
+from minebatch.studies import command, note
 from minebatch.studies.given import GamesOptions, GivenGames, Outcomes
 from minebatch.wording import named
 
@@ -34,7 +35,7 @@ def deal(asked: DealOptions) -> Boards:
 
 
 @dataclass(eq=False)
-class PlayOptions(Showing, GamesOptions):
+class PlayOptions(Showing, Exporting, GamesOptions):
     pass
 
 
@@ -49,16 +50,30 @@ def play(asked: PlayOptions) -> Frame:
     as they were; their rows have no `grade`, and count only the guesses made here.
 
     With `explain`, the column `steps` holds each game's deductions and guesses. For one board, `image` is a PNG or
-    SVG file to draw the end in, and `html` a file for a page that steps through the game.
+    SVG file to draw the end in, and `html` a file for a page that steps through the game. `out` and `force` are as
+    for `clicks`.
     """
     import pandas as pd
 
     from minebatch.studies.play.game_end import play_and_show
 
+    export = asked.exporter()
     outcomes, steps = play_and_show(games := asked.games(), Wanted.FULL_RECORDS, asked, asked.boards)
     table: Frame = _records(games, outcomes).to_pandas()
-    table["start_row"], table["start_col"] = games.boards.starts.T
-    return table.assign(steps=pd.Series(steps, dtype=object)) if asked.explain else table
+    table.insert(1, "start_row", games.boards.starts[:, 0])
+    table.insert(2, "start_col", games.boards.starts[:, 1])
+    table["won"] = table.pop("won")  # The result comes last.
+    if asked.explain:
+        table["steps"] = pd.Series(steps, dtype=object)
+    export(_plain(table) if asked.out else table)
+    return table
+
+
+def _plain(table: Frame) -> Frame:
+    """Give the table with any steps as JSON has them."""
+    if "steps" not in table:
+        return table
+    return table.assign(steps=table["steps"].map(lambda steps: [step.as_dict() for step in steps]))
 
 
 @dataclass(eq=False, kw_only=True)
@@ -130,7 +145,7 @@ def rounds(asked: GamesOptions) -> Frame:
     )
 
 
-@command("play", PlayOptions, json=JSON)
+@command("play", PlayOptions, own_json=True)
 def _play(asked: PlayOptions, json: bool) -> None:
     """Play one board by logic, and show where the game ends.
 
@@ -145,6 +160,10 @@ def _play(asked: PlayOptions, json: bool) -> None:
     """
     from minebatch.studies.play.game_end import GameEnd, play_and_show
 
+    if asked.out is not None:
+        table = play(**vars(asked))
+        print(f"[{','.join(json_rows(_plain(table)))}]\n" * json, end="")
+        return
     is_one = (count := len((games := asked.games()).given)) == 1
     if asked.explain and not is_one:
         raise InputError(f"{named.explain} takes one board and there are {count:,}; choose one with {named.board}")

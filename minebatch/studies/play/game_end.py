@@ -70,10 +70,11 @@ class GameEnd:
 
     def text(self, steps: list[Step]) -> str:
         """Give the end as a table. The steps above it are comments, so that `solve` still reads it."""
-        lines = ["The steps give cells as (row,col) from 0. The table below them labels from 1."] * bool(steps)
+        lines = ["Cells are (row,col), counted from 0."] * bool(steps)
         for number, step in enumerate(steps, 1):
             lines += [f"{number}. {step}", *[f"   {step.why}"] * bool(step.why)]
-        return "".join(f"# {line}\n" for line in lines) + ruled_table(np.array([*"012345678XH"])[self.view])
+        table = ruled_table(np.array([*"012345678XH"])[self.view], 0 if steps else 1)
+        return "".join(f"# {line}\n" for line in lines) + table
 
     def diagram(self) -> Diagram:
         """Draw the end. A game that is over shows all its mines. One that is stuck gives none away."""

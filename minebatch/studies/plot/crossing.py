@@ -7,7 +7,8 @@ import pandas as pd
 
 from minebatch.kernel.buffer import Floats
 from minebatch.store.points import COMBINATION, OWN, SIDES, pooled_points
-from minebatch.store.table import LABELS, Table
+from minebatch.store.table import LABELS, Table, in_reading_order
+from minebatch.studies.plot.thresholds import RESULTS, Thresholds
 
 _STEEPEST = 10  # the ratio of the odds at two points, up to which a parabola shows how a share bends between them
 _MOST_CURVATURE = 0.15  # of a share against its log-odds; a logistic curve has up to 0.1, and real ones are lopsided
@@ -29,10 +30,15 @@ def crossings(rows: pd.DataFrame, table: Table, level: float, y: str) -> pd.Data
         found.append((*values, *_crossing(x, band, None if on_log_axis else known["y"].to_numpy())))
     names = [name.removeprefix(OWN) for name in settings]
     curves = pd.DataFrame(found, columns=[*names, "density", "ci_low", "ci_high"])
-    for name, label in list(LABELS.items())[:2]:
-        curves.insert(len(curves.columns) - 3, name, [*map(label, curves.to_dict("records"))])  # type: ignore[arg-type]
+    for name in ("size", "rung"):
+        curves[name] = [*map(LABELS[name], curves.to_dict("records"))]  # type: ignore[arg-type]
+    curves = curves.assign(actual_density=curves["density"], crossing_of=y, level=level)
     curves = curves.rename(columns={SIDES: "sides"}) if curves[SIDES].any() else curves.drop(columns=SIDES)
-    return curves.sort_values(["width", "height", "rung"], kind="stable", ignore_index=True)
+    curves = curves.sort_values(["width", "height", "rung"], kind="stable", ignore_index=True)
+    results = ["crossing_of", "level", *RESULTS]
+    own = [str(name) for name in curves if name not in (*Thresholds.columns, *results)]
+    shared = {name: curves[name] for name in Thresholds.columns if name not in results}
+    return curves[[*in_reading_order(shared, own), *results]]
 
 
 def _crossing(x: Floats, band: Floats, shares: Floats | None) -> tuple[float, float, float]:

@@ -8,12 +8,13 @@ import minebatch
 from minebatch.display.table_text import frame_text
 from minebatch.errors import InputError
 from minebatch.files import PathName
-from minebatch.formats.replays import require_toollib
+from minebatch.formats.replays import SUFFIXES, require_toollib
 from minebatch.settings.options import Exporting, Number, Several, option, taking
 from minebatch.settings.playing import Running
-from minebatch.settings.values import PAGE_ENDINGS, budget_of, output_path, whole
+from minebatch.settings.ranges import listed
+from minebatch.settings.values import PAGE_ENDINGS, budget_of, files_in, output_path, whole
 from minebatch.store.table import Frame
-from minebatch.studies import JSON, command
+from minebatch.studies import Shown, command
 from minebatch.wording import named
 
 if TYPE_CHECKING:
@@ -36,8 +37,8 @@ def review(asked: ReviewOptions) -> Frame:
 
     `files` is a replay, a folder of them, or a list of either. A file or a game that cannot be reviewed costs a
     warning, unless none can. `game` picks one game of each file, by its index. With `summary` there is instead a row
-    for each game. `html` is a file for a page that steps through one game, and `out` a Parquet file for the table,
-    which is overwritten only with `force`. `budget` is as for `solve`.
+    for each game. `html` is a file for a page that steps through one game, and `out` a Parquet, .csv or .jsonl file
+    for the table, which replaces another only with `force`. `budget` is as for `solve`.
     """
     from minebatch.studies.review.games import games_table, moves_table
 
@@ -46,8 +47,8 @@ def review(asked: ReviewOptions) -> Frame:
     return table
 
 
-@command("review", ReviewOptions, json=JSON)
-def _review(asked: ReviewOptions, json: bool) -> None:
+@command("review", ReviewOptions)
+def _review(asked: ReviewOptions) -> Shown:
     """Review replays of your games: which guesses were forced, and what you missed.
 
     It reads .avf, .evf, .evfs, .mvf, .rmv and RAWVF files, and needs `pip install ms-toollib`.
@@ -57,24 +58,23 @@ def _review(asked: ReviewOptions, json: bool) -> None:
       minebatch review docs/examples/game.rawvf --html game.html
       minebatch review docs/examples --summary --out games.parquet
     """
+    from minebatch.studies.review.games import moves_table
     from minebatch.studies.review.report import review_lines
 
-    if not (json or asked.summary or asked.out):
-        print(*("\n".join(review_lines(done)) for done in _reviews(asked, True)), sep="\n\n")
-        return
+    if not (asked.summary or asked.out):
+        reviews = _reviews(asked, True)
+        return Shown(lambda: moves_table(reviews), lambda: "\n\n".join("\n".join(review_lines(one)) for one in reviews))
     table = review(**vars(asked))
-    if json:
-        print(table.to_json(orient="records", double_precision=15))
-    elif asked.out is None:
-        print(frame_text(table, {"file", "player", "mode", "ending"}))
+    return Shown(lambda: table, lambda: "" if asked.out else frame_text(table, {"file", "player", "mode", "ending"}))
 
 
 def _reviews(asked: ReviewOptions, with_summary: bool) -> "list[Review]":
-    from minebatch.studies.review.games import replay_paths, review_files
+    from minebatch.studies.review.games import review_files
     from minebatch.studies.review.report import review_page
 
     require_toollib("review")
-    paths, page = replay_paths(asked.files), output_path(asked.html, named.html, *PAGE_ENDINGS)
+    paths = files_in(listed(asked.files), "replay", SUFFIXES)
+    page = output_path(asked.html, named.html, PAGE_ENDINGS, asked.force)
     if page and len(paths) > 1:
         raise InputError(f"{named.html} takes one replay and there are {len(paths):,}; name one")
     solver = partial(minebatch.solve, budget=budget_of(asked.budget), threads=1, quiet=True)

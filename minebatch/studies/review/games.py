@@ -1,7 +1,6 @@
 """Reviewing many replays, into a table of moves or one of games."""
 
 import math
-import os
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,12 +12,10 @@ import pandas as pd
 from minebatch.board.boards import Boards
 from minebatch.errors import InputError, warn
 from minebatch.formats.reading import load_file
-from minebatch.formats.replays import SUFFIXES, Recording, recordings_of
+from minebatch.formats.replays import Recording, recordings_of
 from minebatch.formats.text import printable
 from minebatch.kernel.halt import Halt
 from minebatch.run.driver import Workers, driving
-from minebatch.settings.ranges import listed
-from minebatch.settings.values import path_of
 from minebatch.studies.clicks.table import DEFAULT_STEPS, clicks_table, units_opened
 from minebatch.studies.review.judging import Judged, Solve, has_usual_odds, judge_moves, require_reviewable
 from minebatch.wording import named
@@ -37,18 +34,6 @@ class Review(NamedTuple):
     game: Recording
     moves: list[Judged]
     summary: dict[str, Any]  # a row of the table of games; empty unless it was asked for
-
-
-def replay_paths(files: Any) -> list[Path]:
-    paths = []
-    for file in listed(files):
-        if os.path.isdir(path := path_of(file, "a replay")):  # noqa: PTH112, since it accepts any name
-            paths += sorted(found for found in path.rglob("*") if found.suffix.lower() in SUFFIXES and found.is_file())
-        else:
-            paths.append(path)
-    if not paths:
-        raise InputError(f"no replay was found; name a file, or a folder that holds {', '.join(SUFFIXES)} files")
-    return paths
 
 
 def review_files(

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from minebatch.files import PathName
 from minebatch.player.rules.pattern import Pattern
 from minebatch.player.rules.picture import side_by_side
 from minebatch.player.rules.sets import Addition, Rules
 from minebatch.player.rules.standard import PICTURES
-from minebatch.settings.options import option
+from minebatch.settings.options import Exporting, option
 from minebatch.store.table import Frame
-from minebatch.studies import command
+from minebatch.studies import Shown, command
 
 _ABOUT = {
     "triple": "decides each cell that is the same in every way to meet a clue and up to two that share cells with it",
@@ -25,27 +26,30 @@ class Entry(NamedTuple):
     about: str
 
 
-def rules(*additions: Any) -> Frame:
+def rules(*additions: Any, out: PathName | None = None, force: bool = False, quiet: bool = False) -> Frame:
     """Give a row for each built-in addition, or for each of those given: a file of patterns, or what `Rules` takes.
 
     The columns are `name`, `picture`, `proves` and `about`. `proves` is the picture again, with `s` for each cell that
     it proves safe and `*` for each mine. Both have `/` between their rows, and are empty for a rule that is not drawn.
+    `out` and `force` are as for `clicks`.
     """
     import pandas as pd
 
-    return pd.DataFrame(_listing(additions))
+    export = Exporting(out=out, force=force, quiet=quiet).exporter()
+    export(table := pd.DataFrame(_listing(additions)))
+    return table
 
 
-@dataclass
-class RulesOptions:
+@dataclass(eq=False)
+class RulesOptions(Exporting):
     additions: Iterable[str] = option(
         (), "ADDITION", "a file of patterns, a picture or a name (default: all that are built in)", positional=True
     )
 
 
 @command("rules", RulesOptions)
-def _rules(asked: RulesOptions) -> None:
-    """List the patterns and other rules that can be added to a rung, as in --rules saturation+1-1.
+def _rules(asked: RulesOptions) -> Shown:
+    """List the patterns and other rules that can be added to a rung, as in saturation+1-1.
 
     Beside each picture is what it proves: s is a safe cell and * a mine.
 
@@ -55,7 +59,9 @@ def _rules(asked: RulesOptions) -> None:
       minebatch rules 1-2-1 hole
     """
     entries = [f"{one.name}: {one.about}\n{side_by_side(one.picture, one.proves)}" for one in _listing(asked.additions)]
-    print("\n\n".join(map(str.rstrip, entries)))
+    if asked.out:
+        rules(*asked.additions, out=asked.out, force=asked.force)
+    return Shown(lambda: rules(*asked.additions), lambda: "\n\n".join(map(str.rstrip, entries)))
 
 
 def _listing(additions: Iterable[Any]) -> list[Entry]:

@@ -1,13 +1,15 @@
 """Playing many random boards, for their win rates or to see where the time goes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from minebatch.display.table_text import rows_text
 from minebatch.files import PathName
 from minebatch.settings.options import option, taking
 from minebatch.settings.playing import RateSweep
-from minebatch.store.table import Frame
-from minebatch.studies import command, note
+from minebatch.store.table import LABELS, SETTING_COLUMNS, Frame, readable
+from minebatch.studies import Shown, command
 from minebatch.studies.simulate.simulation import Simulation
 
 
@@ -25,9 +27,10 @@ def simulate(asked: SimulateOptions) -> Frame:
     the player is not told how many mines there are.
 
     `ci` stops a combination once its 95% interval has that half-width; `n` is then only a cap.
-    `out` is a summary file to add the rows to, and `records` a folder to keep a row for each board in.
-    `resume` goes on from what they hold. `scheduler` is the address of a Dask cluster to play on, and
-    `executor` any other executor, with `threads` as its number of workers.
+    `out` is a Parquet file to add the rows to, and `records` a folder to keep a row for each board in. `resume` goes
+    on from what they hold. An `out` that ends in .csv or .jsonl gets this run's rows, and replaces a file only with
+    `force`. `scheduler` is the address of a Dask cluster to play on, and `executor` any other executor, with
+    `threads` as its number of workers.
     """
     return Simulation(asked).run().frame()
 
@@ -40,19 +43,11 @@ def profile(asked: SimulateOptions) -> Frame:
     `work` in its `unit`, `work_per_board`, the `function` behind the stage, and the indices of the pass's
     `slowest_boards`. It warns where other programs have disturbed the timing.
     """
-    import pandas as pd
-
-    (simulation := Simulation(asked, is_timed=True)).run()
-    return pd.DataFrame(
-        one.job.keys()[-1]._asdict() | stage._asdict() | {"slowest_boards": [board for _, board in one.profile.slowest]}
-        for one in simulation.passes
-        if one.profile
-        for stage in one.profile.stages()
-    )
+    return _profiled(asked)[1]()
 
 
 @command("simulate", SimulateOptions, "results/summary.parquet")
-def _simulate(asked: SimulateOptions) -> None:
+def _simulate(asked: SimulateOptions) -> Shown:
     """Play many random boards, and print and store their win rates.
 
     Without --guess, a win is a board that logic alone solves. A flag that is shown with ... takes several values, and
@@ -64,33 +59,61 @@ def _simulate(asked: SimulateOptions) -> None:
       minebatch --preset expert --guess safest --first-click safe --start corner --n 20k
     """
     results = (simulation := Simulation(asked)).run()
-    print(rows_text(results.table, results.rows))
-    _report(simulation)
+    text = partial(rows_text, results.table, results.rows, asked.density is not None)
+    return Shown(results.exact_frame, lambda: text() + _speed(simulation), _where_stored(simulation))
 
 
 @command("profile", SimulateOptions)
-def _profile(asked: SimulateOptions) -> None:
+def _profile(asked: SimulateOptions) -> Shown:
     """Show where a run's time and work go, stage by stage.
 
-    It takes the flags of simulate, but stores nothing unless --out is given.
+    It takes the flags of simulate, but stores nothing unless --out is given. A Parquet file gets the win rates, as from
+    simulate, while CSV and JSON have the stages.
 
     examples:
       minebatch profile --preset expert --n 1M
       minebatch profile --engine clue --n 20k
       minebatch profile --guess safest --n 20k
     """
-    results = (simulation := Simulation(asked, is_timed=True)).run()
-    for one in simulation.passes:
-        print(rows_text(results.table, one.rows()), *[one.profile] * bool(one.profile), "", sep="\n\n", end="")
-    _report(simulation)
+    simulation, stages = _profiled(asked)
+
+    def text() -> str:
+        rates = partial(rows_text, simulation.file.table, with_density=asked.density is not None)
+        parts = [str(part) for one in simulation.passes for part in (rates(one.rows()), one.profile) if part]
+        return "\n\n".join(parts) + "\n" + _speed(simulation)
+
+    return Shown(stages, text, _where_stored(simulation))
 
 
-def _report(simulation: Simulation) -> None:
-    sweep, file = simulation.sweep, simulation.file
-    if sweep.boards:
-        speed = sweep.boards / sweep.seconds
-        print(f"{sweep.boards:,} boards in {sweep.seconds:.3g} s: {speed:,.{0 if speed > 100 else 2}f} boards/s")
+def _profiled(asked: SimulateOptions) -> tuple[Simulation, Callable[[], Frame]]:
+    def stages() -> Frame:
+        import pandas as pd
+
+        rows = []
+        for one in simulation.passes:
+            settings = one.settings[-1] | {name: label(one.settings[-1]) for name, label in LABELS.items()}
+            slowest = {"slowest_boards": [board for _, board in one.profile.slowest]} if one.profile else {}
+            rows += [settings | slowest | stage._asdict() for stage in (one.profile.stages() if one.profile else [])]
+        figures = ["slowest_boards", "function", "rule", "unit", "work", "work_per_board", "ns_per_board", "share"]
+        return readable(pd.DataFrame(rows, columns=["stage", *SETTING_COLUMNS, *figures]), "stage")
+
+    simulation = Simulation(asked, is_timed=True)
+    export, simulation.file.export = simulation.file.export, None
+    simulation.run()
+    if export:
+        export(stages())
+    return simulation, stages
+
+
+def _speed(simulation: Simulation) -> str:
+    if not (boards := simulation.sweep.boards):
+        return ""
+    speed = boards / (seconds := simulation.sweep.seconds)
+    return f"\n{boards:,} boards in {seconds:.3g} s: {speed:,.{0 if speed > 100 else 2}f} boards/s"
+
+
+def _where_stored(simulation: Simulation) -> str:
+    file = simulation.file
     kept = sum((file.stored(row) or [row])[0]["n"] > row["n"] for one in simulation.passes for row in one.rows())
     longer = f"; for {kept:,} of the rows it keeps one that covers more boards" if kept else ""
-    done = "stored" if sweep.boards else "already complete"
-    note(f"{done} in {file.name}{longer}", simulation.workers.quiet or not file.name)
+    return f"{'stored' if simulation.sweep.boards else 'already complete'} in {file.name}{longer}" if file.name else ""

@@ -18,7 +18,7 @@ from minebatch.files import PathName
 from minebatch.player.rules.sets import Rules
 from minebatch.settings.options import Number, Reading, Several, Showing, Start, option, taking
 from minebatch.settings.playing import RUNG_HELP, Running
-from minebatch.studies import JSON, command
+from minebatch.studies import command
 
 if TYPE_CHECKING:
     from minebatch.player.solving.solution import Solution
@@ -124,9 +124,9 @@ def sample(asked: SampleOptions) -> Boards:
     return sample_asked(asked)
 
 
-@command("solve", SolveOptions, json=JSON)
+@command("solve", SolveOptions, own_json=True)
 def _solve(asked: SolveOptions, json: bool) -> None:
-    """Find the safe cells and mines of a game in progress, and each other cell's chance of a mine.
+    """Find the safe cells and mines of a game in progress, and the other cells' chances.
 
     FILE is a position: the board as the player sees it, such as rows of digits with H for a hidden cell.
     When no cell is safe, it recommends a guess. Cells are (row,col), counted from 0.

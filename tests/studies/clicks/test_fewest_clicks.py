@@ -112,7 +112,7 @@ def test_the_command_prints_and_stores(cli, tmp_path):
         ({"size": "2000x2000", "mines": 1}, "too large"),
         ({"boards": [[0, 1]], "mines": 1}, "a layout is given too"),
         ({"n": 1, "moves": True, "fewest": False}, "does not go with"),
-        ({"n": 1, "out": "table.csv"}, "parquet"),
+        ({"n": 1, "out": "."}, "folder"),
     ],
 )
 def test_bad_input_is_refused(settings, cause):

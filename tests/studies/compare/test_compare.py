@@ -40,7 +40,7 @@ def test_any_two_settings_are_paired_board_by_board(a, b, shared, plays):
         ("square torus --start corner", "spares other cells"),
         ("zero,exact best", "its rules twice"),
         ("safest random --guess best", "would serve neither"),
-        ("safest bset", "unknown --guess 'bset'"),
+        ("safest bset", "unknown side 'bset'"),
         ("zero overlap --ci 2", "--ci must be"),
         ("zero overlap --resume", "give --out"),
     ],

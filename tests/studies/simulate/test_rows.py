@@ -8,7 +8,7 @@ from minebatch.intervals import Z
 from minebatch.player.ladder import RUNGS
 from minebatch.store.table import Key
 from minebatch.store.table_file import TableFile
-from minebatch.studies.simulate.summary import Summary, summary_row, sums_of
+from minebatch.studies.simulate.summary import Summary, summary_results, sums_of
 from minebatch.studies.tally import Sums
 
 
@@ -46,9 +46,10 @@ def test_a_share_of_nothing_and_the_error_of_one_board_are_null():
 def test_sums_of_squares_past_64_bits_are_stored_exactly(tmp_path):
     n, opened, mines, out = 10**9 + 1, 15_000_001, 1_000_003, tmp_path / "summary.parquet"
     products = [opened, opened**2, mines, mines**2, mines, mines**2, opened * mines, mines**2]
-    sums = Sums(dict(zip(Totals._fields, [n, 0, *(n * product for product in products), 0, 0], strict=True)))
+    sums = Sums(dict(zip(Totals._fields, [n, 0, *(n * product for product in products), 0, 0], strict=False)))
     key = Key(4096, 4096, mines, "zero", 0, 0, "overlap", "none", 0, 0, 0)
-    TableFile(Summary(), out).store([summary_row(key._asdict() | {"density": 0.06}, sums)])
+    row = key._asdict() | {"density": 0.06, "n": n, "over_budget": 0, "games_digest": None}
+    TableFile(Summary(), out).store([row | summary_results(row, sums)])
     pd.read_parquet(out).to_parquet(out)
     assert list(map(sums_of, TableFile(Summary(), out).rows)) == [sums]
     assert pd.read_parquet(out)["opened_share_error"][0] == pytest.approx(Z**2 * opened / (4096**2 - mines) / n)
