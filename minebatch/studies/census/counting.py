@@ -1,11 +1,11 @@
 """Playing round by round, and adding up what each rule does or the pictures that are met."""
 
+import json
 import math
 import zlib
 
 import numpy as np
 
-from minebatch.errors import InputError
 from minebatch.game.results import DIGESTED, Played, Wanted
 from minebatch.intervals import count_error, wilson
 from minebatch.kernel.halt import Halt
@@ -32,20 +32,28 @@ class RoundCount(StoredTally):
         return [Counted([_sums_of(played, task.boards)], played.seconds) for task, played in pairs]
 
     def take_up(self, place: int, plays_all: bool) -> Sums:
-        """Rows from before format 4 lack their sums. They serve as they are if they have enough boards."""
+        """Rows from before format 4 lack their sums. They serve as they are if they have enough boards.
+
+        If the user has dropped or edited some of a key's rows, the rest are not all the sums, so it is played anew.
+        """
         rows, self.kept = self.file.stored(self.settings[place]), list[Row]()
-        if not rows or rows[0]["resume_sums"] is not None:
-            return super().take_up(place, plays_all)
+        if not rows or any(row["resume_sums"] for row in rows):
+            is_whole = rows == self._sealed([row | {"resume_sums": " ".join(_terms(row))} for row in rows])
+            return super().take_up(place, plays_all) if is_whole else Sums()
         if self.file.resume and rows[0]["n"] >= self.n:
             self.kept = [row | self.file.table.corrections(row) for row in rows]
         return Sums(n=self.n * bool(self.kept))
 
     def sums_of(self, rows: list[Row]) -> Sums:
-        by_rule = {row["rule"]: map(int, row["resume_sums"].split()) for row in rows}
-        if set(by_rule) != set(names := self.jobs[0].settings.rules.names):
-            raise InputError(f"{self.file.name} has lost some rows of a census; run it again without resuming")
+        by_rule, names = {row["rule"]: map(int, _terms(row)) for row in rows}, self.jobs[0].settings.rules.names
         totals = {(name, rule): total for rule in names for name, total in zip(_SUMS, by_rule[rule], strict=True)}
         return Sums({(name, names.index(rule)): total for (name, rule), total in totals.items()})
+
+    def _sealed(self, rows: list[Row]) -> list[Row]:
+        """End each row's sums with a checksum of those of all the key's rows."""
+        every = sorted((row["resume_sums"], row[self.file.table.part]) for row in rows)
+        checksum = zlib.crc32(json.dumps(every).encode())
+        return [row | {"resume_sums": f"{row['resume_sums']} {checksum:08x}"} for row in rows]
 
     def rows(self) -> list[Row]:
         return self.kept or super().rows()
@@ -61,7 +69,7 @@ class RoundCount(StoredTally):
                 row[f"{name}_mean"] = total / n
                 row[f"{name}_mean_error"] = count_error(n, total, squares, boards) or math.nan
             rows.append(row | {"resume_sums": " ".join(str(sums[name, place]) for name in _SUMS)})
-        return rows
+        return self._sealed(rows)
 
 
 class PictureCount(RoundCount):
@@ -70,7 +78,7 @@ class PictureCount(RoundCount):
     wanted, slowness = Wanted.ROUNDS | Wanted.PICTURES, 100
 
     def sums_of(self, rows: list[Row]) -> Sums:
-        met = {tuple(row["picture"].split()): map(int, row["resume_sums"].split()) for row in rows}
+        met = {tuple(row["picture"].split()): map(int, _terms(row)) for row in rows}
         return Sums({("picture", picture, at): times for picture in met for at, times in enumerate(met[picture])})
 
     def results_of(self, settings: Row, sums: Sums) -> list[Row]:
@@ -84,7 +92,11 @@ class PictureCount(RoundCount):
                 row |= {"rule": names[times.index(max(times))], "resume_sums": " ".join(map(str, times))}
                 row |= {"clues": len(digits_of(picture)), "count": sum(times)}
                 rows.append(row | {"per_board": sum(times) / sums["n"]})
-        return rows
+        return self._sealed(rows)
+
+
+def _terms(row: Row) -> list[str]:
+    return str(row["resume_sums"]).split()[:-1]
 
 
 def _sums_of(played: Played, boards: range) -> Sums:

@@ -28,7 +28,7 @@ class Census(Table):
     optional = Table.optional | dict.fromkeys(_ERRORS, math.nan) | {"resume_sums": None}
 
     def is_possible(self, row: Row) -> bool:
-        return bool(row["n"] and min(row[name] for name in MEASURES) >= 0 and _are_sums(row, 3 * len(COUNTED)))
+        return bool(row["n"] and min(row[name] for name in MEASURES) >= 0)
 
     def corrections(self, row: Row) -> Row:
         """The errors of the means made no allowance for rare boards."""
@@ -56,7 +56,7 @@ class Pictures(Table):
     optional = Table.optional | {"name": None, "resume_sums": None}
 
     def is_possible(self, row: Row) -> bool:
-        return bool(row["n"] and row["per_board"] >= 0 and _are_sums(row))
+        return bool(row["n"] and row["per_board"] >= 0)
 
     def corrections(self, row: Row) -> Row:
         """Pictures were named after any built-in pattern that they resembled."""
@@ -66,12 +66,6 @@ class Pictures(Table):
         from minebatch.studies.census.figures import sheet
 
         sheet(rows, canvas)
-
-
-def _are_sums(row: Row, count: int | None = None) -> bool:
-    parts = (row["resume_sums"] or "").split()
-    is_whole = all(part.isdecimal() and len(part) < 40 for part in parts) and len(parts) == (count or len(parts) or 1)
-    return row["resume_sums"] is None or is_whole
 
 
 def _with_error(value: float, error: float) -> str:
