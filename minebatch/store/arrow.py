@@ -38,13 +38,20 @@ def parquet_at(path: Path, advice: str) -> Iterator[Any]:
 
 
 def read_table(path: Path, advice: str) -> Any:
-    """Read the whole file, less any unnamed index that pandas has saved with it."""
+    """Read the whole file. An index that pandas has saved with it is a column, unless it only numbers the rows."""
     with parquet_at(path, advice) as file:
         table = file.read(use_threads=False)
         table.validate(full=True)
         if len(table) != file.metadata.num_rows:
             raise ValueError("rows are missing")
-        return table.select([name for name in table.column_names if not name.startswith("__index_level_")])
+        for index in (table.schema.pandas_metadata or {}).get("index_columns", []):
+            # Of evenly spaced numbers, pandas saves only the range.
+            if isinstance(index, dict) and isinstance(index["name"], str) and index["name"] not in table.column_names:
+                values = np.arange(index["start"], index["stop"], index["step"])
+                if len(values) == len(table):  # or another tool has dropped rows since
+                    table = table.append_column(index["name"], arrow_array(values, int))
+        unnamed = [field for field in table.schema if field.name.startswith("__index_level_")]
+        return table.drop_columns([field.name for field in unnamed if pa.types.is_integer(field.type)])
 
 
 def kind_of(table: Any) -> str | None:
@@ -86,6 +93,7 @@ def with_own_columns(table: Any, own: Any, places: list[int | None]) -> Any:
         return table
     metadata, described = dict(own.schema.metadata or {}), dict[str, Any]()
     about: dict[str, Any] = own.schema.pandas_metadata or {"columns": [], "pandas_version": "2.0"}
+    index = [level["name"] if isinstance(level, dict) else level for level in about.get("index_columns", [])]
     for field, column in zip(own.schema, own.columns, strict=True):
         column = column.combine_chunks().take(arrow_list(places, int))  # which keeps a categorical's categories
         table = table.drop_columns([field.name] * (field.name in table.column_names))
@@ -93,9 +101,14 @@ def with_own_columns(table: Any, own: Any, places: list[int | None]) -> Any:
         described |= {entry["field_name"]: entry for entry in about["columns"] if entry["field_name"] == field.name}
         # pandas reads whole numbers with gaps as floats, which would lose digits, unless it is told a nullable type.
         entry = described.get(field.name, {"name": field.name, "field_name": field.name, "metadata": None})
+        if field.name in index:
+            described[field.name] = {"pandas_type": "int64", "numpy_type": "int64"} | entry  # A range has no entry.
         if column.null_count and str(field.type) in _NULLABLE and "[" not in entry.get("numpy_type", ""):
             described[field.name] = entry | {"pandas_type": str(field.type), "numpy_type": _NULLABLE[str(field.type)]}
+            index = [level for level in index if level != field.name]  # An index cannot be told so.
     if described or b"pandas" in metadata:
-        about |= {"index_columns": [], "column_indexes": [], "columns": list(described.values())}
+        # The user's own columns stay the index if they were, but ours must be found as columns.
+        index = [level for level in index if level in described]
+        about |= {"index_columns": index, "column_indexes": [], "columns": list(described.values())}
         metadata[b"pandas"] = json.dumps(about).encode()
     return table.replace_schema_metadata(metadata | table.schema.metadata)

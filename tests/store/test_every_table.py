@@ -6,7 +6,7 @@ import shutil
 
 import pandas as pd
 import pytest
-from pandas.testing import assert_frame_equal
+from pandas.testing import assert_frame_equal, assert_index_equal
 from samples import ROOT
 
 import minebatch as mb
@@ -149,3 +149,42 @@ def test_a_census_of_format_3_resumes(run, kind):
     run("--mines 5 -n 200 -o t.parquet --resume"), run("--mines 5 -n 200 -o whole.parquet")
     order = "picture" if kind == "pictures" else "rule"
     same(*(pd.read_parquet(name).sort_values(order) for name in ("t.parquet", "whole.parquet")))
+
+
+@pytest.mark.parametrize("kind", ["census", "pictures"])
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda table: table[1:],
+        lambda table: table.assign(resume_sums=table["resume_sums"][:1]),
+        lambda table: table.assign(resume_sums="1"),
+    ],
+)
+def test_a_census_that_has_lost_rows_or_sums_is_played_anew(run, edit):
+    run("--mines 6 -o t.parquet")
+    edit(pd.read_parquet("t.parquet")).to_parquet("t.parquet")
+    run("--mines 6 -n 200 -o t.parquet --resume"), run("--mines 6 -n 200 -o whole.parquet")
+    same(*(table.sort_values(table.columns[0]) for table in map(pd.read_parquet, ("t.parquet", "whole.parquet"))))
+
+
+@pytest.mark.parametrize("kind", ["summary"])
+@pytest.mark.parametrize(
+    "index", [pd.Index(["a", "b"]), pd.Index(["a", "b"], name="run"), pd.RangeIndex(2**60, 2**60 + 2, name="run")]
+)
+def test_a_users_index_outlasts_later_runs(run, index):
+    run("--mines 3 4 -o t.parquet")
+    pd.read_parquet("t.parquet").set_axis(index).to_parquet("t.parquet")
+    run("--mines 3 -o t.parquet")
+    assert_index_equal(pd.read_parquet("t.parquet").index, index, exact=False)
+    run("--mines 5 -o t.parquet")
+    after = pd.read_parquet("t.parquet")
+    assert after.get("run", after.index).tolist()[:2] == index.tolist()
+
+
+@pytest.mark.parametrize("kind", ["summary"])
+def test_a_setting_that_was_saved_as_the_index_is_a_column_again(run):
+    run("--mines 3 4 5 -o t.parquet")
+    pd.read_parquet("t.parquet").set_index("mines").to_parquet("t.parquet")
+    assert mb.plot("t.parquet").axes
+    run("--mines 6 -o t.parquet")
+    assert pd.read_parquet("t.parquet")["mines"].tolist() == [3, 4, 5, 6]
