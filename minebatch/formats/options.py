@@ -12,7 +12,7 @@ from minebatch.board.geometry import Geometry, clues_of
 from minebatch.errors import InputError
 from minebatch.settings.options import LABEL_PLACES, SYMBOL_MEANINGS, Symbols
 from minebatch.settings.values import whole
-from minebatch.wording import named
+from minebatch.wording import named, unknown
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class ReadOptions:
         if kind not in (None, "layout", "position"):
             raise InputError(f"unknown kind {kind!r}; use 'layout' or 'position'")
         if labels not in (None, *LABEL_PLACES):
-            raise InputError(f"unknown {named.labels} {labels!r}; use one of {', '.join(LABEL_PLACES)}")
+            raise InputError(unknown(named.labels, labels, LABEL_PLACES))
         if hidden is not None and kind == "layout":
             raise InputError(f"a layout has no hidden cells; leave out {named.hidden}, or give the file to solve")
         meanings = _meanings(_pairs(symbols) + ([] if hidden is None else [("hidden", hidden)]))

@@ -17,7 +17,7 @@ from minebatch.formats import mbf, npy, parquet, pttacg, ruled, tatham
 from minebatch.formats.notes import MOST_LINES
 from minebatch.formats.text import MAX_LINES, MAX_TEXT_BYTES
 from minebatch.settings.values import whole
-from minebatch.wording import named
+from minebatch.wording import named, unknown
 
 FORMATS = ("parquet", "npy", "table", "grid", "mbf", "tatham", "pttacg")
 EXTENSIONS = {f".{name}": name for name in FORMATS} | {".pq": "parquet", ".txt": "table", ".abf": "mbf"}
@@ -142,7 +142,7 @@ def _file(path: Destination) -> Path | None:
 def _format(file: Path | None, format: str | None) -> str:
     if format is not None:
         if format not in FORMATS:
-            raise InputError(f"unknown format {format!r}; use one of {', '.join(FORMATS)}")
+            raise InputError(unknown("format", format, FORMATS))
         return format
     if file is None:
         return "table"

@@ -1,5 +1,6 @@
 """Tables as CSV and JSON, which are written whole, and never added to."""
 
+import csv
 import io
 import json
 import math
@@ -75,8 +76,11 @@ def read_export(path: Path) -> Frame:
     try:
         if path.suffix.lower() == ".jsonl":
             return pd.DataFrame([dict(json.loads(line)) for line in text.split("\n") if line.strip()])
-        table = pd.read_csv(io.StringIO(text), keep_default_na=False, na_values=[""], dtype=_NAMES)
-        table = table.fillna(dict.fromkeys(_NAMES, ""))
-    except (ValueError, TypeError) as error:
+        # A spreadsheet may have saved it with another separator, and with empty rows.
+        table = pd.read_csv(
+            io.StringIO(text), sep=None, engine="python", keep_default_na=False, na_values=[""], dtype=_NAMES
+        )
+        table = table.dropna(how="all").reset_index(drop=True).fillna(dict.fromkeys(_NAMES, ""))
+    except (ValueError, TypeError, csv.Error) as error:
         raise InputError(f"cannot read {path} as a table: {error}") from None
     return table.map(lambda cell: re.sub(f"{_CELL_START}'{_FORMULA}", "", cell) if isinstance(cell, str) else cell)

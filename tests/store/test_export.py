@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from samples import ROOT
 
+import minebatch as mb
 from minebatch.store.export import export, json_rows, read_export
 
 EXAMPLES = ROOT / "docs/examples"
@@ -53,3 +54,15 @@ def test_json_keeps_every_digit_and_has_no_nan():
     table = pd.DataFrame({"rate": [1.2345678901234567e-14, np.nan, -np.inf], "seed": 2**63 - 1})
     expected = [{"rate": rate, "seed": 2**63 - 1} for rate in (1.2345678901234567e-14, None, None)]
     assert [json.loads(row) for row in json_rows(table)] == expected
+
+
+@pytest.mark.parametrize("separator", [";", "\t"])
+def test_a_csv_file_that_a_spreadsheet_has_saved_gives_the_same_threshold(tmp_path, separator):
+    table = mb.simulate(size="6x6", mines=[3, 6, 9, 12], n=100)
+    (path := tmp_path / "t.csv").write_text(table.to_csv(sep=separator, index=False) + separator * 3 + "\n")
+    assert mb.threshold(path)["density"].tolist() == pytest.approx(mb.threshold(table)["density"].tolist())
+
+
+def test_an_export_is_kept_out_of_the_records_folder(tmp_path):
+    with pytest.raises(ValueError, match="lies in the records folder"):
+        mb.simulate(preset="beginner", n=10, out=tmp_path / "games/t.csv", records=tmp_path / "games")

@@ -97,7 +97,7 @@ def draw_curves(axes: Axes, chart: Chart, rows: pd.DataFrame, pens: dict[str, Pe
         _label_sizes(axes, chart.rows)
     else:
         is_whole = x == "mines" or (x == "column" and not (rows["column"].astype(float) % 1).any())
-        axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=is_whole))
+        axes.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=is_whole))
     _label_x(axes, chart)
 
 

@@ -1,5 +1,6 @@
 """Drawing a table, and finding where its curves cross a level."""
 
+import re
 from argparse import BooleanOptionalAction
 from dataclasses import KW_ONLY, MISSING, dataclass, fields
 from pathlib import Path
@@ -133,9 +134,8 @@ def _chosen_rows(asked: TableSource) -> tuple[Table, Frame]:
 
 
 def _inches(given: Any) -> tuple[float, float]:
-    sides = [
-        float(number(side, named.figsize)) for side in (given.split("x") if isinstance(given, str) else listed(given))
-    ]
+    parts = re.split("[xX×*]", given) if isinstance(given, str) else listed(given)
+    sides = [float(number(side, named.figsize)) for side in parts]
     if len(sides) != 2 or not 1 <= min(sides) <= max(sides) <= _MOST_INCHES:
         raise InputError(f"cannot use {named(figsize=given)}; give a width and a height of 1 to {_MOST_INCHES} inches")
     return sides[0], sides[1]

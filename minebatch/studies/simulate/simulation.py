@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from minebatch.errors import InputError
+from minebatch.files import PathName
 from minebatch.game.results import DIGESTED, Wanted
 from minebatch.intervals import wilson
 from minebatch.run.sweep import Sweep
@@ -33,7 +34,7 @@ class Simulation:
         self.records = None
         if asked.records is not None:
             require_names(ways)
-            self.records = _records_folder(path_of(asked.records, named.records), self.file.path)
+            self.records = _records_folder(path_of(asked.records, named.records), asked.out)
         self.wanted = Wanted.FULL_RECORDS if self.records else Wanted.TOTALS
         self.wanted |= Wanted.PROFILE if is_timed else Wanted.TOTALS
         self.passes = [Pass(job, self) for job in jobs]
@@ -100,10 +101,11 @@ class Pass(StoredTally):
         return [summary_results(settings, sums)]
 
 
-def _records_folder(path: Path, out: Path | None) -> "RecordsFolder":
+def _records_folder(path: Path, given_out: PathName | None) -> "RecordsFolder":
     from minebatch.store.records import RecordsFolder
 
     folder = Path(os.path.realpath(path))
+    out = None if given_out in (None, "-") else path_of(given_out, named.out).resolve()
     if out and (out.is_relative_to(folder) or folder.is_relative_to(out)):
         raise InputError(f"{named.out} lies in the {named.records} folder, where pandas takes it for records; move one")
     return RecordsFolder(path)

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 from PIL import Image
 
 import minebatch as mb
@@ -54,3 +55,11 @@ def test_thresholds_are_printed_stored_and_drawn_against_the_cells(sweep, cli):
     assert line.get_xdata().tolist() == [36, 81, 256] and line.get_ydata().tolist() == table["density"].tolist()
     assert "0.4" in axes.get_ylabel() and "0 mines" not in words(axes.figure)
     assert len(mb.plot(pd.concat([table, mb.threshold(sweep, rules="exact")])).axes[0].lines) == 2
+
+
+def test_the_numbers_of_narrow_panels_do_not_run_together():
+    table = mb.simulate(size=["6x6", "7x7", "8x8"], density=[0.05, 0.15, 0.3], n=10)
+    (figure := mb.plot(table, figsize="3.4X2.6")).draw_without_rendering()
+    for axes in figure.axes:
+        boxes = [label.get_window_extent() for label in axes.get_xticklabels()]
+        assert not any(map(Bbox.overlaps, boxes, boxes[1:]))
