@@ -1,6 +1,6 @@
 """A page to step through a game or an explanation: one HTML file that needs nothing else.
 
-Every frame is worked out here, and stored as the cells that it changes. The script in board_page.js only shows them.
+Every frame is worked out here, and stored as the cells that it changes. The scripts in page/ only show them.
 """
 
 import base64
@@ -8,7 +8,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
@@ -34,6 +34,7 @@ from minebatch.signature import BLANK, signed
 from minebatch.wording import counted, named
 
 MAX_PAGE_CELLS = 200 * 200
+_SCRIPTS = ("frames", "board", "words", "controls")  # in the order in which they run
 _TITLES = {
     "start": "The first click",
     "guess": "A guess",
@@ -48,6 +49,8 @@ _TITLES = {
 # Which of the page's buttons jumps to a step of each rule, if any does. Every other rule makes a "hard" step.
 _JUMPS = {"guess": "guess", "start": None, "zero": None, "saturation": None}
 
+Frame = dict[str, Any]  # as the scripts take it
+
 
 def require_page_size(size: Size) -> None:
     if size.cells > MAX_PAGE_CELLS:
@@ -60,18 +63,19 @@ def title_of(source: object, otherwise: str) -> str:
 
 
 class Page:
-    """A page's frames. The first shows a position; the caller adds the steps, and then a frame for the end."""
+    """A page's frames. They are numbered from 0, and the last one shows the end."""
 
-    def __init__(self, title: str, subtitle: str, geometry: Geometry, first: Marks, words: str) -> None:
-        self.title, self.subtitle, self.geometry = title, subtitle, geometry
+    def __init__(self, title: str, subtitle: str, geometry: Geometry, first: Marks, unit: str = "Step") -> None:
+        self.title, self.subtitle, self.geometry, self.unit = title, subtitle, geometry, unit
         self.board = first.copy()  # the position after the latest step, without that step's highlights
         self.shown: Marks = np.zeros_like(first)  # the latest frame
-        self.frames: list[dict[str, Any]] = []
-        self.add_frame("The beginning", [words], first, {})
+        self.flagged = np.zeros(first.shape, bool)  # by the player
+        self.looks = list(LOOKS)
+        self.frames: list[Frame] = []
 
-    def add_frame(self, heading: str, lines: list[str], marks: Marks, outlines: dict[Cell, str], *steps: Step) -> None:
+    def add_frame(self, heading: str, lines: list[str], marks: Marks, outlines: dict[Cell, str], *steps: Step) -> Frame:
         """A frame shows one step, all the steps of a flood, or none. Each step keeps its number in `--explain`."""
-        width, self.shown, before = marks.shape[1], marks.copy(), self.shown
+        self.shown, before = marks.copy(), self.shown
         safe, mines = [cell for step in steps for cell in step.safe], [cell for step in steps for cell in step.mines]
         listed = [name_cells(safe) if len(steps) < 2 else counted(len(safe), "cell"), name_cells(mines)]
         found = zip((f"{LOOKS[diagram.SAFE].symbol} Safe", f"{LOOKS[diagram.MINE].symbol} Mines"), listed, strict=True)
@@ -79,13 +83,19 @@ class Page:
             "heading": heading,
             "lines": lines,
             "found": [f"{kind}: {cells}" for kind, cells in found if cells],
-            "steps": len(steps) or 1,
+            "steps": len(steps) or 1,  # the numbers that it takes; with 0 it shares that of the frame before
             "kind": _JUMPS.get(steps[0].rule, "hard") if steps else None,
             "changes": list(_runs(before.ravel(), marks.ravel())),
-            "outlines": [[row * width + col, meaning] for (row, col), meaning in outlines.items()],
-            "decided": [row * width + col for row, col in safe + mines],
+            "outlines": dict(zip(self.indices(outlines), outlines.values(), strict=True)),
+            "decided": self.indices(safe + mines),
+            "focus": self.indices(outlines),  # what to bring into view after the decided cells; the first matter most
+            "flags": np.flatnonzero(self.flagged & (marks >= diagram.CHANCE)).tolist(),  # drawn beside their chances
         }
         self.frames.append(frame)
+        return frame
+
+    def indices(self, cells: Iterable[Sequence[int]]) -> list[int]:
+        return [row * self.geometry.width + col for row, col in cells]
 
     def add_steps(self, steps: list[Step], clues: Int8s, solve: Callable[[Int8s], Solution] | None = None) -> None:
         """Add the frames. `clues` has the number of each cell that opens, and `solve` gives a guess's chances."""
@@ -136,7 +146,10 @@ class Page:
                 safest = divmod(int(np.nanargmin(found.probability)), marks.shape[1])
                 safest = found.guess.safest if found.guess else safest
                 is_safer = found.probability[safest] < found.probability[cell] - 1e-9
-                lines += move_remarks(found, judge_move(found, cell), judge_move(found, safest) if is_safer else None)
+                played = judge_move(found, cell)
+                if step.why and played.rank > 1:
+                    lines.append("That is the view of best, which searches less far than the advice below.")
+                lines += move_remarks(found, played, "this move", safest if is_safer else None)
                 if is_safer:
                     outlines[safest] = "safest cell"
         marks[cell] = diagram.FATAL if step.fatal else clues[cell]
@@ -146,15 +159,17 @@ class Page:
         data = {
             "title": self.title,
             "subtitle": self.subtitle,
+            "unit": self.unit,
             "width": self.geometry.width,
             "height": self.geometry.height,
             "wraps": self.geometry.wraps,
-            "looks": [look._asdict() | {"small": mark >= diagram.CHANCE} for mark, look in enumerate(LOOKS)],
+            "looks": [look._asdict() | {"small": mark >= diagram.CHANCE} for mark, look in enumerate(self.looks)],
             "outlines": {meaning: outline._asdict() for meaning, outline in OUTLINES.items()},
             "frames": self.frames,
         }
-        template, script = ((files(__package__) / f"board_page.{end}").read_text("utf-8") for end in ("html", "js"))
-        return Template(template).substitute(
+        folder = files(__package__) / "page"
+        script = "\n".join((folder / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
+        return Template((folder / "page.html").read_text("utf-8")).substitute(
             # Each < is escaped, so that a user's text cannot close the <script> element that holds the data.
             data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
             script=script,
@@ -179,15 +194,20 @@ def solution_page(title: str, view: Int8s, found: Solution, steps: list[Step]) -
     task = found.task
     first = Diagram.of(view, mines=(view == FLAGGED) & task.trust_flags).marks
     name = f"{task.geometry} part, open at: {', '.join(found.open_edges)}" if found.open_edges else name_board(task)
-    page = Page(title, name, task.geometry, first, "The position as given.")
+    page = Page(title, name, task.geometry, first)
+    page.add_frame("The beginning", ["The position as given."], first, {})
     page.add_steps(steps, found.view)
     end = diagram_of(found)
-    page.add_frame("The answer", list(solution_remarks(found, with_mines=False)), end.marks, end.outlines)
+    page.flagged = end.flagged
+    answer = page.add_frame("The answer", list(solution_remarks(found, on_page=True)), end.marks, end.outlines)
+    safe = np.argwhere(np.isin(end.marks, [diagram.SAFE, diagram.WRONG_FLAG])).tolist()
+    clues = np.argwhere((view >= 0) & np.any(task.geometry.neighbours_of(view < 0, False), axis=0)).tolist()
+    answer["focus"] = page.indices([*safe, *end.outlines] or clues)
     return page
 
 
 def _proved_safe(mark: int) -> int:
-    return diagram.WRONG_FLAG if mark == diagram.UNPROVED_FLAG else diagram.SAFE
+    return diagram.WRONG_FLAG if mark in (diagram.UNPROVED_FLAG, diagram.WRONG_FLAG) else diagram.SAFE
 
 
 def _lines(step: Step) -> list[str]:

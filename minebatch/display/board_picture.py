@@ -127,7 +127,9 @@ def _key(diagram: Diagram) -> list[Artist]:
     for meaning in diagram.keyed_outlines:
         colour, _, is_round = OUTLINES[meaning]
         ring = Line2D([], [], ls="", marker="o", ms=9, mew=2, mfc="none", color=colour, label=meaning)
-        entries.append(ring if is_round else _outlined(Patch(), meaning))
+        box = _outlined(Patch(facecolor=colour), meaning)
+        box.set_fill(meaning == "fatal cell")  # as it is on the board
+        entries.append(ring if is_round else box)
     if diagram.wraps:
         entries.append(Line2D([], [], ls="dashed", linewidth=0.8, color="black", label="the edges wrap round"))
     return entries

@@ -38,7 +38,7 @@ LOOKS = (
     Look("✓", "#00714F", "#FFFFFF", "safe"),
     Look("⚑", "#8E1080", "#FFFFFF", "flag on a safe cell"),
     Look("✹", "#AEB4BD", "#33363B", "mine"),
-    Look("⚑", "#EDEFF2", "#868C96", "known mine"),
+    Look("⚑", "#EDEFF2", "#656B75", "known mine"),
     Look("✕", "#A50F15", "#FFFFFF", ""),  # its outline is in the key
     Look("", "#CDD2D9", "#000000", "undecided"),
     Look("•", "#E4DDB0", "#4A4420", "undecided, beside a clue used"),
@@ -63,6 +63,7 @@ OUTLINES = {  # by their words in the key
     "suggested guess, the safest": Outline("#0050E0"),
     "safest cell": Outline("#00714F", "dashed"),
     "your move": Outline("#8E1080", is_round=True),
+    "risked": Outline("#8E1080"),
     "start": Outline("#0050E0", is_round=True),
 }
 

@@ -10,7 +10,7 @@ from minebatch.board.geometry import Cell
 from minebatch.board.position import FLAGGED
 from minebatch.display.diagram import Diagram
 from minebatch.display.notebook import notebook_html
-from minebatch.player.solving.solution import Solution
+from minebatch.player.solving.solution import Solution, judge_move
 from minebatch.player.words import name_cells
 from minebatch.wording import percent
 
@@ -18,25 +18,28 @@ if TYPE_CHECKING:
     from minebatch.player.solving.advice import Advice, Move
 
 
-def solution_remarks(found: Solution, with_mines: bool = True) -> Iterator[str]:
+def solution_remarks(found: Solution, on_page: bool = False) -> Iterator[str]:
     if not found.possible or found.hint is not None:
         yield _hint_remark(found) if found.possible else "The position is impossible."
         return
     flagged = found.view == FLAGGED
     new, old = (name_cells(_cells(found.mines & which)) for which in (~flagged, flagged))
     yield f"Safe: {name_cells(_cells(found.safe)) or 'none'}"
-    if with_mines:
+    if not on_page:
         yield f"Mines: {new or 'none new'}; already flagged: {old}" if old else f"Mines: {new or 'none'}"
     if found.wrong_flags.any():
         yield f"Wrong flags, on cells that are safe: {name_cells(_cells(found.wrong_flags))}"
-    if advice := found.guess:
+    if (advice := found.guess) and on_page:
+        yield from move_remarks(found, found.move, "your move", advice.safest)
+        yield f"Why {name_cells([advice.cell])} is recommended: {advice.why}"
+    elif advice:
         yield f"Recommended guess: {_describe(advice)}"
         yield f"Why: {advice.why}"
         yield from (f"Runner-up: {_describe(move)}" for move in advice.runners_up)
         yield f"Safest cell: {name_cells([advice.safest])}, at a risk of {percent(advice.safest_risk)}"
-        if cause := advice.why_no_win_chance or (found.move and found.move.why_no_win_chance):
-            yield f"A win chance is missing: {cause}."
-    if found.move:
+    if advice and (cause := advice.why_no_win_chance or (found.move and found.move.why_no_win_chance)):
+        yield f"A win chance is missing: {cause}."
+    if found.move and not (advice and on_page):
         yield f"Your move: {_verdict(found, found.move)}"
     if found.open_edges:
         yield f"Open edges: {', '.join(found.open_edges)}. {_part_remark(found)}"
@@ -55,15 +58,18 @@ def _part_remark(found: Solution) -> str:
     return "No mine total is used. Chances need the rules exact, and --density or the --preset of the whole board."
 
 
-def move_remarks(found: Solution, played: "Move", safest: "Move | None") -> Iterator[str]:
-    """Compare a move that was made with the advice, and with the safest cell if that is safer."""
-    yield f"This move: {_verdict(found, played)}"
+def move_remarks(found: Solution, own: "Move | None", own_name: str, safest: Cell | None) -> Iterator[str]:
+    """Compare a move with the advice and the safest cell. Each cell gets one line."""
+    rows = [(own_name, own.cell, _verdict(found, own))] if own else []
     if advice := found.guess:
-        if advice.cell != played.cell:
-            yield f"Recommended guess: {_describe(advice)}."
-        if safest:
-            yield f"Safest cell: {_describe(safest)}."
-        yield from (f"Runner-up: {_describe(move)}." for move in advice.runners_up if move not in (played, safest))
+        rivals: list[tuple[str, Advice | Move]] = [("recommended guess", advice)]
+        known = {move.cell: move for move in advice.runners_up}  # These may have rollouts, which a new one would lack.
+        rivals += [("safest cell", known.get(safest) or judge_move(found, safest))] if safest else []
+        rivals += [("runner-up", move) for move in advice.runners_up]
+        rows += [(name, move.cell, f"{_describe(move)}.") for name, move in rivals]
+    for cell in dict.fromkeys(cell for _, cell, _ in rows):
+        name, words = next((name, words) for name, other, words in rows if other == cell)
+        yield f"{name.capitalize()}{' and safest cell' * (cell == safest and name != 'safest cell')}: {words}"
 
 
 def _describe(move: "Advice | Move") -> str:

@@ -94,8 +94,8 @@ def changes(toollib: Any, game: Game) -> Iterator[Change]:
 
 
 def followed(toollib: Any, game: Game) -> Game:
-    """Give the game with its moves in place of its events."""
-    game["moves"] = []
+    """Give the game with its moves and flags in place of its events."""
+    game["moves"], game["flags"] = [], []
     for time, row, col, before, after in changes(toollib, game):
         lines = [(y, old, new) for y, (old, new) in enumerate(zip(before, after, strict=True)) if old != new]
         changed = [(y, x, mark) for y, old, new in lines for x, mark in enumerate(new) if mark != old[x]]
@@ -106,6 +106,8 @@ def followed(toollib: Any, game: Game) -> Game:
             near = [(y, x) for y, x in near if 0 <= x < len(before[0]) and HIDDEN <= before[y][x] != FLAG]
             targets = near if is_chord else [(row, col)]
             game["moves"].append([time, "chord" if is_chord else "open", (row, col), targets, opened])
+        else:
+            game["flags"].append((len(game["moves"]), row, col, after[row][col] == FLAG))
     return game
 
 

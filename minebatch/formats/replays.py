@@ -59,6 +59,7 @@ class Recording(NamedTuple):
     layout: NDArray[np.bool_]
     moves: list[PlayerMove]
     opened_by: NDArray[np.int64]  # [row, col]: the number of the move that opened the cell, else the number of moves
+    flags: list[tuple[int, int, int, bool]]  # each right click: the moves before it, row, col, and if a flag is left
     seconds: float
     clicks: int  # of all kinds, useful or not
 
@@ -66,6 +67,13 @@ class Recording(NamedTuple):
         """Give the open clues before each move and after the last, as `[move, row, col]`."""
         is_open = self.opened_by < np.arange(len(self.moves) + 1)[:, None, None]
         return np.where(is_open & (self.opened_by < len(self.moves)), clues_of(self.layout), np.int8(HIDDEN))
+
+    def flagged(self) -> NDArray[np.bool_]:
+        """Give the player's flags, as `views` gives the clues."""
+        flagged = np.zeros((len(self.moves) + 1, *self.layout.shape), bool)
+        for move, row, col, is_flag in self.flags:
+            flagged[move:, row, col] = is_flag
+        return flagged
 
     def is_fatal(self, move: PlayerMove) -> bool:
         return any(self.layout[cell] for cell in move.targets)
@@ -136,4 +144,5 @@ def _recording(game: dict[str, Any]) -> Recording:
             opened_by[row, col] = number
     player, mode = printable(game["player"].strip()), str(_MODES.get(game["mode"], game["mode"]))
     seconds = game.get("seconds", moves[-1].time - moves[0].time if moves else 0.0)
-    return Recording(player, mode, game["stated_endings"], layout, moves, opened_by, seconds, game["clicks"])
+    stated, flags, clicks = game["stated_endings"], game["flags"], game["clicks"]
+    return Recording(player, mode, stated, layout, moves, opened_by, flags, seconds, clicks)

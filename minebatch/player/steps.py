@@ -45,7 +45,7 @@ class Step(_StepItems):
     cell: Cell | None = None
     fatal: bool = False
     chosen_by: str | None = None  # of a guess: the strategy, or the step of `best`
-    pattern: str | None = None  # of a deduction: the pattern that made it, or the built-in one that two clues make
+    pattern: str | None = None  # of a deduction: the pattern that made it, or the built-in one that its clues make
     uses_total: bool = False  # of a deduction: whether it counts on the mine total
 
     def _replace(self, /, **changes: Any) -> "Step":
@@ -83,11 +83,17 @@ def move_step(cell: Cell, shows: int | None, risk: float | None, chosen_by: str)
 def rule_step(rule: BaseRule, known: Knowledge, found: Found) -> Step:
     """Put an instance of a rule into words, before its cells are decided."""
     clues = [divmod(clue, known.width) for clue in found.clues]
-    reason, pattern = rule.sentence(known, found), rule.name if isinstance(rule, Pattern) else None
-    if not pattern and len(clues) in (2, 3) and (pattern := _standard_name(known, clues)):
-        reason += f". This is the pattern {pattern}"
-    step = Step(rule.name, clues, cells_at(known, found.safe), cells_at(known, found.mines), reason)
-    return step._replace(pattern=pattern, uses_total=rule.name == "total")
+    step = Step(
+        rule.name, clues, cells_at(known, found.safe), cells_at(known, found.mines), rule.sentence(known, found)
+    )
+    step = step._replace(uses_total=rule.name == "total")
+    return step._replace(pattern=rule.name) if isinstance(rule, Pattern) else with_standard_name(known, step)
+
+
+def with_standard_name(known: Knowledge, step: Step) -> Step:
+    """Name the built-in pattern that a step's clues make, if they make one."""
+    pattern = _standard_name(known, step.clues) if len(step.clues) in (2, 3) else None
+    return step._replace(reason=f"{step.reason}. This is the pattern {pattern}", pattern=pattern) if pattern else step
 
 
 def side_by_side(known: Knowledge, clues: list[Cell]) -> list[Cell]:

@@ -10,9 +10,11 @@ import shutil
 import naive
 import numpy as np
 import pytest
+from replay_samples import layout_of, rawvf
 from samples import ROOT, WINDOWS, parse
 
 import minebatch as mb
+from minebatch.display.diagram import SAFE, WRONG_FLAG
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 FIREFOX = next(filter(None, map(shutil.which, ["firefox", "firefox-esr"])), None)
@@ -130,6 +132,10 @@ def test_the_address_follows_the_step(visit, long_game):
     assert (page.evaluate("location.hash"), page.evaluate("history.length")) == ("#265", visited)
     page.reload()
     assert place(page) == 265
+    for wrong in "#9999", "#-1", "#step":
+        page.evaluate(f"location.hash = '{wrong}', onhashchange()")
+        assert (page.evaluate("location.hash"), place(page)) == ("#265", 265)
+    assert visit(long_game[1], ending="#9999").evaluate("location.hash") == "#0"
 
 
 def test_a_click_is_drawn_open_and_its_flood_is_one_frame(visit, tmp_path):
@@ -163,6 +169,26 @@ def test_a_guess_stands_beside_its_rivals_and_their_win_chances(visit, tmp_path)
     assert [line[:10] for line in lines[4:]] == ["Runner-up:"] * 2
 
 
+def test_a_guess_of_best_that_the_advice_beats_says_why_and_names_each_rival_once(visit, long_game):
+    lines = visit(long_game[1], ending="#263").locator("#lines p").all_inner_texts()
+    assert "searches less far" in lines[2] and "rank is 4" in lines[3]
+    assert lines[4].startswith("Recommended guess and safest cell: (13,3)") and "".join(lines).count("(13,3)") == 1
+    assert "less far" not in visit(long_game[1], ending="#265").inner_text("#lines")
+
+
+def test_the_arrows_step_wherever_the_focus_is_and_the_focus_is_never_lost(visit, long_game):
+    page = visit(long_game[1], 390, 720, "#263")
+    for _ in range(4):
+        for key, expected in [("Tab", 263), ("ArrowRight", 264), ("ArrowLeft", 263)]:
+            page.keyboard.press(key)
+            assert place(page) == expected
+    for holder, key in [("#lines b", "ArrowRight"), ("#more", "Home"), ("#last", "Enter"), ("#next", "Enter")]:
+        page.focus(holder)
+        page.keyboard.press(key)
+        assert page.evaluate("document.activeElement.matches('aside, button:not([hidden], :disabled)')"), holder
+    assert page.evaluate("document.activeElement.id") == "next" and place(page) == len(long_game[0]) + 1
+
+
 def test_on_a_phone_a_long_step_keeps_its_conclusion_and_its_cells_in_sight(visit, long_game):
     page = visit(long_game[1], 390, 720, "#268")
     assert "Safe" in page.inner_text("#found") and is_inside(page, "#found p", "aside")
@@ -178,9 +204,7 @@ def test_the_keyboard_moves_the_board_and_reaches_the_names_of_cells(visit, long
     page = visit(long_game[1], 390, 720, "#1")
     start = page.evaluate("pane.scrollLeft")
     page.keyboard.press("Shift+ArrowRight")
-    page.focus("main")
-    page.keyboard.press("ArrowRight")
-    assert (page.evaluate("pane.scrollLeft") - start, place(page)) == (112, 1)
+    assert (page.evaluate("pane.scrollLeft") - start, place(page)) == (56, 1)
     page.focus("#lines b")
     assert cells(page, "[data-pointed]") == {long_game[0][0].cell} and is_inside(page, "[data-pointed]", "main")
     page.keyboard.press("Tab")
@@ -213,6 +237,22 @@ def test_the_dark_theme_turns_the_words_and_the_board_over(visit, long_game):
         shades[scheme] = np.array([[sum(map(int, re.findall(r"\d+", colour))) for colour in pair] for pair in found])
     assert (shades["dark"][:, 0] + 150 < shades["dark"][:, 1]).all()
     assert (shades["light"][:, 0] > shades["light"][:, 1] + 150).all()
+
+
+@pytest.mark.parametrize("scheme", ["light"] if IN_FIREFOX else ["light", "dark"])
+def test_every_mark_and_every_ringed_clue_has_a_contrast_of_at_least_4_5(visit, long_game, scheme):
+    page = visit(long_game[1])
+    page.emulate_media(color_scheme=scheme)
+    colours = page.evaluate("""[...looks.keys()].flatMap(mark => [false, mark < 9].map(isRinged => {
+        const cell = add(aside, "span");
+        paint(cell, mark);
+        if (isRinged) cell.dataset.outline = "clue used";
+        return looks[mark].symbol ? [getComputedStyle(cell).color, getComputedStyle(cell).backgroundColor] : null;
+    })).filter(Boolean)""")
+    page.emulate_media(color_scheme="light")
+    parts = np.array([[re.findall(r"\d+", colour) for colour in pair] for pair in colours], float) / 255
+    light = np.where(parts < 0.04045, parts / 12.92, ((parts + 0.055) / 1.055) ** 2.4) @ [0.2126, 0.7152, 0.0722] + 0.05
+    assert len(light) > 200 and (light.max(axis=1) / light.min(axis=1)).min() >= 4.5
 
 
 def test_the_jumps_reach_each_guess_and_each_hard_step(visit, lost_game):
@@ -255,6 +295,8 @@ def test_a_guess_shows_the_chances_and_a_lost_game_its_fatal_cell(visit, lost_ga
         [int(text[:-1]) for text in shown[between]], 100 * chances[between], atol=0.501
     )
     assert cells(page, '[data-outline="fatal cell"]') == naive.cells_of(shown == "✕") == {steps[-1].cell}
+    looks = page.eval_on_selector_all('[data-outline="fatal cell"]', "all => all.map(cell => cell.outerHTML)")
+    assert len(looks) == 2 and looks[0] == looks[1]  # on the board and in the key
     page.click("#next")
     shown = symbols(page)
     assert naive.cells_of(shown == "✕") == {steps[-1].cell}
@@ -291,6 +333,66 @@ def test_a_step_on_a_torus_reaches_round_the_edges(visit, tmp_path):
     page = visit(tmp_path / "torus.html", ending="#1")
     assert cells(page, "[data-decided]") == naive.around((4, 4), (0, 0), wraps=True)
     assert "torus" in page.inner_text("#subtitle")
+
+
+def test_on_a_phone_a_step_across_the_seam_of_a_torus_is_whole(visit, tmp_path):
+    view = np.full((30, 30), -1)
+    view[0, 29], view[15, 15] = 0, 8
+    mb.solve(view, topology="torus", html=tmp_path / "torus.html")
+    page = visit(tmp_path / "torus.html", 390, 720)
+    for _ in range(2):
+        page.keyboard.press("ArrowRight")
+        assert len(cells(page, "[data-decided]")) == 8 and is_inside(page, "#board [data-decided]", "main")
+
+
+def test_on_a_phone_a_position_opens_on_its_clues_and_ends_on_its_safe_cells_and_flags(visit, tmp_path):
+    view = np.full((30, 30), -1)
+    view[25, 25], view[3, 20], view[2, 20] = 0, 1, -2
+    mb.solve(view, 99, html=tmp_path / "position.html")
+    page = visit(tmp_path / "position.html", 390, 720, "")
+    assert is_inside(page, "#board .m0", "main")
+    page.evaluate("pane.scrollTo(0, 0)")
+    page.keyboard.press("End")
+    assert len(cells(page, f".m{SAFE}")) == 8 and is_inside(page, f"#board .m{SAFE}", "main")
+    assert cells(page, "[data-flag]") == {(2, 20)} and symbols(page)[2, 20] == "13%"
+    assert "⚑" in page.evaluate("getComputedStyle(cells[80], '::before').content")
+
+
+def test_an_answer_names_each_guess_once(visit, tmp_path):
+    mb.solve(ROOT / "docs/examples/guess.mine", move=(0, 1), html=tmp_path / "a.html")
+    lines = visit(tmp_path / "a.html", ending="#1").locator("#lines p").all_inner_texts()
+    assert [line.partition(", at")[0] for line in lines[1:-1]] == [
+        *["Your move: (0,1)", "Recommended guess: (0,2)", "Safest cell: (0,0)", "Runner-up: (2,2)"]
+    ]
+
+
+def test_a_review_shows_the_players_own_moves_under_their_numbers(visit, tmp_path):
+    layout = layout_of("...*... ....... *...*.. *.*.... ......* .....*.")
+    clicks = [("open", 0, 0), ("open", 2, 2), ("open", 1, 3), ("flag", 0, 3), ("chord", 1, 2)]
+    clicks += [("flag", 5, 0), ("flag", 5, 0), ("flag", 3, 3), ("chord", 2, 2)]
+    (tmp_path / "game.rawvf").write_bytes(rawvf(layout, clicks))
+    mb.review(tmp_path / "game.rawvf", html=tmp_path / "game.html")
+    page = visit(tmp_path / "game.html", ending="")
+
+    def after(key):
+        page.keyboard.press(key)
+        meanings = ["your move", "opened", "risked", "fatal cell"]
+        marked = {meaning: found for meaning in meanings if (found := cells(page, f'[data-outline="{meaning}"]'))}
+        number = page.evaluate("location.hash")
+        assert page.inner_text("#count") == f"Move {number[1]} of 4"
+        return number, page.inner_text("#heading"), marked
+
+    assert after("h") == ("#1", "A safe move", {"opened": {(2, 2)}}) and "pattern 1-1" in page.inner_text("#lines")
+    assert after("g") == ("#2", "An avoidable guess", {"your move": {(1, 3)}}) and symbols(page)[1, 3] == "2"
+    assert after("ArrowRight") == ("#2.1", "Missed: two clues, subtraction", {"your move": {(1, 3)}})
+    page.reload()
+    assert symbols(page)[1, 3] == "•" and page.inner_text("#heading").startswith("Missed")
+    assert after("ArrowRight") == ("#2.2", "The outcome", {"opened": {(1, 3)}})
+    assert after("ArrowRight") == ("#3", "A safe move", {"your move": {(1, 2)}, "opened": {(2, 1), (2, 3)}})
+    assert naive.cells_of(symbols(page) == "⚑") == {(0, 3)}
+    chord = {"your move": {(2, 2)}, "risked": {(3, 1)}, "fatal cell": {(3, 2)}}
+    assert after("g")[2] == chord and cells(page, f".m{WRONG_FLAG}") == {(3, 3)}
+    assert "1 wrong flag: (3,3)" in page.inner_text("#lines") and symbols(page)[5, 0] != "⚑"
 
 
 def test_a_users_text_stays_text(visit, tmp_path):

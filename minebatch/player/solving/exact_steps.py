@@ -5,7 +5,7 @@ fewest. Where that would take too long, clues are dropped from a whole proof unt
 """
 
 import math
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 
 import numpy as np
@@ -15,13 +15,15 @@ from minebatch.player.counting.prover import count_all, count_each
 from minebatch.player.knowledge import NO_TOTAL
 from minebatch.player.solving.solver import Solver
 from minebatch.player.solving.task import frontier_totals
-from minebatch.player.steps import Step
+from minebatch.player.steps import Step, with_standard_name
 from minebatch.player.words import cells_at, indices_around, mines_to_place, name_indices, needs
 from minebatch.wording import counted
 
 _SETS_TRIED = 6000
 _TARGETS_TRIED = 8
 _MOST_SPELT_OUT = 12  # clues
+
+Distance = Callable[[int], float]  # of a cell, from where the reader is looking
 
 
 class ClueSets:
@@ -59,18 +61,20 @@ class ClueSets:
             self._beside[clue] = sorted({other for cell in self.undecided(clue) for other in self.watching(cell)})
         return self._beside[clue]
 
-    def fewest(self, targets: list[int]) -> Collection[int]:
+    def fewest(self, targets: list[int], distance: Distance) -> Collection[int]:
         """Give as few clues as can be found that prove one of the targets."""
-        smallest = None if self.with_total else self._smallest(targets)
+        smallest = None if self.with_total else self._smallest(targets, distance)
         return smallest or min(map(self._needed, targets[:_TARGETS_TRIED]), key=len)
 
-    def _smallest(self, targets: list[int]) -> Collection[int] | None:
-        """Choose among the smallest sets: by the most safe cells proved, and then by the fewest mines leant on."""
+    def _smallest(self, targets: list[int], distance: Distance) -> Collection[int] | None:
+        """Choose among the smallest sets: by the nearest cell, the most safe cells, and the fewest mines leant on."""
         known, wanted = self.solver.known, set(targets)
         for sets in self._grown(frozenset([clue]) for target in targets for clue in self.watching(target >> 1)):
             if found := {clues: proofs for clues in sets if (proofs := wanted.intersection(self.proofs(clues)))}:
                 safe = {clues: sum(proof & 1 == 0 for proof in proofs) for clues, proofs in found.items()}
-                return min(found, key=lambda some: (-safe[some], (known.seen[[*some]] - known.left[[*some]]).sum()))
+                nearest = {clues: min(distance(proof >> 1) for proof in proofs) for clues, proofs in found.items()}
+                leant_on = {clues: (known.seen[[*clues]] - known.left[[*clues]]).sum() for clues in found}
+                return min(found, key=lambda clues: (nearest[clues], -safe[clues], leant_on[clues]))
         return None
 
     def all_smallest(self, targets: list[int]) -> set[frozenset[int]]:
@@ -123,7 +127,8 @@ class ClueSets:
         known, proofs = self.solver.known, self.proofs(clues)
         safe, mines = (cells_at(known, (proof >> 1 for proof in proofs if proof & 1 == kind)) for kind in (0, 1))
         reason = self._total_reason(sorted(clues)) if self.with_total else self._clue_reason(sorted(clues))
-        return Step("exact", cells_at(known, clues), safe, mines, reason)._replace(uses_total=self.with_total)
+        step = Step("exact", cells_at(known, clues), safe, mines, reason)
+        return step._replace(uses_total=True) if self.with_total else with_standard_name(known, step)
 
     def _clue_reason(self, clues: list[int]) -> str:
         known, parts = self.solver.known, self.solver.prover.parts
@@ -154,13 +159,15 @@ class ClueSets:
         return f"{reason}. {_agree(join.total[0], 'layout')} with that total"
 
 
-def simplest_count(solver: Solver, only_safe: bool = False) -> tuple[Collection[int], bool] | None:
+def simplest_count(
+    solver: Solver, only_safe: bool = False, distance: Distance = lambda _: 0
+) -> tuple[Collection[int], bool] | None:
     """Give the clues of the simplest proof within the budget, if there is one, and whether it needs the total."""
     for with_total in (False, True) if solver.known.mines != NO_TOTAL else (False,):
-        proofs = sorted(_count(solver, with_total), key=lambda proof: (proof & 1, proof))
+        proofs = sorted(_count(solver, with_total), key=lambda proof: (proof & 1, distance(proof >> 1), proof))
         if targets := [proof for proof in proofs if not (only_safe and proof & 1)]:
             with ClueSets(solver, with_total) as sets:
-                return sets.fewest(targets), with_total
+                return sets.fewest(targets, distance), with_total
     return None
 
 

@@ -4,6 +4,7 @@ Until the first safe cell, a player can only have found mines. So a hint is some
 one that rests on them. The clue engine says which cells a rung decides, and each one's shortest proof is sought here.
 """
 
+import math
 from collections.abc import Collection, Iterator
 from functools import cache
 from typing import NamedTuple
@@ -45,8 +46,11 @@ Chain = tuple[Argument, ...]  # each after those that it rests on
 
 
 class HintSearch:
-    def __init__(self, solver: Solver, task: Task) -> None:
+    """It seeks a proof of one of the `wanted` cells, or without those of any safe cell. `near` breaks ties."""
+
+    def __init__(self, solver: Solver, task: Task, near: Cell | None, wanted: Collection[Cell]) -> None:
         self.solver, self.known, self.puzzles = solver, solver.known, task.puzzles()
+        self.near, self.wanted = near, set(wanted)
         load_position(solver, self.puzzles, 0, False)
         # These copies keep the position as given. NO_CELL, being -1, indexes the extra cell, which has no neighbours.
         self.left, self.unknown = self.known.left.copy(), self.known.unknown.copy()
@@ -59,19 +63,21 @@ class HintSearch:
 
     def by_local_rules(self, rung: int) -> list[Step]:
         safe: list[int] = []
-        while len(safe) < _SAFE_CELLS_COMPARED and find_next(self.solver.clues, rung + 1):
+        while (self.near or len(safe) < _SAFE_CELLS_COMPARED) and find_next(self.solver.clues, rung + 1):
             found = self.solver.clues.deduction.found()
             accept(self.solver.clues)
             safe += found.safe
             for mine in found.mines:
                 if ways := list(self._ways_to(mine, True, rung)):  # none if it rests on a safe cell
                     self.ways[mine] = ways
-        chains = [chain for cell in safe for chain in self._ways_to(cell, False, rung)]
+        wanted = [row * self.known.width + col for row, col in sorted(self.wanted)]
+        cells = sorted(wanted or safe, key=self._distance)[:_SAFE_CELLS_COMPARED]
+        chains = [chain for cell in cells for chain in self._ways_to(cell, self.known.seen[cell] == MINE, rung)]
         return self._trimmed(min(chains, key=_effort), rung) if chains else []
 
     def by_counting(self) -> list[Step]:
         # Past the budget, mines that are counted first may bring a safe cell within it.
-        while found := simplest_count(self.solver, only_safe=True) or simplest_count(self.solver):
+        while found := simplest_count(self.solver, True, self._distance) or simplest_count(self.solver):
             clues, with_total = found
             mines = self.ways.keys() if with_total else self.ways.keys() & self._hidden_near(clues)
             chain = (*self._cover(mines), Argument(tuple(clues), True, with_total))
@@ -82,6 +88,9 @@ class HintSearch:
             if steps := self.by_local_rules(OVERLAP):
                 return steps
         return []
+
+    def _distance(self, cell: int) -> float:
+        return math.dist(divmod(cell, self.known.width), self.near) if self.near else 0
 
     def _ways_to(self, cell: int, is_mine: bool, rung: int) -> Iterator[Chain]:
         """Every local rule has one form, once NO_CELL is taken as a clue of 0 with no cells around it.
@@ -136,7 +145,7 @@ class HintSearch:
         return self._told(chain, rung)
 
     def _told(self, chain: Chain, rung: int) -> list[Step]:
-        """Replay a chain from the given position, up to a safe cell. Give no steps if this rung does not reach one."""
+        """Replay a chain from the given position, up to what is sought. Give no steps if this rung falls short."""
         load_position(self.solver, self.puzzles, 0, False)
         steps = []
         for clues, is_count, with_total in chain:
@@ -144,7 +153,7 @@ class HintSearch:
             if step is None or RUNGS.index(step.rule) > rung:
                 return []
             steps += [step] * bool(step.safe or step.mines)
-            if step.safe:
+            if self.wanted.intersection(step.safe + step.mines) if self.wanted else step.safe:
                 return steps
             self._accept_mines(step)
         return []
@@ -173,19 +182,26 @@ def _effort(chain: Chain) -> tuple[int, int]:
     return len(chain), sum(clue != NO_CELL for argument in chain for clue in argument.clues)
 
 
-def hint_steps(task: Task) -> list[Step]:
-    """Give the hint for one position that is possible. It is empty if the task's rung proves no cell safe."""
+def hint_steps(task: Task, near: Cell | None = None, wanted: Collection[Cell] = ()) -> list[Step]:
+    """Give the hint for one position that is possible. It is empty if the task's rung proves no cell safe.
+
+    Of equally simple hints, it is the one whose safe cell is closest to `near`. With `wanted`, the steps instead decide
+    one of those cells, for which the task's rung must be the lowest that does.
+    """
 
     def work(halt: Halt) -> list[Step]:
         with borrowed(Solver, task.geometry, task.budget) as solver:
             solver.known._origin = task.origin
-            search = HintSearch(solver.stopping_at(halt), task)
+            search = HintSearch(solver.stopping_at(halt), task, near, wanted)
+            if wanted:
+                return [] if task.rules.is_exact else search.by_local_rules(task.rules.level)
             for rung in range(task.rule_count):
                 if steps := search.by_local_rules(rung):
                     return steps
             return search.by_counting() if task.rules.is_exact else []
 
-    return run_one(work)
+    # The search finds no proof of a given cell that takes counting, or that rests on another safe cell.
+    return run_one(work) or (steps_deciding(task, wanted) if wanted else [])
 
 
 def steps_deciding(task: Task, cells: Collection[Cell]) -> list[Step]:

@@ -93,7 +93,8 @@ class GameEnd:
             return solve_task(counted, False, replace(games.workers, threads=1, quiet=True), False)
 
         subtitle = f"{name_board(task)} · rules {games.rules}" + f" · guess {strategy}" * (strategy != "none")
-        page = Page(title, subtitle, task.geometry, Diagram.of(task.views[0]).marks, "Nothing is open yet.")
+        page = Page(title, subtitle, task.geometry, Diagram.of(task.views[0]).marks)
+        page.add_frame("The beginning", ["Nothing is open yet."], page.board, {})
         page.add_steps(steps, clues_of(self.layout, games.boards.topology), solve)
         lines = [f"{self.opened:,} of {int((~self.layout).sum()):,} safe cells are open. Guesses: {self.guesses:,}."]
         lines += [f"The fatal cell was {name_cells([self.fatal])}."] if self.fatal else []

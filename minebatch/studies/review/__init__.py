@@ -12,7 +12,7 @@ from minebatch.formats.replays import SUFFIXES, require_toollib
 from minebatch.settings.options import Exporting, Number, Several, option, taking
 from minebatch.settings.playing import Running
 from minebatch.settings.ranges import listed
-from minebatch.settings.values import PAGE_ENDINGS, budget_of, files_in, output_path, whole
+from minebatch.settings.values import PAGE_ENDINGS, budget_of, choice, files_in, output_path, whole
 from minebatch.store.table import Frame
 from minebatch.studies import Shown, command
 from minebatch.wording import named
@@ -27,6 +27,7 @@ class ReviewOptions(Running, Exporting):
     _: KW_ONLY
     game: Number | None = option(None, "I", "the index of one game, in a file of several")
     summary: bool = option(False, help="give a table with a row for each game")
+    by: str | None = option(None, "WHAT", "give a table with a row for each game (as --summary does) or pattern")
     html: PathName | None = None
     budget: Number | None = None
 
@@ -37,13 +38,18 @@ def review(asked: ReviewOptions) -> Frame:
 
     `files` is a replay, a folder of them, or a list of either. A file or a game that cannot be reviewed costs a
     warning, unless none can. `game` picks one game of each file, by its index. With `summary` there is instead a row
-    for each game. `html` is a file for a page that steps through one game, and `out` a Parquet, .csv or .jsonl file
-    for the table, which replaces another only with `force`. `budget` is as for `solve`.
+    for each game, and with `by="pattern"` one for each rung and pattern, which says how often it was used and missed.
+    `html` is a file for a page that steps through one game, and `out` a Parquet, .csv or .jsonl file for the table,
+    which replaces another only with `force`. `budget` is as for `solve`.
     """
-    from minebatch.studies.review.games import games_table, moves_table
+    from minebatch.studies.review.tables import TABLES
 
-    export, reviews = asked.exporter(), _reviews(asked, asked.summary)
-    export(table := games_table(reviews) if asked.summary else moves_table(reviews))
+    by = "game" if asked.summary else "move"
+    by = by if asked.by is None else choice(asked.by, named.by, ("game", "pattern"))
+    if asked.summary and by != "game":
+        raise InputError(f"{named.summary} and {named(by=by)} ask for different tables; leave one out")
+    export, reviews = asked.exporter(), _reviews(asked, by == "game")
+    export(table := TABLES[by](reviews))
     return table
 
 
@@ -58,19 +64,19 @@ def _review(asked: ReviewOptions) -> Shown:
       minebatch review docs/examples/game.rawvf --html game.html
       minebatch review docs/examples --summary --out games.parquet
     """
-    from minebatch.studies.review.games import moves_table
     from minebatch.studies.review.report import review_lines
+    from minebatch.studies.review.tables import moves_table
 
-    if not (asked.summary or asked.out):
+    if not (asked.summary or asked.by is not None or asked.out):
         reviews = _reviews(asked, True)
         return Shown(lambda: moves_table(reviews), lambda: "\n\n".join("\n".join(review_lines(one)) for one in reviews))
-    table = review(**vars(asked))
-    return Shown(lambda: table, lambda: "" if asked.out else frame_text(table, {"file", "player", "mode", "ending"}))
+    table, words = review(**vars(asked)), {"file", "player", "mode", "size", "ending", "rule", "pattern"}
+    return Shown(lambda: table, lambda: "" if asked.out else frame_text(table, words))
 
 
 def _reviews(asked: ReviewOptions, with_summary: bool) -> "list[Review]":
     from minebatch.studies.review.games import review_files
-    from minebatch.studies.review.report import review_page
+    from minebatch.studies.review.page import review_page
 
     require_toollib("review")
     paths = files_in(listed(asked.files), "replay", SUFFIXES)

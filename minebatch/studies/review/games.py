@@ -1,4 +1,4 @@
-"""Reviewing many replays, into a table of moves or one of games."""
+"""Reviewing many replays, and summing up each game."""
 
 import math
 from functools import partial
@@ -19,12 +19,6 @@ from minebatch.run.driver import Workers, driving
 from minebatch.studies.clicks.table import DEFAULT_STEPS, clicks_table, units_opened
 from minebatch.studies.review.judging import Judged, Solve, has_usual_odds, judge_moves, require_reviewable
 from minebatch.wording import named
-
-_TYPES = (
-    dict.fromkeys(["risk", "lowest_risk", "win_chance", "advised_risk", "advised_win_chance"], "float64")
-    | dict.fromkeys(["advised_row", "advised_col"], "Int64")
-    | dict.fromkeys(["file", "action", "verdict", "rule", "missed", "pattern"], "string")
-)
 
 
 class Review(NamedTuple):
@@ -79,35 +73,26 @@ def review_files(
 
 
 def _summary(game: Recording, moves: list[Judged]) -> dict[str, Any]:
-    counts = clicks_table(Boards.from_layouts(game.layout), DEFAULT_STEPS, False, Workers(1, quiet=True))
+    counts = clicks_table(board := Boards.from_layouts(game.layout), DEFAULT_STEPS, False, Workers(1, quiet=True))
     is_open, verdicts = game.opened_by < len(moves), [move.verdict for move in moves]
     solved, fewest = units_opened(game.layout, is_open), counts["fewest_clicks"][0]
     risks = np.array([move.risk for move in moves], float)
     return {
         "player": game.player,
         "mode": game.mode,
-        "width": game.layout.shape[1],
-        "height": game.layout.shape[0],
+        "size": str(board.size),
+        "width": board.width,
+        "height": board.height,
         "mines": int(game.layout.sum()),
-        "ending": game.ending,
-        "time": game.seconds,
         "bbbv": int(counts["bbbv"][0]),
-        "bbbv_solved": solved,
-        "bbbv_per_second": solved / game.seconds if game.seconds > 0 else math.nan,
-        "clicks": game.clicks,
         "fewest_clicks": None if fewest is pd.NA else int(fewest),
+        "clicks": game.clicks,
+        "bbbv_solved": solved,
+        "efficiency": solved / game.clicks,
         "forced": verdicts.count("forced"),
         "avoidable": verdicts.count("avoidable"),
         "survival": float(np.prod(1 - risks)) if has_usual_odds(game) else math.nan,
+        "bbbv_per_second": solved / game.seconds if game.seconds > 0 else math.nan,
+        "time": game.seconds,
+        "ending": game.ending,
     }
-
-
-def games_table(reviews: list[Review]) -> pd.DataFrame:
-    return pd.DataFrame([review.summary for review in reviews]).astype({"fewest_clicks": "Int64"})
-
-
-def moves_table(reviews: list[Review]) -> pd.DataFrame:
-    rows = [(review.file, review.number, *move) for review in reviews for move in review.moves]
-    table = pd.DataFrame(rows, columns=["file", "game", *Judged._fields])
-    table["missed"] = [" ".join(map(str, steps)) if steps else None for steps in table["missed"]]
-    return table.astype(_TYPES)

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from minebatch.board.geometry import Geometry
+from minebatch.board.geometry import Cell, Geometry
 from minebatch.board.position import FLAGGED
 from minebatch.errors import InputError
 from minebatch.formats.replays import PlayerMove, Recording
@@ -15,10 +15,12 @@ from minebatch.formats.text import quoted
 from minebatch.kernel.buffer import Int8s
 from minebatch.kernel.halt import Halt
 from minebatch.player.ladder import RUNGS
+from minebatch.player.solving.hints import hint_steps
 from minebatch.player.solving.solution import Solution
 from minebatch.player.steps import Step
 
 MOST_CELLS = 50_000_000  # in all the positions of one game
+HARD_RUNGS = RUNGS[RUNGS.index("saturation") + 1 :]  # those that take more than one clue
 _USUAL_ODDS = ("classic", "density", "win7")
 # In these modes the player has seen the board before, it was chosen to need no guess, or its mines move.
 _OTHER_ODDS = ("upk", "ng", "lucky")
@@ -27,25 +29,36 @@ Solve = Callable[..., Solution]  # `minebatch.solve`, with some keywords filled 
 
 
 class Judged(NamedTuple):
-    """A row of the review's table, less the file and the game. None stands for what is unknown or does not apply."""
+    """A judged move. None stands for what is unknown or does not apply."""
 
     move: int
     time: float
     action: str
     row: int
     col: int
-    risk: float | None
-    lowest_risk: float | None
-    verdict: str | None
-    rule: str | None
     fatal: bool
-    missed: list[Step] | None = None  # for an avoidable guess, the steps that prove a cell safe
-    pattern: str | None = None  # the last named pattern among those steps
-    win_chance: float | None = None  # This field and those below are filled only for a forced guess.
+    risk: float | None = None
+    lowest_risk: float | None = None
+    verdict: str | None = None
+    rule: str | None = None
+    proof: list[Step] | None = None  # what an avoidable guess missed, or why a move that takes several clues is safe
+    win_chance: float | None = None  # This field and those below are filled only where no cell was safe.
     advised_row: int | None = None
     advised_col: int | None = None
     advised_risk: float | None = None
     advised_win_chance: float | None = None
+
+    @property
+    def missed(self) -> list[Step]:
+        return self.proof or [] if self.verdict == "avoidable" else []
+
+    @property
+    def hardest_step(self) -> Step | None:
+        return next((step for step in reversed(self.proof or []) if step.rule == self.rule), None)
+
+    @property
+    def pattern(self) -> str | None:
+        return self.hardest_step.pattern if self.hardest_step else None
 
 
 def has_usual_odds(game: Recording) -> bool:
@@ -74,29 +87,60 @@ def require_reviewable(game: Recording) -> None:
 
 def judge_moves(game: Recording, solve: Solve, halt: Halt) -> list[Judged]:
     """Judge each move. `solve` must know the mine total."""
-    views, first = game.views()[:-1], game.moves[0]
-    safe_by = {rung: solve(views, rules=rung).safe for rung in RUNGS[:-1]}
-    found = solve(views)
-    safe_by[RUNGS[-1]], chances = found.safe, np.asarray(found.probability)
-    judged = [Judged(0, first.time, first.action, *first.cell, 0.0, 0.0, "start", None, game.is_fatal(first))]
-    for number, move in enumerate(game.moves[1:], 1):
-        row = Judged(number, move.time, move.action, *move.cell, None, None, None, None, game.is_fatal(move))
-        proofs = [rung for rung, safe in safe_by.items() if all(safe[number][cell] for cell in move.targets)]
-        if proofs:
-            row = row._replace(risk=0.0, lowest_risk=0.0, verdict="safe", rule=proofs[0])
-        elif found.complete[number] and not halt[0]:
-            if others := [rung for rung, safe in safe_by.items() if safe[number].any()]:
-                hint: Any = solve(views[number], hint=True).hint
-                pattern = next((step.pattern for step in reversed(hint) if step.pattern), None)
-                row = row._replace(verdict="avoidable", rule=others[0], missed=hint, pattern=pattern)
-            else:
-                row = row._replace(verdict="forced")
-            if has_usual_odds(game):
-                lowest = float(np.nanmin(chances[number]))
-                row = row._replace(risk=_risk(move, views[number], solve), lowest_risk=lowest)
-                row = row if others else _with_advice(row, move, views[number], solve)
+    views, judged = game.views()[:-1], []
+    by_rung = {rung: solve(views, rules=rung) for rung in RUNGS}
+    for number, move in enumerate(game.moves):
+        row = Judged(number, move.time, move.action, *move.cell, game.is_fatal(move))
+        if number == 0:
+            # The first click counts as protected, as it is in nearly every program, unless it shows that it was not.
+            risk = 0.0 if not row.fatal else float(game.layout.mean()) if has_usual_odds(game) else None
+            row = row._replace(risk=risk, lowest_risk=risk, verdict="start")
+        elif not halt[0]:
+            row = _as_safe(row, move, by_rung) or _as_guess(row, move, by_rung, solve, has_usual_odds(game))
         judged.append(row)
     return judged
+
+
+def _as_safe(row: Judged, move: PlayerMove, by_rung: dict[str, Solution]) -> Judged | None:
+    unproved = move.targets
+    for rung, found in by_rung.items():
+        hardest, unproved = unproved, [cell for cell in unproved if not found.safe[row.move][cell]]
+        if not unproved:
+            proof = hint_steps(found.task.only(row.move), move.cell, hardest) if rung in HARD_RUNGS else None
+            return row._replace(risk=0.0, lowest_risk=0.0, verdict="safe", rule=rung, proof=proof)
+    return None
+
+
+def _as_guess(row: Judged, move: PlayerMove, by_rung: dict[str, Solution], solve: Solve, has_odds: bool) -> Judged:
+    number, counted = row.move, by_rung[RUNGS[-1]]
+    if not counted.complete[number]:
+        return row
+    view = counted.view[number]
+    risk, flags = _risk(move, view, solve), trusted_flags(move, view)
+    # The lesson is why the move had to hit a mine, where a proof shows that. Otherwise it is what was safe instead.
+    fatal = {
+        rung: [cell for cell in move.targets if found.mines[number][cell]]
+        + [flag for flag in flags if found.safe[number][flag]]
+        for rung, found in by_rung.items()
+    }
+    lessons = [rung for rung in RUNGS if fatal[rung]] or [rung for rung in RUNGS if by_rung[rung].safe[number].any()]
+    if lessons:
+        row = row._replace(
+            rule=lessons[0], proof=hint_steps(by_rung[lessons[0]].task.only(number), move.cell, fatal[lessons[0]])
+        )
+    elif risk == 1:  # A chord's flags can contradict the clues together, although each alone may be right.
+        row = row._replace(rule=RUNGS[-1])
+    row = row._replace(verdict="avoidable" if row.rule else "forced", risk=risk if has_odds or risk == 1 else None)
+    if not has_odds:
+        return row
+    row = row._replace(lowest_risk=float(np.nanmin(np.asarray(counted.probability)[number])))
+    return _with_advice(row, move, view, solve)
+
+
+def trusted_flags(move: PlayerMove, view: Int8s) -> list[Cell]:
+    """Give the flags that a chord relies on. `view` is the position before it."""
+    around = Geometry(view.shape[1], view.shape[0]).around(move.cell) if move.action == "chord" else []
+    return [cell for cell in around if view[cell] < 0 and cell not in move.targets]
 
 
 def _risk(move: PlayerMove, view: Int8s, solve: Solve) -> float | None:
@@ -104,8 +148,8 @@ def _risk(move: PlayerMove, view: Int8s, solve: Solve) -> float | None:
     if len(move.targets) == 1:
         return float(np.asarray(solve(view).probability)[move.targets[0]])
     view, all_right = view.copy(), 1.0
-    for flag in Geometry(view.shape[1], view.shape[0]).around(move.cell):
-        if view[flag] < 0 and flag not in move.targets and all_right > 0:
+    for flag in trusted_flags(move, view):
+        if all_right > 0:
             all_right *= np.asarray(solve(view, trust_flags=True).probability)[flag]
             view[flag] = FLAGGED
     return None if math.isnan(all_right) else float(1 - all_right)

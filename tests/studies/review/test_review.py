@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from replay_samples import evf, evfs, layout_of, rawvf
-from samples import ROOT
+from samples import ROOT, parse
 
 import minebatch as mb
+from minebatch.player.solving.hints import hint_steps
 
 EXAMPLE = ROOT / "docs/examples/game.rawvf"
 SMALL = layout_of(".... .*.. ...* ....")
@@ -21,6 +22,10 @@ LOST = [("open", 0, 0), ("flag", 0, 1), ("chord", 0, 0)]
 def saved(folder, name, content):
     (folder / name).write_bytes(content)
     return folder / name
+
+
+def named_cells(text):
+    return [(int(row), int(col)) for row, col in re.findall(r"\((\d+),(\d+)\)", text)]
 
 
 def lucky_game(seed):
@@ -60,9 +65,10 @@ def test_risks_and_verdicts_are_those_of_enumeration_in_either_format(tmp_path, 
         assert pd.isna(row.rule) == pd.notna(row.advised_row) == (row.verdict == "forced")
         assert pd.notna(row.missed) == (row.verdict == "avoidable")
         if row.verdict == "avoidable":
-            hint = mb.hint(view, 4)
-            assert row.missed == " ".join(map(str, hint))
-            assert row.rule == max((step.rule for step in hint), key=naive.RUNGS.index)
+            assert row.rule == max((step.rule for step in mb.hint(view, 4)), key=naive.RUNGS.index)
+            assert f"{row.rule}: " in row.missed
+            last_safe = set(named_cells(row.missed.rpartition("Safe:")[2].partition(".")[0]))
+            assert last_safe and not any(mines & last_safe for mines in layouts)
         elif row.verdict == "forced":
             found = mb.solve(view, 4, move=min(targets))
             assert (row.advised_row, row.advised_col) == found.guess.cell
@@ -71,13 +77,89 @@ def test_risks_and_verdicts_are_those_of_enumeration_in_either_format(tmp_path, 
                 assert row.win_chance == found.move.win_chance
 
 
-def test_a_move_is_given_the_weakest_rung_and_a_missed_pattern_its_name(tmp_path):
+def test_a_move_is_given_the_weakest_rung_and_a_pattern_its_name(tmp_path):
     layout = layout_of("...*... ....... *...*.. *.*.... ......* .....*.")
     clicks = [("open", *cell) for cell in [(0, 0), (2, 2), (1, 3), (2, 3)]]
     table = mb.review(saved(tmp_path, "game.rawvf", rawvf(layout, clicks)))
     assert table["verdict"].tolist() == ["start", "safe", "avoidable", "safe"]
     assert table["rule"].tolist()[1:] == ["subtraction", "subtraction", "saturation"]
-    assert table["pattern"].dropna().to_dict() == {2: "hole"} and "pattern hole" in table["missed"][2]
+    assert table["pattern"].dropna().to_dict() == {1: "1-1", 2: "hole"} and "pattern hole" in table["missed"][2]
+
+
+def test_the_patterns_are_added_up_over_all_the_games(cli, tmp_path):
+    layout = layout_of("...*... ....... *...*.. *.*.... ......* .....*.")
+    clicks = [("open", *cell) for cell in [(0, 0), (2, 2), (1, 3), (2, 3)]]
+    for name, flags in ("a", 0), ("b", 2), ("c", 10):  # Each flag takes half a second.
+        saved(tmp_path, f"{name}.rawvf", rawvf(layout, clicks[:1] + [("flag", 5, 5)] * flags + clicks[1:]))
+    status, out, _ = cli("review . --by pattern --json")
+    assert [tuple(row.values()) for row in json.loads(out)] == [
+        ("zero", None, None, 0, 0),
+        ("saturation", None, 0.5, 3, 0),
+        ("subtraction", None, None, 0, 0),
+        ("subtraction", "1-1", 1.5, 3, 0),
+        ("subtraction", "hole", None, 0, 3),
+        ("overlap", None, None, 0, 0),
+        ("exact", None, None, 0, 0),
+    ]
+    assert status == 0 and list(json.loads(out)[0]) == ["rule", "pattern", "seconds", "used", "missed"]
+    for flags, cause in ("--by rung", "choose from move, game, pattern"), ("--by pattern --summary", "leave one out"):
+        assert cause in cli(f"review . {flags}")[2]
+
+
+def test_a_pattern_that_takes_counting_has_its_name():
+    (step,) = mb.hint(parse(".....", ".312.", ".101.", ".212.", "....."), cell=(0, 0))
+    assert (step.rule, step.pattern) == ("exact", "1-3-1")
+
+
+@pytest.mark.parametrize("rung", naive.RUNGS[1:])
+def test_of_equally_simple_deductions_the_nearest_is_shown(rung):
+    """Two mirror images of a stuck position stand side by side, so every deduction has a twin."""
+    below = naive.RUNGS[naive.RUNGS.index(rung) - 1]
+    views = mb.end_views(mb.deal(size="9x9", mines=14, n=150), rules=below)
+    padded = (np.pad(view, ((0, 0), (0, 3)), constant_values=-1) for view in views if (view[:, -1] < 0).all())
+    solved = (mb.solve(np.hstack([view, view[:, ::-1]]), rules=rung) for view in padded)
+    found = [one for one in solved if one.safe.any()][:4]
+    for one in found:
+        left, right = (hint_steps(one.task, (4, col)) for col in (0, 23))
+        assert left[-1].safe[0][1] < 12 <= right[-1].safe[0][1]
+        assert rung == "exact" or len(left) == len(right) == len(hint_steps(one.task))
+    assert found
+
+
+@pytest.mark.parametrize("seed", range(1, 4))
+def test_the_proof_of_any_cell_decides_it_by_the_lowest_rung(seed):
+    layout = np.asarray(board := mb.deal(size="9x9", mines=16, seed=seed))[0]
+    view, proved = mb.end_views(board, rules="zero")[0], set()
+    for rung in naive.RUNGS:
+        found = mb.solve(view, 16, rules=rung)
+        for cell in naive.cells_of(found.safe | found.mines) - proved:
+            steps = hint_steps(found.task, cell, [cell])
+            assert cell in (steps[-1].mines if layout[cell] else steps[-1].safe)
+            assert max((step.rule for step in steps), key=naive.RUNGS.index) == rung
+            proved.add(cell)
+    assert len(proved) > 5
+
+
+@pytest.mark.parametrize(
+    ("picture", "clicks", "lesson"),
+    [
+        ("...*. ..... ....*", [("open", 2, 0), ("open", 0, 3)], "Mines: (0,3)"),
+        ("..*.. ...*.", [("open", 0, 0), ("open", 1, 2), ("open", 0, 2)], "Mines: (0,2)"),  # No cell is safe.
+        ("...*. ..... ...*.", [("open", 2, 0), ("flag", 1, 3), ("chord", 0, 2)], "Mines: (0,3)"),
+    ],
+)
+def test_a_move_that_had_to_hit_a_mine_is_told_why(cli, tmp_path, picture, clicks, lesson):
+    path = saved(tmp_path, "game.rawvf", rawvf(layout_of(picture), clicks))
+    move, out = mb.review(path).iloc[-1], cli("review game.rawvf")[1]
+    assert (move["verdict"], move["risk"]) == ("avoidable", 1) and lesson in move["missed"]
+    assert "which the clues prove fatal" in out and "100%" not in out and "fewest" not in out
+
+
+def test_a_first_click_on_a_mine_was_a_risk(cli, tmp_path):
+    path = saved(tmp_path, "game.rawvf", rawvf(SMALL, [("open", 1, 1)]))
+    assert mb.review(path)[["verdict", "risk", "fatal"]].values.tolist() == [["start", 2 / 16, True]]
+    assert mb.review(path, summary=True)["survival"].tolist() == [14 / 16]
+    assert "surviving the first click: 87.5%" in cli("review game.rawvf --html page.html")[1]
 
 
 @pytest.mark.parametrize(("name", "write"), [("game.evf", evf), ("game.rawvf", rawvf)])
@@ -91,7 +173,7 @@ def test_a_chord_on_a_wrong_flag_is_fatal_and_ends_the_game(tmp_path, name, writ
 def test_the_summary():
     assert mb.review(EXAMPLE, summary=True).to_dict("records") == [
         {"file": str(EXAMPLE), "game": 0, "player": "Example", "mode": "classic", "width": 7, "height": 6, "mines": 7}
-        | {"ending": "won", "time": 5}
+        | {"size": "7x6", "ending": "won", "time": 5, "efficiency": 1}
         | {"bbbv": 11, "bbbv_solved": 11, "bbbv_per_second": 2.2, "clicks": 11, "fewest_clicks": 7}
         | {"forced": 1, "avoidable": 1, "survival": pytest.approx(0.25)}
     ]
@@ -193,8 +275,8 @@ def test_the_page_has_each_move_what_was_missed_and_the_end(tmp_path):
     page = (tmp_path / "page.html").read_text("utf-8")
     frames = json.JSONDecoder().raw_decode(page, page.index('{"title"'))[0]["frames"]
     assert [frame["heading"] for frame in frames] == [
-        *["The beginning", "The first click", "An avoidable guess", *["One clue: saturation"] * 2],
-        *[*["A safe move"] * 8, "A forced guess", "The game is won"],
+        *["The first click", "An avoidable guess", *["Missed: one clue, saturation"] * 2, "The outcome"],
+        *[*["A safe move"] * 8, "A forced guess", "The outcome", "The game is won"],
     ]
     marks = np.zeros(42, int)
     for first, end, mark in (change for frame in frames for change in frame["changes"]):
