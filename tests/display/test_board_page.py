@@ -135,6 +135,7 @@ def test_the_address_follows_the_step(visit, long_game):
     for wrong in "#9999", "#-1", "#step":
         page.evaluate(f"location.hash = '{wrong}', onhashchange()")
         assert (page.evaluate("location.hash"), place(page)) == ("#265", 265)
+    page.goto("about:blank")
     assert visit(long_game[1], ending="#9999").evaluate("location.hash") == "#0"
 
 
