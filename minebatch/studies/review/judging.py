@@ -113,25 +113,23 @@ def _as_safe(row: Judged, move: PlayerMove, by_rung: dict[str, Solution]) -> Jud
 
 def _as_guess(row: Judged, move: PlayerMove, by_rung: dict[str, Solution], solve: Solve, has_odds: bool) -> Judged:
     number, counted = row.move, by_rung[RUNGS[-1]]
-    if not counted.complete[number]:
-        return row
-    view = counted.view[number]
-    risk, flags = _risk(move, view, solve), trusted_flags(move, view)
+    view, is_complete = counted.view[number], counted.complete[number]
     # The lesson is why the move had to hit a mine, where a proof shows that. Otherwise it is what was safe instead.
-    fatal = {
-        rung: [cell for cell in move.targets if found.mines[number][cell]]
-        + [flag for flag in flags if found.safe[number][flag]]
-        for rung, found in by_rung.items()
-    }
-    lessons = [rung for rung in RUNGS if fatal[rung]] or [rung for rung in RUNGS if by_rung[rung].safe[number].any()]
-    if lessons:
-        row = row._replace(
-            rule=lessons[0], proof=hint_steps(by_rung[lessons[0]].task.only(number), move.cell, fatal[lessons[0]])
-        )
-    elif risk == 1:  # A chord's flags can contradict the clues together, although each alone may be right.
-        row = row._replace(rule=RUNGS[-1])
-    row = row._replace(verdict="avoidable" if row.rule else "forced", risk=risk if has_odds or risk == 1 else None)
-    if not has_odds:
+    for rung, found in by_rung.items():
+        fatal = [cell for cell in move.targets if found.mines[number][cell]]
+        if fatal := fatal + [flag for flag in trusted_flags(move, view) if found.safe[number][flag]]:
+            row = row._replace(risk=1.0, rule=rung, proof=hint_steps(found.task.only(number), move.cell, fatal))
+            break
+    else:
+        if not is_complete:
+            return row
+        risk = _risk(move, view, solve)
+        # A chord's flags can contradict the clues together, although each alone may be right.
+        row = row._replace(risk=risk if has_odds or risk == 1 else None, rule=RUNGS[-1] if risk == 1 else None)
+        if rungs := [rung for rung in RUNGS if by_rung[rung].safe[number].any()]:
+            row = row._replace(rule=rungs[0], proof=hint_steps(by_rung[rungs[0]].task.only(number), move.cell))
+    row = row._replace(verdict="avoidable" if row.rule else "forced")
+    if not (has_odds and is_complete):
         return row
     row = row._replace(lowest_risk=float(np.nanmin(np.asarray(counted.probability)[number])))
     return _with_advice(row, move, view, solve)

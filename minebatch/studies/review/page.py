@@ -11,7 +11,7 @@ from minebatch.formats.replays import Recording
 from minebatch.kernel.buffer import Int8s
 from minebatch.player.solving.solution import Solution
 from minebatch.studies.review.games import Review
-from minebatch.studies.review.judging import Judged, Solve, has_usual_odds
+from minebatch.studies.review.judging import HARD_RUNGS, Judged, Solve, has_usual_odds
 from minebatch.studies.review.report import HEADINGS, game_name, move_lines, summary_lines
 from minebatch.wording import counted
 
@@ -29,7 +29,7 @@ def review_page(review: Review, solve: Solve) -> Page:
         if move.risk == 0:
             clues = dict.fromkeys(move.hardest_step.clues if move.hardest_step else [], "clue used")
             frame = page.add_frame(HEADINGS[str(move.verdict)], lines, result, clues | outlines)
-            frame["kind"] = "hard" if move.hardest_step else None
+            frame["kind"] = "hard" if move.rule in HARD_RUNGS else None
             continue
         _add_guess(page, move, game, solve(view, int(game.layout.sum())), lines, result)
         _add_missed(page, move, game, view)
@@ -51,11 +51,9 @@ def _marks(game: Recording, view: Int8s, flagged: NDArray[np.bool_]) -> Marks:
 
 
 def _outlines(move: Judged, game: Recording, meaning: str) -> dict[Cell, str]:
-    """Mark the cells that a move goes for, and the clue of a chord. A guess of one cell is just "your move"."""
-    is_plain = move.action == "open" and meaning == "opened"
-    return dict.fromkeys(game.moves[move.move].targets, meaning) | {
-        (move.row, move.col): "opened" if is_plain else "your move"
-    }
+    """Mark the cells that a move "opened" or "risked". A chord's clue, or a risked single cell, is "your move"."""
+    clicked = meaning if (move.action, meaning) == ("open", "opened") else "your move"
+    return dict.fromkeys(game.moves[move.move].targets, meaning) | {(move.row, move.col): clicked}
 
 
 def _add_guess(page: Page, move: Judged, game: Recording, found: Solution, lines: list[str], result: Marks) -> None:

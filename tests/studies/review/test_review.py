@@ -102,7 +102,7 @@ def test_the_patterns_are_added_up_over_all_the_games(cli, tmp_path):
         ("exact", None, None, 0, 0),
     ]
     assert status == 0 and list(json.loads(out)[0]) == ["rule", "pattern", "seconds", "used", "missed"]
-    for flags, cause in ("--by rung", "choose from move, game, pattern"), ("--by pattern --summary", "leave one out"):
+    for flags, cause in ("--by rung", "choose from game, pattern"), ("--by pattern --summary", "leave one out"):
         assert cause in cli(f"review . {flags}")[2]
 
 
@@ -146,6 +146,7 @@ def test_the_proof_of_any_cell_decides_it_by_the_lowest_rung(seed):
         ("...*. ..... ....*", [("open", 2, 0), ("open", 0, 3)], "Mines: (0,3)"),
         ("..*.. ...*.", [("open", 0, 0), ("open", 1, 2), ("open", 0, 2)], "Mines: (0,2)"),  # No cell is safe.
         ("...*. ..... ...*.", [("open", 2, 0), ("flag", 1, 3), ("chord", 0, 2)], "Mines: (0,3)"),
+        ("... ... .*. ..*", [("flag", 0, 1), ("open", 0, 0), ("chord", 1, 0)], "Safe: (0,1)"),
     ],
 )
 def test_a_move_that_had_to_hit_a_mine_is_told_why(cli, tmp_path, picture, clicks, lesson):
