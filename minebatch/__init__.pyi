@@ -1,5 +1,6 @@
 from .board.boards import Boards as Boards
 from .board.position import Position as Position
+from .board.topology import Topology as Topology
 from .formats.reading import read as read
 from .formats.writing import write as write
 from .player.own_functions import Turn as Turn

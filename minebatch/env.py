@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from minebatch.board.position import FLAGGED, HIDDEN
+from minebatch.board.position import FLAGGED, HIDDEN, HOLE
 from minebatch.display.board_text import board_text
 from minebatch.display.diagram import Diagram
 from minebatch.errors import InputError
@@ -91,7 +91,8 @@ class _Core:
             settings = _with_own_boards(settings)
         self.episodes, self.is_seeded = Episodes(count=count, **settings), False
         geometry = self.episodes.live.geometry
-        self.observation_space = gymnasium.spaces.Box(FLAGGED, 8, (geometry.height, geometry.width), np.int8)
+        lowest, highest = HOLE if geometry.holes.any() else FLAGGED, max(geometry.most_neighbours, 1)
+        self.observation_space = gymnasium.spaces.Box(lowest, highest, (geometry.height, geometry.width), np.int8)
         self.action_space = _CellSpace(geometry.cells)
         self._views = None if copy else np.empty((count, geometry.height, geometry.width), np.int8)
         self._masks = None if copy else np.empty((count, geometry.cells), np.bool_)
@@ -131,7 +132,8 @@ class _Core:
         from minebatch.display.board_picture import frame_of
 
         draw = frame_of if self.render_mode == "rgb_array" else board_text
-        return tuple(draw(Diagram.of(view, mines=view == FLAGGED)) for view in self.observe(reuse=False)[0])
+        views, topology = self.observe(reuse=False)[0], self.episodes.live.geometry.topology
+        return tuple(draw(Diagram.of(view, mines=view == FLAGGED, topology=topology)) for view in views)
 
 
 class MinesweeperEnv(gymnasium.Env):

@@ -11,6 +11,9 @@ RUNGS = ["zero", "saturation", "subtraction", "overlap", "exact"]
 
 
 def around(shape, cell, reach=1, wraps=False):
+    """Here and below, `wraps` may instead be a graph: the set of each cell's neighbours, with no entry for a hole."""
+    if isinstance(wraps, dict):
+        return wraps[cell] if reach == 1 else set().union(*(wraps[near] for near in wraps[cell])) - {cell}
     cells = set(product(range(cell[0] - reach, cell[0] + reach + 1), range(cell[1] - reach, cell[1] + reach + 1)))
     on_board = {(row % shape[0], col % shape[1]) for row, col in cells}
     return (on_board if wraps else on_board & cells) - {cell}
@@ -20,12 +23,21 @@ def cells_of(mask):
     return set(map(tuple, np.argwhere(mask).tolist()))
 
 
+def unopened(view):
+    return cells_of((view < 0) & (view != -3))
+
+
+def real_cells(shape, wraps):
+    return set(wraps if isinstance(wraps, dict) else np.ndindex(shape))
+
+
 def clue(layout, cell, wraps=False):
     return sum(int(layout[near]) for near in around(layout.shape, cell, 1, wraps))
 
 
 def view_of(layout, opened, wraps=False):
-    view = np.full(layout.shape, -1, np.int8)
+    view = np.full(layout.shape, -3, np.int8)
+    view[*zip(*real_cells(layout.shape, wraps), strict=True)] = -1
     for cell in opened:
         view[cell] = clue(layout, cell, wraps)
     return view
@@ -34,7 +46,7 @@ def view_of(layout, opened, wraps=False):
 def local_deductions(view, safe, mines, rung, wraps=False):
     """One round of the rules, as docs/rules.md states them."""
     level = RUNGS.index(rung)
-    undecided = cells_of(view < 0) - safe - mines
+    undecided = unopened(view) - safe - mines
     unknown = {p: around(view.shape, p, 1, wraps) & undecided for p in cells_of(view >= 0)}
     left = {p: view[p] - len(around(view.shape, p, 1, wraps) & mines) for p in unknown if unknown[p]}
     new_safe, new_mines = set(), set()
@@ -54,7 +66,7 @@ def local_deductions(view, safe, mines, rung, wraps=False):
 
 
 def layouts_fitting(view, total=None, wraps=False):
-    hidden = sorted(cells_of(view < 0))
+    hidden = sorted(unopened(view))
     clues = [(around(view.shape, cell, 1, wraps), view[cell]) for cell in cells_of(view >= 0)]
     counts = range(len(hidden) + 1) if total is None else [total]
     every = (frozenset(mines) for count in counts for mines in combinations(hidden, count))
@@ -62,12 +74,12 @@ def layouts_fitting(view, total=None, wraps=False):
 
 
 def decided_by(view, layouts):
-    return cells_of(view < 0) - set().union(*layouts), set(frozenset.intersection(*layouts))
+    return unopened(view) - set().union(*layouts), set(frozenset.intersection(*layouts))
 
 
 def chances(view, layouts, density=Fraction(1, 2)):
     """Each cell's chance of a mine, where a layout weighs as if its mines were independent with this density."""
-    hidden, density = cells_of(view < 0), Fraction(density)
+    hidden, density = unopened(view), Fraction(density)
     weights = {mines: density ** len(mines) * (1 - density) ** len(hidden - mines) for mines in layouts}
     found, total = np.full(view.shape, np.nan), sum(weights.values())
     for cell in hidden:
@@ -143,7 +155,7 @@ def pattern_deductions(view, mines, picture, wraps):
 
 def deductions(rule, view, mines, total, wraps):
     """Every instance of one rule at once: a name, or a picture. Gives the new cells, each with whether it is a mine."""
-    undecided = cells_of(view < 0) - mines
+    undecided = unopened(view) - mines
     unknown = {p: cells for p in cells_of(view >= 0) if (cells := around(view.shape, p, 1, wraps) & undecided)}
     needs = {p: (cells, view[p] - len(around(view.shape, p, 1, wraps) & mines)) for p, cells in unknown.items()}
     found = {}
@@ -172,7 +184,7 @@ def rounds(layout, start, rung, added=(), wraps=False):
         view = view_of(layout, safe, wraps)
         for place, rule in enumerate(rules):
             if found := deductions(rule, view, mines, layout.sum(), wraps):
-                if len(safe) < (~layout).sum():
+                if len(safe) < (view != -3).sum() - layout.sum():
                     counts[place] += 1, len(found) - sum(found.values()), sum(found.values())
                 safe |= {cell for cell, kind in found.items() if not kind}
                 mines |= {cell for cell, kind in found.items() if kind}
@@ -185,7 +197,7 @@ def rounds(layout, start, rung, added=(), wraps=False):
 
 def clicks(layout, wraps=False):
     """3BV and openings, by clicking."""
-    safe = cells_of(~layout)
+    safe = cells_of(~layout) & real_cells(layout.shape, wraps)
     zeros = {cell for cell in safe if clue(layout, cell, wraps) == 0}
     opened, openings = set(), 0
     for zero in zeros:
@@ -200,7 +212,7 @@ def clicks(layout, wraps=False):
 
 def perfect_play(view, total, wraps=False):
     """The chance of winning after each first move, by trying every way to play."""
-    hidden = cells_of(view < 0)
+    hidden = unopened(view)
 
     def after(layouts, cell):
         parts = defaultdict(list)

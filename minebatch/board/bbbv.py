@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from minebatch.board.layout import Layouts, with_sides
+from minebatch.board.layout import Layouts, with_sides, write_clues
 from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
-from minebatch.kernel.buffer import Int32s, UInt32s
+from minebatch.kernel.buffer import Int8s, Int32s, UInt32s
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
@@ -19,21 +19,41 @@ class Clicks(Struct):
     parent: Int32s  # a union-find forest over the runs
     run_first: Int32s  # a run's first and last columns
     run_last: Int32s
+    clues: Int8s  # by cell, on a board that is not a grid. Each of its zeros is a run of its own
 
     def __init__(self, layouts: Layouts) -> None:
         self.zeros, self.lonely = np.zeros((2, layouts.pitch), np.uint32)
         self.row_start = np.zeros(layouts.height + 1, np.int32)
-        runs = layouts.height * (layouts.width // 2 + 1) + 1
+        self.clues = np.empty(layouts.width * layouts.height if layouts.degree else 0, np.int8)
+        runs = max(layouts.height * (layouts.width // 2 + 1) + 1, len(self.clues))
         self.parent, self.run_first, self.run_last = np.empty((3, runs), np.int32)
 
 
 @kernel
 def count_clicks(clicks: Clicks, layouts: Layouts, board: int) -> tuple[int, int]:
     """Give a layout's 3BV and its number of openings."""
+    if layouts.degree:
+        return _count_on_graph(clicks, layouts, board)
     _far_from(layouts, layouts.words, board * layouts.pitch, clicks.zeros)
     openings = _count_openings(clicks, layouts)
     # No mine touches a zero, so the cells far from all zeros are the mines and the cells that need their own click.
     return openings + _far_from(layouts, clicks.zeros, 0, clicks.lonely) - layouts.mines[board], openings
+
+
+@kernel
+def _count_on_graph(clicks: Clicks, layouts: Layouts, board: int) -> tuple[int, int]:
+    clues, openings, lonely = clicks.clues, 0, 0
+    write_clues(layouts, board, clues, 0)
+    for cell in short_range(0, len(clues)):
+        clicks.parent[cell], openings, is_lonely = cell, openings + (clues[cell] == 0), clues[cell] > 0
+        for place in short_range(layouts.degree * cell, layouts.degree * (cell + 1)):
+            near = layouts.neighbours[place]
+            if near < len(clues) and clues[near] == 0:
+                is_lonely = False
+                if near < cell and clues[cell] == 0:
+                    openings -= _join(clicks.parent, near, cell)
+        lonely += is_lonely
+    return openings + lonely, openings
 
 
 @kernel

@@ -35,7 +35,7 @@ class BlockClicks(Struct):
 
     def __init__(self, layouts: Layouts) -> None:
         self.layouts, self.one_by_one, self.starts = layouts, Clicks(layouts), np.zeros(VECTOR_LANES, np.int64)
-        self.fits = layouts.width < 32 and not layouts.wraps
+        self.fits = layouts.width < 32 and not (layouts.wraps or layouts.degree)
         self.mines, self.zeros = (aligned_zeros((layouts.height + 5) * VECTOR_LANES, np.uint32) for _ in range(2))
         self.outside = np.zeros_like(self.zeros)
         self.openings, self.far_from_zeros, self.may_nest = np.zeros((3, VECTOR_LANES), np.uint32)

@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from minebatch.board.geometry import Cell, Geometry, Size
+from minebatch.board.geometry import Cell, Geometry, Size, clues_of
+from minebatch.board.position import HOLE
+from minebatch.board.topology import Topology
 from minebatch.errors import InputError
 from minebatch.machine import require_memory
 
@@ -26,7 +28,7 @@ class Boards:
     index: NDArray[np.int64]  # each board's number in the run or file that it came from
     grade: NDArray[np.str_] | None = None  # the weakest rung that wins each board, where that is known
     seed: int | None = None  # of the run that dealt the boards
-    topology: str = "square"
+    topology: str | Topology = "square"
     mine_chance: float | None = None  # of each cell, where mines were dealt independently
 
     def __post_init__(self) -> None:
@@ -39,9 +41,19 @@ class Boards:
         if outside.any():
             for row, col in self.starts[outside.any(axis=1) & (self.starts != NO_START).any(axis=1)][:1].tolist():
                 geometry.require_start((row, col))
+        vars(self)["topology"] = geometry.topology
+        if geometry.real_cells < geometry.cells:
+            for row, col in self.starts[geometry.holes[*self.starts.T] & ~outside.any(axis=1)][:1].tolist():
+                geometry.require_start((row, col))
+            in_holes = self.packed & np.packbits(geometry.holes, axis=-1, bitorder="little")
+            for board, row, byte in np.argwhere(in_holes)[:1].tolist():
+                col = 8 * byte + int(in_holes[board, row, byte]).bit_length() - 1
+                raise InputError(f"layout {board} has a mine at ({row},{col}), which is a hole")
 
     @classmethod
-    def from_layouts(cls, layouts: ArrayLike, start: ArrayLike | None = None, topology: str = "square") -> "Boards":
+    def from_layouts(
+        cls, layouts: ArrayLike, start: ArrayLike | None = None, topology: str | Topology = "square"
+    ) -> "Boards":
         """Pack `[row, col]` or `[board, row, col]`. `start` is one cell for all, or a cell for each board."""
         mines = _checked_layouts(layouts)
         cells = np.asarray((NO_START, NO_START) if start is None else start)
@@ -67,6 +79,11 @@ class Boards:
     def mines(self) -> NDArray[np.int64]:
         """The number of mines on each board."""
         return np.bitwise_count(self.packed).sum(axis=(1, 2), dtype=np.int64)
+
+    @property
+    def clues(self) -> NDArray[np.int8]:
+        """The number of mines around each cell, as `[board, row, col]`; -3 in a hole."""
+        return np.where(self.geometry.holes, np.int8(HOLE), clues_of(np.asarray(self), self.topology))
 
     @property
     def start(self) -> Cell | None:

@@ -24,14 +24,14 @@ class Deal:
     def __post_init__(self) -> None:
         self.geometry.require_start(self.start)
         # xp deals over the whole board, but needs one free cell to move a mine to.
-        room = self.geometry.cells - len(self.spared) - (self.first_click == "xp")
+        room = self.geometry.real_cells - len(self.spared) - (self.first_click == "xp")
         if self.is_fixed and not 0 <= self.mines <= room:
             board = f"{self.geometry} with first click '{self.first_click}' at {self.start[0]},{self.start[1]}"
             raise InputError(f"{self.mines} mines do not fit: {board} holds 0 to {room}")
 
     @classmethod
     def independent(cls, geometry: Geometry, chance: float, first_click: str, start: Cell, seed: int) -> "Deal":
-        mean = chance * (geometry.cells - len(_spared(geometry, first_click, start)))
+        mean = chance * (geometry.real_cells - len(_spared(geometry, first_click, start)))
         return cls(geometry, math.floor(round(mean, 9) + 0.5), first_click, start, seed, chance)
 
     @property

@@ -64,7 +64,7 @@ class Dealer(Struct):
             for row, col in (spared := deal.spared):
                 self.allowed[row * layouts.stride + col // 32] ^= 1 << col % 32
             self.start_row, self.start_col = deal.start
-            self.room, self.moves_start_mine = deal.geometry.cells - len(spared), deal.first_click == "xp"
+            self.room, self.moves_start_mine = deal.geometry.real_cells - len(spared), deal.first_click == "xp"
         self.seed, self.fingerprint = deal.seed, deal.fingerprint
         if deal.mine_chance is not None:
             chance = round(deal.mine_chance * 2**_CHANCE_BITS)
@@ -256,7 +256,9 @@ def _move_start_mine(dealer: Dealer, board: int) -> None:
     else:
         while words[board * layouts.pitch + word] == dealer.allowed[word]:
             word += 1
-        words[board * layouts.pitch + word] |= words[board * layouts.pitch + word] + 1
+        words[board * layouts.pitch + word] |= 1 << lowest_bit(
+            words[board * layouts.pitch + word] ^ dealer.allowed[word]
+        )
     words[word_of(layouts, board, dealer.start_row, dealer.start_col)] ^= 1 << (dealer.start_col & 31)
 
 

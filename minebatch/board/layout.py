@@ -3,14 +3,18 @@
 import numpy as np
 
 from minebatch.board.boards import Boards
-from minebatch.board.geometry import Geometry
-from minebatch.kernel.buffer import Int64s, UInt8s, UInt32s, aligned_zeros
-from minebatch.kernel.jit import inline
+from minebatch.board.geometry import Geometry, neighbour_table
+from minebatch.board.position import FLAGGED, HOLE
+from minebatch.kernel.bits import lowest_bit, without_lowest
+from minebatch.kernel.buffer import Int8s, Int32s, Int64s, UInt8s, UInt32s, aligned_zeros
+from minebatch.kernel.jit import inline, kernel
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.vectors import WORD_LANES
 
 FIXED = -1.0  # the `mine_chance` of boards that have a set number of mines
 FULL_WORD = 0xFFFFFFFF
+_FAR_BELOW = -64  # marks a mine, which stays below FLAGGED whatever its neighbours add
 NO_INDEX = -1  # the index of a layout that is no board of a run or a file, so that an error gives it no number
 
 
@@ -20,6 +24,9 @@ class Layouts(Struct):
     width: int
     height: int
     wraps: bool
+    real_cells: int  # without the holes
+    degree: int  # the length of a row of `neighbours`; 0 on a grid, which needs no table
+    neighbours: Int32s
     stride: int
     pitch: int  # the words from one board to the next
     on_board: UInt32s  # laid out as one board, with a bit for every cell
@@ -39,7 +46,9 @@ class Layouts(Struct):
         self.pitch = -(-self.height * self.stride // 4) * 4
         self.on_board = np.zeros(self.pitch, np.uint32)
         rows = self.on_board[: self.height * self.stride].reshape(-1, self.stride)
-        rows[:], rows[:, -1] = FULL_WORD, FULL_WORD >> (-self.width % 32)
+        rows.view(np.uint8)[:, : -(-self.width // 8)] = np.packbits(~geometry.holes, axis=-1, bitorder="little")
+        table = np.empty((0, 0), np.int32) if geometry.is_grid else neighbour_table(geometry)
+        self.real_cells, self.degree, self.neighbours = geometry.real_cells, table.shape[1], table.ravel()
         self.words = self.new_words()
         self.mines, self.start_row, self.start_col, self.index = np.zeros((4, room + WORD_LANES), np.int64)
 
@@ -102,6 +111,29 @@ def with_sides(layouts: Layouts, words: UInt32s, first: int, row: int, column: i
     elif layouts.wraps:
         bits |= (words[first] & 1) << (last_bit + 2)
     return bits
+
+
+@kernel
+def write_clues(layouts: Layouts, board: int, out: Int8s, first: int) -> None:
+    """Write each cell's clue, or FLAGGED or HOLE, from `out[first]` on. It is for boards that are not grids."""
+    width, cells, degree = layouts.width, layouts.width * layouts.height, layouts.degree
+    for cell in range(cells):
+        out[first + cell] = 0
+    for word in short_range(0, layouts.height * layouts.stride):
+        mines, (row, column) = layouts.words[board * layouts.pitch + word], divmod(word, layouts.stride)
+        while mines:
+            mine, mines = row * width + 32 * column + lowest_bit(mines), without_lowest(mines)
+            out[first + mine] = _FAR_BELOW
+            for place in short_range(degree * mine, degree * mine + degree):
+                if layouts.neighbours[place] < cells:
+                    out[first + layouts.neighbours[place]] += 1
+    for row in short_range(0, layouts.height):
+        for col in short_range(0, width):
+            clue, is_cell = (
+                out[first + row * width + col],
+                layouts.on_board[word_of(layouts, 0, row, col)] >> (col & 31),
+            )
+            out[first + row * width + col] = max(clue, FLAGGED) if is_cell & 1 else HOLE
 
 
 def put_boards(layouts: Layouts, boards: Boards) -> None:

@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from minebatch.board.geometry import Cell, Geometry, Size
+from minebatch.board.geometry import Cell, Geometry
 from minebatch.board.position import FLAGGED, HIDDEN
 from minebatch.display import diagram
 from minebatch.display.diagram import LOOKS, OUTLINES, Diagram, Marks
@@ -52,7 +52,8 @@ _JUMPS = {"guess": "guess", "start": None, "zero": None, "saturation": None}
 Frame = dict[str, Any]  # as the scripts take it
 
 
-def require_page_size(size: Size) -> None:
+def require_page_size(size: Geometry) -> None:
+    size.require_grid(named.html, f"use {named.image}")
     if size.cells > MAX_PAGE_CELLS:
         raise InputError(f"{size} is too large for {named.html}; the limit is {MAX_PAGE_CELLS:,} cells, as in 200x200")
 

@@ -3,19 +3,35 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from minebatch.board.position import laid_out
 from minebatch.display import diagram
 from minebatch.display.diagram import Diagram, Marks
 
 PREFIXES = ("", "F", "@")
 BARE, FLAG, GUESS = range(len(PREFIXES))
 # These are indexed by mark. A flag's "F" is not part of its symbol, but a prefix.
-SYMBOLS = (*"012345678", "S", "!F!", "*", "*", "X", ".", ".", "", "<1%", *map("{}%".format, range(1, 100)), ">99")
+SYMBOLS = (
+    *map(str, diagram.CLUES),
+    "S",
+    "!F!",
+    "*",
+    "*",
+    "X",
+    ".",
+    ".",
+    "",
+    "~",
+    "<1%",
+    *map("{}%".format, range(1, 100)),
+    ">99",
+)
 
 # These are ANSI codes. A hidden cell sets both foreground and background, from the fixed part of the 256-colour
 # palette, and a clue sets neither. So a board reads the same on a light terminal as on a dark one.
 DIM = "2"
 STYLES = {
     0: DIM,
+    diagram.NO_CELL: DIM,
     diagram.SAFE: "1;38;5;16;48;5;79",
     diagram.WRONG_FLAG: "1;38;5;231;48;5;127",
     diagram.MINE: "1;38;5;231;48;5;124",
@@ -43,9 +59,10 @@ def board_text(board: Diagram, colour: bool = False) -> str:
     cells = np.array(texts, dtype=object)[prefixes, marks]
 
     margin = len(str(height - 1))
-    labels = "".join(f"{col:>{span - 1}} " for col in range(width)).rstrip()
+    labels = "".join(f"{col:>{span - 1 + (board.tiling == 'triangle')}} " for col in range(width)).rstrip()
     lines = [" " * (margin + 1) + _paint(labels, DIM, colour)]
-    lines += [f"{_paint(f'{row:>{margin}}', DIM, colour)} {''.join(cells[row])}".rstrip() for row in range(height)]
+    rows = (laid_out(list(cells[row]), row, board.tiling, "") for row in range(height))
+    lines += [f"{_paint(f'{row:>{margin}}', DIM, colour)} {text}".rstrip() for row, text in enumerate(rows)]
     legend = _legend(marks, prefixes, colour)
     return "\n".join([*lines, "", legend] if legend else lines)
 
@@ -77,6 +94,7 @@ def _legend(marks: Marks, prefixes: NDArray[np.intp], colour: bool) -> str:
         ((marks >= diagram.UNLIKELY) & (marks < diagram.LIKELY), "n%", CHANCE_STYLES[1], "mine chance"),
         entry("mine chance over 99%", diagram.LIKELY),
         entry("undecided", diagram.UNDECIDED),
+        entry("hole", diagram.NO_CELL),
         (prefixes == FLAG, PREFIXES[FLAG], STYLES[diagram.UNPROVED_FLAG], "flag"),
         entry("flag on a safe cell", diagram.WRONG_FLAG),
         (prefixes == GUESS, PREFIXES[GUESS], GUESS_STYLE, "suggested guess"),

@@ -6,12 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from minebatch.board.geometry import Cell
+from minebatch.board.geometry import MAX_NEIGHBOURS, Cell, Geometry
 from minebatch.board.position import FLAGGED
+from minebatch.board.topology import Topology
 
-# A mark is the code for what a cell shows. Marks 0 to 8 are the clues, and CHANCE + p is a mine chance of p percent.
+# A mark is the code for what a cell shows. The first are the clues, and CHANCE + p is a mine chance of p percent.
 # The two ends of that scale stand for "under 1%" and "over 99%", because only a proof may say 0% or 100%.
-SAFE, WRONG_FLAG, MINE, KNOWN_MINE, FATAL, UNDECIDED, IN_PLAY, UNPROVED_FLAG, CHANCE = range(9, 18)
+CLUES = range(MAX_NEIGHBOURS + 1)
+SAFE, WRONG_FLAG, MINE, KNOWN_MINE, FATAL, UNDECIDED, IN_PLAY, UNPROVED_FLAG, NO_CELL, CHANCE = range(33, 43)
 UNLIKELY, LIKELY = CHANCE, CHANCE + 100
 
 Marks = NDArray[np.uint8]
@@ -34,7 +36,7 @@ def _chance_look(percent: int) -> Look:
 _CLUE_INKS = ("#FFFFFF", "#1F4FBF", "#1B7A32", "#C62828", "#1A237E", "#7B1F1F", "#00797F", "#000000", "#666666")
 # These are indexed by mark. New findings are dark and known cells are pale, so that they differ in greyscale too.
 LOOKS = (
-    *(Look(str(clue or ""), "#FFFFFF", ink, "") for clue, ink in enumerate(_CLUE_INKS)),
+    *(Look(str(clue or ""), "#FFFFFF", _CLUE_INKS[clue] if clue <= 8 else "#000000", "") for clue in CLUES),
     Look("✓", "#00714F", "#FFFFFF", "safe"),
     Look("⚑", "#8E1080", "#FFFFFF", "flag on a safe cell"),
     Look("✹", "#AEB4BD", "#33363B", "mine"),
@@ -43,6 +45,7 @@ LOOKS = (
     Look("", "#CDD2D9", "#000000", "undecided"),
     Look("•", "#E4DDB0", "#4A4420", "undecided, beside a clue used"),
     Look("⚑", "#B9D7EE", "#1B2A38", "unproved flag"),
+    Look("", "#3A3F47", "#000000", "hole"),
     *map(_chance_look, range(101)),
 )
 
@@ -67,13 +70,21 @@ OUTLINES = {  # by their words in the key
     "start": Outline("#0050E0", is_round=True),
 }
 
+_REMARKS = {
+    "torus": "the edges wrap round",
+    "cylinder": "the sides wrap round",
+    "cross": "cells touch by their sides",
+    "knight": "cells touch by knight's moves",
+    "": "cells touch as your graph says",
+}
+
 
 @dataclass(eq=False)
 class Diagram:
     marks: Marks
     flagged: NDArray[np.bool_]  # This is needed where the mark is a chance. Other marks tell of their flags.
     outlines: dict[Cell, str] = field(default_factory=dict)
-    wraps: bool = False
+    topology: str | Topology = "square"
 
     @classmethod
     def of(
@@ -82,7 +93,7 @@ class Diagram:
         safe: NDArray[np.bool_] | bool = False,
         mines: NDArray[np.bool_] | bool = False,
         probability: NDArray[np.float64] | None = None,
-        wraps: bool = False,
+        topology: str | Topology = "square",
     ) -> "Diagram":
         flagged = view == FLAGGED
         marks = np.where(flagged, UNPROVED_FLAG, UNDECIDED)
@@ -90,9 +101,25 @@ class Diagram:
             known = ~np.isnan(probability)
             chance = probability[known]
             marks[known] = CHANCE + np.select([chance < 0.01, chance > 0.99], [0, 100], np.floor(100 * chance + 0.5))
-        cases = [view >= 0, mines & flagged, mines, safe & flagged, safe]
-        marks = np.select(cases, [view, KNOWN_MINE, MINE, WRONG_FLAG, SAFE], marks)
-        return cls(marks.astype(np.uint8), flagged, wraps=wraps)
+        cases = [
+            Geometry(view.shape[1], len(view), topology).holes,
+            view >= 0,
+            mines & flagged,
+            mines,
+            safe & flagged,
+            safe,
+        ]
+        marks = np.select(cases, [NO_CELL, view, KNOWN_MINE, MINE, WRONG_FLAG, SAFE], marks)
+        return cls(marks.astype(np.uint8), flagged, topology=topology)
+
+    @property
+    def tiling(self) -> str:
+        return self.topology if isinstance(self.topology, str) else self.topology.tiling
+
+    @property
+    def remark(self) -> str:
+        """What the shapes of the cells do not show."""
+        return _REMARKS.get(self.tiling, "")
 
     @property
     def keyed_marks(self) -> list[int]:

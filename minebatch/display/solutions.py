@@ -110,7 +110,7 @@ def _hint_remark(found: Solution) -> str:
         return "A safe cell exists." if found.hint is True else f"Safe: {name_cells(found.hint[-1].safe)}"
     if found.open_edges and found.complete:
         return "These rules prove no cell safe in this part of the board; more of the board may."
-    if (found.mines | (found.view >= 0)).all():
+    if found.is_won:
         return "No safe cell is left: the game is won."
     if not found.complete:
         return "No safe cell was found before counting passed its budget. Raise --budget."
@@ -154,7 +154,7 @@ def _cells(which: NDArray[np.bool_]) -> list[Cell]:
 
 def diagram_of(found: Solution) -> Diagram:
     """Give the diagram of one position. A hint's diagram shows only what the hint decides."""
-    wraps = found.task.geometry.wraps
+    topology = found.task.topology
     if found.hint is not None:
         safe, mines = np.zeros_like(found.safe), (found.view == FLAGGED) & found.task.trust_flags
         steps = found.hint if isinstance(found.hint, list) else []
@@ -162,10 +162,10 @@ def diagram_of(found: Solution) -> Diagram:
             for marked, cells in [(safe, step.safe), (mines, step.mines)]:
                 for cell in cells:
                     marked[cell] = True
-        diagram = Diagram.of(found.view, safe, mines, None, wraps)
+        diagram = Diagram.of(found.view, safe, mines, None, topology)
         diagram.outlines = {clue: "clue used" for step in steps for clue in step.clues}
         return diagram
-    diagram = Diagram.of(found.view, found.safe, found.mines, found.probability, wraps)
+    diagram = Diagram.of(found.view, found.safe, found.mines, found.probability, topology)
     if advice := found.guess:
         diagram.outlines[advice.cell] = "suggested guess" + ", the safest" * (advice.cell == advice.safest)
         diagram.outlines.setdefault(advice.safest, "safest cell")
@@ -182,7 +182,7 @@ def solution_html(found: Solution) -> str | None:
         if found.view.ndim == 2:
             return diagram_of(found), state
         chances = None if found.probability is None else found.probability[board]
-        shown = Diagram.of(found.view[board], found.safe[board], found.mines[board], chances, geometry.wraps)
+        shown = Diagram.of(found.view[board], found.safe[board], found.mines[board], chances, geometry.topology)
         return shown, f"Position {board}. {state}"
 
     geometry = found.task.geometry

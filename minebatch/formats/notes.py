@@ -43,8 +43,22 @@ def after_all(boards: Boards) -> bytes:
     return ("".join(f"# start: {cell}\n" for cell in cells) + _model(boards)).encode()
 
 
+def topology_in(lines: list[Line]) -> str | None:
+    """Give the topology that the first such note names."""
+    for line in lines:
+        if "#" in line.text and (note := NOTE.fullmatch(line.text)) and (name := note["topology"]):
+            return _built_in(name.lower())
+    return None
+
+
+def _built_in(topology: str) -> str:
+    if topology not in TOPOLOGIES:
+        raise InputError(f"the comment's topology {quoted(topology)} is none of {', '.join(TOPOLOGIES)}")
+    return topology
+
+
 def _model(boards: Boards) -> str:
-    topology = "" if boards.topology == "square" else f"# topology: {boards.topology}\n"
+    topology = "# topology: torus\n" * boards.geometry.wraps  # graph_text.py names any other once, at the top
     return topology + ("" if boards.mine_chance is None else f"# mine chance: {boards.mine_chance}\n")
 
 
@@ -71,10 +85,8 @@ class Notes:
                     raise InputError(f"line {note.number}: {fault}; give its row and then its column, from 0")
                 starts[at] = row, col
         topology, chance = self._shared("topology", boards), self._shared("mine_chance", boards)
-        if topology and topology not in TOPOLOGIES:
-            raise InputError(f"the comment's topology {quoted(topology)} is none of {', '.join(TOPOLOGIES)}")
         mine_chance = float(chance) if chance else None
-        return replace(boards, starts=starts, topology=topology or "square", mine_chance=mine_chance)
+        return replace(boards, starts=starts, topology=_built_in(topology or "square"), mine_chance=mine_chance)
 
     def _for_each(self, name: str, boards: Boards) -> list[Line | None]:
         """Give the note of this name for each of the boards, which may be only some of those in the file."""

@@ -11,7 +11,7 @@ from numpy.lib import format as npy_format
 from numpy.typing import NDArray
 
 from minebatch.board.boards import Boards
-from minebatch.board.position import FLAGGED, Position
+from minebatch.board.position import FLAGGED, HOLE, Position
 from minebatch.errors import InputError
 from minebatch.formats import grid
 from minebatch.formats.batches import batches, rows_with_index, size_at
@@ -37,7 +37,7 @@ def read(data: bytes, options: ReadOptions) -> Boards | Position:
     if options.kind != "position" and not beyond_bits.any():
         boards = Boards.from_layouts(array)
         return boards[rows_with_index(boards.index, options.board)]
-    unknown = ~np.isin(array, np.arange(FLAGGED, 9))
+    unknown = ~np.isin(array, np.arange(FLAGGED, 9) if options.topology in ("square", "torus") else np.arange(HOLE, 33))
     if unknown.any():
         known = "a layout holds 0 and 1, and a position 0 to 8, -1 and -2"
         raise InputError(f"{_first(array, unknown)}; {known}; name other codes with {named.symbols}")

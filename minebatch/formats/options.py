@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from minebatch.board.geometry import Geometry, clues_of
+from minebatch.board.geometry import clues_of
+from minebatch.board.topology import Topology
 from minebatch.errors import InputError
 from minebatch.settings.options import LABEL_PLACES, SYMBOL_MEANINGS, Symbols
-from minebatch.settings.values import whole
+from minebatch.settings.values import topology_of, whole
 from minebatch.wording import named, unknown
 
 
@@ -20,8 +21,9 @@ class ReadOptions:
     kind: str | None = None
     labels: str | None = None
     board: int | None = None
-    topology: str = "square"
+    topology: str | Topology = "square"
     symbols: dict[str, str] = field(default_factory=dict)  # meanings by upper-case symbol; "" is an empty cell
+    has_topology: bool = False  # whether the caller named it
 
     @classmethod
     def checked(cls, kind: Any, hidden: Any, labels: Any, symbols: Any, board: Any, topology: Any) -> "ReadOptions":
@@ -34,7 +36,12 @@ class ReadOptions:
         meanings = _meanings(_pairs(symbols) + ([] if hidden is None else [("hidden", hidden)]))
         kind = kind or ("position" if "hidden" in meanings.values() and "safe" not in meanings.values() else None)
         board = None if board is None else whole(board, named.board, 0, 2**62)
-        return cls(kind, labels, board, Geometry(3, 3, topology or "square").topology, meanings)
+        return cls(kind, labels, board, topology_of(topology or "square"), meanings, topology is not None)
+
+    def require_squares(self, what: str) -> None:
+        """Refuse another program's board, if it is to be read as any but a grid."""
+        if self.topology not in ("square", "torus"):
+            raise InputError(f"{what} holds a board of squares, not '{self.topology}'; leave out {named.topology}")
 
     def refuse_position(self, evidence: str, cure: str = "") -> None:
         """Refuse a position that a reader has found, if a layout was asked for."""

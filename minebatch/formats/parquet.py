@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from minebatch.board.boards import NO_START, Boards
 from minebatch.board.geometry import MAX_SIDE, TOPOLOGIES, Size
+from minebatch.board.topology import Topology
 from minebatch.errors import InputError
 from minebatch.formats.batches import rows_with_index, size_at
 from minebatch.formats.options import ReadOptions
@@ -19,10 +20,11 @@ from minebatch.player.ladder import RUNGS
 from minebatch.wording import named
 
 MAGIC = b"PAR1"
-BOARDS_VERSION = 2
+BOARDS_VERSION = 3
 
 _INTEGERS = ("board", "width", "height", "mines", "start_row", "start_col")
 _COLUMNS = (*_INTEGERS, "grade", "seed", "layout", "format_version")
+_GRAPH = "topology_definition"
 _ROW_BYTES = 200  # the memory that a row takes, apart from its layout
 
 
@@ -50,8 +52,9 @@ def dump(boards: Boards) -> Iterator[bytes]:
     import pyarrow.parquet as pq
 
     count = len(boards)
-    # Files keep version 1 unless a reader of that version would misread them, so that older releases can open them.
-    version = BOARDS_VERSION if boards.geometry.wraps or boards.mine_chance is not None else 1
+    # Files have the lowest version whose readers would not misread them, so that older releases can open them.
+    geometry = boards.geometry
+    version = 3 if not geometry.is_grid else 2 if geometry.wraps or boards.mine_chance is not None else 1
     integers = (boards.index, boards.width, boards.height, boards.mines, *boards.starts.T)
     columns = {name: np.full(count, values, np.int64) for name, values in zip(_INTEGERS, integers, strict=True)}
     packed = np.ascontiguousarray(boards.packed)
@@ -61,9 +64,11 @@ def dump(boards: Boards) -> Iterator[bytes]:
         "seed": pa.repeat(pa.scalar(boards.seed, pa.int64()), count),
         "layout": layouts,
         "format_version": np.full(count, version, np.int64),
-        "topology": pa.repeat(boards.topology, count),
+        "topology": pa.repeat(str(boards.topology), count),
         "mine_chance": pa.repeat(pa.scalar(boards.mine_chance, pa.float64()), count),
     }
+    if geometry.definition:  # As a dictionary, a large graph takes its memory only once.
+        columns[_GRAPH] = pa.DictionaryArray.from_arrays(np.zeros(count, np.int32), [geometry.definition])
     sink = pa.BufferOutputStream()
     pq.write_table(pa.table(columns), sink, write_page_checksum=True)
     yield sink.getvalue().to_pybytes()
@@ -89,7 +94,9 @@ def _boards(file: Any, board: int | None) -> Boards:
     sides = _table(file, ["width", "height"])
     cells = _integers(sides, "width").clip(8, MAX_SIDE) @ _integers(sides, "height").clip(1, MAX_SIDE)
     require_memory(3 * int(cells) // 8, f"reading {len(sides):,} boards")
-    table = _table(file, [name for name in (*_COLUMNS, "topology", "mine_chance") if name in file.schema_arrow.names])
+    table = _table(
+        file, [name for name in (*_COLUMNS, "topology", _GRAPH, "mine_chance") if name in file.schema_arrow.names]
+    )
     if board is not None:
         table = table.take(rows_with_index(_integers(table, "board"), board))
     index, widths, heights, mines, rows, cols = (_integers(table, name) for name in _INTEGERS)
@@ -98,7 +105,9 @@ def _boards(file: Any, board: int | None) -> Boards:
     on_board = (rows >= 0) & (rows < size.height) & (cols >= 0) & (cols < size.width)
     _refuse(~on_board & ((rows != NO_START) | (cols != NO_START)), "starts off the board; give a cell, or -1 twice")
     starts = np.stack([rows, cols], axis=1)
-    boards = Boards(_layouts(table, size), size.width, starts, index, _grades(table), _seed(table), *_model(table))
+    boards = Boards(
+        _layouts(table, size), size.width, starts, index, _grades(table), _seed(table), *_model(table, size)
+    )
     _refuse(boards.mines != mines, "has a layout that disagrees with its mines column; restore the two")
     return boards
 
@@ -137,13 +146,16 @@ def _seed(table: Any) -> int | None:
     return int(seeds[0]) if (seeds == seeds[0]).all() else None
 
 
-def _model(table: Any) -> tuple[str, float | None]:
+def _model(table: Any, size: Size) -> tuple[str | Topology, float | None]:
     """Give the topology and the mine chance. Rows without them are square, with a fixed number of mines."""
     names = table.column_names
     topologies = table["topology"].cast("string").fill_null("square") if "topology" in names else None
     topology, *others = ["square"] if topologies is None else topologies.unique().to_pylist()
-    if others or topology not in TOPOLOGIES:
-        raise InputError(f"the column 'topology' holds {[topology, *others[:2]]}; keep only square or only torus")
+    graph, *other_graphs = table[_GRAPH].unique().to_pylist() if _GRAPH in names else [None]
+    if others or other_graphs or not (graph or topology in TOPOLOGIES):
+        raise InputError(f"the column 'topology' holds {[topology, *others[:2]]}; keep only one, with its {_GRAPH}")
+    if graph:
+        topology = Topology.from_row({"width": size.width, "height": size.height, "topology": topology, _GRAPH: graph})
     chance, *others = table["mine_chance"].cast("double").unique().to_pylist() if "mine_chance" in names else [None]
     if others or not 0 <= (chance or 0) <= 1:
         raise InputError(f"the column 'mine_chance' holds {[chance, *others[:2]]}; keep only one, from 0 to 1")

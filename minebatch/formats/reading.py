@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from minebatch.board.boards import Boards
 from minebatch.board.position import Position
+from minebatch.board.topology import Topology
 from minebatch.errors import InputError
 from minebatch.files import decode, expanded
-from minebatch.formats import grid, links, mbf, metasweeper, mine, npy, parquet, rawvf, replays
+from minebatch.formats import graph_text, grid, links, mbf, metasweeper, mine, notes, npy, parquet, rawvf, replays
 from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import MAX_TEXT_BYTES, Line, first_lines, lines_of, quoted
 from minebatch.machine import require_memory
@@ -39,14 +40,14 @@ def read(
     labels: str | None = None,
     symbols: Symbols | None = None,
     board: int | None = None,
-    topology: str | None = None,
+    topology: str | Topology | None = None,
 ) -> Boards | Position:
     """Read layouts as `Boards`, or a `Position` with its view and mine total.
 
     `source` is a path, "-" for standard input, or a Tatham game ID, a PTTACG link or MBF hex. The content decides the
     format: Parquet, .npy, MBF, a replay, .mine, Metasweeper's text, IDs and links, nested lists, a table or a grid.
     `board` picks the layout with that index, even from a file of several sizes. Clues are checked on `topology`, and
-    the `Boards` carry it; by default it is the file's own, or square.
+    the answer carries it; by default it is the file's own, or square.
 
     Bad input raises a `ValueError` that gives the place. Where a grid can be read in two ways, it names one of these:
 
@@ -68,17 +69,21 @@ def read(
             found = _read_bytes(_load_standard_input(), "", options)
         elif links.recognises(lines):
             name = quoted(name)
+            options.require_squares("a game ID or a link")
             found = links.read(iter(lines), options)
         elif lines and mbf.is_hex(name) and len(name.strip()) >= 8 and name.strip(" \t\r\n,"):
             name = quoted(name)
+            options.require_squares("MBF")
             found = mbf.read_hex(iter(lines), options)
         else:
             name = name if name.isprintable() and 0 < len(name) <= 255 else quoted(name, 255)
             links.refuse_unknown(lines[0].text if lines else "")
             found = _read_bytes(load_file(path), Path(path).suffix.lower(), options)
-        if isinstance(found, Boards) and topology not in (None, found.topology):
-            return replace(found, topology=options.topology, grade=None)  # a grade holds on one topology
-        return found
+        own = found.topology
+        if topology is None or options.topology in (own, getattr(own, "tiling", "")):  # "hex" leaves a file its holes
+            return found
+        lost: dict[str, Any] = {"grade": None} if isinstance(found, Boards) else {}  # A grade holds on one topology.
+        return replace(found, topology=options.topology, **lost)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
 
@@ -87,6 +92,8 @@ def _read_bytes(data: bytes, suffix: str, options: ReadOptions) -> Boards | Posi
     try:
         for binary in (npy, parquet, mbf):
             if binary.recognises(data):
+                if binary is mbf:
+                    options.require_squares("MBF")
                 return binary.read(data, options)
         return _read_lines(lines_of(decode(data), options.symbols), options)
     except InputError:
@@ -95,14 +102,21 @@ def _read_bytes(data: bytes, suffix: str, options: ReadOptions) -> Boards | Posi
                 raise InputError(f"this is {kind}") from None
         if data.startswith((npy.MAGIC, parquet.MAGIC)) or not (replay := replays.binary_kind(data, suffix)):
             raise
+    options.require_squares("a replay")
     return replays.read(data, replay, options)
 
 
 def _read_lines(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
     head = first_lines(lines)
+    if graph_text.recognises(head, options):
+        return graph_text.read(chain(head, lines), options)
+    if (own := notes.topology_in(head)) and not options.has_topology:  # The clues are checked on it.
+        options = replace(options, topology=own)
     # Formats with a header come first, because their other lines may hold anything.
     for text in (metasweeper, rawvf, mine, links):
         if text.recognises(head):
+            if text is not mine:
+                options.require_squares("this file of another program")
             return text.read(chain(head, lines), options)
     reader = mbf.read_hex if not options.symbols and mbf.recognises_hex(head) else grid.read
     return reader(chain(head, lines), options)

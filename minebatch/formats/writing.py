@@ -9,11 +9,11 @@ from typing import NamedTuple
 from numpy.typing import ArrayLike
 
 from minebatch.board.boards import NO_START, Boards
-from minebatch.board.geometry import MAX_SIDE, Size
+from minebatch.board.geometry import MAX_SIDE, Geometry
 from minebatch.board.position import Position
 from minebatch.errors import InputError, warn
 from minebatch.files import PathName, expanded, require_free, saving
-from minebatch.formats import mbf, npy, parquet, pttacg, ruled, tatham
+from minebatch.formats import graph_text, mbf, npy, parquet, pttacg, ruled, tatham
 from minebatch.formats.notes import MOST_LINES
 from minebatch.formats.text import MAX_LINES, MAX_TEXT_BYTES
 from minebatch.settings.values import whole
@@ -63,10 +63,10 @@ def write(
         return
     if not isinstance(boards, Boards):
         boards = Boards.from_layouts(boards)
-    check_write(boards.size, len(boards), None, path, format, force)
+    check_write(boards.geometry, len(boards), None, path, format, force)
     file = _file(path)
     name = _format(file, format)
-    writer = _WRITERS[name]
+    writer = _writer(name, boards.geometry)
     if file is None:
         _print(writer, boards)
     else:
@@ -74,7 +74,7 @@ def write(
     if not writer.keeps_start:
         _warn_of_lost_starts(boards, name)
     for is_lost, what, cure in [
-        (boards.geometry.wraps, "the topology", named(topology=boards.topology)),
+        (boards.topology != "square", "the topology", named(topology=boards.topology)),
         (boards.mine_chance is not None, "the independent placement", named(use_total=False)),
     ]:
         if is_lost and not writer.keeps_model:
@@ -82,12 +82,12 @@ def write(
 
 
 def check_write(
-    size: Size, count: int, mines: int | None, path: Destination, format: str | None = None, force: bool = False
+    size: Geometry, count: int, mines: int | None, path: Destination, format: str | None = None, force: bool = False
 ) -> None:
     """Raise what `write` would, before time is spent on making the boards."""
     file = _file(path)
     name = _format(file, format)
-    writer = _WRITERS[name]
+    writer = _writer(name, size)
     if count < 1:
         raise InputError("there are no boards to write; give at least one")
     # No format limits the mines further: MBF counts to 65,535, which is more cells than its largest board has.
@@ -110,17 +110,27 @@ def check_write(
     require_free(file, force)
 
 
+def _writer(name: str, geometry: Geometry) -> _Writer:
+    if geometry.is_grid or name in ("parquet", "npy"):
+        return _WRITERS[name]
+    if name not in ("table", "grid"):
+        geometry.require_grid(f"the {name} format", "use parquet or table")
+    return _WRITERS["table"]._replace(dump=graph_text.dump)
+
+
 def _write_position(position: Position, file: Path | None, format: str | None, force: bool) -> None:
     from minebatch.settings.positions import checked_views  # which loads numba
 
-    view = checked_views(position)
+    view = checked_views(position, position.topology)
     if view.ndim != 2:
         raise InputError("a file holds one position; write each by itself")
     total = None if position.mines is None else whole(position.mines, "the position's mine total", 0, view.size)
     name = format or (file.suffix.lower().removeprefix(".") if file else "grid")
     if name not in ("mine", "grid", "txt"):
         raise InputError(f"a position is written as text; use .mine, .grid or .txt, or {named(format='mine')}")
-    text = f"{Position(view, total)}\n"
+    if name == "mine" and position.topology != "square":
+        raise InputError(f"a .mine file holds squares, not '{position.topology}'; use .txt")
+    text = f"{Position(view, total, position.topology)}\n"
     if file is None:
         print(text, end="", flush=True)
     else:

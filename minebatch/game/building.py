@@ -18,6 +18,7 @@ from minebatch.game.play_settings import PlaySettings
 from minebatch.game.results import Wanted
 from minebatch.game.rounds import RoundLog, Sketcher, count_round, sketch_round
 from minebatch.game.states import GameStates
+from minebatch.game.tables import Tables, settle_by_tables
 from minebatch.kernel.calls import DO_NOTHING, Routine, Routines
 from minebatch.kernel.monitor import Monitor
 from minebatch.player.counting.prover import Prover, count_all
@@ -37,6 +38,10 @@ from minebatch.player.view import GROUPS, PROOFS, TABLES, PlayerView
 
 MakeStrategy = Callable[[PlayerView], Routine]
 _READS = {"none": PROOFS, "random": PROOFS, "safest": GROUPS}  # Any other strategy reads the TABLES of a count.
+
+
+def uses_tables(geometry: Geometry, settings: PlaySettings, wanted: Wanted) -> bool:
+    return settings.suits_tables(geometry) and not wanted & (Wanted.ONE_BY_ONE | Wanted.ROUNDS)
 
 
 class LoopBuilder:
@@ -72,12 +77,15 @@ class LoopBuilder:
         suited = {place: rule for place, rule in enumerate(self.rules) if self._suits_engine(rule)}
         self._in_engine = {} if by_rounds else suited
         in_turn = [place for place in range(len(self.rules)) if place not in self._in_engine]
+        needs_engine = bool(in_turn) or settings.guess != "none"
         if self._on_planes and fits_a_lane(geometry) and not wanted & (Wanted.ONE_BY_ONE | Wanted.ROUNDS):
-            needs_engine = bool(in_turn) or settings.guess != "none"
             lanes = Lanes(geometry, needed(self._sweeps), room, monitor, loop.keeps_cells or needs_engine)
             loop.together = Routine(settle_together, lanes, GameStates, int, int)
-            if not needs_engine:
-                return
+        elif uses_tables(geometry, settings, wanted):
+            loop.together = Routine(settle_by_tables, Tables(geometry, self.rules, room, monitor), GameStates, int, int)
+            needs_engine |= not all(rule.on_tables for rule in self.rules)
+        if loop.together.code and not needs_engine:
+            return
 
         on_clues = [place for place in in_turn if not (self._on_planes and self._suits_engine(self.rules[place]))]
         logs = Wanted.GUESS_LOG in wanted and settings.guess != "none"
@@ -137,6 +145,7 @@ class LoopBuilder:
 
     def _add_rounds(self, room: int) -> None:
         if Wanted.PICTURES in self.wanted:
+            self.geometry.require_grid("patterns", "census counts the work of each rule")
             finder = ProofFinder(self.geometry, self.settings.budget)
             self.sketcher = Sketcher(self.player.known, self.loop.show, self.settings.rules, finder)
         sketch = Routine(sketch_round, self.sketcher, int) if self.sketcher else DO_NOTHING

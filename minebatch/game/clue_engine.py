@@ -7,6 +7,7 @@ from minebatch.board.position import FLAGGED, HIDDEN
 from minebatch.game.states import GameStates, write_view
 from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.kernel.jit import inline, kernel
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, lap
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.worklist import pop, waiting
@@ -35,13 +36,17 @@ class ClueEngine(Struct):
         write_view(games, board, self.answers, 0, True)
         restart(self.clues, total)
         self.opened = 0
-        if games.at_start[board]:
+        if games.at_start[board] and not is_settled:
             self.decide(layouts.start_row[board], layouts.start_col[board], False)
             return
-        for row in range(layouts.height):
-            for col in range(layouts.width):
-                if not games.hidden[word_of(layouts, board, row, col)] >> (col & 31) & 1:
-                    self.decide(row, col, self.answers[row * layouts.width + col] == FLAGGED)
+        known = self.clues.known
+        write_view(games, board, known.seen, 0, False)
+        for cell in short_range(0, known.cells):
+            known.undecided -= (known.seen[cell] >= 0) | (known.seen[cell] == FLAGGED)
+            known.mines_left -= known.seen[cell] == FLAGGED
+            if known.seen[cell] >= 0:
+                learn_clue(self.clues, cell, known.seen[cell])
+                self.opened += 1
 
     @kernel
     def pause(self, games: GameStates, board: int) -> None:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from minebatch.board.boards import Boards
 from minebatch.board.geometry import clues_of
-from minebatch.board.position import HIDDEN
+from minebatch.board.position import HIDDEN, HOLE
 from minebatch.game.play_settings import PlaySettings
 from minebatch.player.deducing import decide
 from minebatch.player.knowledge import NO_TOTAL
@@ -27,8 +27,8 @@ def explain_games(boards: Boards, settings: PlaySettings, guess_log: NDArray[np.
 
 def unopened_task(board: Boards, settings: PlaySettings) -> Task:
     """Give all that the player of one board is told before the first click."""
-    view = np.full((1, board.height, board.width), HIDDEN, np.int8)
-    density = board.mines[0] / board.size.cells if board.mine_chance is None else board.mine_chance
+    view = np.where(board.geometry.holes, HOLE, HIDDEN).astype(np.int8)[None]
+    density = board.mines[0] / board.geometry.real_cells if board.mine_chance is None else board.mine_chance
     totals, told = (board.mines, None) if settings.use_total else (np.array([NO_TOTAL]), float(density))
     return Task(view, totals, settings.rules, False, settings.budget, board.topology, told)
 
@@ -36,7 +36,7 @@ def unopened_task(board: Boards, settings: PlaySettings) -> Task:
 def _explain_game(board: Boards, settings: PlaySettings, guess_log: NDArray[np.void]) -> list[Step]:
     """Deduce again on the clue engine, which can say why, between the guesses that the game made."""
     layout, task = np.asarray(board)[0], unopened_task(board, settings)
-    clues, unopened = clues_of(layout, board.topology), board.size.cells - int(board.mines[0])
+    clues, unopened = clues_of(layout, board.topology), board.geometry.real_cells - int(board.mines[0])
 
     def reveal(row: int, col: int) -> int:
         nonlocal unopened

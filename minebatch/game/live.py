@@ -12,11 +12,11 @@ from minebatch.board.boards import NO_START, Boards
 from minebatch.board.deal import Deal
 from minebatch.board.dealer import Dealer, deal_block
 from minebatch.board.geometry import Geometry
-from minebatch.board.layout import FIXED, Layouts, has_mine, put_boards, word_of
+from minebatch.board.layout import FIXED, Layouts, has_mine, put_boards
 from minebatch.board.position import FLAGGED, HIDDEN
 from minebatch.errors import InputError
 from minebatch.game.play_settings import PlaySettings
-from minebatch.game.states import BY_BOARD, Cells, GameStates, begin, move, write_views
+from minebatch.game.states import BY_BOARD, Cells, GameStates, begin, is_undecided, move, write_views
 from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.kernel.jit import inline, kernel
 from minebatch.player.knowledge import NO_DENSITY, NO_TOTAL
@@ -129,7 +129,7 @@ class LiveGames:
         layouts = self.states.layouts
         densities = np.full(len(places), NO_DENSITY if self.settings.use_total else layouts.mine_chance)
         if not self.settings.use_total and layouts.mine_chance == FIXED:
-            densities = layouts.mines[places] / self.geometry.cells
+            densities = layouts.mines[places] / self.geometry.real_cells
         return Positions(views, self.totals(places), densities, self.geometry, self.settings.budget)
 
 
@@ -165,16 +165,11 @@ def _goes_on(games: GameStates, board: int) -> bool:
     return not (games.won[board] or games.lost[board])
 
 
-@inline
-def _is_undecided(games: GameStates, board: int, row: int, col: int) -> bool:
-    return games.hidden[word_of(games.layouts, board, row, col)] >> (col & 31) & 1 != 0
-
-
 @kernel
 def _move_cells(games: GameStates, places: Int64s, cells: Int64s, is_flag: bool) -> None:
     for at in range(len(places)):
         row, col = divmod(cells[at], games.layouts.width)
-        if cells[at] >= 0 and _goes_on(games, places[at]) and _is_undecided(games, places[at], row, col):
+        if cells[at] >= 0 and _goes_on(games, places[at]) and is_undecided(games, places[at], row, col):
             move(games, places[at], row, col, is_flag)
 
 
@@ -186,7 +181,7 @@ def _move_masks(games: GameStates, masks: Bools, is_flag: bool) -> None:
                 break
             for row in range(games.layouts.height):
                 for col in range(games.layouts.width):
-                    chosen = masks[board, row, col] and _is_undecided(games, board, row, col)
+                    chosen = masks[board, row, col] and is_undecided(games, board, row, col)
                     if chosen and (has_mine(games.layouts, board, row, col) == is_flag) == right:
                         move(games, board, row, col, is_flag)
 

@@ -73,7 +73,9 @@ def play_alone(on: OnWindows | OnClues, games: GameStates, board: int) -> int:
     engine.resume(games, board, loop.together.code != 0, layouts.mines[board] if loop.use_total else NO_TOTAL)
     if loop.has_player and not loop.use_total:
         known = loop.deduction.known
-        known.density = layouts.mines[board] / known.cells if layouts.mine_chance == FIXED else layouts.mine_chance
+        known.density = (
+            layouts.mines[board] / layouts.real_cells if layouts.mine_chance == FIXED else layouts.mine_chance
+        )
     lap(loop.monitor, SETTING_UP, 0)
     while not _reach_fixpoint(loop, engine, games, board) and _guess(loop, engine, games, board):
         pass

@@ -3,15 +3,18 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from minebatch.board.geometry import Size
+from minebatch.board.geometry import Geometry, Size
 from minebatch.errors import InputError
 from minebatch.player.ladder import DEFAULT_BUDGET, require_cell_by_cell
+from minebatch.player.rules.rule import BaseRule
 from minebatch.player.rules.sets import Rules
 from minebatch.player.strategies import Guess, Policy
 from minebatch.wording import named
 
 ENGINES = ("vector", "clue")
 _MOST_BATCH_CELLS = 2**26
+# Past this many cells, whole sweeps lose to the clue engine. Past so many ways of two steps, the tables are too long.
+_MOST_SWEPT_CELLS, _MOST_PAIRS = 2**14, 2**22
 _BATCHES_A_BLOCK, _MOST_BLOCK_CELLS = 64, 2**28
 
 
@@ -52,14 +55,24 @@ class PlaySettings:
         on_clues = self.rules.is_exact or len(self.rules.additions) > len(self.rules.patterns)
         return on_clues or not (self.guess == "none" or self.policy)
 
-    def least_boards(self, size: Size) -> int:
+    def suits_tables(self, geometry: Geometry) -> bool:
+        """Give whether such boards are swept from tables: those that planes of bits cannot show, unless too large."""
+        fits_planes = geometry.is_grid and not (geometry.wraps and min(geometry.width, geometry.height) < BaseRule.span)
+        is_small = geometry.cells <= min(_MOST_SWEPT_CELLS, _MOST_PAIRS // max(geometry.most_neighbours, 1) ** 2)
+        return self.engine == "vector" and is_small and not fits_planes
+
+    def least_boards(self, size: Geometry) -> int:
         """Give the fewest boards for a block. A policy's last batches in a block are short, so it gets long blocks."""
-        if not self.policy:
-            return 1
+        if not self.policy:  # A sweep from tables takes as long for one board as for hundreds.
+            return (512 if self.needs_player else 4096) if self.suits_tables(size) and not self.calls_python else 1
         batch = batch_size(self.policy, size)
         return max(batch, min(_BATCHES_A_BLOCK * batch, _MOST_BLOCK_CELLS // max(size.cells, 512)))
 
-    def require_fit(self, size: Size) -> None:
+    def require_fit(self, size: Geometry) -> None:
+        if self.guess == "best":
+            size.require_grid("guess 'best'", "use safest")
+        for pattern in self.rules.patterns:
+            size.require_grid(f"the pattern '{pattern.name}'")
         if self.engine == "clue":
             require_cell_by_cell(size, "the clue engine")
         if self.needs_player or self.policy:

@@ -1,7 +1,7 @@
 """The state of games between moves: a layout, a bit for each undecided cell, and a few counts.
 
 It holds no scratch memory, so any thread's `Workspace` can take a game up where another left it. A view is a
-game as a player sees it: 0 to 8 open, -1 undecided and -2 a proved mine.
+game as a player sees it: a clue where it is open, -1 undecided, -2 a proved mine and -3 a hole.
 """
 
 from typing import Any
@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from minebatch.board.layout import Layouts, has_mine, with_sides, word_of
+from minebatch.board.layout import Layouts, has_mine, with_sides, word_of, write_clues
+from minebatch.board.position import HIDDEN
 from minebatch.kernel.buffer import Int8s, Int64s, UInt32s, aligned_zeros
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
@@ -95,9 +96,14 @@ def move(games: GameStates, board: int, row: int, col: int, is_flag: bool) -> No
 
 
 @inline
+def is_undecided(games: GameStates, board: int, row: int, col: int) -> bool:
+    return games.hidden[word_of(games.layouts, board, row, col)] >> (col & 31) & 1 != 0
+
+
+@inline
 def is_cleared(games: GameStates, board: int, opened: int) -> bool:
     """Give whether that many open cells win."""
-    return opened == games.layouts.width * games.layouts.height - games.layouts.mines[board]
+    return opened == games.layouts.real_cells - games.layouts.mines[board]
 
 
 @inline
@@ -130,6 +136,13 @@ def write_view(games: GameStates, board: int, out: Int8s, first: int, uncovered:
     """Write one game's view, from `out[first]` on. `uncovered` shows every cell as if it were decided."""
     layouts = games.layouts
     words, start, width = layouts.words, board * layouts.pitch, layouts.width
+    if layouts.degree:
+        write_clues(layouts, board, out, first)
+        for row in short_range(0, 0 if uncovered else layouts.height):
+            for col in short_range(0, width):
+                at = first + row * width + col
+                out[at] = HIDDEN if is_undecided(games, board, row, col) else out[at]
+        return
     for column in range(layouts.stride - 1, -1, -1):
         above, here = with_sides(layouts, words, start, -1, column), with_sides(layouts, words, start, 0, column)
         for row in range(layouts.height):

@@ -33,14 +33,14 @@ MOST_CELLS = 512 * 512  # a walk's cost grows with the square of the cells
 
 def free_cells(deal: Deal) -> int:
     """Give the number of cells that may hold a mine while the start is a zero."""
-    return deal.geometry.cells - 1 - len(deal.geometry.around(deal.start))
+    return deal.geometry.real_cells - 1 - len(deal.geometry.around(deal.start))
 
 
 def needs_a_zero(deal: Deal, settings: PlaySettings) -> bool:
     """Give whether a win must start on a zero: not if no other cell is safe, or the total puts all mines beside it."""
     uses_total = settings.rules.counts_mines and settings.use_total
     counted_out = uses_total and deal.mines <= len(deal.geometry.around(deal.start))
-    return deal.first_click == "zero" or not (counted_out or deal.mines >= deal.geometry.cells - 1)
+    return deal.first_click == "zero" or not (counted_out or deal.mines >= deal.geometry.real_cells - 1)
 
 
 class Goal(NamedTuple):
@@ -294,6 +294,8 @@ def walk_fault(deal: Deal, settings: PlaySettings) -> str:
     """Say why a walk cannot be trusted here, or "" if it can. docs/rare.md has the evidence."""
     size, rung = deal.geometry, settings.rules.level
     side = min(size.width, size.height)
+    if not size.is_grid:
+        return "a walk works only on squares or a torus, without holes"
     if rung < SATURATION.level:
         return "a walk misses won boards under these rules"  # a solid clump is won, but the steps towards it are not
     if side <= 2 + size.wraps or (size.wraps and side == 4 and rung < OVERLAP.level):

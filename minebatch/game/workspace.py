@@ -14,7 +14,7 @@ from minebatch.board.dealer import Dealer, deal_block
 from minebatch.board.geometry import Geometry
 from minebatch.board.layout import FIXED, NO_INDEX, Layouts, block_room, put_boards
 from minebatch.game.blocks import Stop, play_block, play_games
-from minebatch.game.building import LoopBuilder, MakeStrategy
+from minebatch.game.building import LoopBuilder, MakeStrategy, uses_tables
 from minebatch.game.guesses import Batches, next_batch
 from minebatch.game.live import LiveGames
 from minebatch.game.loop import advance
@@ -22,6 +22,7 @@ from minebatch.game.play_settings import PlaySettings
 from minebatch.game.records import Collector
 from minebatch.game.results import GUESS_ROW, Played, Timings, Wanted
 from minebatch.game.states import GameStates
+from minebatch.game.tables import table_room
 from minebatch.kernel.calls import DO_NOTHING, Routine, Routines
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.monitor import Monitor
@@ -55,7 +56,9 @@ class Workspace:
         strategy: MakeStrategy | None = None,
     ) -> None:
         self.geometry, self.settings, self.wanted, self.monitor = geometry, settings, wanted, Monitor()
-        self.room = min(settings.least_boards(geometry) if settings.policy else block_room(geometry), max(most, 1))
+        is_swept_whole = uses_tables(geometry, settings, wanted) and Wanted.GUESS_LOG not in wanted  # A log is large.
+        room = table_room(geometry) if is_swept_whole else block_room(geometry)
+        self.room = min(settings.least_boards(geometry) if settings.policy else room, max(most, 1))
         self._batches: Batches | None = None
         self.stops: list[Stop] = []
         if settings.policy:
@@ -170,7 +173,7 @@ class Workspace:
 def _replay_call(games: GameStates, board: int, settings: PlaySettings) -> str:
     """Give the call of `play` that repeats a game, or "" if its layout is too long or does not determine the game."""
     layouts, cells = games.layouts, games.layouts.width * games.layouts.height
-    if games.guesses[board] or layouts.mine_chance != FIXED or cells > _MOST_REPLAY_CELLS:
+    if games.guesses[board] or layouts.degree or layouts.mine_chance != FIXED or cells > _MOST_REPLAY_CELLS:
         return ""
     mines = np.unpackbits(layouts.packed(board + 1)[board], axis=-1, count=layouts.width, bitorder="little")
     digits = np.packbits(mines).tobytes().hex()[: -(-cells // 4)]

@@ -7,8 +7,22 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from minebatch.kernel.buffer import pointer_to
-from minebatch.kernel.vectors import CPU_FEATURES, INT, LONG, VECTOR_LANES, WORDS, call_llvm, in_all_lanes
+from minebatch.kernel.bits import shift_right
+from minebatch.kernel.buffer import Int64s, pointer_to
+from minebatch.kernel.jit import kernel
+from minebatch.kernel.loops import short_range
+from minebatch.kernel.vectors import (
+    CPU_FEATURES,
+    INT,
+    LONG,
+    VECTOR_LANES,
+    WORD_LANES,
+    WORDS,
+    call_llvm,
+    in_all_lanes,
+    load_words,
+    store_words,
+)
 
 _FOUR, _ROWS = ir.VectorType(INT, 4), ir.VectorType(INT, VECTOR_LANES)
 _BLOCKS = range(0, VECTOR_LANES, 4)
@@ -88,6 +102,21 @@ def out_of_lanes(
             builder.store(value, pointer, align=4)
 
     return types.none(lanes, types.int64, types.int64, words, starts, *[types.int64] * 3), build
+
+
+@kernel
+def transpose_bits(vectors: Int64s) -> None:
+    """Transpose 64 x 64 bits in each lane of every 64 vectors, by swapping ever smaller blocks."""
+    for square in short_range(0, len(vectors) // (64 * WORD_LANES)):
+        step, mask = 32, 0xFFFFFFFF
+        for _ in range(6):
+            for turn in range(32):
+                row = 64 * square + turn + (turn & -step)
+                upper, lower = load_words(vectors, WORD_LANES * row), load_words(vectors, WORD_LANES * (row + step))
+                swapped = (shift_right(upper, step) ^ lower) & mask
+                store_words(vectors, WORD_LANES * row, upper ^ swapped << step)
+                store_words(vectors, WORD_LANES * (row + step), lower ^ swapped)
+            step, mask = step >> 1, mask ^ mask << (step >> 1)
 
 
 # For each set of eight lanes, as a byte: its members first, in order.

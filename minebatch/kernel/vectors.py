@@ -66,6 +66,8 @@ def _define(operation: Any, instruction: str) -> None:
 
 for _pair in (operator.and_, "and_"), (operator.or_, "or_"), (operator.xor, "xor"), (operator.lshift, "shl"):
     _define(*_pair)
+type_callable(operator.invert)(lambda _: lambda words: WORDS if words == WORDS else None)
+lower_builtin(operator.invert, WORDS)(lambda context, builder, signature, args: builder.not_(args[0]))
 
 
 def _place(context: Any, builder: Any, args: Any) -> Any:

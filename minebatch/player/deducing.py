@@ -15,7 +15,18 @@ from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.worklist import WorkList, clear, push
-from minebatch.player.knowledge import MINE, NO_CELL, SAFE, Knowledge, clues_around, forget, look_around, set_clue
+from minebatch.player.knowledge import (
+    MINE,
+    NO_CELL,
+    SAFE,
+    Knowledge,
+    clues_around,
+    forget,
+    look_around,
+    neighbour,
+    set_clue,
+    way_back,
+)
 from minebatch.player.rules.deduction import NOT_FOUND, Deduction, start_afresh
 from minebatch.player.rules.rule import BaseRule, Looks
 
@@ -101,8 +112,8 @@ def decide(clues: Clues, cell: int, is_mine: bool) -> None:
     watchers = clues_around(known, cell)
     while watchers:
         direction, watchers = lowest_bit(watchers), without_lowest(watchers)
-        clue = known.neighbours[8 * cell + direction]
-        _update(clues, clue, known.left[clue] - is_mine, known.unknown[clue] & ~(128 >> direction))
+        clue = neighbour(known, cell, direction)
+        _update(clues, clue, known.left[clue] - is_mine, known.unknown[clue] & ~(1 << way_back(known, cell, direction)))
 
 
 @inline

@@ -3,17 +3,17 @@
 import numpy as np
 
 from minebatch.board.geometry import Geometry, neighbour_table
-from minebatch.board.position import HIDDEN
+from minebatch.board.position import HIDDEN, HOLE
 from minebatch.kernel.bits import lowest_bit, put_member
-from minebatch.kernel.buffer import Int8s, Int32s, Int64s, UInt8s
+from minebatch.kernel.buffer import Int8s, Int32s, Int64s, UInt32s
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 
 # Beside a clue and HIDDEN (undecided), a cell may be:
 MINE = -2
-SAFE = -3  # proved, but not open
-OFF_BOARD = -4
+OFF_BOARD = HOLE
+SAFE = -4  # proved, but not open
 
 NO_CELL = -1
 NO_TOTAL = -1
@@ -26,27 +26,56 @@ class Knowledge(Struct):
     height: int
     cells: int
     wraps: bool  # on a torus
-    neighbours: Int32s
+    is_grid: bool
+    degree: int  # the directions that each cell has: 8, unless some cell has more neighbours
+    neighbours: Int32s  # [cell, direction]
+    back: Int8s  # [cell, direction]: the direction from that neighbour to the cell. Empty on a grid
+    holes: Int64s
     seen: Int8s  # a clue, or one of the states above
     undecided: int
     mines: int  # the total, or NO_TOTAL
     mines_left: int  # among the undecided cells; meaningless without the total
     density: float  # without the total: each cell's chance of a mine before any clue. `solve` may have NO_DENSITY
     left: Int8s  # left(P): an open cell's clue, less the mines proved around it
-    unknown: UInt8s  # U(P): a bit for each direction with an undecided cell. 0 unless P is open
+    unknown: UInt32s  # U(P): a bit for each direction with an undecided cell. 0 unless P is open
     active: Int64s  # the set of cells whose U(P) is not empty
     changed: Int64s  # the set of active cells that have changed since exact counting last saw them
     _origin = (0, 0)  # the cell that sentences call (0,0)
 
     def __init__(self, geometry: Geometry) -> None:
         self.width, self.height, self.cells = geometry.width, geometry.height, geometry.cells
-        self.wraps = geometry.wraps
-        self.neighbours = neighbour_table(geometry)
+        self._geometry, self.wraps, self.is_grid = geometry, geometry.wraps, geometry.is_grid
+        table = neighbour_table(geometry)
+        self.degree, self.neighbours = table.shape[1], table.ravel()
+        self.back, self.holes = np.zeros(0 if self.is_grid else table.size, np.int8), np.flatnonzero(geometry.holes)
+        _find_ways_back(self)
         self.seen = np.full(geometry.cells + 1, OFF_BOARD, np.int8)
         self.left = np.zeros(geometry.cells + 1, np.int8)
-        self.unknown = np.zeros(geometry.cells + 1, np.uint8)
+        self.unknown = np.zeros(geometry.cells + 1, np.uint32)
         self.active = np.zeros(geometry.cells // 64 + 1, np.int64)
         self.changed = np.zeros_like(self.active)
+
+    @property
+    def geometry(self) -> Geometry:
+        return self._geometry
+
+
+@inline
+def neighbour(known: Knowledge, cell: int, direction: int) -> int:
+    return known.neighbours[known.degree * cell + direction]
+
+
+@kernel
+def _find_ways_back(known: Knowledge) -> None:
+    for place in short_range(0, len(known.back)):
+        for direction in short_range(0, known.degree):
+            if neighbour(known, known.neighbours[place], direction) == place // known.degree:
+                known.back[place] = direction
+
+
+@inline
+def way_back(known: Knowledge, cell: int, direction: int) -> int:
+    return 7 - direction if known.is_grid else known.back[known.degree * cell + direction]
 
 
 @kernel
@@ -58,7 +87,9 @@ def forget(known: Knowledge, mines: int) -> None:
         known.unknown[cell] = 0
     for word in range(len(known.active)):
         known.active[word] = known.changed[word] = 0
-    known.undecided, known.mines, known.mines_left = known.cells, mines, mines
+    for place in short_range(0, len(known.holes)):
+        known.seen[known.holes[place]] = OFF_BOARD
+    known.undecided, known.mines, known.mines_left = known.cells - len(known.holes), mines, mines
 
 
 @inline
@@ -72,10 +103,12 @@ def set_clue(known: Knowledge, cell: int, left: int, unknown: int) -> None:
 def look_around(known: Knowledge, cell: int) -> tuple[int, int]:
     """Give the number of proved mines around a cell, and a bit for each direction with an undecided cell."""
     mines = unknown = 0
-    for direction in range(8):
-        seen = known.seen[known.neighbours[8 * cell + direction]]
-        mines += seen == MINE
-        unknown |= int(seen == HIDDEN) << direction
+    for direction in range(8):  # The first eight have a loop of their own, which LLVM unrolls.
+        seen = known.seen[neighbour(known, cell, direction)]
+        mines, unknown = mines + (seen == MINE), unknown | int(seen == HIDDEN) << direction
+    for direction in short_range(8, known.degree):
+        seen = known.seen[neighbour(known, cell, direction)]
+        mines, unknown = mines + (seen == MINE), unknown | int(seen == HIDDEN) << direction
     return mines, unknown
 
 
@@ -84,12 +117,15 @@ def clues_around(known: Knowledge, cell: int) -> int:
     """Give a bit for each direction with a clue that still has undecided neighbours."""
     clues = 0
     for direction in range(8):
-        clues |= int(known.unknown[known.neighbours[8 * cell + direction]] != 0) << direction
+        clues |= int(known.unknown[neighbour(known, cell, direction)] != 0) << direction
+    for direction in short_range(8, known.degree):
+        clues |= int(known.unknown[neighbour(known, cell, direction)] != 0) << direction
     return clues
 
 
 @inline
 def is_beside(known: Knowledge, cell: int, other: int) -> bool:
+    """Give whether two cells of a grid touch."""
     beside = False
     for direction in range(8):
         beside |= known.neighbours[8 * cell + direction] == other
@@ -122,6 +158,13 @@ class Around(Struct):
         """Set each cell's sum to the marks among its neighbours."""
         known, marks, shifted, triples, sums = self.known, self.marks, self.shifted, self.triples, self.sums
         width, cells = known.width, known.cells
+        if not known.is_grid:
+            for cell in short_range(0, cells):
+                marked = 0
+                for direction in short_range(0, known.degree):
+                    marked += marks[neighbour(known, cell, direction)]
+                sums[cell] = marked
+            return
         for cell in range(len(sums)):
             beside = (shifted[cell] & self.inner_left[cell]) + (shifted[cell + 2] & self.inner_right[cell])
             triples[width + cell] = shifted[cell + 1] + beside

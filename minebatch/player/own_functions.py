@@ -27,7 +27,7 @@ _BY_POSITION = "mb.solve(**error.replay, rules=rules)"
 class Turn(NamedTuple):
     """What a strategy or a `Rule` is given when no cell is safe. Read its fields by name: more may come."""
 
-    view: Int8s  # [row, col]: 0 to 8 open, -1 undecided, -2 a proved mine
+    view: Int8s  # [row, col]: a clue where it is open, -1 undecided, -2 a proved mine, -3 a hole
     probability: Floats  # of a mine: NaN on open cells, 1 on proved mines
     mines: int  # the board's total, or -1 where the player is not told it
     random: float  # uniform in [0, 1), from the seed, the board's index and the number of the guess; NaN for a rule
@@ -117,7 +117,7 @@ class Custom(Struct):
             "view": np.where(seen == SAFE, HIDDEN, seen),
             "mines": None if known.mines == NO_TOTAL else known.mines,
             "density": known.density if known.mines == NO_TOTAL and known.density != NO_DENSITY else None,
-            "topology": "torus" if known.wraps else "square",
+            "topology": known.geometry.topology,
             "trust_flags": True,
             "budget": self.player.prover.budget,
         }

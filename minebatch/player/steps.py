@@ -92,7 +92,7 @@ def rule_step(rule: BaseRule, known: Knowledge, found: Found) -> Step:
 
 def with_standard_name(known: Knowledge, step: Step) -> Step:
     """Name the built-in pattern that a step's clues make, if they make one."""
-    pattern = _standard_name(known, step.clues) if len(step.clues) in (2, 3) else None
+    pattern = _standard_name(known, step.clues) if known.is_grid and len(step.clues) in (2, 3) else None
     return step._replace(reason=f"{step.reason}. This is the pattern {pattern}", pattern=pattern) if pattern else step
 
 

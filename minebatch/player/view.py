@@ -11,7 +11,7 @@ from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.player.counting.prover import Prover
-from minebatch.player.knowledge import MINE, NO_TOTAL, SAFE, Around, Knowledge
+from minebatch.player.knowledge import MINE, NO_TOTAL, SAFE, Around, Knowledge, neighbour
 
 # How much of a count is read afterwards: the proofs, the groups' chances too, or all its tables. Less is quicker.
 PROOFS, GROUPS, TABLES = range(3)
@@ -67,8 +67,8 @@ def _estimate_chances(known: Knowledge, chances: Floats) -> None:
     for cell in range(known.cells):
         if known.seen[cell] == HIDDEN:
             worst = -1.0
-            for direction in range(8):
-                clue = known.neighbours[8 * cell + direction]
+            for direction in short_range(0, known.degree):
+                clue = neighbour(known, cell, direction)
                 if known.unknown[clue]:
                     worst = max(worst, known.left[clue] / count_bits(known.unknown[clue]))
             if worst >= 0:

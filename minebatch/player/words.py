@@ -19,9 +19,9 @@ def cells_at(known: Knowledge, indices: Iterable[int]) -> list[Cell]:
     return [divmod(index, width) for index in sorted(indices)]
 
 
-def indices_around(known: Knowledge, cell: int, directions: int = 255) -> list[int]:
-    neighbours = known.neighbours[8 * cell : 8 * cell + 8].tolist()
-    return [near for bit, near in enumerate(neighbours) if directions >> bit & 1]
+def indices_around(known: Knowledge, cell: int, directions: int = -1) -> list[int]:
+    neighbours = known.neighbours.reshape(-1, known.degree)[cell].tolist()
+    return [near for bit, near in enumerate(neighbours) if int(directions) >> bit & 1]
 
 
 def name_indices(known: Knowledge, indices: Iterable[int]) -> str:

@@ -1,6 +1,7 @@
 """The options that say how boards are dealt, and the checked deals that they stand for."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, fields
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import product
@@ -10,12 +11,13 @@ import numpy as np
 
 from minebatch.board.boards import Boards, require_room
 from minebatch.board.deal import FIRST_CLICKS, PLACEMENTS, Deal
-from minebatch.board.geometry import TOPOLOGIES, Geometry, Size
+from minebatch.board.geometry import Geometry, Size
+from minebatch.board.topology import Topology
 from minebatch.errors import InputError
 from minebatch.settings import ranges
 from minebatch.settings.options import Number, Several, Start, option
 from minebatch.settings.ranges import PRESETS, require_few
-from minebatch.settings.values import MAX_BOARDS, whole
+from minebatch.settings.values import MAX_BOARDS, topology_of, whole
 from minebatch.wording import named
 
 
@@ -36,7 +38,9 @@ class BoardSweep:
     start: Several[Start] = option(
         "center", "ROW,COL", "the first cell, counted from 0; or center (default) or corner", in_sweeps="; or all"
     )
-    topology: Several[str] = option("square", "NAME", "square (default), or torus, whose rows and columns wrap round")
+    topology: Several[str | Topology] = option(
+        "square", "NAME", "which cells touch: square (default), torus, cylinder, hex, triangle, cross or knight"
+    )
 
 
 @dataclass(eq=False, kw_only=True)
@@ -53,36 +57,44 @@ class Dealing(BoardSweep):
 
     def deals(self, each: int = 1) -> dict[Deal, float]:
         """Give every deal asked for, with its density. `each` is the number of combinations that one deal makes."""
-        sizes, seeds = self._sizes(), ranges.seeds(self.seed)
+        if self.mines is not None and self.density is not None:
+            raise InputError(f"{named.mines} and {named(density='both')} set the number of mines; give one of them")
+        geometries, seeds = self._geometries(), ranges.seeds(self.seed)
         counts = None if self.mines is None else ranges.mine_counts(self.mines)
         densities = None if self.density is None else ranges.densities(self.density)
         clicks = ranges.names(self.first_click, named.first_click, FIRST_CLICKS)
-        topologies = ranges.names(self.topology, named.topology, TOPOLOGIES)
         placements = ranges.names(self.placement, named.placement, PLACEMENTS)
         if "independent" in placements and not densities:
             raise InputError(f"{named(placement='independent')} needs {named.density}, and no {named.mines}")
-        each *= math.prod(map(len, [counts or densities or [0], clicks, seeds, topologies, placements]))
+        each *= math.prod(map(len, [counts or densities or [0], clicks, seeds, placements]))
         starts, combinations = {}, 0
-        for size in sizes:
-            starts[size] = ranges.starts(self.start, size)
-            require_few(combinations := combinations + each * len(starts[size]))
+        for geometry in geometries:
+            starts[geometry] = ranges.starts(self.start, geometry)
+            require_few(combinations := combinations + each * len(starts[geometry]))
         deals: dict[Deal, float] = {}
-        for size, topology, placement in product(sizes, topologies, placements):
-            geometry = Geometry(size.width, size.height, topology)
+        for geometry, placement in product(starts, placements):
+            cells = geometry.real_cells
             if densities:
-                loads = _loads(densities, size.cells, placement)
+                loads = _loads(densities, cells, placement)
             else:
-                loads = [(count, count / size.cells) for count in counts or [_usual_mines(size)]]
-            for (count, share), click, cell, seed in product(loads, clicks, starts[size], seeds):
+                loads = [(count, count / cells) for count in counts or [_usual_mines(geometry)]]
+            for (count, share), click, cell, seed in product(loads, clicks, starts[geometry], seeds):
                 if placement == "fixed":
                     deals[Deal(geometry, count, click, cell, seed)] = share
                 else:
                     deals[Deal.independent(geometry, share, click, cell, seed)] = share
         return deals
 
+    def _geometries(self) -> Iterator[Geometry]:
+        """A `Topology` brings its size, unless one is given. Beside a name, the first such size serves the name too."""
+        topologies = ranges.several(self.topology, named.topology, lambda item: [topology_of(item)])
+        own_sizes = [each.size for each in topologies if isinstance(each, Topology)]
+        is_sized = self.size is not None or self.preset is not None or not own_sizes
+        for size, topology in product(self._sizes() if is_sized else own_sizes[:1], topologies):
+            size = size if is_sized or isinstance(topology, str) else topology.size
+            yield Geometry(size.width, size.height, topology)
+
     def _sizes(self) -> list[Size]:
-        if self.mines is not None and self.density is not None:
-            raise InputError(f"{named.mines} and {named(density='both')} set the number of mines; give one of them")
         if self.size is not None and self.preset is not None:
             raise InputError(f"{named.size} and {named(preset='both')} set the size; give one of them")
         presets = ranges.names("expert" if self.preset is None else self.preset, named.preset, PRESETS)
@@ -101,7 +113,7 @@ class OneDealing:
     first_click: str = "zero"
     start: Start = "center"
     seed: Number = 0
-    topology: str = "square"
+    topology: str | Topology = "square"
     placement: str = "fixed"
 
     def deal(self, **changes: Any) -> Deal:
@@ -126,7 +138,7 @@ def _loads(densities: list[Decimal], cells: int, placement: str) -> list[tuple[i
     return [(count, nearest[count]) for count in dict(loads)] if placement == "fixed" else loads
 
 
-def _usual_mines(size: Size) -> int:
-    if size not in (usual := dict(PRESETS.values())):
+def _usual_mines(geometry: Geometry) -> int:
+    if (size := Size(geometry.width, geometry.height)) not in (usual := dict(PRESETS.values())):
         raise InputError(f"{size} is not the size of a preset, so it needs {named.mines} or {named.density}")
     return usual[size]

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebatch.board.boards import Boards
-from minebatch.board.geometry import Size
-from minebatch.board.position import EDGES, FLAGGED, Position
+from minebatch.board.geometry import Geometry, Size
+from minebatch.board.position import EDGES, FLAGGED, HIDDEN, HOLE, Position
+from minebatch.board.topology import Topology
 from minebatch.errors import InputError
 from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.machine import require_memory
@@ -18,7 +19,7 @@ from minebatch.settings.values import choice, number, whole
 from minebatch.wording import named
 
 
-def checked_views(given: Any) -> Int8s:
+def checked_views(given: Any, topology: str | Topology = "square") -> Int8s:
     """Give a copy as int8, `[row, col]` or `[board, row, col]`."""
     try:
         views: NDArray[Any] = np.asarray(given) if not isinstance(given, Boards) else np.zeros((1, 1), bool)
@@ -30,10 +31,20 @@ def checked_views(given: Any) -> Int8s:
         raise InputError(f"a position is integers as [row, col] or [board, row, col], not {views.dtype} {views.shape}")
     require_cell_by_cell(Size(views.shape[-1], views.shape[-2]), "solve")
     require_memory(12 * views.size, f"solving positions of {views.size:,} cells in all")
-    if views.size and (views.dtype.kind == "f" or views.min() < FLAGGED or views.max() > 8):
-        for place in np.argwhere(~np.isin(views, range(FLAGGED, 9)))[:1].tolist():
-            raise InputError(f"cell {tuple(place)} holds {views[*place]}; use 0 to 8, -1 for hidden and -2 for a flag")
-    return np.array(views, np.int8, order="C")
+    geometry = Geometry(views.shape[-1], views.shape[-2], topology)
+    holes, most = geometry.holes, max(geometry.most_neighbours, 8)
+    if holes.any():  # Text and arrays may show a hole as a hidden cell.
+        for place in np.argwhere(holes & (views != HOLE) & (views != HIDDEN))[:1].tolist():
+            raise InputError(f"cell {tuple(place)} holds {views[*place]}, but it is a hole; use -3")
+        views = np.where(holes, HIDDEN, views)
+    if views.size and (views.dtype.kind == "f" or views.min() < FLAGGED or views.max() > most):
+        for place in np.argwhere(~np.isin(views, range(FLAGGED, most + 1)))[:1].tolist():
+            advice = f"use 0 to {most}, -1 for hidden and -2 for a flag"
+            advice += f", or give a {named.topology} with that hole" * int(views[*place] == HOLE)
+            raise InputError(f"cell {tuple(place)} holds {views[*place]}; {advice}")
+    views = np.array(views, np.int8, order="C")
+    views[..., holes] = HOLE
+    return views
 
 
 def checked_totals(mines: Any, boards: int) -> Int64s:
@@ -45,10 +56,12 @@ def checked_totals(mines: Any, boards: int) -> Int64s:
     return totals.astype(np.int64)
 
 
-def checked_edges(edges: Any, topology: str) -> tuple[str, ...]:
+def checked_edges(edges: Any, topology: str | Topology) -> tuple[str, ...]:
     words = edges.replace(",", " ").split() if isinstance(edges, str) else [] if edges is None else edges
     sides = {choice(word, named.open_edges, (*EDGES, "all")) for word in (words if np.iterable(words) else [words])}
     if sides and topology != "square":
+        if topology != "torus":
+            raise InputError(f"{named.open_edges} works only on squares without holes, and this board is '{topology}'")
         raise InputError(
             f"a torus has no edges; for a part of one, give {named.open_edges} all, and no {named.topology}"
         )
@@ -72,6 +85,15 @@ def totals_from_counter(mines_left: Any, views: Int8s) -> Int64s:
     if (totals < 0).any():
         raise InputError(f"{named.mines_left} and the flags add up to less than 0; give the number that the game shows")
     return totals
+
+
+def topology_for(given: Any, asked: str | Topology | None) -> str | Topology:
+    """Give the topology that was asked for, or else that of a `Position` or a list of them."""
+    items = given if isinstance(given, list | tuple) else [given]
+    own, *others = {item.topology for item in items if isinstance(item, Position)} or {"square"}
+    if others and asked is None:
+        raise InputError("these positions differ in their topology; solve each kind by itself")
+    return own if asked is None or asked == getattr(own, "tiling", "") else asked
 
 
 def own_totals(given: Any) -> Any:

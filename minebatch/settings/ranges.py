@@ -5,7 +5,9 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any, TypeVar
 
-from minebatch.board.geometry import MAX_SIDE, Cell, Size
+import numpy as np
+
+from minebatch.board.geometry import MAX_SIDE, Cell, Geometry, Size
 from minebatch.errors import InputError
 from minebatch.player.ladder import RUNGS
 from minebatch.player.rules.sets import Rules
@@ -113,11 +115,11 @@ def rule_sets(given: Any) -> list[Rules]:
     return sorted(sets, key=lambda rules: (rules.level, bool(rules.additions)))
 
 
-def starts(given: Any, size: Size) -> list[Cell]:
+def starts(given: Any, size: Geometry) -> list[Cell]:
     def read(item: Any) -> Iterable[Cell]:
         if isinstance(item, str) and item.strip().lower() == "all":
             require_few(size.cells)
-            return (divmod(cell, size.width) for cell in range(size.cells))
+            return [(row, col) for row, col in np.argwhere(~size.holes).tolist()]
         return [start_of(item, size)]
 
     return several([given] if _are_numbers(given) else given, named.start, read)

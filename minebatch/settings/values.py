@@ -9,7 +9,10 @@ from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any
 
-from minebatch.board.geometry import Cell, Size
+import numpy as np
+
+from minebatch.board.geometry import TOPOLOGIES, Cell, Geometry, Size
+from minebatch.board.topology import Topology
 from minebatch.errors import InputError
 from minebatch.files import expanded, require_free
 from minebatch.machine import usable_cores
@@ -54,6 +57,10 @@ def choice(value: Any, flag: str, names: Sequence[str]) -> str:
     if not isinstance(value, str) or value.strip().lower() not in names:
         raise InputError(unknown(flag, value, names))
     return value.strip().lower()
+
+
+def topology_of(value: Any) -> str | Topology:
+    return value if isinstance(value, Topology) else choice(value, named.topology, TOPOLOGIES)
 
 
 def path_of(value: Any, flag: str) -> Path:
@@ -108,7 +115,7 @@ def is_cell(value: Any) -> bool:
         return False
 
 
-def start_of(value: Any, size: Size) -> Cell:
+def start_of(value: Any, size: Geometry) -> Cell:
     cell = cell_of(value, size, named.start)
     size.require_start(cell)
     return cell
@@ -119,10 +126,13 @@ def cell_of(value: Any, size: Size, flag: str) -> Cell:
     text = value.strip().lower() if isinstance(value, str) else ""
     if is_cell(value):
         row, col = map(int, value)
-    elif text in ("center", "centre"):
-        row, col = size.height // 2, size.width // 2
-    elif text == "corner":
-        row, col = 0, 0
+    elif text in ("center", "centre", "corner"):
+        row, col = (0, 0) if text == "corner" else (size.height // 2, size.width // 2)
+        if (
+            isinstance(size, Geometry) and size.real_cells < size.cells
+        ):  # A name stands for the nearest cell that exists.
+            cells = np.argwhere(~size.holes)
+            row, col = cells[np.square(cells - (row, col)).sum(axis=1).argmin()].tolist()
     elif parts := re.fullmatch(r"\(?\s*(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})\s*\)?", text):
         row, col = int(parts[1]), int(parts[2])
     else:

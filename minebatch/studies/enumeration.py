@@ -33,14 +33,16 @@ def with_a_zero(deal: Deal, most: int) -> list[Family]:
     free = free_cells(deal)
     if (log_choose(free, min(deal.mines, free)) if deal.is_fixed else free * math.log(2)) > math.log(most):
         return []
+    if sum(math.comb(family.cells, family.mines) for family in without_a_zero(deal)) > max(most, 256):
+        return []  # A start with many neighbours has too many of the others.
     return [Family("away", free, mines) for mines in ([deal.mines] if deal.is_fixed else range(free + 1))]
 
 
 def without_a_zero(deal: Deal) -> list[Family]:
-    """Give the other layouts that could be won. There are 256 at most, and a walk never meets them."""
-    beside, others = len(deal.geometry.around(deal.start)), deal.geometry.cells - 1
+    """Give the other layouts that could be won. A grid has 256 at most, and a walk never meets them."""
+    beside, others = len(deal.geometry.around(deal.start)), deal.geometry.real_cells - 1
     families = [Family("beside", beside, mines) for mines in range(1, beside + 1)]
-    families += [Family("both", others, others)] if others > beside else []
+    families += [Family("both", others, others)] if others > beside > 0 else []
     return [one for one in families if deal.first_click != "zero" and (one.mines == deal.mines or not deal.is_fixed)]
 
 
@@ -55,14 +57,16 @@ def deals_behind(deal: Deal, boards: Boards) -> Floats:
     if deal.first_click != "xp":
         return np.ones(len(boards))
     size, chance = deal.geometry, deal.mine_chance or 0
-    others = np.delete(np.asarray(boards).reshape(-1, size.cells), deal.start[0] * size.width + deal.start[1], axis=1)
+    is_other = ~size.holes
+    is_other[deal.start] = False
+    others = np.asarray(boards)[:, is_other]
     moved = np.logical_and.accumulate(others, axis=1).sum(1)  # a mine before the first free cell may be the start's
     return 1 + moved + others.all(axis=1) * chance / (1 - chance)  # a board that is dealt full loses the start's mine
 
 
 def boards_of(deal: Deal, family: Family, ranks: range) -> Boards:
     """Give the layouts at these places in the family, by the combinatorial number system."""
-    region = np.full((deal.geometry.height, deal.geometry.width), family.region != "beside")
+    region = ~deal.geometry.holes & (family.region != "beside")
     for cell in deal.geometry.around(deal.start):
         region[cell] = family.region != "away"
     region[deal.start] = False

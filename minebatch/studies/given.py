@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from minebatch.board.boards import NO_START, Boards
-from minebatch.board.geometry import TOPOLOGIES, Cell, clues_of
+from minebatch.board.geometry import Cell, clues_of
 from minebatch.board.position import Position
+from minebatch.board.topology import Topology
 from minebatch.errors import InputError
 from minebatch.files import PathName
 from minebatch.formats.batches import rows_with_index
@@ -26,7 +27,7 @@ from minebatch.run.driver import Workers, driving
 from minebatch.settings.dealing import OneDealing
 from minebatch.settings.options import Number, Player, Reading, Start, option
 from minebatch.settings.playing import Playing, for_placement, one_play_settings
-from minebatch.settings.values import choice, seed_of, start_of, whole
+from minebatch.settings.values import seed_of, start_of, topology_of, whole
 from minebatch.studies.chunks import Chunk, play_chunks, rough_seconds, warn_of_budget
 from minebatch.wording import named
 
@@ -65,7 +66,7 @@ class GivenGames:
         return str(self.settings.rules)
 
     def play(self, wanted: Wanted) -> Outcomes:
-        count, size = len(self.given), self.given.size
+        count, size = len(self.given), self.given.geometry
         with_records, with_views = count * (Wanted.RECORDS in wanted), count * (Wanted.END_VIEWS in wanted)
         with_rounds = count * (Wanted.ROUNDS in wanted), len(self.settings.rules.names)
         need = with_records * 250 + with_views * size.cells + 100 * with_rounds[0] * with_rounds[1]
@@ -110,7 +111,7 @@ def with_starts(boards: Boards, start: Cell | None) -> Boards:
     for first in range(0, len(lacking), step):
         some = lacking[first : first + step]
         layouts = np.asarray(boards[some])
-        merit = ~layouts * (np.int8(1) + (clues_of(layouts, boards.topology) == 0))
+        merit = ~(layouts | boards.geometry.holes) * (np.int8(1) + (clues_of(layouts, boards.topology) == 0))
         starts[some] = np.column_stack(divmod(merit.reshape(len(some), -1).argmax(axis=1), boards.width))
     return replace(boards, starts=starts)
 
@@ -141,7 +142,7 @@ class BoardSource(Reading):
     preset: str | None = None
     first_click: str | None = None
     start: Start | None = None
-    topology: str | None = None
+    topology: str | Topology | None = None
     placement: str | None = None
     seed: Number | None = None
 
@@ -149,7 +150,7 @@ class BoardSource(Reading):
         """Give the caller's boards, and refuse the options that would deal others."""
         for name in [name for name in (*_DEALING, *only_for_dealing) if getattr(self, name) is not None][:1]:
             raise InputError(f"{getattr(named, name)} deals a board, but a layout is given too; give one or the other")
-        topology = None if self.topology is None else choice(self.topology, named.topology, TOPOLOGIES)
+        topology = None if self.topology is None else topology_of(self.topology)
         if isinstance(self.boards, str | os.PathLike):
             how = {name: getattr(self, name) for name in ("labels", "symbols", "board", "topology")}
             return _as_boards(read(self.boards, "layout", **how))
@@ -195,8 +196,8 @@ class GamesOptions(Playing, BoardSource):
         seed = None if self.seed is None else seed_of(self.seed)
         boards = replace(self, seed=seed).dealt("play") if self.boards is None else self.given()
         settings = for_placement(settings, boards.mine_chance is None, self.use_total)
-        settings.require_fit(boards.size)
-        start = None if self.start is None else start_of(self.start, boards.size)
+        settings.require_fit(boards.geometry)
+        start = None if self.start is None else start_of(self.start, boards.geometry)
         seed = (boards.seed or 0) if seed is None else seed
         return GivenGames(boards, start, settings, seed, self.workers([settings]))
 

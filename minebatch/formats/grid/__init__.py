@@ -63,7 +63,7 @@ def position_of(section: Section, options: ReadOptions) -> Position:
     view, total = CellGrid(section.rows, options).view(), section.total
     if total and int(total.text) > view.size:
         raise InputError(f"line {total.number}: {total.text} mines do not fit in {view.size} cells; correct the line")
-    return Position(view, int(total.text) if total else None)
+    return Position(view, int(total.text) if total else None, options.topology)
 
 
 def layout_of(section: Section, options: ReadOptions) -> FoundLayout:

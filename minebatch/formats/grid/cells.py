@@ -98,7 +98,7 @@ class CellGrid:
             raise InputError(
                 f"{self.describe(wrong)} disagrees with the layout, where that clue is "
                 f"{self.around(mines).flat[wrong.argmax()]}; correct it, give a position to solve, "
-                f"a torus its {named.topology}, or say what it means with {named.symbols}"
+                f"another board its {named.topology}, or say what it means with {named.symbols}"
             )
         unwritten = "zero" if clued and not self.any("0E" + BLANKS) else None if mines.any() else "mine"
         if not self.rows[0].sized:

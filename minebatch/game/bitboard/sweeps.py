@@ -23,7 +23,8 @@ class ListedSweep(NamedTuple):
 
 def fits_planes(geometry: Geometry, span: int = BaseRule.span) -> bool:
     """Give whether planes of bits can show a rule. On a torus narrower than its span, a rule overlaps itself."""
-    return span <= WIDE_OVERLAP + 1 and (not geometry.wraps or min(geometry.width, geometry.height) >= span)
+    is_wide = not geometry.wraps or min(geometry.width, geometry.height) >= span
+    return geometry.is_grid and span <= WIDE_OVERLAP + 1 and is_wide
 
 
 def has_sweeps(rule: BaseRule, geometry: Geometry) -> bool:

@@ -1,7 +1,7 @@
 """Counting one component from end to end, layer by layer.
 
-A state's key holds the mines that each pending clue still needs, 4 bits a clue and 14 clues a word. Above them in
-the first word, a blank clue counts its safe neighbours.
+A state's key holds the mines that each pending clue still needs, in a slot of 4 bits, or of 6 where cells have more
+than eight neighbours. Above the slots of the first word, a blank clue counts its safe neighbours.
 """
 
 import numpy as np
@@ -17,8 +17,7 @@ from minebatch.player.counting import OVER_BUDGET
 from minebatch.player.counting.groups import Route
 from minebatch.player.counting.layers import END, FIRST, ONWARD, SPAN, SPARE_BUCKETS, States, make_room
 
-_SLOTS_IN_WORD = 14
-_TOP_BITS = int("8" * _SLOTS_IN_WORD, 16)
+_KEY_BITS = 56  # of a word, for the slots
 _GOLDEN = 0x9E3779B97F4A7C15 - 2**64
 
 
@@ -26,6 +25,8 @@ class Forward(Struct):
     route: Route
     states: States
     blank_clue: int  # an open cell whose number is left free, or NO_CELL. Its component is gathered from it
+    slots_in_word: int
+    top_bits: int  # the top bit of each slot
     words: int  # in a key
     tally: int  # a mask on a group's mines before they add to k: 15, or 0 where mines are not tallied
     end_term: int  # the first term that no state has yet
@@ -36,7 +37,7 @@ class Forward(Struct):
     slot_bit: Int32s  # where a key holds each slot
     # By clue:
     bit: Int32s
-    unstarted: Int32s  # 16 * its cells + its need, until its first group is taken
+    unstarted: Int32s  # 64 * its cells + its need, until its first group is taken
     # Laid out as keys, for the group being taken:
     started: Int64s  # the needs of the clues that it starts
     ones: Int64s  # 1 for each of its clues
@@ -44,11 +45,13 @@ class Forward(Struct):
 
     def __init__(self, route: Route, states: States) -> None:
         self.route, self.states = route, states
-        cells = route.groups.known.cells
-        word, place = np.divmod(np.arange(cells, dtype=np.int32), _SLOTS_IN_WORD)
-        self.slot_bit = 64 * word + 4 * place
+        cells, bits = route.groups.known.cells, 4 if route.groups.known.degree == 8 else 6
+        self.slots_in_word = slots = _KEY_BITS // bits
+        self.top_bits = sum(1 << bits * slot + bits - 1 for slot in range(slots))
+        word, place = np.divmod(np.arange(cells, dtype=np.int32), slots)
+        self.slot_bit = 64 * word + bits * place
         self.bit, self.unstarted = np.empty(cells, np.int32), np.empty(cells, np.int32)
-        self.started, self.ones, self.cells_left = np.zeros((3, cells // _SLOTS_IN_WORD + 1), np.int64)
+        self.started, self.ones, self.cells_left = np.zeros((3, cells // slots + 1), np.int64)
 
 
 @kernel
@@ -62,10 +65,10 @@ def count_forward(forward: Forward, first_group: int, tally_mines: bool, plain: 
     forward.tally, forward.end_term = 15 * tally_mines, forward.states.terms
     for clue in short_range(0, groups.component_clues):
         cell, forward.bit[clue] = groups.clue_cell[clue], forward.slot_bit[forward.route.slot[clue]]
-        forward.unstarted[clue] = 16 * count_bits(known.unknown[cell]) + known.left[cell]
+        forward.unstarted[clue] = 64 * count_bits(known.unknown[cell]) + known.left[cell]
     if groups.clue_cell[0] == forward.blank_clue:
-        forward.bit[0], forward.unstarted[0] = 4 * _SLOTS_IN_WORD, 17 * count_bits(known.unknown[forward.blank_clue])
-    words = forward.words = (forward.route.slots - 1) // _SLOTS_IN_WORD + 1
+        forward.bit[0], forward.unstarted[0] = _KEY_BITS, 65 * count_bits(known.unknown[forward.blank_clue])
+    words = forward.words = (forward.route.slots - 1) // forward.slots_in_word + 1
     # There are two calls, so that the usual case is compiled without its loops over words.
     end = _build_layers(forward, first_group, 1) if words == 1 else _build_layers(forward, first_group, words)
     return end if end != OVER_BUDGET and _add_up(forward, end, first_edge, plain) else OVER_BUDGET
@@ -99,14 +102,14 @@ def _build_layers(forward: Forward, first_group: int, words: int) -> int:
 @inline
 def _prepare(forward: Forward, group: int, words: int) -> bool:
     """Lay out a group's clues as keys are laid out, and give whether the group starts a clue."""
-    groups, starts = forward.route.groups, False
+    groups, starts, first = forward.route.groups, False, forward.route.groups.known.degree * group
     for word in range(words):
         started = ones = cells = 0
-        for place in short_range(8 * group, 8 * group + groups.clue_count[group]):
+        for place in short_range(first, first + groups.clue_count[group]):
             clue = groups.clues[place]
             if words == 1 or forward.bit[clue] >> 6 == word:
                 shift, unstarted = forward.bit[clue] & 63, forward.unstarted[clue]
-                started, cells = started + ((unstarted & 15) << shift), cells + (unstarted >> 4 << shift)
+                started, cells = started + ((unstarted & 63) << shift), cells + (unstarted >> 6 << shift)
                 ones, forward.unstarted[clue] = ones + (1 << shift), 0
         forward.started[word], forward.ones[word] = started, ones
         forward.cells_left[word] += cells - groups.size[group] * ones
@@ -118,11 +121,11 @@ def _prepare(forward: Forward, group: int, words: int) -> bool:
 def _branch(forward: Forward, layer: int, size: int, words: int) -> bool:
     """Make the next layer, with an edge for each number of mines that suits each state. False past the budget.
 
-    A clue has at most 7 cells left, so a need below 0 or above that number sets a top bit in one of two words.
+    A clue's cells left fit below its slot's top bit, so a need below 0 or above them sets that bit in one of two words.
     """
     states, tally, buckets, end_term = forward.states, forward.tally, forward.buckets, forward.end_term
     keys, spans, fewest, most = states.keys, states.spans, states.fewest, states.most
-    started, ones, cells_left = forward.started[0], forward.ones[0], forward.cells_left[0]
+    started, ones, cells_left, top_bits = forward.started[0], forward.ones[0], forward.cells_left[0], forward.top_bits
     edge, fresh, work = states.edges, states.count, states.work
     for state in short_range(layer, fresh):
         if work > states.work_limit:
@@ -136,7 +139,7 @@ def _branch(forward: Forward, layer: int, size: int, words: int) -> bool:
             for word in range(1, words):
                 more = keys[state * words + word] + forward.started[word] - mines * forward.ones[word]
                 keys[fresh * words + word], misfit = more, misfit | more | forward.cells_left[word] - more
-            if not misfit & _TOP_BITS:
+            if not misfit & top_bits:
                 keys[fresh * words], step = key, mines & tally
                 target = _first_alike(forward, fresh, words) if buckets else fresh
                 if target == fresh:

@@ -11,7 +11,7 @@ from minebatch.kernel.buffer import Floats, Int8s, Int32s, Int64s
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
-from minebatch.player.knowledge import Knowledge, clues_around
+from minebatch.player.knowledge import Knowledge, clues_around, neighbour
 
 # Places on a 5 x 5 grid add up: two steps from a clue name another clue, whichever cell lay between them.
 # Round a narrow torus two places may name one clue. At worst that splits a group in two, which changes no count.
@@ -20,7 +20,10 @@ _ON_GRID = (np.arange(256)[:, None] >> np.arange(8) & 1) @ (1 << _GRID_PLACE)  #
 
 
 class Groups(Struct):
-    """A stack of groups. Lists of up to 8 take 8 places each: `cells[8 * group + i]`."""
+    """A stack of groups. A group has up to 8 cells, at `cells[8 * group + i]`; more that are alike make further groups.
+
+    A list in `clues` or `groups` takes `known.degree` places.
+    """
 
     known: Knowledge
     count: int
@@ -28,7 +31,7 @@ class Groups(Struct):
     cells: Int32s
     clue_count: Int8s
     clues: Int32s  # by their numbers in the group's component
-    signature: Int32s  # its clues, as places on the grid around the first of them
+    signature: Int32s  # its clues, as places on the grid around the first of them; off a grid, just their number
     chance: Floats  # of a mine in any one cell: exactly 0 or 1 only where that is proved
     # The clues of the component last gathered, numbered from 0:
     component_clues: int
@@ -44,7 +47,7 @@ class Groups(Struct):
         self.known = known
         most = 2 * known.cells  # a what-if stacks new groups on those of the real position
         self.size, self.clue_count, self.group_count = (np.empty(most, np.int8) for _ in range(3))
-        self.cells, self.clues, self.groups = (np.empty(8 * most, np.int32) for _ in range(3))
+        self.cells, self.clues, self.groups = (np.empty(known.degree * most, np.int32) for _ in range(3))
         self.signature, self.clue_cell, self.number = (np.empty(most, np.int32) for _ in range(3))
         self.chance = np.empty(most)
         self.seen_in = np.zeros(known.cells, np.int64)
@@ -67,7 +70,7 @@ def gather(groups: Groups, first_clue: int) -> int:
         unknown = known.unknown[centre]
         while unknown:
             direction, unknown = lowest_bit(unknown), without_lowest(unknown)
-            cell = known.neighbours[8 * centre + direction]
+            cell = neighbour(known, centre, direction)
             if groups.seen_in[cell] != this_pass:
                 groups.seen_in[cell] = this_pass
                 _add_cell(groups, cell, direction, first_new)
@@ -79,25 +82,36 @@ def gather(groups: Groups, first_clue: int) -> int:
 @inline
 def _add_cell(groups: Groups, cell: int, from_centre: int, first_new: int) -> None:
     known, watchers = groups.known, clues_around(groups.known, cell)
-    signature = _ON_GRID[watchers] << _GRID_PLACE[from_centre]
+    signature = _ON_GRID[watchers] << _GRID_PLACE[from_centre] if known.is_grid else count_bits(watchers)
     # Cells with the same clues are all found from the first of those clues, so only its groups can match.
     for group in short_range(first_new, groups.count):
-        if groups.signature[group] == signature:
+        if groups.signature[group] == signature and (known.is_grid or _may_join(groups, group, cell, watchers)):
             groups.cells[8 * group + groups.size[group]] = cell
             groups.size[group] += 1
             return
     group = groups.count
     groups.count, groups.clue_count[group] = group + 1, count_bits(watchers)
     groups.signature[group], groups.size[group], groups.cells[8 * group] = signature, 1, cell
-    place = 8 * group
+    place = known.degree * group
     while watchers:
-        watcher, watchers = known.neighbours[8 * cell + lowest_bit(watchers)], without_lowest(watchers)
+        watcher, watchers = neighbour(known, cell, lowest_bit(watchers)), without_lowest(watchers)
         if not is_gathered(groups, watcher):
             _number_clue(groups, watcher)
         clue = groups.number[watcher]
         listed = groups.group_count[clue]
-        groups.clues[place], groups.groups[8 * clue + listed], groups.group_count[clue] = clue, group, listed + 1
+        groups.clues[place], groups.group_count[clue] = clue, listed + 1
+        groups.groups[known.degree * clue + listed] = group
         place += 1
+
+
+@kernel
+def _may_join(groups: Groups, group: int, cell: int, watchers: int) -> bool:
+    """Give whether a group with as many clues as the cell has room, and the same clues. Both lists are in order."""
+    place, is_alike = groups.known.degree * group, groups.size[group] < 8
+    while watchers and is_alike:
+        is_alike = groups.clue_cell[groups.clues[place]] == neighbour(groups.known, cell, lowest_bit(watchers))
+        place, watchers = place + 1, without_lowest(watchers)
+    return bool(is_alike)
 
 
 @inline
@@ -135,7 +149,7 @@ class Route(Struct):
 @kernel
 def plan(route: Route, first_group: int) -> None:
     """Order the component just gathered."""
-    groups, end = route.groups, route.groups.count
+    groups, end, degree = route.groups, route.groups.count, route.groups.known.degree
     for group in short_range(first_group, end):
         route.placed[group] = False
     for clue in short_range(0, groups.component_clues):
@@ -143,13 +157,13 @@ def plan(route: Route, first_group: int) -> None:
     clue = groups.component_clues - 1  # gathering was breadth first, so the last clue is a far one
     step, pending, slots = first_group, 0, 0
     while step < end:
-        listed = 8 * clue
+        listed = degree * clue
         for _ in short_range(0, route.unplaced[clue]):
             while route.placed[groups.groups[listed]]:
                 listed += 1
             group = route.order[step] = groups.groups[listed]
             route.placed[group], step = True, step + 1
-            for place in short_range(8 * group, 8 * group + groups.clue_count[group]):
+            for place in short_range(degree * group, degree * group + groups.clue_count[group]):
                 clue = route.pending[pending] = groups.clues[place]
                 pending += route.unplaced[clue] == groups.group_count[clue]
                 route.unplaced[clue] -= 1
@@ -164,11 +178,11 @@ def _nearest_to_done(route: Route, pending: int) -> tuple[int, int]:
 
     The oldest clue wins a tie, which keeps few clues pending.
     """
-    nearest, kept = 15 << 32, 0
+    nearest, kept = 63 << 32, 0
     for place in short_range(0, pending):
         clue, slot = route.pending[place], route.slot_list[place]
         route.slot_list[place] = route.slot_list[kept]
         route.pending[kept], route.slot_list[kept], route.slot[clue] = clue, slot, slot
-        nearest = min(nearest, (route.unplaced[clue] - 1 & 15) << 32 | kept)
+        nearest = min(nearest, (route.unplaced[clue] - 1 & 63) << 32 | kept)
         kept += route.unplaced[clue] != 0
     return route.pending[nearest & 0xFFFFFFFF], kept

@@ -52,6 +52,7 @@ class Best(Struct):
     reasons: Int32s
 
     def __init__(self, player: PlayerView) -> None:
+        player.known.geometry.require_grid("guess 'best'", "use safest")
         self.player, self.monitor, self.what_if = player, player.prover.monitor, WhatIf(player.prover)
         self.region, self.traps = Region(self.what_if), Traps(self.what_if, Survey(player.known, player.prover.join))
         self.ahead = Lookahead(Terrain(self.traps, player.chances))

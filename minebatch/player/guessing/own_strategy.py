@@ -5,7 +5,7 @@ from typing import Any
 
 import numba
 
-from minebatch.board.position import HIDDEN
+from minebatch.board.position import HIDDEN, what_is_there
 from minebatch.kernel.calls import Routine, call
 from minebatch.kernel.jit import kernel
 from minebatch.kernel.struct import Struct
@@ -55,7 +55,7 @@ def _illegal_move(custom: Custom, where: str) -> str:
     known, row, col = custom.player.known, custom.row, custom.col
     fault = f"is off the {known.width}x{known.height} board"
     if 0 <= row < known.height and 0 <= col < known.width:
-        fault = "is already open" if known.seen[row * known.width + col] >= 0 else "is a proved mine"
+        fault = f"is {what_is_there(known.seen[row * known.width + col])}"
     return f"chose ({row}, {col}){where}, which {fault}"
 
 

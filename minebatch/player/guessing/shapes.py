@@ -8,12 +8,12 @@ import numpy as np
 
 from minebatch.board.position import HIDDEN
 from minebatch.kernel.bits import count_bits, shift_right
-from minebatch.kernel.buffer import Int8s, Int32s, Int64s
+from minebatch.kernel.buffer import Int32s, Int64s
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.player.counting.prover import count_all
-from minebatch.player.knowledge import NO_TOTAL, Knowledge, clues_around
+from minebatch.player.knowledge import NO_TOTAL, Knowledge, clues_around, neighbour
 from minebatch.player.view import PlayerView
 
 SHAPES = ("pair", "box", "sealed", "open")
@@ -30,14 +30,14 @@ class Shapes(Struct):
     place_of: Int32s  # by cell: its place among them, if it is there
     beside: int  # the undecided cells outside that touch the part and may be safe, some more than once
     beside_masks: Int64s  # the cells of the part that each touches
-    beside_counts: Int8s  # the mines that each touches in the part's first layout
+    beside_counts: Int64s  # the mines that each touches in the part's first layout
     layouts: int
     tries: int
 
     def __init__(self, player: PlayerView) -> None:
         self.player = player
         self.cells, self.place_of = np.zeros((2, player.known.cells + 1), np.int32)
-        self.beside_masks, self.beside_counts = np.zeros(8 * _MOST_CELLS, np.int64), np.zeros(8 * _MOST_CELLS, np.int8)
+        self.beside_masks, self.beside_counts = np.zeros((2, player.known.degree * _MOST_CELLS), np.int64)
 
 
 @kernel
@@ -88,11 +88,11 @@ def _gather_part(shapes: Shapes, cell: int) -> bool:
             _take_in(shapes, other)
     _take_in(shapes, cell)
     while done < shapes.count:
-        for direction in short_range(0, 8):
-            clue = known.neighbours[8 * shapes.cells[done] + direction]
-            for onward in short_range(0, 8):
+        for direction in short_range(0, known.degree):
+            clue = neighbour(known, shapes.cells[done], direction)
+            for onward in short_range(0, known.degree):
                 if known.unknown[clue] >> onward & 1:
-                    _take_in(shapes, known.neighbours[8 * clue + onward])
+                    _take_in(shapes, neighbour(known, clue, onward))
         done += 1
     return True
 
@@ -101,12 +101,12 @@ def _gather_part(shapes: Shapes, cell: int) -> bool:
 def _has_a_witness(shapes: Shapes) -> bool:
     """List the cells beside the part, or give True at one that touches just one uncertain cell, and so would tell."""
     known, chances, shapes.beside = shapes.player.known, shapes.player.chances, 0
-    for place in short_range(0, 8 * shapes.count):
-        near = known.neighbours[8 * shapes.cells[place >> 3] + (place & 7)]
+    for place in short_range(0, known.degree * shapes.count):
+        near = neighbour(known, shapes.cells[place // known.degree], place % known.degree)
         if known.seen[near] == HIDDEN and not _holds(shapes, near) and chances[near] < 1:
             uncertain = 0
-            for direction in short_range(0, 8):
-                touched = known.neighbours[8 * near + direction]
+            for direction in short_range(0, known.degree):
+                touched = neighbour(known, near, direction)
                 uncertain += _holds(shapes, touched) and 0 < chances[touched] < 1
             if uncertain == 1:
                 return True
@@ -117,9 +117,9 @@ def _has_a_witness(shapes: Shapes) -> bool:
 
 @kernel
 def _mask_around(shapes: Shapes, cell: int) -> int:
-    mask = 0
-    for direction in short_range(0, 8):
-        near = shapes.player.known.neighbours[8 * cell + direction]
+    known, mask = shapes.player.known, 0
+    for direction in short_range(0, known.degree):
+        near = neighbour(known, cell, direction)
         mask |= int(_holds(shapes, near)) << (shapes.place_of[near] & 63)
     return mask
 
@@ -160,8 +160,8 @@ def _all_alike(shapes: Shapes, layout: int, place: int, mines: int) -> int:
 
 @inline
 def _fits(shapes: Shapes, known: Knowledge, layout: int, place: int) -> bool:
-    for direction in short_range(0, 8):
-        clue = known.neighbours[8 * shapes.cells[place] + direction]
+    for direction in short_range(0, known.degree):
+        clue = neighbour(known, shapes.cells[place], direction)
         if known.unknown[clue]:
             around = _mask_around(shapes, clue)
             if not 0 <= known.left[clue] - count_bits(around & layout) <= count_bits(shift_right(around, place + 1)):

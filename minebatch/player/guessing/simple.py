@@ -11,7 +11,7 @@ from minebatch.player.strategies import RANDOM, SAFEST
 from minebatch.player.view import PlayerView, find_chances
 
 TIE = 1e-12  # chances that are equal in truth can differ by rounding
-_OUT = 16  # a rank above that of any marked cell
+_OUT = 64  # a rank above that of any marked cell
 
 
 @kernel
@@ -46,7 +46,7 @@ def guess_safest(player: PlayerView) -> int:
         if groups.chance[group] <= lowest + TIE:
             for place in short_range(8 * group, 8 * group + groups.size[group]):
                 room = count_bits(look_around(player.known, groups.cells[place])[1])
-                best = min(best, (room - 1 & 15) << 32 | groups.cells[place])
+                best = min(best, (room - 1 & 63) << 32 | groups.cells[place])
     return best & 0xFFFFFFFF
 
 
@@ -77,7 +77,7 @@ def _most_telling(around: Around) -> int:
     """
     marks, ranks, best = around.marks, around.sums, np.int8(_OUT)  # in bytes, which LLVM takes many at a time
     for cell in range(len(ranks)):
-        ranks[cell] = (ranks[cell] - 1 & 15) + _OUT * (1 - marks[cell])
+        ranks[cell] = (ranks[cell] - 1 & 63) + _OUT * (1 - marks[cell])
         best = min(best, np.int8(ranks[cell]))
     for cell in range(len(ranks)):
         marks[cell] &= ranks[cell] == best

@@ -7,7 +7,7 @@ from minebatch.kernel.buffer import Int8s, Int32s
 from minebatch.kernel.jit import inline
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
-from minebatch.player.knowledge import Knowledge
+from minebatch.player.knowledge import Knowledge, neighbour
 from minebatch.player.rules.picture import MOST_CLUES
 from minebatch.player.rules.rule import Found
 
@@ -46,7 +46,7 @@ def note_cell(deduction: Deduction, cell: int, is_mine: bool) -> None:
 @inline
 def note_around(deduction: Deduction, clue: int, directions: int, is_mine: bool) -> None:
     while directions:
-        note_cell(deduction, deduction.known.neighbours[8 * clue + lowest_bit(directions)], is_mine)
+        note_cell(deduction, neighbour(deduction.known, clue, lowest_bit(directions)), is_mine)
         directions = without_lowest(directions)
 
 

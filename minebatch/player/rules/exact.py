@@ -22,6 +22,7 @@ class Counting(Struct):
         self.deduction, self.player = deduction, player
         # A budget counts the steps of the tables, which the shortcut avoids. So it would get round a small budget.
         is_open = player.reads != TABLES and player.prover.budget >= DEFAULT_BUDGET
+        is_open &= player.known.degree == 8  # The trials take no more neighbours than that.
         shortcut = Shortcut(player.prover, player.reads == GROUPS) if is_open else None
         self.shortcut = Routine(prove_by_trials, shortcut) if shortcut else DO_NOTHING
 

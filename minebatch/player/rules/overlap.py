@@ -4,21 +4,26 @@ from typing import Any
 
 from minebatch.player.knowledge import Knowledge
 from minebatch.player.rules.deduction import Deduction
-from minebatch.player.rules.pairs import TwoClues, pair_sweeps
-from minebatch.player.rules.rule import BaseRule, Found, PlaneSweep
+from minebatch.player.rules.pairs import pair_finder, pair_sweeps
+from minebatch.player.rules.rule import BaseRule, Found, Own, PlaneSweep, TableSweep
 from minebatch.player.words import name_indices, needs
 from minebatch.wording import counted
 
 
+def _decides(p: Own, q: Own) -> Any:
+    """P's own cells hold no mine and Q's no safe cell, or the reverse. With one side empty, this is subtraction."""
+    return ~((p.has_mine | q.has_safe) & (p.has_safe | q.has_mine))
+
+
 class Overlap(BaseRule):
     name, covers, sweeps_stage = "overlap", "subtraction", "pair sweeps"
+    on_tables = TableSweep(2, _decides)
 
     def sweeps(self) -> list[PlaneSweep]:
-        """P's own cells hold no mine and Q's no safe cell, or the reverse. With one side empty, this is subtraction."""
-        return pair_sweeps(lambda p, q: ~((p.has_mine | q.has_safe) & (p.has_safe | q.has_mine)))
+        return pair_sweeps(_decides)
 
-    def finder(self, deduction: Deduction, player: Any) -> TwoClues:
-        return TwoClues(deduction, may_overlap=True)
+    def finder(self, deduction: Deduction, player: Any) -> Any:
+        return pair_finder(deduction, may_overlap=True)
 
     def sentence(self, known: Knowledge, found: Found) -> str:
         (p, q), mines = found.clues, len(found.mines)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,10 +10,12 @@ from minebatch.kernel.bits import count_bits
 from minebatch.kernel.buffer import Int8s, UInt8s
 from minebatch.kernel.formula import Plane, union
 from minebatch.kernel.jit import inline, kernel
+from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.player.rules.deduction import NOT_FOUND, Deduction, note_around
+from minebatch.player.rules.partners import Partners, list_partners
 from minebatch.player.rules.planes import CLUES, SPAN, UNDECIDED_MINES, UNDECIDED_SAFE, any_in, moved_to
-from minebatch.player.rules.rule import PlaneSweep
+from minebatch.player.rules.rule import Own, PlaneSweep
 
 # Each two clues are met once, with Q to the right of P or straight below it.
 # Clues side by side take a quarter of the work and make most of the finds, so they have a sweep of their own.
@@ -24,13 +25,6 @@ _NEAR = [(0, 1), (1, 0)]
 _FAR = [(1, 1), (-1, 1), (2, 0), (0, 2), (1, 2), (-1, 2), (2, 1), (-2, 1)]
 NEAREST_FIRST = sorted(PAIR_OFFSETS, key=lambda offset: offset[0] ** 2 + offset[1] ** 2)
 _FAR_ROUND = 5  # On a torus with sides of at least this, two clues cannot share cells round both ends.
-
-
-class Own(NamedTuple):
-    """What a clue's own cells hold among their undecided ones, as planes with a bit at P."""
-
-    has_mine: Plane
-    has_safe: Plane
 
 
 def pair_sweeps(decides: Callable[[Own, Own], Plane]) -> list[PlaneSweep]:
@@ -92,16 +86,49 @@ class TwoClues(Struct):
             if not known.unknown[other]:
                 continue
             here, there = known.unknown[clue] & self.own_here[place], known.unknown[other] & self.own_there[place]
-            if not here | there or (here and there and not self.may_overlap):
-                continue
-            surplus = known.left[other] - known.left[clue]  # the mines in `there`, less those in `here`
-            if surplus == count_bits(there):
-                _note_pair(self.deduction, clue, here, other, there)
-                return place
-            if -surplus == count_bits(here):
-                _note_pair(self.deduction, other, there, clue, here)
+            if _try_pair(self, clue, here, other, there):
                 return place
         return NOT_FOUND
+
+
+class TwoOnGraph(Struct):
+    """Like `TwoClues`, for a board that is not a grid."""
+
+    deduction: Deduction
+    may_overlap: bool
+    partners: Partners
+
+    def __init__(self, deduction: Deduction, may_overlap: bool) -> None:
+        self.deduction, self.may_overlap, self.partners = deduction, may_overlap, Partners(deduction.known)
+
+    @inline
+    def find(self, clue: int, first: int) -> int:
+        known, partners = self.deduction.known, self.partners
+        for place in short_range(first, list_partners(partners, clue)):
+            other = partners.clues[place]
+            here, there = known.unknown[clue] ^ partners.here[place], known.unknown[other] ^ partners.there[place]
+            if _try_pair(self, clue, here, other, there):
+                return place
+        return NOT_FOUND
+
+
+def pair_finder(deduction: Deduction, may_overlap: bool) -> TwoClues | TwoOnGraph:
+    return (TwoClues if deduction.known.is_grid else TwoOnGraph)(deduction, may_overlap)
+
+
+@inline
+def _try_pair(two: TwoClues | TwoOnGraph, clue: int, here: int, other: int, there: int) -> bool:
+    """Note what two clues decide, if anything. `here` and `there` are the directions of their own undecided cells."""
+    if not here | there or (here and there and not two.may_overlap):
+        return False
+    surplus = two.deduction.known.left[other] - two.deduction.known.left[clue]  # the mines `there`, less those `here`
+    if surplus == count_bits(there):
+        _note_pair(two.deduction, clue, here, other, there)
+    elif -surplus == count_bits(here):
+        _note_pair(two.deduction, other, there, clue, here)
+    else:
+        return False
+    return True
 
 
 @inline

@@ -109,6 +109,7 @@ class Pattern(BaseRule):
     def finder(self, deduction: "Deduction", player: Any) -> Any:
         from minebatch.player.rules.matching import Matcher  # Drawing a pattern should not wait for numba.
 
+        deduction.known.geometry.require_grid(f"the pattern '{self.name}'")
         return Matcher(deduction, self.placings)
 
     def sentence(self, known: "Knowledge", found: Found) -> str:

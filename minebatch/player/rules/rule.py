@@ -1,5 +1,6 @@
 """What a rule is. The engines, the profile and the explanations know rules only through this class."""
 
+from collections.abc import Callable
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -21,6 +22,21 @@ class PlaneSweep(NamedTuple):
     decided: Plane  # it may also hold cells that were decided before
     # A flood's formula gives instead the clues that decide all their neighbours. It is cheap, and is repeated most.
     is_flood: bool = False
+
+
+class Own(NamedTuple):
+    """What some of a clue's neighbours hold. Each field has a bit for each of many cells, or of many boards."""
+
+    has_mine: Any  # an undecided one
+    has_safe: Any  # an undecided safe cell
+    had_mine: Any = None  # decided or not. Only the tables give this
+
+
+class TableSweep(NamedTuple):
+    """A rule as a test of what one or two clues have to themselves. Where it holds, all those cells are decided."""
+
+    clues: int
+    decides: Callable[[Own, Own], Any]  # With one clue, the second has no cells.
 
 
 class Found(NamedTuple):
@@ -50,6 +66,7 @@ class BaseRule:
     sweeps_stage = ""  # the name of its sweeps in a profile, if that is not its own
     span = 5  # the most rows or columns that an instance takes, with the neighbours of its clues
     gap = 1  # the empty columns that keep it from reaching between two boards that lie side by side
+    on_tables: TableSweep | None = None  # its form for the sweeps on any graph
 
     @property
     def sweeps_function(self) -> str:

@@ -8,7 +8,7 @@ from minebatch.kernel.struct import Struct
 from minebatch.player.knowledge import Knowledge
 from minebatch.player.rules.deduction import NOT_FOUND, Deduction, note_around
 from minebatch.player.rules.planes import CLUES, UNDECIDED_MINES, UNDECIDED_SAFE, near
-from minebatch.player.rules.rule import BaseRule, Found, PlaneSweep
+from minebatch.player.rules.rule import BaseRule, Found, PlaneSweep, TableSweep
 from minebatch.player.words import needs
 from minebatch.wording import counted
 
@@ -33,13 +33,14 @@ class OneClue(Struct):
 
 class Saturation(BaseRule):
     name, covers, finishes = "saturation", "zero", True
+    on_tables = TableSweep(1, lambda p, _: ~(p.has_mine & p.has_safe))
 
     def sweeps(self) -> list[PlaneSweep]:
         """A clue needs no more where no mine around it is undecided, and needs them all where no safe cell is."""
         return [PlaneSweep(CLUES & ~(near(UNDECIDED_MINES) & near(UNDECIDED_SAFE)), is_flood=True)]
 
     def finder(self, deduction: Deduction, player: Any) -> OneClue:
-        return OneClue(deduction, highest=8)
+        return OneClue(deduction, highest=deduction.known.degree)
 
     def sentence(self, known: Knowledge, found: Found) -> str:
         just = f", and has just {counted(len(found.mines), 'undecided neighbour')}" if found.mines else ""

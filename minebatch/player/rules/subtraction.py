@@ -2,29 +2,29 @@
 
 from typing import Any
 
-from minebatch.kernel.formula import Plane
 from minebatch.player.knowledge import Knowledge
 from minebatch.player.rules.deduction import Deduction
-from minebatch.player.rules.pairs import Own, TwoClues, pair_sweeps
-from minebatch.player.rules.rule import BaseRule, Found, PlaneSweep
+from minebatch.player.rules.pairs import pair_finder, pair_sweeps
+from minebatch.player.rules.rule import BaseRule, Found, Own, PlaneSweep, TableSweep
 from minebatch.player.words import name_indices, needs
 from minebatch.wording import counted
 
 
+def _decides(p: Own, q: Own) -> Any:
+    """One clue has no undecided cells of its own, and the other's are all of one kind."""
+    both_have_some = (p.has_mine | p.has_safe) & (q.has_mine | q.has_safe)
+    return ~(both_have_some | p.has_mine & p.has_safe | q.has_mine & q.has_safe)
+
+
 class Subtraction(BaseRule):
     name, sweeps_stage = "subtraction", "pair sweeps"
+    on_tables = TableSweep(2, _decides)
 
     def sweeps(self) -> list[PlaneSweep]:
-        """One clue has no undecided cells of its own, and the other's are all of one kind."""
+        return pair_sweeps(_decides)
 
-        def decides(p: Own, q: Own) -> Plane:
-            both_have_some = (p.has_mine | p.has_safe) & (q.has_mine | q.has_safe)
-            return ~(both_have_some | p.has_mine & p.has_safe | q.has_mine & q.has_safe)
-
-        return pair_sweeps(decides)
-
-    def finder(self, deduction: Deduction, player: Any) -> TwoClues:
-        return TwoClues(deduction, may_overlap=False)
+    def finder(self, deduction: Deduction, player: Any) -> Any:
+        return pair_finder(deduction, may_overlap=False)
 
     def sentence(self, known: Knowledge, found: Found) -> str:
         p, q = found.clues

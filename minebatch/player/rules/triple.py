@@ -10,13 +10,14 @@ import numpy as np
 
 from minebatch.board.geometry import DIRECTIONS
 from minebatch.kernel.bits import count_bits, lowest_bit, scramble, without_lowest
-from minebatch.kernel.buffer import Int64s
+from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
-from minebatch.player.knowledge import NO_CELL, Knowledge
+from minebatch.player.knowledge import NO_CELL, Knowledge, neighbour
 from minebatch.player.rules.deduction import NOT_FOUND, Deduction, note_cell
 from minebatch.player.rules.pairs import NEAREST_FIRST, TwoClues, clue_at
+from minebatch.player.rules.partners import Partners, list_partners
 from minebatch.player.rules.rule import BaseRule, Found, Looks
 from minebatch.player.words import indices_around, name_indices, needs
 
@@ -87,33 +88,39 @@ def _region(p: int, q: int, r: int, region: int) -> int:
 @inline
 def _note_group(three: ThreeClues, clue: int, p: int, second: int, third: int) -> bool:
     q, r = three.other_cells[second], three.other_cells[third]
-    question = three.deduction.known.left[clue] | three.other_left[second] << 32 | three.other_left[third] << 36
+    question = three.deduction.known.left[clue] | three.other_left[second] << 48 | three.other_left[third] << 54
     for region in range(1, 8):
-        question |= count_bits(_region(p, q, r, region)) << 4 * region
+        question |= count_bits(_region(p, q, r, region)) << 6 * region
+    answer = _answer(three, question)
+    if answer:
+        _note_cells(three, clue, second, third, answer)
+    return answer != 0
+
+
+@inline
+def _answer(three: "ThreeClues | ThreeOnGraph", question: int) -> int:
     slot = scramble(question) & _REMEMBERED - 1
     if three.questions[slot] != question:
         three.questions[slot], three.answers[slot] = question, _decided_regions(question)
-    if three.answers[slot]:
-        _note_cells(three, clue, second, third, three.answers[slot])
-    return three.answers[slot] != 0
+    return three.answers[slot]
 
 
 @kernel
 def _decided_regions(question: int) -> int:
-    """A question has four bits each for P's need, the sizes of the regions 1 to 7, Q's need and R's need.
+    """A question has six bits each for P's need, the sizes of the regions 1 to 7, Q's need and R's need.
 
     The answer has a bit for each region that is all safe, and eight places up, one for each that is all mines.
     """
-    need_p, need_q, need_r = question & 15, question >> 32 & 15, question >> 36 & 15
+    need_p, need_q, need_r = question & 63, question >> 48 & 63, question >> 54 & 63
     has_mine = has_safe = 0
-    for pqr in short_range(0, (question >> 28 & 15) + 1):
-        for pq in short_range(0, (question >> 12 & 15) + 1):
-            for pr in short_range(0, (question >> 20 & 15) + 1):
-                for qr in short_range(0, (question >> 24 & 15) + 1):
+    for pqr in short_range(0, (question >> 42 & 63) + 1):
+        for pq in short_range(0, (question >> 18 & 63) + 1):
+            for pr in short_range(0, (question >> 30 & 63) + 1):
+                for qr in short_range(0, (question >> 36 & 63) + 1):
                     p, q, r = need_p - pq - pr - pqr, need_q - pq - qr - pqr, need_r - pr - qr - pqr
                     counts, fits, some_mine, some_safe = (0, p, q, pq, r, pr, qr, pqr), True, 0, 0
                     for region in short_range(1, 8):
-                        mines, size = counts[region], question >> 4 * region & 15
+                        mines, size = counts[region], question >> 6 * region & 63
                         fits &= 0 <= mines <= size
                         some_mine, some_safe = some_mine | (mines > 0) << region, some_safe | (mines < size) << region
                     if fits:
@@ -141,11 +148,59 @@ def _note_cells(three: ThreeClues, clue: int, second: int, third: int, answer: i
                 note_cell(deduction, known.neighbours[8 * near + direction], cell & mines != 0)
 
 
+class ThreeOnGraph(Struct):
+    """Like `ThreeClues`, for a board that is not a grid. It finds the regions by marking their cells."""
+
+    deduction: Deduction
+    partners: Partners
+    region: Int8s  # by cell; 0 except while three clues are being tried
+    questions: Int64s
+    answers: Int64s
+
+    def __init__(self, deduction: Deduction) -> None:
+        self.deduction, self.partners = deduction, Partners(deduction.known)
+        self.region = np.zeros(deduction.known.cells, np.int8)
+        self.questions, self.answers = np.zeros((2, _REMEMBERED), np.int64)
+
+    @kernel
+    def find(self, clue: int, first: int) -> int:
+        known, others, count = self.deduction.known, self.partners.clues, list_partners(self.partners, clue)
+        others[count] = others[count + 1] = known.cells  # The extra cell has no cells, and fills up a smaller group.
+        for r in short_range(1, max(count, 2)):
+            for q in short_range(0, r):
+                if r * len(others) + q >= first and _note_marked(self, (clue, others[q], others[r])):
+                    return r * len(others) + q
+        return NOT_FOUND
+
+
+@inline
+def _note_marked(three: ThreeOnGraph, clues: tuple[int, int, int]) -> bool:
+    deduction, known, region, question = three.deduction, three.deduction.known, three.region, 0
+    for place in range(3):
+        directions = known.unknown[clues[place]]
+        while directions:
+            cell, directions = neighbour(known, clues[place], lowest_bit(directions)), without_lowest(directions)
+            question -= int(region[cell] != 0) << 6 * region[cell]
+            region[cell] |= 1 << place
+            question += 1 << 6 * region[cell]
+    answer = _answer(three, question | known.left[clues[0]] | known.left[clues[1]] << 48 | known.left[clues[2]] << 54)
+    for place in range(3):
+        directions = known.unknown[clues[place]]
+        if answer and directions:
+            deduction.clues[place], deduction.clue_count = clues[place], place + 1
+        while directions:
+            cell, directions = neighbour(known, clues[place], lowest_bit(directions)), without_lowest(directions)
+            if answer >> region[cell] & 0x101:
+                note_cell(deduction, cell, answer >> 8 + region[cell] & 1 != 0)
+            region[cell] = 0
+    return answer != 0
+
+
 class Triple(BaseRule):
     name, looks = "triple", Looks.AT_EVERY_CLUE  # A change to Q or R may make an instance at a P that is as it was.
 
-    def finder(self, deduction: Deduction, player: Any) -> ThreeClues:
-        return ThreeClues(deduction)
+    def finder(self, deduction: Deduction, player: Any) -> ThreeClues | ThreeOnGraph:
+        return (ThreeClues if deduction.known.is_grid else ThreeOnGraph)(deduction)
 
     def sentence(self, known: Knowledge, found: Found) -> str:
         cells = {clue: indices_around(known, clue, known.unknown[clue]) for clue in found.clues}

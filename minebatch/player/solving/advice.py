@@ -36,6 +36,7 @@ _RUNNERS_UP = 3
 NO_WIN_CHANCE = {
     "total": "it needs the mine total",
     "part": "it needs the whole board",
+    "graph": "the search works only on squares or a torus, without holes",
     "size": f"the search takes under {MAX_LAYOUTS:,} layouts and at most {MAX_CELLS} undecided cells",
     "work": "the search reached its limit of work",
     "no guess": "it is worked out only where counting has finished and no cell is safe",
@@ -111,10 +112,19 @@ class Advice(_AdviceFields):
         return WHY[self.reason]
 
 
+class _Safest(NamedTuple):
+    """It stands in for `Best` on a board that is not a grid, where guesses are ranked by risk alone."""
+
+    player: PlayerView
+
+
+Player = Best | _Safest
+
+
 def advise(task: Task) -> Advice | None:
     """Advise a guess in a task's one position, which has chances and no safe cell."""
 
-    def answer(best: Best, cell: int, reason: str, safest: int) -> Advice:
+    def answer(best: Player, cell: int, reason: str, safest: int) -> Advice:
         ranked, width = _ranked(best, cell), task.geometry.width
         reason = reason if ranked[0].cell == divmod(cell, width) else "endgame"
         return Advice.of(ranked, reason, divmod(safest, width), float(best.player.chances[safest]))
@@ -137,7 +147,7 @@ def judge(task: Task, cell: Cell) -> Move | None:
     """Judge the user's own guess, at an undecided cell of a position that `advise` takes."""
     asked = cell[0] * task.geometry.width + cell[1]
 
-    def answer(best: Best, chosen: int, reason: str, safest: int) -> Move | None:
+    def answer(best: Player, chosen: int, reason: str, safest: int) -> Move | None:
         if not task.geometry.holds(cell) or best.player.known.seen[asked] != HIDDEN:
             return None
         return next(move for move in _ranked(best, chosen, asked) if move.cell == tuple(cell))
@@ -145,7 +155,7 @@ def judge(task: Task, cell: Cell) -> Move | None:
     return _after_choosing(task, answer)
 
 
-def _after_choosing(task: Task, answer: Callable[[Best, int, str, int], Answer]) -> Answer | None:
+def _after_choosing(task: Task, answer: Callable[[Player, int, str, int], Answer]) -> Answer | None:
     def work(halt: Halt) -> Answer | None:
         with borrowed(_adviser, task.geometry, task.budget) as (solver, best):
             solve_positions(solver.stopping_at(halt), task.puzzles(), 0, 1)
@@ -153,21 +163,21 @@ def _after_choosing(task: Task, answer: Callable[[Best, int, str, int], Answer])
                 return None
             find_chances(best.player)
             cell = safest = guess_safest(best.player)
-            if solver.known.mines != NO_TOTAL:
+            if solver.known.mines != NO_TOTAL and isinstance(best, Best):
                 cell = guess_best(best)
             return answer(best, cell, REASONS[best.player.reason], safest)
 
     return run_one(work)
 
 
-def _adviser(geometry: Geometry, budget: int) -> tuple[Solver, Best]:
+def _adviser(geometry: Geometry, budget: int) -> tuple[Solver, Player]:
     solver = Solver(geometry, budget)
-    best = Best(PlayerView(solver.prover))
+    best = (Best if geometry.is_grid else _Safest)(PlayerView(solver.prover))
     best.player.complete = True
     return solver, best
 
 
-def _ranked(best: Best, played: int, asked: int | None = None) -> list[Move]:
+def _ranked(best: Player, played: int, asked: int | None = None) -> list[Move]:
     """Give the advised move, then its rivals, best first. `played` is the move of `best`.
 
     Where the search finishes, the layouts won decide. Elsewhere `played` leads, and the rest follow by their scores.
@@ -178,8 +188,8 @@ def _ranked(best: Best, played: int, asked: int | None = None) -> list[Move]:
     wanted = [played] if asked is None else [played, asked]
     progress: dict[int, float] = {}
     wins: dict[int, float] = {}
-    cause = "total" if known.mines == NO_TOTAL else "size"
-    if known.mines == NO_TOTAL:
+    cause = "graph" if not known.is_grid else "total" if known.mines == NO_TOTAL else "size"
+    if known.mines == NO_TOTAL or not isinstance(best, Best):
         merits = {cell: -chances[cell] for cell in [*wanted, *safest_first[:MAX_CANDIDATES]]}
     else:
         note_position(best.what_if)

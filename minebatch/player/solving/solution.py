@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebatch.board.geometry import Cell
-from minebatch.board.position import FLAGGED
+from minebatch.board.position import FLAGGED, HOLE
 from minebatch.errors import InputError
 from minebatch.kernel.buffer import Floats, Int8s
 from minebatch.kernel.halt import Halt
@@ -46,6 +46,11 @@ class Solution:
         """The flags on cells that are proved safe."""
         return self.safe & (self.view == FLAGGED)
 
+    @property
+    def is_won(self) -> bool:
+        """Whether every cell that is not open is a proved mine."""
+        return bool((self.mines | (self.view >= 0) | (self.view == HOLE)).all())
+
     @cached_property
     def guess(self) -> "Advice | None":
         """The guess to make. None if a cell is safe, the game is over or the chances are unknown.
@@ -54,7 +59,7 @@ class Solution:
         """
         if self.view.ndim == 3:
             raise InputError("a guess is recommended for one position at a time; solve view[board] alone")
-        if self.probability is None or not self.complete or self.safe.any() or (self.mines | (self.view >= 0)).all():
+        if self.probability is None or not self.complete or self.safe.any() or self.is_won:
             return None
         from minebatch.player.solving.advice import advise, advise_safest
 
@@ -67,8 +72,10 @@ class Solution:
 
 
 def require_hidden(found: Solution, cell: Cell) -> None:
-    if not found.task.geometry.holds(cell) or found.view[cell] >= 0:
-        fault = "open already" if found.task.geometry.holds(cell) else f"off the {found.task.geometry} board"
+    if not found.task.geometry.holds(cell) or found.view[cell] >= 0 or found.view[cell] == HOLE:
+        fault = f"off the {found.task.geometry} board"
+        if found.task.geometry.holds(cell):
+            fault = "a hole" if found.view[cell] == HOLE else "open already"
         raise InputError(f"{named.move} {cell[0]},{cell[1]} is {fault}; name a hidden cell as ROW,COL counted from 0")
 
 
@@ -86,7 +93,7 @@ def judge_move(found: Solution, cell: Cell) -> "Move":
         chances = f"{named.mines} or {named.density}, and the rules exact"
         lacking = chances if found.complete else f"a larger {named.budget}"
         raise InputError(f"{named.move} {cell[0]},{cell[1]} is undecided, and its risk needs {lacking}")
-    safer = (found.view < 0) & ~found.mines if risk == 1 else risks < risk * (1 - 1e-9)
+    safer = (found.view < 0) & (found.view != HOLE) & ~found.mines if risk == 1 else risks < risk * (1 - 1e-9)
     move = Move(cell, risk, None, 0.0 if risk == 1 else None, 1 + int(safer.sum()))
     return move.lacking("part" if found.open_edges else "no guess")
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from minebatch.board.geometry import Geometry
-from minebatch.board.position import FLAGGED, HIDDEN
+from minebatch.board.position import FLAGGED, HIDDEN, HOLE
 from minebatch.kernel.bits import count_members
 from minebatch.kernel.buffer import Floats, Int8s, Int64s
 from minebatch.kernel.halt import Halt
@@ -44,7 +44,7 @@ def load(loader: Loader, views: Int8s, offset: int, total: int, trust_flags: boo
     cells, marks, sums = known.cells, around.marks, around.sums
     restart(loader.clues, total)
     for cell in range(cells):
-        marks[cell] = views[offset + cell] < 0
+        marks[cell] = (views[offset + cell] < 0) & (views[offset + cell] != HOLE)
     hidden = count_members(around.mark_words)
     around.sum_marks()
     for cell in range(cells):
@@ -53,7 +53,7 @@ def load(loader: Loader, views: Int8s, offset: int, total: int, trust_flags: boo
     for cell in range(cells):
         shown = views[offset + cell]
         is_mine = (shown < 0) & ((sums[cell] > 0) | (trust_flags & (shown == FLAGGED)))
-        marks[cell], known.seen[cell] = is_mine, MINE if is_mine else max(shown, HIDDEN)
+        marks[cell], known.seen[cell] = is_mine, MINE if is_mine else HIDDEN if shown == FLAGGED else shown
     mines = count_members(around.mark_words)
     known.undecided, known.mines_left = hidden - mines, total - mines
     # A clue needs the engine unless its unopened neighbours and its known mines both match it.

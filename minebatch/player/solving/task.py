@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from minebatch.board.geometry import Cell, Geometry
+from minebatch.board.position import FLAGGED
+from minebatch.board.topology import Topology
 from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
@@ -28,7 +30,7 @@ class Task:
     rules: Rules
     trust_flags: bool
     budget: int
-    topology: str = "square"
+    topology: str | Topology = "square"
     density: float | None = None  # only without totals
     origin: Cell = (0, 0)  # the cell that sentences call (0,0)
 
@@ -83,7 +85,7 @@ def why_impossible(task: Task) -> str:
             solve_positions(solver.stopping_at(halt), task.puzzles(), 0, 1)
             return _describe_fault(solver)
 
-    flags = " (with its flags trusted)" if task.trust_flags and (task.views < -1).any() else ""
+    flags = " (with its flags trusted)" if task.trust_flags and (task.views == FLAGGED).any() else ""
     return f"impossible position{flags}: {run_one(work)}"
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebatch.board.geometry import Geometry
-from minebatch.board.position import HIDDEN
+from minebatch.board.position import HIDDEN, what_is_there
 from minebatch.errors import InputError
 from minebatch.kernel.buffer import Floats, Int8s, Int64s
 from minebatch.kernel.halt import Halt, new_halt
@@ -60,9 +60,9 @@ class Positions(NamedTuple):
 class Turns:
     """What a policy is given: a turn in each of many games. The arrays are read-only, and never change.
 
-    `views` is int8 `[board, row, col]`: 0 to 8 open, -1 undecided, -2 a proved mine. `mines` is each board's total, or
-    -1 where the player is not told it. `random` is uniform in [0, 1), from the seed, the board's index and the number
-    of the move.
+    `views` is int8 `[board, row, col]`: a clue, -1 undecided, -2 a proved mine, -3 a hole. `mines` is each board's
+    total, or -1 where the player is not told it. `random` is uniform in [0, 1), from the seed, the board's index and
+    the number of the move.
     """
 
     def __init__(self, positions: Positions, random: Floats, halt: Halt) -> None:
@@ -113,6 +113,6 @@ def ask(policy: Policy, turns: Turns, boards: Int64s) -> Int64s:
     cells = cells.astype(np.int64)
     shown = views.reshape(count, -1)[np.arange(count), cells]
     for at in np.flatnonzero((cells != NO_CELL) & (shown != HIDDEN))[:1]:
-        fault = "already open" if shown[at] >= 0 else "a proved mine"
+        fault = what_is_there(shown[at])
         raise InputError(f"{who} chose {divmod(int(cells[at]), width)} on board {boards[at]}, which is {fault}")
     return cells

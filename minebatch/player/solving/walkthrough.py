@@ -44,7 +44,9 @@ class Walkthrough:
         while self.reveal and waiting(clues.to_open) and clues.broken == NO_CELL:
             cell = pop(clues.to_open)
             row, col = divmod(cell, self.solver.known.width)
-            clue = self.task.views[0, row, col] = _checked_clue(self.reveal(row, col), row, col)
+            clue = self.task.views[0, row, col] = _checked_clue(
+                self.reveal(row, col), row, col, self.solver.known.degree
+            )
             learn_clue(clues, cell, clue)
         return bool(clues.broken == NO_CELL)
 
@@ -70,13 +72,15 @@ class Walkthrough:
             self.steps.append(exact_step(self.solver, *simplest))
 
 
-def _checked_clue(answer: Any, row: int, col: int) -> int:
+def _checked_clue(answer: Any, row: int, col: int, most: int) -> int:
     try:
-        if not isinstance(answer, bool) and 0 <= operator.index(answer) <= 8:
+        if not isinstance(answer, bool) and 0 <= operator.index(answer) <= most:
             return operator.index(answer)
     except TypeError:
         pass
-    raise InputError(f"reveal({row}, {col}) gave {answer!r}; it must give the cell's clue, a whole number from 0 to 8")
+    raise InputError(
+        f"reveal({row}, {col}) gave {answer!r}; it must give the cell's clue, a whole number from 0 to {most}"
+    )
 
 
 def walk_through(task: Task, reveal: Reveal | None, explain: bool) -> list[Step]:

@@ -91,8 +91,8 @@ def clicks_table(boards: Boards, budget: int | None, with_moves: bool, workers: 
 
 
 def _require_countable(boards: Boards) -> None:
-    if boards.geometry.wraps:
-        raise InputError("clicks are counted on square boards only, and these are on a torus")
+    if boards.topology != "square":
+        raise InputError(f"clicks are counted on square boards only, and these are '{boards.topology}'")
     require_cell_by_cell(boards.size, "clicks")
 
 

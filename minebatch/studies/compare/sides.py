@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from minebatch.board.geometry import TOPOLOGIES
+from minebatch.board.topology import Topology
 from minebatch.errors import InputError
 from minebatch.player.ladder import RUNGS
 from minebatch.player.rules.own import Rule
@@ -13,15 +14,14 @@ from minebatch.player.rules.sets import Rules
 from minebatch.player.strategies import GUESSES
 from minebatch.settings.dealing import Dealing
 from minebatch.settings.playing import Job, jobs_of, one_play_settings
-from minebatch.settings.values import choice
+from minebatch.settings.values import topology_of
 from minebatch.wording import named, unknown
 
 _OWN = ("rules", "guess", "use_total", "budget", "engine", "topology")
 _WORDS: dict[str, dict[str, Any]] = {
     "total": {"use_total": True},
     "no-total": {"use_total": False},
-    "square": {"topology": "square"},
-    "torus": {"topology": "torus"},
+    **{name: {"topology": name} for name in TOPOLOGIES},
 }
 
 
@@ -37,11 +37,18 @@ def paired_jobs(a: Any, b: Any, dealing: Dealing, shared: dict[str, Any]) -> lis
     for deal, density in dealing.deals().items():
         jobs = []
         for topology, (settings, use_total) in zip(topologies, ways, strict=True):
-            topology = choice(topology or deal.geometry.topology, named.topology, TOPOLOGIES)
+            topology = topology_of(topology or deal.geometry.topology)
             own_deal = replace(deal, geometry=replace(deal.geometry, topology=topology))
             jobs += jobs_of({own_deal: density}, [settings], use_total)
+        if any((job.deal.geometry.holes != deal.geometry.holes).any() for job in jobs):
+            raise InputError("both sides play the same boards, so they must have the same holes as the run")
         if set(jobs[0].deal.spared) != set(jobs[1].deal.spared):
-            raise InputError(f"at the edge, a first click spares other cells on a torus; choose a {named.start} inside")
+            cure = (
+                f"choose a {named.start} inside"
+                if all(job.deal.geometry.is_grid for job in jobs)
+                else f"give {named(first_click='safe')}"
+            )
+            raise InputError(f"the first click spares other cells on one side's topology than on the other's; {cure}")
         pairs.append((jobs[0], jobs[1]))
     return list(dict.fromkeys(pairs))
 
@@ -52,7 +59,7 @@ def _own_settings(side: Any) -> dict[str, Any]:
         raise InputError(f'{side.name!r} is an addition, so give it a rung: mb.Rules("saturation", addition)')
     own = dict(side) if isinstance(side, Mapping) else {}
     if not isinstance(side, Mapping | str):
-        own["rules" if isinstance(side, Rules) else "guess"] = side
+        own["rules" if isinstance(side, Rules) else "topology" if isinstance(side, Topology) else "guess"] = side
     words = side.split(",") if isinstance(side, str) else []
     for word in map(str.strip, words):
         name, is_named, value = word.partition("=")

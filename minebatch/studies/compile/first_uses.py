@@ -41,6 +41,13 @@ def _added_rules() -> None:
     mb.simulate(rules=mb.Rules("zero", "1-2-2-1"), topology="torus", size="5x5", mines=3, n=2, quiet=True)
 
 
+def _any_board() -> None:
+    boards = mb.deal(preset="beginner", n=2, topology="hex")
+    mb.simulate(topology="hex", rules="all", **_SMALL)
+    mb.play(boards, rules="overlap+triple", quiet=True)
+    mb.rounds(boards, rules="overlap", quiet=True)
+
+
 def _census() -> None:
     mb.patterns(preset="expert", n=20, rules="exact", quiet=True)
     mb.census(rules="exact", engine="clue", **_SMALL)
@@ -73,7 +80,7 @@ def _live_games() -> None:
     mb.guesses(mb.deal(n=2), guess=first_undecided, budget=1, quiet=True)
 
 
-FIRST_USES = (_guessing, _playing, _whole_games, _explaining, _added_rules, _census, _live_games)
+FIRST_USES = (_guessing, _playing, _whole_games, _explaining, _added_rules, _any_board, _census, _live_games)
 
 
 def use_one(part: int) -> None:

@@ -60,7 +60,7 @@ class Rate:
 
 def log_chance(deal: Deal, mines: int) -> float:
     """Give the log of the chance that the dealer draws one given layout with so many mines."""
-    dealt, chance = deal.geometry.cells - len(deal.spared), deal.mine_chance
+    dealt, chance = deal.geometry.real_cells - len(deal.spared), deal.mine_chance
     if chance is None:
         return -log_choose(dealt, mines)
     return mines * math.log(chance) + (dealt - mines) * math.log1p(-chance)

@@ -133,7 +133,11 @@ class Sieve:
 
     @property
     def _or_walk(self) -> str:
-        return f", or try {named(method='walk')}" if self.deal.is_fixed and self.hard_rounds is None else ""
+        return (
+            f", or try {named(method='walk')}"
+            if self.deal.is_fixed and self.deal.geometry.is_grid and self.hard_rounds is None
+            else ""
+        )
 
     def _too_rare(self, found: int, tried: int, n: int) -> InputError:
         rate = f"a rate of {found / tried:.2g}" if found else f"a rate below about {3 / tried:.1g}"

@@ -41,6 +41,7 @@ class Walk:
 
     def __post_init__(self) -> None:
         deal, walk = self.sieve.deal, named(method="walk")
+        deal.geometry.require_grid(walk, "leave it out")
         if not deal.is_fixed:
             raise InputError(f"{walk} keeps the number of mines fixed; leave out {named(placement='independent')}")
         if self.sieve.hard_rounds is not None:

@@ -17,7 +17,7 @@ from minebatch.player.rules.sets import Rules
 from minebatch.settings.dealing import OneDealing
 from minebatch.settings.options import Number
 from minebatch.settings.playing import Playing
-from minebatch.settings.values import number, seed_of, whole
+from minebatch.settings.values import number, seed_of, start_of, whole
 from minebatch.studies.learning.between_moves import run_rules
 
 _ENDLESS = 2**62
@@ -56,7 +56,9 @@ class Episodes(OneDealing, Playing):
         if self.boards is None:
             self._deal = deal = self.deal(start=start, seed=0)
         else:  # Nothing is dealt, but the settings depend on the boards' model.
-            self._deal = deal = Deal(self.boards.geometry, 0, "any", (0, 0), 0, self.boards.mine_chance)
+            self._deal = deal = Deal(
+                self.boards.geometry, 0, "any", start_of("center", self.boards.geometry), 0, self.boards.mine_chance
+            )
         self._last_board = _ENDLESS if self.boards is None else len(self.boards) - 1
         self.own_seed = None if self.seed is None else seed_of(self.seed)
         self._first = whole(self.first, "the first board", 0, self._last_board)
@@ -139,7 +141,8 @@ class Episodes(OneDealing, Playing):
         live, rewards, ended = self.live, self._rewards, self.terminated | self.truncated
         going, before = ~ended, live.opened.copy()
         if self._agent_starts and not self._stock:
-            for supply, fresh in self._supplies(np.flatnonzero(self._steps == 0)):
+            for supply, fresh in self._supplies(np.flatnonzero((live.opened == 0) & going)):
+                fresh = fresh[~live.geometry.holes.ravel()[cells[fresh]]]  # A click on a hole is wasted.
                 live.deal(fresh, supply.deal, cells[fresh])
         live.move(self.places, np.where(going, cells, -1))
         if restart_ended:
@@ -154,7 +157,7 @@ class Episodes(OneDealing, Playing):
         self.terminated |= won | lost
         self.truncated |= goes_on & ((self._wasted >= self._most_wasted) | (self._steps >= self._most_steps))
         # Progress is a share of all the cells. A share of the safe cells would give away how many mines were dealt.
-        progress = gained * (rewards["progress"] / live.geometry.cells)
+        progress = gained * (rewards["progress"] / live.geometry.real_cells)
         return progress + won * rewards["win"] + lost * rewards["loss"] + wasted * rewards["wasted"]
 
 

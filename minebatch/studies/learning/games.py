@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from minebatch.board.boards import Boards
 from minebatch.board.position import HIDDEN, Position
+from minebatch.board.topology import Topology
 from minebatch.errors import InputError
 from minebatch.files import PathName
 from minebatch.game.live import Bools, LiveGames, bytes_a_game, games_from
@@ -45,7 +46,7 @@ class Games(Underway):
         *,
         views: Position | ArrayLike | None = None,
         start: Start | None = None,
-        topology: str | None = None,
+        topology: str | Topology | None = None,
         use_total: bool | None = None,
         budget: Number | None = None,
         engine: str = "vector",
@@ -65,7 +66,8 @@ class Games(Underway):
             self._state = LiveGames.of(given.boards, given.settings)
             self._state.begin(self._places)
         else:
-            self._state = games_from(checked_views(views), given.given, given.settings, getattr(views, "mines", None))
+            total = getattr(views, "mines", None)
+            self._state = games_from(checked_views(views, geometry.topology), given.given, given.settings, total)
         self._over_budget = 0
         self._run_rules()
 
@@ -96,7 +98,7 @@ class Games(Underway):
 
     @property
     def views(self) -> Int8s:
-        """Read-only, `[board, row, col]`: 0 to 8 open, -1 undecided, -2 a proved mine. A fatal cell stays -1."""
+        """Read-only, `[board, row, col]`: a clue, -1 undecided, -2 a proved mine, -3 a hole. A fatal cell stays -1."""
         if self._views is None:
             self._views = self._live.views(self._places)
         return read_only(self._views)

@@ -35,7 +35,7 @@ class Optima(Table):
 
 def optimum_key(deal: Deal) -> Key:
     boards = deal.geometry.width, deal.geometry.height, deal.mines, deal.first_click, *deal.start
-    return Key(*boards, "exact", "perfect", guess_version=0, budget=0, seed=0, topology=deal.geometry.topology)
+    return Key(*boards, "exact", "perfect", guess_version=0, budget=0, seed=0, topology=deal.geometry.tiling)
 
 
 def optimum_row(deal: Deal, low: int, high: int) -> Row:
@@ -54,6 +54,7 @@ def layout_count(deal: Deal) -> int:
 
 
 def require_solvable(deal: Deal) -> None:
+    deal.geometry.require_grid("optimum")
     if deal.geometry.cells > MOST_CELLS:
         raise InputError(f"optimum takes boards of up to {MOST_CELLS} cells, not {deal.geometry}")
     if deal.first_click == "xp":

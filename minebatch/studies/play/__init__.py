@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebatch.board.boards import Boards
-from minebatch.board.position import HIDDEN
+from minebatch.board.position import FLAGGED
 from minebatch.display.table_text import text_table
 from minebatch.errors import InputError
 from minebatch.game.results import Wanted
@@ -89,7 +89,7 @@ def end_views(asked: EndViewsOptions) -> NDArray[np.int8]:
     last guess.
     """
     views = asked.games().play(Wanted.END_VIEWS).end_views
-    return views if asked.flags else np.maximum(views, HIDDEN, out=views)
+    return views if asked.flags else np.add(views, views == FLAGGED, out=views)  # FLAGGED + 1 is HIDDEN.
 
 
 @dataclass(eq=False, kw_only=True)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from minebatch.board.geometry import Cell, clues_of
-from minebatch.board.position import FLAGGED, HIDDEN
+from minebatch.board.position import FLAGGED, HIDDEN, Position
 from minebatch.display.board_page import Page, name_board, require_page_size, title_of
 from minebatch.display.diagram import FATAL, Diagram
 from minebatch.display.picture_file import save_diagram
@@ -47,10 +47,11 @@ class GameEnd:
         games, mines = self.games, int(self.games.boards.mines[0])
         guesses = f" and {self.guesses} guess{'es' * (self.guesses != 1)}" if self.guesses else ""
         fatal = f"; the fatal cell was {name_cells([self.fatal])}, counted from 0" if self.fatal else ""
+        safe = games.boards.geometry.real_cells - mines
         way_on = self._way_on() if self.ending == "stuck" else ""
         return (
             f"{self.ending} from {self.start[0]},{self.start[1]} with rules {games.rules}{guesses}: {self.opened:,} of "
-            f"{self.layout.size - mines:,} safe cells open, {mines} mines, seed {games.seed}{fatal}{way_on}"
+            f"{safe:,} safe cells open, {mines} mines, seed {games.seed}{fatal}{way_on}"
         )
 
     def _way_on(self) -> str:
@@ -73,13 +74,18 @@ class GameEnd:
         lines = ["Cells are (row,col), counted from 0."] * bool(steps)
         for number, step in enumerate(steps, 1):
             lines += [f"{number}. {step}", *[f"   {step.why}"] * bool(step.why)]
-        table = ruled_table(np.array([*"012345678XH"])[self.view], 0 if steps else 1)
+        geometry, first_label = self.games.boards.geometry, 0 if steps else 1
+        lines += ["topology: torus"] * geometry.wraps
+        if geometry.is_grid:
+            table = ruled_table(np.array([*"012345678XH"])[self.view], first_label)
+        else:
+            table = f"{Position(self.view, None, geometry.topology)}\n"
         return "".join(f"# {line}\n" for line in lines) + table
 
     def diagram(self) -> Diagram:
         """Draw the end. A game that is over shows all its mines. One that is stuck gives none away."""
         mines = self.view == FLAGGED if self.ending == "stuck" else self.layout
-        diagram = Diagram.of(self.view, mines=mines, wraps=self.games.boards.geometry.wraps)
+        diagram = Diagram.of(self.view, mines=mines, topology=self.games.boards.topology)
         if self.fatal:
             diagram.marks[self.fatal], diagram.outlines[self.fatal] = FATAL, "fatal cell"
         return diagram
@@ -118,7 +124,7 @@ def play_and_show(
             raise InputError(f"pictures and pages take one board, not {count:,}; choose one with {named.board}")
         wanted |= GameEnd.WANTED
     if page_path:
-        require_page_size(games.boards.size)
+        require_page_size(games.boards.geometry)
     outcomes = games.play(wanted | Wanted.GUESS_LOG if explain else wanted)
     steps = explain_games(games.boards, games.settings, outcomes.guess_log) if explain or page_path else []
     if image_path:

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from minebatch.board.boards import Boards
 from minebatch.board.geometry import Cell
 from minebatch.board.position import EDGES, Position
+from minebatch.board.topology import Topology
 from minebatch.display.board_text import board_text
 from minebatch.errors import warn
 from minebatch.files import PathName
@@ -37,7 +38,7 @@ class PositionOptions(Running):
     )
     _: KW_ONLY
     density: Number | None = option(None, "D", "where the total is unknown: each cell's chance of a mine, such as 0.2")
-    topology: str = "square"
+    topology: str | Topology | None = None
     trust_flags: bool = option(False, help="take flags as mines; otherwise they count as hidden")
     seed: Number = option(0, "S", "for the layouts of --rollouts (default: 0)")
     budget: Number | None = None

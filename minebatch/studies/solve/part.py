@@ -63,7 +63,7 @@ class Part:
 
     def _why_impossible(self, whole: Task) -> str:
         why, size = why_impossible(whole), whole.geometry
-        if self.edges or size.wraps or max(size.width, size.height) > _LONGEST_TRIED:
+        if self.edges or size.topology != "square" or max(size.width, size.height) > _LONGEST_TRIED:
             return why
         untotalled = replace(whole, totals=np.array([NO_TOTAL]), density=None)
 

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from minebatch.board.boards import NO_START, Boards, require_room
-from minebatch.board.geometry import TOPOLOGIES
 from minebatch.board.position import Position
 from minebatch.errors import InputError
 from minebatch.formats.reading import read
@@ -18,9 +17,8 @@ from minebatch.player.rules.sets import EXACT
 from minebatch.player.solving.solver import Solver, count, solve_positions
 from minebatch.player.solving.task import Task, why_impossible
 from minebatch.run.driver import Workers, driving, run_one
-from minebatch.settings.positions import checked_density, checked_totals, checked_views
-from minebatch.settings.values import MAX_BOARDS, budget_of, choice, seed_of, whole
-from minebatch.wording import named
+from minebatch.settings.positions import checked_density, checked_totals, checked_views, topology_for
+from minebatch.settings.values import MAX_BOARDS, budget_of, seed_of, topology_of, whole
 
 if TYPE_CHECKING:
     from minebatch.studies.solve import SampleOptions
@@ -28,10 +26,10 @@ if TYPE_CHECKING:
 
 def sample_asked(asked: "SampleOptions") -> Boards:
     view, mines, density = asked.view, asked.mines, asked.density
-    topology, workers = choice(asked.topology, named.topology, TOPOLOGIES), asked.workers()
+    topology, workers = None if asked.topology is None else topology_of(asked.topology), asked.workers()
     count, first = whole(asked.n, "n", 1, MAX_BOARDS), whole(asked.first, "first", 0, 2**62)
     given = read(view, "position", topology=topology) if isinstance(view, str | os.PathLike) else view
-    views = checked_views(given)
+    views = checked_views(given, topology := topology_for(given, topology))
     if views.ndim == 3 and len(views) != 1:
         raise InputError(f"sample takes one position, and this is a batch of {len(views):,}; give view[board]")
     total = given.mines if isinstance(given, Position) and mines is None and density is None else mines

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from minebatch.board.geometry import TOPOLOGIES, Cell, Size
+from minebatch.board.geometry import Cell, Size
 from minebatch.board.position import FLAGGED
 from minebatch.display.board_page import require_page_size, solution_page, title_of
 from minebatch.display.picture_file import save_diagram
@@ -20,7 +20,7 @@ from minebatch.player.solving.task import Task
 from minebatch.player.solving.walkthrough import walk_through
 from minebatch.player.steps import Step
 from minebatch.settings import positions
-from minebatch.settings.values import budget_of, cell_of, choice, seed_of, whole
+from minebatch.settings.values import budget_of, cell_of, choice, seed_of, topology_of, whole
 from minebatch.studies.solve.part import Part
 from minebatch.wording import named
 
@@ -36,14 +36,15 @@ def solve_asked(asked: "SolveOptions") -> Solution:
     rung, workers = Rules(asked.rules), asked.workers()
     mark_errors = choice(asked.errors, "errors", ("raise", "mark")) == "mark"
     hint = _hint_of(asked.hint, reveal is not None or explain, bool(image_path or page_path))
-    topology = choice(asked.topology, named.topology, TOPOLOGIES)
+    topology = None if asked.topology is None else topology_of(asked.topology)
     if isinstance(view, str | os.PathLike):
         how = {name: getattr(asked, name) for name in ("hidden", "labels", "symbols")}
         given: Any = read(view, "position", topology=topology, **how)
     else:
         require_no_symbols(asked.symbols)
         given = view
-    views = positions.checked_views(given)
+    topology = positions.topology_for(given, topology)
+    views = positions.checked_views(given, topology)
     is_batch = views.ndim == 3
     if is_batch and (reveal is not None or explain or hint or move is not None or image_path or page_path):
         raise InputError("reveal, explain, hint, move, image and html take one position, and this is a batch")
@@ -75,6 +76,8 @@ def solve_asked(asked: "SolveOptions") -> Solution:
     games = 0 if asked.rollouts is None else whole(asked.rollouts, named.rollouts, 1, _MOST_ROLLOUTS)
     if games and (is_batch or hint or edges or total is None or not task.has_chances):
         raise InputError(f"{named.rollouts} takes one whole position, its total, the rules exact and no {named.hint}")
+    if games:
+        task.geometry.require_grid(f"{named.rollouts}, which plays `best`,")
     if page_path:
         require_page_size(task.geometry)
     own_cell, seed = None if move is None else cell_of(move, task.geometry, named.move), seed_of(asked.seed)

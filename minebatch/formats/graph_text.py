@@ -1,0 +1,123 @@
+r"""Text for boards that are not grids: clues may pass 9, a hole is ~, and the rows lie as the cells do.
+
+    # topology: hex           # topology: triangle
+    #    0   1   2            #    0   1   2
+    0:   1   H   ~            0: / 1 \ H /10 \
+    1:     2   X   H          1: \ 2 / X \ H /
+
+A user's graph has one more comment, with its neighbours. Any other text goes to grid/, whatever the topology.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minebatch.board.boards import Boards
+from minebatch.board.geometry import MAX_NEIGHBOURS, TOPOLOGIES, Geometry, clues_of
+from minebatch.board.position import FLAGGED, HIDDEN, HOLE, Position, graph_comments, graph_rows
+from minebatch.board.topology import Topology
+from minebatch.errors import InputError
+from minebatch.formats import notes
+from minebatch.formats.batches import FoundLayout, batches, gather, size_at
+from minebatch.formats.grid.rows import TOTAL
+from minebatch.formats.options import ReadOptions
+from minebatch.formats.text import Line, counts_up, quoted
+
+_CODES = {str(clue): clue for clue in range(MAX_NEIGHBOURS + 1)} | {"~": HOLE}
+_CODES |= dict.fromkeys("H?", HIDDEN) | dict.fromkeys("XF*", FLAGGED)
+_COMMENT = re.compile(r"\s*#\s*(topology|neighbours)\s*:\s*(.*?)\s*", re.I)
+_LABEL = re.compile(r"\s*[0-9]+:")
+
+
+def dump(boards: Boards) -> Iterator[bytes]:
+    yield graph_comments(boards.geometry).encode()
+    for batch, layouts in batches(boards):
+        views = np.where(layouts, FLAGGED, batch.clues)
+        for note, view in zip(notes.above(batch), views, strict=True):
+            yield b"\n" + note + graph_rows(view, boards.geometry.tiling).encode()
+
+
+def _cells(text: str) -> list[str]:
+    return re.findall(r"[^\s,;|/\\]+", _LABEL.sub("", text.upper(), count=1))
+
+
+def _is_row(line: Line) -> bool:
+    return (
+        bool(line.text.strip()) and not line.text.lstrip().startswith(("#", "```")) and not TOTAL.fullmatch(line.text)
+    )
+
+
+def recognises(lines: list[Line], options: ReadOptions) -> bool:
+    """Take what minebatch wrote; and for a board that is no grid, bare rows that have a hole or a clue past 8."""
+    is_named = any("#" in line.text and _COMMENT.fullmatch(line.text) for line in lines)
+    if options.symbols or (options.topology in ("square", "torus") and not is_named):
+        return False
+    if not (rows := [line.text for line in lines if _is_row(line)]):
+        return is_named and len(lines[-1].text) > 2**16  # The neighbours of a large graph fill the head by themselves.
+    if all(map(_LABEL.match, rows)) and all({*_cells(row)} <= _CODES.keys() for row in rows[:1]):
+        return True
+    cells = [_cells(row) or [""] for row in rows]
+    codes = {_CODES.get(cell) for row in cells for cell in row}
+    has_labels = any(len(edge) > 2 and counts_up(edge) for edge in (cells[0], [row[0] for row in cells]))
+    return None not in codes and not codes <= {*range(FLAGGED, 9)} and (options.labels == "none" or not has_labels)
+
+
+def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
+    every, noted = list(lines), notes.Notes()
+    comments = {found[1].lower(): found[2] for line in every if (found := _COMMENT.fullmatch(line.text))}
+    total = next((int(found[1]) for line in every if (found := TOTAL.fullmatch(line.text))), None)
+    rest = noted.collect(line for line in every if not _COMMENT.fullmatch(line.text))
+    grids = [list(rows) for is_row, rows in groupby(rest, _is_row) if is_row]
+    if not grids:
+        raise InputError("there is no board below the comments")
+    noted.first_lines, first = [rows[0].number for rows in grids], _view(grids[0])
+    topology = _topology(comments, first, options)
+    if options.kind == "position" or (options.kind is None and (first == HIDDEN).any()):
+        if len(grids) > 1:
+            raise InputError(f"line {grids[1][0].number} begins a second grid, but a file holds one position")
+        return Position(first, total, topology)
+    boards = gather((_layout(rows, topology) for rows in grids), options.board)
+    return replace(noted.applied_to(boards), topology=topology)
+
+
+def _view(rows: list[Line]) -> NDArray[np.int8]:
+    cells = [_cells(row.text) for row in rows]
+    size_at(f"line {rows[0].number}", len(cells[0]), len(rows))
+    for row, own in zip(rows, cells, strict=True):
+        if len(own) != len(cells[0]):
+            raise InputError(f"line {row.number} has {len(own)} cells, but line {rows[0].number} has {len(cells[0])}")
+        for cell in {*own} - _CODES.keys():
+            raise InputError(f"line {row.number}: {quoted(cell)} is no cell; write a clue, H, X, or ~ for a hole")
+    return np.array([[_CODES[cell] for cell in own] for own in cells], np.int8)
+
+
+def _topology(comments: dict[str, str], view: NDArray[np.int8], options: ReadOptions) -> str | Topology:
+    """Give the caller's topology if there is one, or else the file's. A built-in one takes the holes of the view."""
+    (height, width), own = view.shape, options.topology if options.has_topology else comments.get("topology", "graph")
+    if "neighbours" in comments and not options.has_topology:
+        try:
+            lists = json.loads(comments["neighbours"])
+        except (ValueError, RecursionError):
+            raise InputError("the comment with the neighbours is damaged; write the file again") from None
+        own = Topology(lists, f"{width}x{height}", str(own))
+    elif isinstance(own, str):
+        if own.lower() not in TOPOLOGIES:
+            raise InputError(f"the topology {quoted(own)} is not built in, and the comment with its neighbours is gone")
+        own = Topology.of(own.lower(), f"{width}x{height}", view == HOLE)
+    return Geometry(width, height, own).topology
+
+
+def _layout(rows: list[Line], topology: str | Topology) -> FoundLayout:
+    view, place = _view(rows), f"line {rows[0].number}"
+    if (view == HIDDEN).any():
+        ReadOptions("layout").refuse_position(f"the grid at {place} has hidden cells")
+    holes = Geometry(view.shape[1], view.shape[0], topology).holes
+    right = np.select([holes, view == FLAGGED], [HOLE, FLAGGED], clues_of(view == FLAGGED, topology))
+    for row, col in np.argwhere(view != right)[:1].tolist():
+        raise InputError(f"line {rows[row].number}: cell ({row}, {col}) disagrees with the layout on '{topology}'")
+    return FoundLayout(place, view == FLAGGED)
