@@ -1,4 +1,4 @@
-"""The pictures of the studies in docs/models.md. scripts/reproduce.py calls these."""
+"""The pictures of the studies in docs/models.md and docs/topologies.md. scripts/reproduce.py calls these."""
 
 from pathlib import Path
 
@@ -47,6 +47,22 @@ def draw_scaling(results: Path) -> None:
     _finish(axes, "Cells", "Density at which half the boards are solved")
     axes.set_title("Independent mines, rules exact. Bars are 95% intervals", fontsize=11)
     figure.savefig(results / "scaling.png", dpi=120)
+
+
+def draw_topologies(results: Path) -> None:
+    figure = Figure(figsize=(12, 5.6), layout="constrained")
+    boards = pd.read_parquet(results / "topologies.parquet").groupby("topology", sort=False)
+    for axes, (topology, rows) in zip(figure.subplots(2, 4, sharex=True, sharey=True).flat, boards, strict=True):
+        styles = zip(("#999999", *COLOURS, "#000000"), ("-", "-", "--", ":", "-"), strict=True)
+        for (_, curve), (colour, line) in zip(rows.groupby("rung"), styles, strict=True):
+            axes.plot(curve["density"], curve["win_rate"], line, color=colour, label=curve["rules"].iloc[0])
+        axes.set(title=topology, xlabel="Mine density", ylabel="Boards solved")
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.label_outer()
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside right upper", frameon=False)
+    figure.suptitle("Boards of 512 cells, from a zero in the centre, without a guess", fontsize=11)
+    figure.savefig(results / "topologies.png", dpi=120)
 
 
 def _finish(axes: Axes, x: str, y: str) -> None:

@@ -4,13 +4,14 @@ With no step named, it runs all but `best` and `rare`, the two long ones.
 """
 
 import argparse
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
 from draw_losses import draw_losses
-from draw_models import draw_scaling, draw_transition
+from draw_models import draw_scaling, draw_topologies, draw_transition
 from draw_rare import draw_dense_boards, draw_rare
 from learn_patterns import build_census, draw_census
 from matplotlib.figure import Figure
@@ -18,6 +19,7 @@ from measure_regret import regret_table
 from solve_small_boards import solve_small_boards
 
 import minebatch as mb
+from minebatch.board.geometry import TOPOLOGIES
 
 RESULTS = Path(__file__).parents[1] / "results/published"
 STANDARD = {"8x8": 10, "9x9": 10, "16x16": 40, "30x16": 99}
@@ -43,6 +45,17 @@ def around_the_crossing(side: int, topology: str, n: int) -> dict[str, Any]:
     densities = [round((least + 0.05 * step) * side ** (-1 / 3), 3) for step in range(9)]
     boards = {"size": f"{side}x{side}", "topology": topology, "placement": "independent", "density": densities}
     return boards | {"rules": "exact", "n": n}
+
+
+def cube(side: int) -> dict[str, Any]:
+    """A cube whose cells touch by a face, an edge or a corner. Its layers lie one below the other."""
+    number = {cell: place for place, cell in enumerate(product(range(side), repeat=3))}
+    around = (product(*(range(at - 1, at + 2) for at in cell)) for cell in number)
+    lists = [[number[near] for near in cells if number.get(near, own) != own] for own, cells in enumerate(around)]
+    return {
+        "topology": mb.Topology(lists, f"{side}x{side**2}", "cube"),
+        "start": divmod(number[(side // 2,) * 3], side),
+    }
 
 
 STEPS: dict[str, Runs] = {
@@ -102,9 +115,21 @@ STEPS: dict[str, Runs] = {
         for told in (True, False)
         for rules, guess in [("all" if told else "exact", "none"), ("exact", "safest")]
     ],
+    "topologies": [  # all of 512 cells. On a denser cube, `exact` wins next to nothing and passes its budget
+        *(
+            {"size": "32x16", "topology": TOPOLOGIES, "mines": ["1:9", "10:180:5"], "rules": rules, "n": n}
+            for rules, n in [("local", 1e5), ("exact", 1e4)]
+        ),
+        cube(8) | {"mines": ["1:9", "10:180:5"], "rules": "local", "n": 1e4},
+        cube(8) | {"mines": ["1:9", "10:80:5"], "rules": "exact", "n": 1000},
+    ],
+    "tilings": [  # as Polymine's
+        {"size": size, "density": density, "topology": ["square", "hex", "triangle"], "guess": "safest", "n": 1e5}
+        for size, density in [("20x15", 0.16), ("30x20", 0.19)]
+    ],
 }
 # Where a whole row is too long for the tests to play again.
-PREFIX_BOARDS = {"standard": 3000, "classic": 3000, "counted": 3000, "walls": 3000, "best": 100}
+PREFIX_BOARDS = {"standard": 3000, "classic": 3000, "counted": 3000, "walls": 3000, "tilings": 300, "best": 100}
 
 
 def build(step: str) -> None:
@@ -176,6 +201,7 @@ def main() -> None:
     for step in ("standard", "density", "start"):
         mb.plot(RESULTS / f"{step}.parquet", RESULTS / f"{step}.png", force=True)
     draw_guessing()
+    draw_topologies(RESULTS)
     draw_transition(RESULTS)
     draw_scaling(RESULTS)
     draw_losses(RESULTS)

@@ -70,7 +70,7 @@ class Topology:
             return cls.of(stored["tiling"], size, holes)
         except (AttributeError, LookupError, TypeError, ValueError):
             needed = "width, height, topology and topology_definition"
-            raise InputError(f"give one row of a table, with its {needed} as they were stored") from None
+            raise InputError(f"give one row of a table of runs, with its {needed} as they were stored") from None
 
     def _hold(self, name: str, size: Size, table: NDArray[np.int32], holes: NDArray[np.bool_]) -> None:
         if holes.all():
@@ -104,6 +104,11 @@ class Topology:
 
     def __repr__(self) -> str:
         return f"<Topology: {self.name}, {self.size}>"
+
+
+def chosen_topology(own: str | Topology, asked: str | Topology | None) -> str | Topology:
+    """Give the topology that was asked for, or else a board's own. Asking for "hex" leaves hexagons their holes."""
+    return own if asked is None or asked == getattr(own, "tiling", "") else asked
 
 
 def _require_few(cells: int) -> None:

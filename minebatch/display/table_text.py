@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from minebatch.store.table import LABELS, MODEL_DEFAULTS, Row, Table, distinct_names
+from minebatch.store.table import LABELS, MODEL_DEFAULTS, Row, Table, distinct_names, topology_names
 from minebatch.wording import harmless
 
 _MOST_ROWS = 600
@@ -34,11 +34,12 @@ def rows_text(table: Table, rows: list[Row], with_density: bool = False) -> str:
     }
     sides, lines = table.sides(rows), []
     names = sides or distinct_names((row["rules"] for row in rows), (row["rules_definition"] for row in rows))
-    for row, name in zip(rows[:_MOST_ROWS], names, strict=False):
+    topologies = topology_names((row["topology"] for row in rows), (row["topology_definition"] for row in rows))
+    for row, name, topology in zip(rows[:_MOST_ROWS], names, topologies, strict=False):
         is_independent = row["placement"] == "independent"
         line = {
             "size": LABELS["size"](row),
-            "topology": row["topology"] or "" if "topology" in unusual else None,
+            "topology": topology or "" if "topology" in unusual else None,
             "placement": row["placement"] if "placement" in unusual and "mines" not in row else None,
             "density": f"{row['density']:g}" if with_density and "mines" in row else None,
             "mines": f"{'~' * is_independent}{row['mines']}" if "mines" in row else None,

@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from minebatch.board.boards import Boards
 from minebatch.board.position import Position
-from minebatch.board.topology import Topology
+from minebatch.board.topology import Topology, chosen_topology
 from minebatch.errors import InputError
 from minebatch.files import decode, expanded
 from minebatch.formats import graph_text, grid, links, mbf, metasweeper, mine, notes, npy, parquet, rawvf, replays
@@ -79,8 +79,7 @@ def read(
             name = name if name.isprintable() and 0 < len(name) <= 255 else quoted(name, 255)
             links.refuse_unknown(lines[0].text if lines else "")
             found = _read_bytes(load_file(path), Path(path).suffix.lower(), options)
-        own = found.topology
-        if topology is None or options.topology in (own, getattr(own, "tiling", "")):  # "hex" leaves a file its holes
+        if chosen_topology(found.topology, topology and options.topology) == found.topology:
             return found
         lost: dict[str, Any] = {"grade": None} if isinstance(found, Boards) else {}  # A grade holds on one topology.
         return replace(found, topology=options.topology, **lost)

@@ -8,13 +8,16 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from minebatch.board.boards import Boards, require_room
 from minebatch.board.deal import FIRST_CLICKS, PLACEMENTS, Deal
 from minebatch.board.geometry import Geometry, Size
 from minebatch.board.topology import Topology
 from minebatch.errors import InputError
+from minebatch.files import PathName
 from minebatch.settings import ranges
+from minebatch.settings.holes import with_holes
 from minebatch.settings.options import Number, Several, Start, option
 from minebatch.settings.ranges import PRESETS, require_few
 from minebatch.settings.values import MAX_BOARDS, topology_of, whole
@@ -41,6 +44,7 @@ class BoardSweep:
     topology: Several[str | Topology] = option(
         "square", "NAME", "which cells touch: square (default), torus, cylinder, hex, triangle, cross or knight"
     )
+    holes: ArrayLike | PathName | None = option(None, "FILE", "cut cells out: rows of . for a cell and ~ for a hole")
 
 
 @dataclass(eq=False, kw_only=True)
@@ -87,7 +91,9 @@ class Dealing(BoardSweep):
 
     def _geometries(self) -> Iterator[Geometry]:
         """A `Topology` brings its size, unless one is given. Beside a name, the first such size serves the name too."""
-        topologies = ranges.several(self.topology, named.topology, lambda item: [topology_of(item)])
+        topologies = ranges.several(
+            self.topology, named.topology, lambda item: [with_holes(topology_of(item), self.holes)]
+        )
         own_sizes = [each.size for each in topologies if isinstance(each, Topology)]
         is_sized = self.size is not None or self.preset is not None or not own_sizes
         for size, topology in product(self._sizes() if is_sized else own_sizes[:1], topologies):
@@ -114,6 +120,7 @@ class OneDealing:
     start: Start = "center"
     seed: Number = 0
     topology: str | Topology = "square"
+    holes: ArrayLike | PathName | None = None
     placement: str = "fixed"
 
     def deal(self, **changes: Any) -> Deal:

@@ -56,9 +56,10 @@ class Job(NamedTuple):
         boards = (deal.geometry.width, deal.geometry.height, deal.mines, deal.first_click, *deal.start)
         guess = name_and_version(settings.guess)
         model = str(deal.geometry.topology), deal.placement, settings.use_total, deal.mine_chance or 0.0
+        graph = deal.geometry.definition
         for rules in settings.rule_sets:
             budget = settings.budget if rules.is_exact or rules.functions else 0  # A user's rule is shown the chances.
-            keys.append(Key._make((*boards, str(rules), *guess, budget, deal.seed, *model, rules.definition)))
+            keys.append(Key._make((*boards, str(rules), *guess, budget, deal.seed, *model, rules.definition, graph)))
         return keys
 
     def row(self, key: Key | None = None) -> Row:

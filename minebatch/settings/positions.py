@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 from minebatch.board.boards import Boards
 from minebatch.board.geometry import Geometry, Size
 from minebatch.board.position import EDGES, FLAGGED, HIDDEN, HOLE, Position
-from minebatch.board.topology import Topology
+from minebatch.board.topology import Topology, chosen_topology
 from minebatch.errors import InputError
 from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.machine import require_memory
 from minebatch.player.knowledge import NO_TOTAL
 from minebatch.player.ladder import require_cell_by_cell
+from minebatch.settings.holes import with_holes
 from minebatch.settings.ranges import PRESETS
 from minebatch.settings.values import choice, number, whole
 from minebatch.wording import named
@@ -87,13 +88,13 @@ def totals_from_counter(mines_left: Any, views: Int8s) -> Int64s:
     return totals
 
 
-def topology_for(given: Any, asked: str | Topology | None) -> str | Topology:
+def topology_for(given: Any, asked: str | Topology | None, holes: Any) -> str | Topology:
     """Give the topology that was asked for, or else that of a `Position` or a list of them."""
     items = given if isinstance(given, list | tuple) else [given]
     own, *others = {item.topology for item in items if isinstance(item, Position)} or {"square"}
     if others and asked is None:
         raise InputError("these positions differ in their topology; solve each kind by itself")
-    return own if asked is None or asked == getattr(own, "tiling", "") else asked
+    return with_holes(chosen_topology(own, asked), holes)
 
 
 def own_totals(given: Any) -> Any:

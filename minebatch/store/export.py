@@ -18,7 +18,9 @@ TEXT_ENDINGS = (".csv", ".jsonl")
 # Where a spreadsheet would begin a formula, which an apostrophe prevents. In many countries it splits lines at a ;.
 _FORMULA = r"(?=\s*[-=+@]|[\t\r])"
 _CELL_START = r"(?:^|(?<=;))"
-_NAMES = {name + side: "object" for name in ("rules", "rules_definition", "guess") for side in ("", "_a", "_b")}
+_NAMES = {
+    name + side: "object" for name in ("rules", "rules_definition", "guess", "topology") for side in ("", "_a", "_b")
+}
 
 
 def export(table: Frame, path: Path | None) -> None:

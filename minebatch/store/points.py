@@ -14,7 +14,7 @@ from minebatch.errors import InputError
 from minebatch.files import expanded
 from minebatch.store.arrow import kind_of, read_table, require_known_version
 from minebatch.store.export import is_export, read_export
-from minebatch.store.table import KEY_COLUMNS, KEY_DEFAULTS, Table
+from minebatch.store.table import KEY_COLUMNS, KEY_DEFAULTS, Table, real_cells
 from minebatch.wording import likely_meant, named
 
 SIDES = "plot:sides"  # a column for `Table.sides`. A row that has sides has no rules and no guess
@@ -47,7 +47,8 @@ def read_rows(given: object, tables: list[Table]) -> tuple[Table, pd.DataFrame]:
 
 
 def _checked(rows: pd.DataFrame, table: Table, source: str) -> pd.DataFrame:
-    for name, default in KEY_DEFAULTS.items():  # rows of earlier formats, also where they are joined to later ones
+    defaults = KEY_DEFAULTS | {name: table.optional[name] for name in table.key if name in table.optional}
+    for name, default in defaults.items():  # rows of earlier formats, also where they are joined to later ones
         given = rows[name].astype(object) if name in rows else pd.Series(None, rows.index, object)
         rows[name] = given.where(given.notna(), default).infer_objects()
     needed = [*table.key, *table.part.split(), *(name for name in KEY_DEFAULTS if name in table.columns), "density"]
@@ -100,7 +101,7 @@ def pooled_points(rows: pd.DataFrame, table: Table, y: str, x: str | None = None
         shared = runs[runs.duplicated(combination, keep=False)].groupby(combination, observed=True)
         points.loc[several, ["y", "low", "high"]] = np.array([_pooled(seeds, table, y) for _, seeds in shared])
     points = points.reset_index()
-    real = points["mines"] / (points["width"] * points["height"])
+    real = points["mines"] / [*map(real_cells, points[["width", "height", "topology_definition"]].to_dict("records"))]
     real = real.where(points["placement"] == "fixed", points["mine_chance"])
     return points.assign(real_density=real if "mines" in table.columns else np.nan)
 

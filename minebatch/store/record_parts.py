@@ -14,11 +14,13 @@ from minebatch.game.results import NO_GRADE, RECORD_COLUMNS, Records, some_recor
 from minebatch.kernel.buffer import Int64s
 from minebatch.player.ladder import RUNGS
 from minebatch.store.arrow import arrow_array, parquet_at
-from minebatch.store.table import FORMAT_VERSION, KEY_DEFAULTS, LABELS, MODEL_DEFAULTS, Key
+from minebatch.store.table import FORMAT_VERSION, KEY_DEFAULTS, LABELS, MODEL_DEFAULTS, Key, digest_of
 from minebatch.wording import named
 
 _LATER_COLUMNS = [name for name, column in RECORD_COLUMNS.items() if column.since > 1]
 _GROUP_ROWS = 65_536
+_GRAPH = "topology_definition"
+_LONGEST_GRAPH = 1000  # pandas makes a copy of this text for each row, so a longer one is stored as its digest
 
 
 def record_columns(boards: Int64s, records: Records) -> dict[str, Any]:
@@ -31,6 +33,8 @@ def record_columns(boards: Int64s, records: Records) -> dict[str, Any]:
 def write_part(part: Path, key: Key, boards: range, records: Records) -> None:
     settings = {name: value for name, value in key._asdict().items() if name not in KEY_DEFAULTS}
     settings |= {"format_version": FORMAT_VERSION} | key._asdict() | {"size": LABELS["size"](settings)}
+    if len(key.topology_definition) > _LONGEST_GRAPH:
+        settings[_GRAPH] = f"sha256 {digest_of(key.topology_definition)}"
     constants = _constants(settings, min(len(boards), _GROUP_ROWS))
 
     def row_group(first: int) -> Any:
@@ -38,7 +42,7 @@ def write_part(part: Path, key: Key, boards: range, records: Records) -> None:
         columns = record_columns(np.arange(some.start, some.stop), some_records(records, first, first + _GROUP_ROWS))
         columns |= {name: column[: len(some)] for name, column in constants.items()}
         # Some readers of a folder need one order of columns in all its parts, and upgraded ones have these last.
-        columns |= {name: columns.pop(name) for name in (*_LATER_COLUMNS, "rules_definition", "size")}
+        columns |= {name: columns.pop(name) for name in (*_LATER_COLUMNS, "rules_definition", "size", _GRAPH)}
         # A column that cannot be null is a quarter cheaper to write.
         fields = [pa.field(name, column.type, name in ("grade", *_LATER_COLUMNS)) for name, column in columns.items()]
         return pa.table(columns, pa.schema(fields))
@@ -57,7 +61,7 @@ def upgrade_part(part: Path) -> None:
                     columns |= _constants(MODEL_DEFAULTS, len(group))
                     columns |= dict.fromkeys(_LATER_COLUMNS, pa.nulls(len(group), pa.int64()))
                 size = LABELS["size"](group.slice(0, 1).to_pylist()[0])
-                later = _constants({"rules_definition": "", "size": size}, len(group))
+                later = _constants({"rules_definition": "", "size": size, _GRAPH: ""}, len(group))
                 columns |= {name: column for name, column in later.items() if name not in columns}
                 yield pa.table(columns | _constants({"format_version": FORMAT_VERSION}, len(group)))
 

@@ -122,7 +122,7 @@ def _joined(chunks: list[tuple[range, Records]]) -> Iterator[tuple[range, Record
 
 def _is_outdated(part: Path) -> bool:
     with parquet_at(part, if_damaged()) as file:
-        return "size" not in file.schema.names
+        return "topology_definition" not in file.schema.names
 
 
 def _require_readable(part: Path) -> None:

@@ -1,8 +1,11 @@
 """What a kind of table is: its key, its columns and its rule for merging rows. table_file.py stores any kind."""
 
+import hashlib
 import json
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -35,10 +38,36 @@ class Key(NamedTuple):
     use_total: bool = True
     mine_chance: float = 0.0
     rules_definition: str = ""  # what the additions in `rules` are, as `Rules.definition` gives it
+    topology_definition: str = ""  # the holes or the graph, as `Topology.definition` gives it
 
 
 def typed(kind: type, names: str) -> dict[str, type]:
     return dict.fromkeys(names.split(), kind)
+
+
+def real_cells(row: Any) -> int:
+    """Give the cells of a row's board that are not holes. The two sides of a comparison have the same holes."""
+    definitions = (row.get(name) for name in ("topology_definition", "topology_definition_a"))
+    holes = _count_holes(next((text for text in definitions if isinstance(text, str)), ""))
+    return max(int(row["width"] * row["height"]) - holes, 1)
+
+
+@lru_cache(maxsize=16)
+def _count_holes(definition: str) -> int:
+    listed = re.search(r'"holes":\[([^\]]+)', definition)
+    return listed[1].count(",") + 1 if listed else definition.count("null")
+
+
+def topology_names(names: Iterable[str], definitions: Iterable[str | None]) -> list[str]:
+    """Give each row's `topology`, followed by a short digest where one name stands for several graphs."""
+    rows = list(zip(names, definitions, strict=True))
+    graphs = Counter(name for name, _ in set(rows))
+    return [f"{name} {digest_of(text)[:4]}" if text and graphs[name] > 1 else name for name, text in rows]
+
+
+@lru_cache(maxsize=16)
+def digest_of(definition: str) -> str:
+    return hashlib.sha256(definition.encode()).hexdigest()
 
 
 def _numbered_rules(row: Row) -> str:
@@ -49,18 +78,18 @@ def _numbered_rules(row: Row) -> str:
 
 KEY_COLUMNS: dict[str, type] = dict(Key.__annotations__)
 KEY_DEFAULTS = Key._field_defaults
-MODEL_DEFAULTS = {name: usual for name, usual in KEY_DEFAULTS.items() if name != "rules_definition"}  # since format 2
+MODEL_DEFAULTS = {name: usual for name, usual in KEY_DEFAULTS.items() if "definition" not in name}  # since format 2
 # Labels only say the key again.
 LABELS: dict[str, Callable[[Row], Any]] = {
     "size": "{width}x{height}".format_map,
     "rung": _numbered_rules,
-    "actual_density": lambda row: row["mine_chance"] or row["mines"] / (row["width"] * row["height"]),
+    "actual_density": lambda row: row["mine_chance"] or row["mines"] / real_cells(row),
 }
 # Which minebatch wrote a row, and when. The time is text, since pandas could not sum a table that held times.
 STAMP = typed(str, "minebatch_version written_at")
 # Columns stand in the order of their declaration, with related ones together, but for `in_reading_order`.
-_RELATED = """size width height mines density actual_density mine_chance placement topology first_click start_row
-start_col seed rules rung rules_definition guess guess_version budget use_total"""
+_RELATED = """size width height mines density actual_density mine_chance placement topology topology_definition
+first_click start_row start_col seed rules rung rules_definition guess guess_version budget use_total"""
 _TYPES = KEY_COLUMNS | typed(str, "size rung") | typed(float, "density actual_density")
 SETTING_COLUMNS = {name: _TYPES[name] for name in _RELATED.split()}
 BOOKKEEPING = {"format_version": int} | STAMP | {"games_digest": str}

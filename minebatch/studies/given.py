@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from minebatch.board.boards import NO_START, Boards
 from minebatch.board.geometry import Cell, clues_of
 from minebatch.board.position import Position
-from minebatch.board.topology import Topology
+from minebatch.board.topology import Topology, chosen_topology
 from minebatch.errors import InputError
 from minebatch.files import PathName
 from minebatch.formats.batches import rows_with_index
@@ -25,6 +25,7 @@ from minebatch.machine import require_memory
 from minebatch.player.rules.sets import Rules
 from minebatch.run.driver import Workers, driving
 from minebatch.settings.dealing import OneDealing
+from minebatch.settings.holes import with_holes
 from minebatch.settings.options import Number, Player, Reading, Start, option
 from minebatch.settings.playing import Playing, for_placement, one_play_settings
 from minebatch.settings.values import seed_of, start_of, topology_of, whole
@@ -143,6 +144,7 @@ class BoardSource(Reading):
     first_click: str | None = None
     start: Start | None = None
     topology: str | Topology | None = None
+    holes: ArrayLike | PathName | None = None
     placement: str | None = None
     seed: Number | None = None
 
@@ -153,12 +155,14 @@ class BoardSource(Reading):
         topology = None if self.topology is None else topology_of(self.topology)
         if isinstance(self.boards, str | os.PathLike):
             how = {name: getattr(self, name) for name in ("labels", "symbols", "board", "topology")}
-            return _as_boards(read(self.boards, "layout", **how))
-        require_no_symbols(self.symbols)
-        boards = _as_boards(self.boards)
-        if self.board is not None:
-            boards = boards[rows_with_index(boards.index, whole(self.board, named.board, 0, 2**62))]
-        return replace(boards, topology=topology) if topology else boards
+            boards = _as_boards(read(self.boards, "layout", **how))
+        else:
+            require_no_symbols(self.symbols)
+            boards = _as_boards(self.boards)
+            if self.board is not None:
+                boards = boards[rows_with_index(boards.index, whole(self.board, named.board, 0, 2**62))]
+        topology = with_holes(chosen_topology(boards.topology, topology), self.holes)
+        return boards if topology == boards.topology else replace(boards, topology=topology)
 
     def dealt(self, verb: str, first: Any = None, n: Any = None) -> Boards:
         """Give boards of the run that the options name. `verb` says what they are for, should they name none."""
@@ -183,7 +187,7 @@ class GamesOptions(Playing, BoardSource):
 
     def _taken_up(self, games: Underway) -> GivenGames:
         """Take up games, which keep their own budget and knowledge of the total, unless others are asked for."""
-        if fixed := [name for name in ("start", "board", "topology") if getattr(self, name) is not None]:
+        if fixed := [name for name in ("start", "board", "topology", "holes") if getattr(self, name) is not None]:
             raise InputError(f"these games have begun, so they take no {fixed[0]}; index them to pick some")
         live, own = games._live, games._live.settings
         use_total = self.use_total if self.use_total is not None or own.use_total else False

@@ -63,7 +63,7 @@ def test_a_picture_has_each_symbol_on_its_cell():
     expected |= {"flag on a safe cell": [[0, 4]], "unproved flag": [[2, 3]], "flag": [[2 - 0.3, -0.32]]}
     assert {symbol: cells[symbol] for symbol in expected} == expected
     assert board.get_ylim() == (2.5, -0.5)
-    assert board.patches[0].get_center().tolist() == [3, 1]
+    assert board.patches[0].get_xy()[:-1].mean(axis=0).tolist() == [3, 1]
     meanings = ", ".join(text.get_text() for text in figure.legends[0].get_texts())
     assert meanings == "safe, flag on a safe cell, mine, known mine, undecided, unproved flag, suggested guess"
 
@@ -76,7 +76,7 @@ def test_the_answer_stands_out_more_than_the_mines_even_in_grey():
 def test_a_picture_marks_the_safest_cell_beside_the_guess():
     found = mb.solve(parse(".....", ".1...", ".3...", "....."), 5)
     patches = board_figure(diagram_of(found)).axes[0].patches
-    outlined = {patch.get_label(): tuple(patch.get_center()[::-1]) for patch in patches}
+    outlined = {patch.get_label(): tuple(patch.get_xy()[:-1].mean(axis=0)[::-1]) for patch in patches}
     assert outlined == {"suggested guess": found.guess.cell, "safest cell": found.guess.safest}
 
 

@@ -58,7 +58,7 @@ def test_a_start_as_people_type_it(text, start):
     ("text", "message"),
     [
         ("# start: 2,1\n*..\n...", "line 1: the start 2,1 is off the 3x2 board"),
-        ("# topology: hex\n*..\n...", "topology 'hex' is none of"),
+        ("# topology: cairo\n*..\n...", "topology 'cairo' is none of"),
         ("# start: 0,1\n# start: 1,1\n*..\n...", "line 2 has no board of its own"),
         ("*..\n...\n\n*..\n...\n\n*..\n...\n# start: 0,1\n# start: 1,1", "line 9 has no board of its own"),
         ("*..\n...\n# start: 0,1\n\n*..\n...\n# start: 1,1", "line 7 has no board of its own"),

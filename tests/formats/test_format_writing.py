@@ -9,7 +9,7 @@ import pytest
 from format_samples import MINES, dumped, parse, random_boards
 
 from minebatch.board.boards import Boards
-from minebatch.board.geometry import Size
+from minebatch.board.geometry import Geometry
 from minebatch.errors import InputError
 from minebatch.formats.reading import read
 from minebatch.formats.writing import check_write, write
@@ -57,7 +57,7 @@ def test_version_1_of_the_boards_file_stays_readable(stored):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda table: table.assign(format_version=3).drop(columns="layout"), "format_version is 3.*upgrade"),
+        (lambda table: table.assign(format_version=4).drop(columns="layout"), "format_version is 4.*upgrade"),
         (lambda table: table.drop(columns="layout").assign(wins=1), "results, not boards"),
         (lambda table: table.drop(columns="layout").assign(won=True), "results, not boards"),
         (lambda table: table.drop(columns="height"), "'height' is missing"),
@@ -83,14 +83,14 @@ def test_edited_parquet_is_refused(stored, edit, message):
 @pytest.mark.parametrize(
     ("size", "count", "name", "format", "message"),
     [
-        (Size(9, 9), 1, "a.png", None, "a.png names no format; pass --format"),
-        (Size(9, 9), 1, "a.npy", "png", "unknown format 'png'"),
-        (Size(256, 9), 1, "a.mbf", None, "256x9"),
-        (Size(9, 9), 2, "a.ABF", None, "one board, not 2"),
-        (Size(9, 9), 0, "a.npy", None, "no boards"),
-        (Size(30, 16), 10**6, "a.txt", None, "256 MiB"),
-        (Size(9, 9), 1, "boards.parquet", None, "--force"),
-        (Size(9, 9), 1, "boards.parquet/a.npy", None, "cannot write"),
+        (Geometry(9, 9), 1, "a.png", None, "a.png names no format; pass --format"),
+        (Geometry(9, 9), 1, "a.npy", "png", "unknown format 'png'"),
+        (Geometry(256, 9), 1, "a.mbf", None, "256x9"),
+        (Geometry(9, 9), 2, "a.ABF", None, "one board, not 2"),
+        (Geometry(9, 9), 0, "a.npy", None, "no boards"),
+        (Geometry(30, 16), 10**6, "a.txt", None, "256 MiB"),
+        (Geometry(9, 9), 1, "boards.parquet", None, "--force"),
+        (Geometry(9, 9), 1, "boards.parquet/a.npy", None, "cannot write"),
     ],
 )
 def test_refusals_come_before_the_boards(stored, size, count, name, format, message):

@@ -22,6 +22,8 @@ REPLAYED = {
     "transition": "width == 20 and density == 0.26",
     "scaling": "width == 16 and density > 0.24 and density < 0.27",
     "walls": "n > 0",
+    "topologies": "mines == 20 and rules == 'subtraction'",
+    "tilings": "n > 0",
 }
 
 
@@ -48,7 +50,8 @@ def settings_of(row):
     names = ("first_click", "rules", "guess", "seed", "topology", "placement", "use_total")
     load = {"density": row["mine_chance"]} if row.get("mine_chance") else {"mines": row["mines"]}
     place = {"size": f"{row['width']}x{row['height']}", "start": (row["start_row"], row["start_col"])}
-    return place | load | {name: row[name] for name in names if name in row}
+    graph = {"topology": mb.Topology.from_row(row)} if row.get("topology_definition") else {}
+    return place | load | {name: row[name] for name in names if name in row} | graph
 
 
 def crossing(row):
@@ -129,6 +132,15 @@ def test_the_published_work_of_counting_is_todays(tmp_path):
 def test_the_figures_of_the_models():
     for expected in [*transition_lines(), *scaling_lines(), *walls_lines()]:
         assert expected in page("docs/models.md")
+
+
+def test_the_figures_of_the_topologies():
+    for topology, rows in mb.threshold(published("topologies")).groupby("topology"):
+        densities = [f"{density:.3f}".replace("nan", "below 0.002") for density in rows["density"]]
+        assert line(f"`{topology}`", *densities) in page("docs/topologies.md")
+    for topology, rows in published("tilings").groupby("topology"):
+        rates = [*rows["win_rate"], rows["win_rate"].mean()]
+        assert line(f"`{topology}`", *(f"{100 * rate:.1f}" for rate in rates)) in page("docs/topologies.md")
 
 
 def transition_lines():

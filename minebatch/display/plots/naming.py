@@ -14,7 +14,7 @@ from minebatch.board.geometry import TOPOLOGIES
 from minebatch.player.ladder import RUNGS
 from minebatch.player.strategies import GUESSES
 from minebatch.store.points import COMBINATION, OWN, SIDES
-from minebatch.store.table import MODEL_DEFAULTS, distinct_names
+from minebatch.store.table import MODEL_DEFAULTS, distinct_names, topology_names
 
 # The load is mines or density, and `own` stands for the user's columns.
 SETTINGS = ("size", "load", "topology", "placement", "total", "first_click", "start", "rung", "strategy", "own")
@@ -75,10 +75,11 @@ def name_settings(rows: pd.DataFrame) -> pd.DataFrame:
     rules = _shortened(pd.Series(distinct_names(rows["rules"], rows["rules_definition"]), rows.index) + rows[SIDES])
     level = rank(rows["rules"].str.partition("+")[0], RUNGS)
     strategies = qualified(rows["guess"], "guess_version", " v{}")
+    topologies = pd.Series(topology_names(rows["topology"], rows["topology_definition"]), rows.index)
     return rows.assign(
         size=ordered(size_names(rows), rows["width"] * rows["height"], rows["width"]),
         load=load,
-        topology=ordered(rows["topology"], rank(rows["topology"], TOPOLOGIES)),
+        topology=ordered(topologies, rank(rows["topology"], TOPOLOGIES), topologies),
         placement=ordered(rows["placement"], rows["placement"] != "fixed"),
         total=ordered(rows["use_total"].map({True: "total known", False: "no total"}), ~rows["use_total"]),
         own=ordered(labels.str.removeprefix(", "), *(rows[column].cat.codes for column in own), labels),

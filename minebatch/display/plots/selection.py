@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from minebatch.board.geometry import Size
+from minebatch.board.topology import Topology
 from minebatch.display.plots.naming import cell_names, in_start_map, size_names, start_names
 from minebatch.errors import InputError
 from minebatch.player.rules.sets import Rules
@@ -45,6 +46,8 @@ def _matches(rows: pd.DataFrame, setting: str, value: Any) -> "pd.Series[bool]":
         return _starts_at(rows, value)
     if setting == "rules":
         return _played_with(rows, value)
+    if isinstance(value, Topology):
+        return (rows["topology"] == value.name) & (rows["topology_definition"] == value.definition)
     if setting == "density":
         return (rows["density"] - float(number(value, setting))).abs() < 1e-9
     if setting in ("mines", "seed", "budget"):

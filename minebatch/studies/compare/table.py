@@ -5,11 +5,22 @@ from typing import Any
 from minebatch.display.table_text import percent_digits
 from minebatch.intervals import paired_difference
 from minebatch.settings.playing import Job
-from minebatch.store.table import BOOKKEEPING, KEY_COLUMNS, SETTING_COLUMNS, STAMP, Row, Table, distinct_names, typed
+from minebatch.store.table import (
+    BOOKKEEPING,
+    KEY_COLUMNS,
+    SETTING_COLUMNS,
+    STAMP,
+    Row,
+    Table,
+    distinct_names,
+    topology_names,
+    typed,
+)
 from minebatch.studies.tally import Sums
 
 _OF_A_PLAYER = ["rules", "rules_definition", "guess", "guess_version", "budget"]
-_OF_A_MODEL = ["topology", "use_total"]  # These stand for both sides too, and are null there where the sides differ.
+# These stand for both sides too, and are null there where the sides differ.
+_OF_A_MODEL = ["topology", "topology_definition", "use_total"]
 _EACH_SIDE = _OF_A_PLAYER + _OF_A_MODEL
 _SHARED = {name: kind for name, kind in KEY_COLUMNS.items() if name not in _OF_A_PLAYER}
 _SIDES = {f"{name}_{side}": KEY_COLUMNS[name] for name in _EACH_SIDE for side in "ab"}
@@ -23,7 +34,9 @@ class Comparisons(Table):
     columns = (
         _SETTINGS | _SIDES | BOOKKEEPING | _COUNTS | typed(float, "win_rate_a win_rate_b difference ci_low ci_high")
     )
-    optional = dict.fromkeys([*_OF_A_MODEL, *STAMP, "games_digest"])
+    optional = dict.fromkeys([*_OF_A_MODEL, *STAMP, "games_digest"]) | {
+        f"topology_definition_{side}": "" for side in "ab"
+    }
     measure, interval = "difference", "95% paired (Bonett–Price) intervals"
     counts, drawn = ("only_a", "only_b", "n", "wins_a", "wins_b"), ("difference", "ci_low", "ci_high")
 
@@ -46,7 +59,11 @@ class Comparisons(Table):
     def sides(self, rows: list[Row]) -> list[str]:
         both = ([row[f"{name}_{side}"] for row in rows for side in "ab"] for name in ("rules", "rules_definition"))
         rules = iter(distinct_names(*both))
-        return [_name_sides(row | {"rules_a": next(rules), "rules_b": next(rules)}) for row in rows]
+        both = ([row[f"{name}_{side}"] for row in rows for side in "ab"] for name in _OF_A_MODEL[:2])
+        names = {"rules": rules, "topology": iter(topology_names(*both))}
+        return [
+            _name_sides(row | {f"{name}_{side}": next(names[name]) for name in names for side in "ab"}) for row in rows
+        ]
 
     def pooled(self, *counts: int) -> tuple[float, float, float]:
         only_a, only_b, n = counts[:3]

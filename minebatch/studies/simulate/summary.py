@@ -5,7 +5,7 @@ from typing import Any
 
 from minebatch.display.table_text import percent_digits
 from minebatch.intervals import Z, mean_error, share_and_error, wilson
-from minebatch.store.table import COMMON_COLUMNS, Row, Table, typed
+from minebatch.store.table import COMMON_COLUMNS, Row, Table, real_cells, typed
 from minebatch.studies.tally import Sums
 
 # Format 1 lacks the sums behind the shares. A row that has any of its boards has none of these.
@@ -28,7 +28,7 @@ class Summary(Table):
 
     def is_possible(self, row: Row) -> bool:
         n, sums = row["n"], sums_of(row)
-        spare_cells = n * row["width"] * row["height"] - sums["opened"]
+        spare_cells = n * real_cells(row) - sums["opened"]
         if not (self.counts_agree(row) and row["seconds"] >= 0 and row["over_budget"] <= n and spare_cells >= 0):
             return False
         if sums["of_format_1"]:
@@ -80,7 +80,7 @@ def summary_results(settings: Row, sums: Sums) -> Row:
     row["ci_low"], row["ci_high"] = wilson(wins, n)
     if sums["of_format_1"]:
         return row | LACKED_BY_FORMAT_1
-    squares, cells = [sums[name] for name in _SQUARES], int(settings["width"] * settings["height"])
+    squares, cells = [sums[name] for name in _SQUARES], real_cells(settings)
     opened_squares, flagged_squares, mines_squares, opened_by_mines, flagged_by_mines = squares
     safe = n * cells - mines
     safe_squares, opened_by_safe = cells * (safe - mines) + mines_squares, cells * opened - opened_by_mines

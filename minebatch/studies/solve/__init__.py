@@ -39,6 +39,7 @@ class PositionOptions(Running):
     _: KW_ONLY
     density: Number | None = option(None, "D", "where the total is unknown: each cell's chance of a mine, such as 0.2")
     topology: str | Topology | None = None
+    holes: ArrayLike | PathName | None = None
     trust_flags: bool = option(False, help="take flags as mines; otherwise they count as hidden")
     seed: Number = option(0, "S", "for the layouts of --rollouts (default: 0)")
     budget: Number | None = None
@@ -69,8 +70,8 @@ class SolveOptions(Reading, Showing, PositionOptions):
 def solve(asked: SolveOptions) -> "Solution":
     """Find the safe cells, the mines and each cell's exact chance of a mine.
 
-    `view` is integers as `[row, col]` or `[board, row, col]`, with 0 to 8 open, -1 hidden and -2 flagged; or a
-    `Position`; or a file, read with `symbols`, `hidden` and `labels`. `mines` is the total, or one for each position.
+    `view` is integers as `[row, col]` or `[board, row, col]`, with clues, -1 hidden, -2 flagged and -3 a hole;
+    or a `Position`; or a file, read with `symbols`, `hidden` and `labels`. `mines` is the total, or one for each.
     Where it is unknown, `density` gives the chances instead: it is each cell's chance of a mine before any clue.
     `preset` gives the total too, and so does `mines_left`, a game's counter, which is the total less the flags.
     `open_edges` names the sides, of "top", "bottom", "left" and "right", at which the position is cut from a larger

@@ -29,7 +29,7 @@ def sample_asked(asked: "SampleOptions") -> Boards:
     topology, workers = None if asked.topology is None else topology_of(asked.topology), asked.workers()
     count, first = whole(asked.n, "n", 1, MAX_BOARDS), whole(asked.first, "first", 0, 2**62)
     given = read(view, "position", topology=topology) if isinstance(view, str | os.PathLike) else view
-    views = checked_views(given, topology := topology_for(given, topology))
+    views = checked_views(given, topology := topology_for(given, topology, asked.holes))
     if views.ndim == 3 and len(views) != 1:
         raise InputError(f"sample takes one position, and this is a batch of {len(views):,}; give view[board]")
     total = given.mines if isinstance(given, Position) and mines is None and density is None else mines

@@ -43,7 +43,7 @@ def solve_asked(asked: "SolveOptions") -> Solution:
     else:
         require_no_symbols(asked.symbols)
         given = view
-    topology = positions.topology_for(given, topology)
+    topology = positions.topology_for(given, topology, asked.holes)
     views = positions.checked_views(given, topology)
     is_batch = views.ndim == 3
     if is_batch and (reveal is not None or explain or hint or move is not None or image_path or page_path):

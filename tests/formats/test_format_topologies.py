@@ -1,0 +1,89 @@
+"""Boards of any topology are seen and kept: in text, in files of boards, in stored rows and in pictures."""
+
+import xml.etree.ElementTree as ElementTree
+
+import gymnasium
+import numpy as np
+import pandas as pd
+import pytest
+
+import minebatch as mb
+from minebatch.display.board_picture import board_figure
+from minebatch.display.solutions import diagram_of
+
+HOLES = np.isin(np.arange(35), [0, 16, 17, 34]).reshape(5, 7)
+CUT = mb.Topology.of("triangle", "7x5", HOLES)
+DENSE = mb.Topology([[other for other in range(40) if 0 < abs(other - cell) < 13] for cell in range(40)], "8x5", "A b")
+
+
+@pytest.mark.parametrize("ending", ["parquet", "txt"])
+@pytest.mark.parametrize(("topology", "size"), [("hex", "7x5"), ("cylinder", "7x1"), (CUT, None), (DENSE, None)])
+def test_boards_keep_their_topology(tmp_path, topology, size, ending):
+    boards = mb.deal(size, density=0.6, topology=topology, first_click="safe", n=3)
+    mb.write(boards, tmp_path / f"boards.{ending}")
+    again = mb.read(tmp_path / f"boards.{ending}")
+    assert np.array_equal(again, boards) and (again.topology, again.start) == (topology, boards.start)
+
+
+@pytest.mark.parametrize("topology", ["torus", "hex", CUT, DENSE], ids=str)
+def test_solve_reads_what_play_prints(cli, tmp_path, topology):
+    size = "7x5" if isinstance(topology, str) else None
+    board = mb.deal(size, 21, topology=topology, first_click="safe")
+    mb.write(board, tmp_path / "board.txt")
+    (tmp_path / "end.txt").write_text(cli("play board.txt --explain")[1])
+    found = mb.solve(tmp_path / "end.txt", 21)
+    assert found.task.topology == topology and np.array_equal(found.view, mb.end_views(board, flags=True)[0])
+    assert topology != DENSE or found.view.max() > 9
+
+
+def test_typed_text_may_have_large_clues_and_holes(tmp_path):
+    (tmp_path / "typed.txt").write_text("~ H H H H\nH H 10 H H\nH H H H H\n")
+    found = mb.solve(tmp_path / "typed.txt", 12, topology="triangle")
+    assert found.view[1, 2] == 10 and found.view[0, 0] == -3 and np.nansum(found.probability) == pytest.approx(12)
+    assert str(mb.Position(found.view, 12, found.task.topology)).splitlines()[3:5] == [
+        r"0: / ~ \ H / H \ H / H \ ".rstrip(),
+        r"1: \ H / H \10 / H \ H /",
+    ]
+
+
+def test_a_file_of_holes_gives_the_size_and_the_stored_graph(cli, tmp_path):
+    (tmp_path / "holes.txt").write_text("# A cut\n" + "\n".join("".join(row) for row in np.where(HOLES, "~", ".")))
+    assert cli("--topology triangle --holes holes.txt --mines 4 --n 50 --out t.parquet --records games")[0] == 0
+    row, game = (pd.read_parquet(tmp_path / name).iloc[0] for name in ("t.parquet", "games"))
+    assert mb.Topology.from_row(row) == mb.Topology.from_row(game) == CUT
+    assert (row["actual_density"], row["opened_share"]) == pytest.approx((4 / 31, row["opened_mean"] / 27))
+    (tmp_path / "holes.txt").write_text("..\n.o\n")
+    assert "line 2 of --holes" in cli("--holes holes.txt --mines 1")[2]
+
+
+def test_a_changed_graph_has_rows_and_curves_of_its_own(tmp_path):
+    rings = [mb.Topology([[(i - step) % 12, (i + step) % 12] for i in range(12)], name="ring") for step in (1, 3)]
+    for ring in rings:
+        run = {"topology": ring, "mines": [1, 2, 3], "n": 200}
+        assert mb.simulate(**run, out=tmp_path / "t.parquet", resume=True)["wins"].equals(mb.simulate(**run)["wins"])
+    assert len(pd.read_parquet(tmp_path / "t.parquet")) == 6
+    assert len({text.get_text() for text in mb.plot(tmp_path / "t.parquet").axes[0].get_legend().get_texts()}) == 2
+    assert len(mb.threshold(tmp_path / "t.parquet", topology=rings[1])) == 1
+    (row,) = mb.compare(*rings, topology=rings[0], mines=2, first_click="safe", n=50).to_dict("records")
+    assert row["topology_definition_b"] == rings[1].definition
+
+
+@pytest.mark.parametrize(("name", "sides", "shared"), [("hex", 6, 2), ("triangle", 3, 1)])
+def test_drawn_cells_meet_just_where_they_are_neighbours(name, sides, shared):
+    topology = mb.Topology.of(name, "5x4")
+    found = mb.solve(np.full((4, 5), -1), topology=topology)
+    in_picture = [path.vertices[:sides] for path in board_figure(diagram_of(found)).axes[0].collections[0].get_paths()]
+    polygons = ElementTree.fromstring(found._repr_html_()).iter("polygon")
+    in_notebook = [[point.split(",") for point in polygon.get("points").split()] for polygon in polygons]
+    for drawn in (in_picture, in_notebook):
+        corners = [set(map(tuple, np.array(points, float).round(3).tolist())) for points in drawn]
+        meeting = [[b for b in range(20) if a != b and len(corners[a] & corners[b]) >= shared] for a in range(20)]
+        assert meeting == [sorted(near) for near in topology.neighbours]
+
+
+def test_an_environment_masks_holes_and_wastes_a_first_click_on_one():
+    env = gymnasium.make("minebatch.env:Minesweeper-v0", topology=CUT, mines=9, start="agent", render_mode="rgb_array")
+    assert np.array_equal(env.reset(seed=1)[1]["action_mask"], ~HOLES.ravel())
+    assert env.step(0)[1] < 0
+    view = env.step(8)[0]
+    assert view[1, 1] == 0 and env.observation_space.contains(view) and env.render().ndim == 3
