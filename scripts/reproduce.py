@@ -115,7 +115,7 @@ STEPS: dict[str, Runs] = {
         for told in (True, False)
         for rules, guess in [("all" if told else "exact", "none"), ("exact", "safest")]
     ],
-    "topologies": [  # all of 512 cells. On a denser cube, `exact` wins next to nothing and passes its budget
+    "topologies": [  # all of 512 cells. On a denser cube, `exact` too often passes its budget
         *(
             {"size": "32x16", "topology": TOPOLOGIES, "mines": ["1:9", "10:180:5"], "rules": rules, "n": n}
             for rules, n in [("local", 1e5), ("exact", 1e4)]

@@ -14,7 +14,7 @@ from minebatch.display.plots.canvas import Canvas, add_grid, add_legend, set_tit
 from minebatch.display.plots.charts import Chart
 from minebatch.display.plots.drawing import PLAIN, font_size, preferred, printable
 from minebatch.errors import InputError
-from minebatch.store.table import Table
+from minebatch.store.table import Table, real_cells
 from minebatch.wording import counted, named
 
 PERCENTAGES = {"win_rate": "Win rate", "opened_share": "Safe cells opened", "flagged_share": "Mines flagged"}
@@ -130,7 +130,7 @@ def _caption(chart: Chart, interval: str) -> str:
         notes.append(f"{'Bands' if kind == 'curves' else 'Bars'} are {interval}.")
     if gaps := rows["y"].isna().sum():
         notes.append(f"The table has no value for {gaps:,} of the {len(rows):,} points.")
-    if kind == "maps" and any(len(cells) < (cells["width"] * cells["height"]).max() for _, cells in chart.panels):
+    if kind == "maps" and any(len(cells) < real_cells(cells.iloc[0]) for _, cells in chart.panels):
         notes.append("Grey cells were not played.")
     if over_budget := int(rows["over_budget"].sum()):
         notes.append(f"Counting passed its budget on {over_budget:,} of {rows['n'].sum():,} boards.")
