@@ -21,6 +21,7 @@ from .studies.generate import generate as generate
 from .studies.learning.games import Games as Games
 from .studies.optimum import optimum as optimum
 from .studies.play import deal as deal, end_views as end_views, guesses as guesses, play as play, rounds as rounds
+from .studies.play import Trace as Trace, trace as trace
 from .studies.plot import plot as plot, threshold as threshold
 from .studies.review import review as review
 from .studies.rules import rules as rules

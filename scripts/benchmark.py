@@ -119,6 +119,10 @@ def census(seed: int) -> float:
     return float(mb.census(rules="overlap", n=200_000, seed=seed, threads=1, quiet=True)["n"][0])
 
 
+def trace(seed: int) -> float:
+    return len(mb.trace(mb.deal(n=100_000, seed=seed), rules="overlap", threads=1, quiet=True).round)
+
+
 def review(_: int) -> float:
     return len(mb.review(replays().name, summary=True, threads=1, quiet=True))
 
@@ -193,6 +197,7 @@ WORKLOADS = {
     "clue": Workload("boards", partial(simulate, engine="clue", n=30_000)),
     "exact": Workload("boards", partial(simulate, rules="exact", start=(3, 3), n=100_000), peer=toollib(peer_solves)),
     "census": Workload("boards", census),
+    "trace": Workload("boards", trace),
     "probability": Workload("positions", chances, peer=toollib(peer_chances)),
     "sample": Workload("layouts", samples),
     "safest": Workload("games", partial(simulate, guess="safest", n=30_000, **CLASSIC)),

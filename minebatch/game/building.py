@@ -13,12 +13,13 @@ from minebatch.game.bitboard.windows import Windows
 from minebatch.game.clue_engine import ClueEngine
 from minebatch.game.guess_log import GuessLog, choose_and_log
 from minebatch.game.guesses import Batches, Guesser, ask_strategy, take_chosen
-from minebatch.game.loop import Loop, OnClues, OnWindows, play_alone
+from minebatch.game.loop import Loop, OnClues, OnWindows, pause_alone, play_alone
 from minebatch.game.play_settings import PlaySettings
 from minebatch.game.results import Wanted
 from minebatch.game.rounds import RoundLog, Sketcher, count_round, sketch_round
 from minebatch.game.states import GameStates
 from minebatch.game.tables import Tables, settle_by_tables
+from minebatch.game.trace import Tracer, trace_in_window, trace_round
 from minebatch.kernel.calls import DO_NOTHING, Routine, Routines
 from minebatch.kernel.monitor import Monitor
 from minebatch.player.counting.prover import Prover, count_all
@@ -64,12 +65,13 @@ class LoopBuilder:
         self.log: GuessLog | None = None
         self.rounds: RoundLog | None = None
         self.sketcher: Sketcher | None = None
+        self.tracer: Tracer | None = None
         self.customs: list[Custom] = []  # the user's functions
         self._easy_rounds: EasyRounds | None = None
         self.loop = loop = Loop()
         loop.monitor, loop.use_total, loop.is_exact = monitor, settings.use_total, settings.rules.is_exact
         loop.keeps_cells = bool(batches or wanted & (Wanted.CELLS | Wanted.END_VIEWS))
-        loop.together = loop.alone = loop.show = loop.choose = loop.count_round = DO_NOTHING
+        loop.together = loop.alone = loop.show = loop.choose = loop.count_round = loop.trace_round = DO_NOTHING
 
         # An engine runs its rules in whatever order is quickest. Counted rounds need a set order, so then it gets none.
         self._on_planes, by_rounds = settings.engine == "vector" and fits_planes(geometry), Wanted.ROUNDS in wanted
@@ -120,6 +122,7 @@ class LoopBuilder:
             on.engine = self._windows = Windows(self.geometry, sweeps, span, loop.monitor)
             loop.show = Routine(show, Handover(on.engine, self.player.known)) if loop.has_player else DO_NOTHING
         on.loop, loop.alone = loop, Routine(play_alone, on, GameStates, int)
+        self._on = on
 
     def _add_turns(self, places: list[int], on_clues: list[int]) -> None:
         loop, turns = self.loop, list[Routine]()
@@ -151,6 +154,11 @@ class LoopBuilder:
         sketch = Routine(sketch_round, self.sketcher, int) if self.sketcher else DO_NOTHING
         self.rounds = RoundLog(len(self.rules), room, sketch, self._easy_rounds)
         self.loop.count_round = Routine(count_round, self.rounds, int, int, int, int)
+        if Wanted.TRACE in self.wanted:
+            self.tracer = Tracer(self.geometry, Routine(pause_alone, self._on, GameStates, int), self._easy_rounds)
+            self.loop.trace_round = Routine(
+                trace_in_window if self._easy_rounds else trace_round, self.tracer, GameStates, int, int
+            )
 
     def _add_strategy(self, make: MakeStrategy) -> None:
         self.player.reason = CUSTOM

@@ -38,6 +38,7 @@ class Loop(Struct):
     stages: Int64s  # by turn: its stage in a profile
     show: Routine  # brings the player's knowledge up to date, or nothing
     count_round: Routine  # (board, turn, opened, flagged), or nothing
+    trace_round: Routine  # (games, board, turn), or nothing
     has_player: bool
     deduction: Deduction  # where a turn leaves what it has found; not set without a player
     choose: Routine  # (games, board), or nothing: it gives a cell to guess, or NO_CELL
@@ -90,6 +91,12 @@ def play_alone(on: OnWindows | OnClues, games: GameStates, board: int) -> int:
     return 0
 
 
+@kernel
+def pause_alone(on: OnWindows | OnClues, games: GameStates, board: int) -> int:
+    on.engine.pause(games, board)
+    return 0
+
+
 @inline
 def _reach_fixpoint(loop: Loop, engine: Engine, games: GameStates, board: int) -> bool:
     """Alternate the engine with the first other rule that finds anything, until all are stuck. True if that wins."""
@@ -98,6 +105,7 @@ def _reach_fixpoint(loop: Loop, engine: Engine, games: GameStates, board: int) -
         engine.settle()
         if loop.count_round.code:
             call(loop.count_round, board, turn, engine.opened, engine.count_flagged())
+            call(loop.trace_round, games, board, turn)
         won = is_cleared(games, board, engine.opened)
         turns, turn = loop.turns_after_win if won else loop.turns.count, 0
         while turn < turns and not (

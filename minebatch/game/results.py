@@ -50,6 +50,7 @@ GUESS_ROW = np.dtype(
 )
 
 
+RULE_BITS = 8  # A trace holds a cell's round, shifted by this, and its rule's place; or -1 if it was not decided.
 ROUND_COUNTS = np.dtype([(name, np.int32) for name in ("rounds", "safe", "mines")])  # of one rule in one game
 
 
@@ -65,6 +66,7 @@ class Wanted(Flag):
     PROFILE = auto()
     GUESS_VIEWS = auto()  # beside the log: the position before each guess
     ROUNDS = auto()  # the game goes round by round, and each rule's work is counted
+    TRACE = auto()  # beside the rounds: the round and the rule that decided each cell
     PICTURES = auto()  # beside the rounds: the smallest proofs of the hard ones
     CELLS = auto()  # the games' own cells stay up to date, so that they can go on
     ONE_BY_ONE = auto()  # games come singly, so the lanes would be nearly empty
@@ -91,3 +93,4 @@ class Played(NamedTuple):
     guess_views: NDArray[np.int8] | None = None  # [guess, row, col]
     rounds: NDArray[np.void] | None = None  # [board, rule], of ROUND_COUNTS
     pictures: Counter[tuple[Any, int]] | None = None  # how often each proof was met, by its clues and the rule's place
+    trace: NDArray[np.int32] | None = None  # [board, row, col]

@@ -106,6 +106,7 @@ class Workspace:
     def _play_block_by_block(self, source: Deal | Boards | LiveGames, deal: Routine, boards: range) -> Played:
         monitor, collector, guesses = self.monitor, self._collector, [np.empty(0, GUESS_ROW)]
         views, rounds = [np.empty((0, self.geometry.height, self.geometry.width), np.int8)], []
+        trace = np.full((len(boards), *views[0].shape[1:]), -1, np.int32) if self.built.tracer else None
         records, end_views, work = results = collector.new_results(len(boards))
         if Wanted.PROFILE in self.wanted:
             monitor.start_timing([WEIGHTS[stage.unit] for stage in stages_with(self.built.rules)])
@@ -118,6 +119,8 @@ class Workspace:
                 put_boards(self.games.layouts, source[block.start : block.stop])
             elif isinstance(source, LiveGames) and self._underway:
                 self._underway.copy_from(source.states, slice(block.start, block.stop), slice(len(block)))
+            if self.built.tracer and trace is not None:
+                self.built.tracer.notes = trace[first:].ravel()
             self._run(deal, block)
             collector.read_block(results, first, len(block))
             if self.built.log:
@@ -141,6 +144,7 @@ class Workspace:
             np.concatenate(views) if Wanted.GUESS_VIEWS in self.wanted else None,
             np.concatenate(rounds) if rounds else None,
             self.built.sketcher.take() if self.built.sketcher else None,
+            trace,
         )
 
     def _run(self, deal: Routine, boards: range) -> None:

@@ -19,7 +19,7 @@ from minebatch.formats.batches import rows_with_index
 from minebatch.formats.options import require_no_symbols
 from minebatch.formats.reading import read
 from minebatch.game.play_settings import PlaySettings
-from minebatch.game.results import GUESS_ROW, NO_GRADE, ROUND_COUNTS, Played, Records, Wanted, new_records
+from minebatch.game.results import GUESS_ROW, NO_GRADE, ROUND_COUNTS, RULE_BITS, Played, Records, Wanted, new_records
 from minebatch.kernel.halt import Halt
 from minebatch.machine import require_memory
 from minebatch.player.rules.sets import Rules
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from minebatch.game.live import LiveGames
 
 _DEALING = ("size", "mines", "density", "preset", "first_click", "placement")
+_TRACE_SLOWNESS = 30  # This overstates it, so that a task's notes stay in the CPU's cache.
 
 
 class Outcomes(NamedTuple):
@@ -46,6 +47,7 @@ class Outcomes(NamedTuple):
     guess_log: NDArray[np.void]
     guess_views: NDArray[np.int8]
     rounds: NDArray[np.void]
+    trace: tuple[NDArray[np.integer], NDArray[np.int8]]  # each cell's round, and its rule's place
 
 
 @dataclass
@@ -71,9 +73,12 @@ class GivenGames:
         with_records, with_views = count * (Wanted.RECORDS in wanted), count * (Wanted.END_VIEWS in wanted)
         with_rounds = count * (Wanted.ROUNDS in wanted), len(self.settings.rules.names)
         need = with_records * 250 + with_views * size.cells + 100 * with_rounds[0] * with_rounds[1]
-        require_memory(need, f"the results of {count:,} boards of {size}")
+        traced = count * (Wanted.TRACE in wanted)
+        require_memory(need + 5 * traced * size.cells, f"the results of {count:,} boards of {size}")
         rounds, guess_views = np.empty(with_rounds, ROUND_COUNTS), [np.empty((0, size.height, size.width), np.int8)]
         records, views = new_records(with_records), np.empty((with_views, size.height, size.width), np.int8)
+        shape = traced, size.height, size.width
+        trace = np.empty(shape, np.int16 if size.cells < 2**15 else np.int32), np.empty(shape, np.int8)
         if self.underway:  # A grade is for a whole game.
             wanted = wanted & ~Wanted.GRADES | Wanted.UNDERWAY
         boards, guesses, over_budget = self.underway or self.boards, [np.empty(0, GUESS_ROW)], 0
@@ -83,6 +88,7 @@ class GivenGames:
 
         with driving(self.workers) as driver:
             seconds, least = rough_seconds(size, self.settings), self.settings.least_boards(size)
+            seconds *= _TRACE_SLOWNESS if traced else 1
             for span, played in driver.over(work, count, seconds, "boards", least):
                 over_budget += played.totals[0]["over_budget"]
                 if played.records:
@@ -97,10 +103,13 @@ class GivenGames:
                     guess_views.append(played.guess_views)
                 if played.rounds is not None:
                     rounds[span.start : span.stop] = played.rounds
+                if played.trace is not None:
+                    trace[1][span.start : span.stop] = played.trace  # which keeps the lowest bits
+                    np.right_shift(played.trace, RULE_BITS, out=trace[0][span.start : span.stop], casting="unsafe")
         if self.underway:
             records["grade"][:] = NO_GRADE
         warn_of_budget(over_budget, "counted in over_budget" if with_records else "which may have more cells to prove")
-        return Outcomes(records, views, np.concatenate(guesses), np.concatenate(guess_views), rounds)
+        return Outcomes(records, views, np.concatenate(guesses), np.concatenate(guess_views), rounds, trace)
 
 
 def with_starts(boards: Boards, start: Cell | None) -> Boards:

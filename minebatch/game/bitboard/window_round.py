@@ -7,12 +7,12 @@ import numpy as np
 
 from minebatch.game.bitboard.sweeps import ListedSweep
 from minebatch.game.bitboard.windows import Windows, compiled_sweep
-from minebatch.kernel.buffer import Int64s
+from minebatch.kernel.buffer import Int8s, Int64s, UInt32s, aligned_zeros
 from minebatch.kernel.calls import Routine, call
 from minebatch.kernel.formula import union
 from minebatch.kernel.jit import kernel
 from minebatch.kernel.loops import short_range
-from minebatch.kernel.plane import any_cell, count_cells, load, store, window_code
+from minebatch.kernel.plane import COLS, ROWS, any_cell, count_cells, load, store, window_code
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.worklist import push
 from minebatch.player.rules.planes import UNDECIDED, near
@@ -57,9 +57,12 @@ class EasyRounds(Struct):
     first_rounds: int
     second_rounds: int
     first_cells: int  # those that the first rule decided, which are all safe
+    found: UInt32s  # a plane for each round, with the cells that it decided
+    rules: Int8s  # by round: the place of its rule
 
     def __init__(self, windows: Windows) -> None:
         self.windows = windows
+        self.found, self.rules = aligned_zeros(ROWS * COLS * ROWS, np.uint32), np.zeros(ROWS * COLS, np.int8)
 
 
 @cache
@@ -72,6 +75,8 @@ def easy_rounds(first: PlaneSweep, second: PlaneSweep) -> Any:
         by_first = hidden & ~hidden
         while any_cell(hidden & ~mines):
             found = find_first(trusted, mines, hidden)
+            step = first_rounds + second_rounds
+            turn.rules[step] = not any_cell(found)
             if any_cell(found):
                 by_first, first_rounds = by_first | found, first_rounds + 1
             else:
@@ -79,6 +84,7 @@ def easy_rounds(first: PlaneSweep, second: PlaneSweep) -> Any:
                 if not any_cell(found):
                     break
                 second_rounds += 1
+            store(turn.found, step, found)
             hidden = hidden & ~found
         if first_rounds + second_rounds:
             turn.first_rounds, turn.second_rounds, turn.first_cells = first_rounds, second_rounds, count_cells(by_first)

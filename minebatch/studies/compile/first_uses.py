@@ -51,6 +51,8 @@ def _any_board() -> None:
 def _census() -> None:
     mb.patterns(preset="expert", n=20, rules="exact", quiet=True)
     mb.census(rules="exact", engine="clue", **_SMALL)
+    for engine in "vector", "clue":
+        mb.trace(mb.deal(preset="beginner"), engine=engine, quiet=True)
 
 
 def _whole_games() -> None:

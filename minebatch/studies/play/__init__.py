@@ -2,16 +2,17 @@
 
 import json as json_module
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from minebatch.board.boards import Boards
-from minebatch.board.position import FLAGGED
+from minebatch.board.position import FLAGGED, HIDDEN, HOLE
 from minebatch.display.table_text import text_table
 from minebatch.errors import InputError
 from minebatch.game.results import Wanted
+from minebatch.player.ladder import require_cell_by_cell
 from minebatch.player.strategies import REASONS
 from minebatch.settings.dealing import OneDealing
 from minebatch.settings.options import Exporting, Number, Showing, taking
@@ -135,14 +136,46 @@ def rounds(asked: GamesOptions) -> Frame:
     """
     import pandas as pd
 
-    if (games := asked.games()).settings.guess != "none":
-        raise InputError("rounds are for logic alone, so they take no guess")
+    games = _by_logic(asked)
     counts, names = games.play(Wanted.ROUNDS).rounds, pd.Index(games.settings.rules.names)
     places = np.tile(np.arange(len(names)), len(counts))
     return pd.DataFrame(
         {"board": games.boards.index.repeat(len(names)), "rule": pd.Categorical.from_codes(places, names)}
         | {name: counts[name].ravel().astype(np.int64) for name in counts.dtype.names or ()}
     )
+
+
+class Trace(NamedTuple):
+    """When and how each cell was decided. Both arrays are `[board, row, col]`."""
+
+    round: NDArray[np.integer]  # 0 for the start, then from 1, and -1 where no round decided the cell
+    rule: NDArray[np.int8]  # a place in `rules`
+    rules: NDArray[np.str_]  # The last two are "start" and "none", whose places are given as -2 and -1.
+
+
+@taking(GamesOptions)
+def trace(asked: GamesOptions) -> Trace:
+    """Play as `rounds` does, and give the round and the rule that decided each cell.
+
+    `round[board, row, col]` is 0 for the start, counts the rounds from 1, and is -1 where none decided the cell before
+    the game was won or stuck. `rules[rule[board, row, col]]` names that round's rule, or is "start" or "none".
+    For `Games`, all that was decided already counts as the start.
+    """
+    games = _by_logic(asked)
+    require_cell_by_cell(games.given.size, "a trace")
+    rounds, rules = games.play(Wanted.ROUNDS | Wanted.TRACE).trace
+    if games.underway:
+        start: Any = ~np.isin(games.underway.views(np.arange(len(rounds))), (HIDDEN, HOLE))
+    else:
+        start = np.arange(len(rounds)), *games.boards.starts.T
+    rounds[start], rules[start] = 0, -2
+    return Trace(rounds, rules, np.array([*games.settings.rules.names, "start", "none"]))
+
+
+def _by_logic(asked: GamesOptions) -> GivenGames:
+    if (games := asked.games()).settings.guess != "none":
+        raise InputError("rounds are for logic alone, so they take no guess")
+    return games
 
 
 @command("play", PlayOptions, own_json=True)
