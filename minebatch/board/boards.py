@@ -119,6 +119,15 @@ class Boards:
         return boards_html(self)
 
 
+def joined(batches: list[Boards]) -> Boards:
+    """Join batches of one geometry. They keep their grades if all have them."""
+    if len(batches) == 1:
+        return batches[0]
+    names = ["packed", "starts", "index", *["grade"] * all(one.grade is not None for one in batches)]
+    arrays: dict[str, Any] = {name: np.concatenate([getattr(one, name) for one in batches]) for name in names}
+    return replace(batches[0], grade=arrays.pop("grade", None), **arrays)
+
+
 def _checked_layouts(layouts: ArrayLike) -> NDArray[np.bool_]:
     try:
         array = np.asarray(layouts)

@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from minebatch.board.geometry import Cell, Geometry
@@ -33,6 +33,11 @@ class Deal:
     def independent(cls, geometry: Geometry, chance: float, first_click: str, start: Cell, seed: int) -> "Deal":
         mean = chance * (geometry.real_cells - len(_spared(geometry, first_click, start)))
         return cls(geometry, math.floor(round(mean, 9) + 0.5), first_click, start, seed, chance)
+
+    def from_start(self, start: Cell) -> "Deal":
+        if self.mine_chance is None:
+            return replace(self, start=start)
+        return self.independent(self.geometry, self.mine_chance, self.first_click, start, self.seed)
 
     @property
     def is_fixed(self) -> bool:

@@ -1,7 +1,7 @@
 """What is shown of a solution: its diagram, the remarks below that, its JSON, and its table in a notebook."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -119,33 +119,6 @@ def _hint_remark(found: Solution) -> str:
     if (task.totals < 0).any():
         return "No safe cell by the clues alone; the mine total, given as --mines, may prove one."
     return "No safe cell exists: it takes a guess."
-
-
-def solution_json(found: Solution) -> dict[str, Any]:
-    if found.hint is not None:
-        steps = {} if isinstance(found.hint, bool) else {"steps": [step.as_dict() for step in found.hint]}
-        return {"exists": bool(found.hint), "complete": found.complete} | steps
-    chances = found.probability
-    return {
-        "safe": _cells(found.safe),
-        "mines": _cells(found.mines),
-        "probability": None if chances is None else [[p if p == p else None for p in row] for row in chances.tolist()],
-        "complete": found.complete,
-        "wrong_flags": _cells(found.wrong_flags),
-        "guess": found.guess and _advice_json(found.guess),
-        **({} if found.move is None else {"move": _move_json(found.move)}),
-        **({} if found.steps is None else {"steps": [step.as_dict() for step in found.steps]}),
-    }
-
-
-def _advice_json(advice: "Advice") -> dict[str, Any]:
-    reasons = {"reason": advice.reason, "why": advice.why, "progress": advice.progress}
-    return _move_json(advice) | reasons | {"runners_up": [_move_json(move) for move in advice.runners_up]}
-
-
-def _move_json(move: "Advice | Move") -> dict[str, Any]:
-    rollouts = move.rollouts and move.rollouts._asdict()
-    return move._asdict() | {"rollouts": rollouts, "why_no_win_chance": move.why_no_win_chance}
 
 
 def _cells(which: NDArray[np.bool_]) -> list[Cell]:

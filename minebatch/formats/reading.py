@@ -6,16 +6,29 @@ import re
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, groupby
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 from minebatch.board.boards import Boards
 from minebatch.board.position import Position
 from minebatch.board.topology import Topology, chosen_topology
 from minebatch.errors import InputError
 from minebatch.files import decode, expanded
-from minebatch.formats import graph_text, grid, links, mbf, metasweeper, mine, notes, npy, parquet, rawvf, replays
+from minebatch.formats import (
+    graph_text,
+    grid,
+    json_lines,
+    links,
+    mbf,
+    metasweeper,
+    mine,
+    notes,
+    npy,
+    parquet,
+    rawvf,
+    replays,
+)
 from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import MAX_TEXT_BYTES, Line, first_lines, lines_of, quoted
 from minebatch.machine import require_memory
@@ -23,6 +36,9 @@ from minebatch.settings.options import Symbols
 
 _BLOCK = 1 << 20
 _GROWTH = 3  # the peak memory of reading, as a multiple of the file's size
+_NEXT_POSITION = re.compile(r"# position \d+ of a batch")  # as `write` marks them
+_One = TypeVar("_One", bound=Boards | Position)
+Found = Boards | Position | list[Position]
 _NO_BOARDS = {
     "an image, and no board is read from one; type its cells as a grid": (
         rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0|RIFF....WEBP|II\*\0|MM\0\*|....ftyp|(<\?xml.*)?<svg"
@@ -41,13 +57,13 @@ def read(
     symbols: Symbols | None = None,
     board: int | None = None,
     topology: str | Topology | None = None,
-) -> Boards | Position:
-    """Read layouts as `Boards`, or a `Position` with its view and mine total.
+) -> Found:
+    """Read layouts as `Boards`, or a `Position` with its view and mine total; or a list of many positions.
 
     `source` is a path, "-" for standard input, or a Tatham game ID, a PTTACG link or MBF hex. The content decides the
-    format: Parquet, .npy, MBF, a replay, .mine, Metasweeper's text, IDs and links, nested lists, a table or a grid.
-    `board` picks the layout with that index, even from a file of several sizes. Clues are checked on `topology`, and
-    the answer carries it; by default it is the file's own, or square.
+    format: Parquet, .npy, MBF, a replay, .mine, Metasweeper's text, IDs and links, JSON lines, nested lists, a table or
+    a grid. `board` picks the layout with that index, even from a file of several sizes. Clues are checked on
+    `topology`, and the answer carries it; by default it is the file's own, or square.
 
     Bad input raises a `ValueError` that gives the place. Where a grid can be read in two ways, it names one of these:
 
@@ -79,15 +95,21 @@ def read(
             name = name if name.isprintable() and 0 < len(name) <= 255 else quoted(name, 255)
             links.refuse_unknown(lines[0].text if lines else "")
             found = _read_bytes(load_file(path), Path(path).suffix.lower(), options)
-        if chosen_topology(found.topology, topology and options.topology) == found.topology:
-            return found
-        lost: dict[str, Any] = {"grade": None} if isinstance(found, Boards) else {}  # A grade holds on one topology.
-        return replace(found, topology=options.topology, **lost)
+        if isinstance(found, list):
+            return [_on_topology(one, options) for one in found]
+        return _on_topology(found, options)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
 
 
-def _read_bytes(data: bytes, suffix: str, options: ReadOptions) -> Boards | Position:
+def _on_topology(found: _One, options: ReadOptions) -> _One:
+    if chosen_topology(found.topology, options.topology if options.has_topology else None) == found.topology:
+        return found
+    lost: dict[str, Any] = {"grade": None} if isinstance(found, Boards) else {}  # A grade holds on one topology.
+    return replace(found, topology=options.topology, **lost)
+
+
+def _read_bytes(data: bytes, suffix: str, options: ReadOptions) -> Found:
     try:
         for binary in (npy, parquet, mbf):
             if binary.recognises(data):
@@ -105,8 +127,17 @@ def _read_bytes(data: bytes, suffix: str, options: ReadOptions) -> Boards | Posi
     return replays.read(data, replay, options)
 
 
-def _read_lines(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
+def _read_lines(lines: Iterator[Line], options: ReadOptions) -> Found:
     head = first_lines(lines)
+    if json_lines.recognises(head):
+        return json_lines.read(chain(head, lines), options)
+    if head and _NEXT_POSITION.match(head[0].text):
+        parts = groupby(chain(head, lines), lambda line: bool(_NEXT_POSITION.match(line.text)))
+        options.refuse_position(f"line {head[0].number} numbers a position")
+        found: list[Any] = [
+            _read_lines(part, replace(options, kind="position")) for is_mark, part in parts if not is_mark
+        ]
+        return found
     if graph_text.recognises(head, options):
         return graph_text.read(chain(head, lines), options)
     if (own := notes.topology_in(head)) and not options.has_topology:  # The clues are checked on it.

@@ -3,9 +3,11 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from minebatch.board.boards import NO_START, Boards
@@ -13,14 +15,19 @@ from minebatch.board.geometry import MAX_SIDE, Geometry
 from minebatch.board.position import Position
 from minebatch.errors import InputError, warn
 from minebatch.files import PathName, expanded, require_free, saving
-from minebatch.formats import graph_text, mbf, npy, parquet, pttacg, ruled, tatham
+from minebatch.formats import graph_text, json_lines, mbf, npy, parquet, pttacg, ruled, tatham
 from minebatch.formats.notes import MOST_LINES
 from minebatch.formats.text import MAX_LINES, MAX_TEXT_BYTES
 from minebatch.settings.values import whole
 from minebatch.wording import named, unknown
 
-FORMATS = ("parquet", "npy", "table", "grid", "mbf", "tatham", "pttacg")
-EXTENSIONS = {f".{name}": name for name in FORMATS} | {".pq": "parquet", ".txt": "table", ".abf": "mbf"}
+FORMATS = ("parquet", "npy", "table", "grid", "mbf", "tatham", "pttacg", "json")
+EXTENSIONS = {f".{name}": name for name in FORMATS} | {
+    ".pq": "parquet",
+    ".txt": "table",
+    ".abf": "mbf",
+    ".jsonl": "json",
+}
 
 Destination = PathName | None
 
@@ -43,23 +50,28 @@ _WRITERS = {
     "mbf": _Writer(mbf.dump, holds_many=False, max_side=mbf.MAX_SIDE),
     "tatham": _Writer(tatham.dump, tatham.text_bytes, keeps_start=True),
     "pttacg": _Writer(pttacg.dump, pttacg.text_bytes, keeps_start=True),
+    "json": _Writer(json_lines.dump, json_lines.text_bytes, keeps_start=True, keeps_model=True),
 }
 
 
 def write(
-    boards: Boards | Position | ArrayLike, path: Destination = None, format: str | None = None, force: bool = False
+    boards: Boards | Position | list[Position] | ArrayLike,
+    path: Destination = None,
+    format: str | None = None,
+    force: bool = False,
 ) -> None:
     """Write layouts, given as `Boards` or as a bool array, so that `read` gives them back.
 
-    `format` is parquet, npy, table, grid, mbf, tatham or pttacg. Without it, the extension of `path` decides.
+    `format` is parquet, npy, table, grid, mbf, tatham, pttacg or json. By default the extension of `path` decides.
     A `path` of None or "-" is standard output, where the default is the ruled table. A file appears whole or not at
     all, and replaces an existing one only with `force`. If the format has no room for the boards' start cell, their
     topology or their placement, a warning says so.
 
-    A `Position` is written as `str` gives it, which is the format mine.
+    A `Position` is written as `str` gives it, which is the format mine. A list of them, or an array of views, goes
+    in one file as grid or json, which `read` gives back as a list.
     """
-    if isinstance(boards, Position):
-        _write_position(boards, _file(path), format, force)
+    if positions := _positions_in(boards):
+        _write_positions(positions, _file(path), format, force)
         return
     if not isinstance(boards, Boards):
         boards = Boards.from_layouts(boards)
@@ -111,26 +123,44 @@ def check_write(
 
 
 def _writer(name: str, geometry: Geometry) -> _Writer:
-    if geometry.is_grid or name in ("parquet", "npy"):
+    if geometry.is_grid or name in ("parquet", "npy", "json"):
         return _WRITERS[name]
     if name not in ("table", "grid"):
         geometry.require_grid(f"the {name} format", "use parquet or table")
     return _WRITERS["table"]._replace(dump=graph_text.dump)
 
 
-def _write_position(position: Position, file: Path | None, format: str | None, force: bool) -> None:
+def _positions_in(given: Any) -> list[Position]:
+    """An array is taken for views if it has a hidden cell, since no layout has a negative number."""
+    if isinstance(given, np.ndarray) and given.dtype.kind == "i" and given.ndim in (2, 3) and (given < 0).any():
+        return [Position(view) for view in given.reshape(-1, *given.shape[-2:])]
+    items = given if isinstance(given, list | tuple) else [given]
+    positions = items if all(isinstance(item, Position) for item in items) else []
+    return [
+        replace(one, view=view) for one in positions for view in (one.view if np.ndim(one.view) == 3 else [one.view])
+    ]
+
+
+def _write_positions(given: list[Position], file: Path | None, format: str | None, force: bool) -> None:
     from minebatch.settings.positions import checked_views  # which loads numba
 
-    view = checked_views(position, position.topology)
-    if view.ndim != 2:
-        raise InputError("a file holds one position; write each by itself")
-    total = None if position.mines is None else whole(position.mines, "the position's mine total", 0, view.size)
+    positions = []
+    for one in given:
+        view = checked_views(one, one.topology)
+        total = None if one.mines is None else whole(one.mines, "a position's mine total", 0, view.size)
+        positions.append(Position(view, total, one.topology))
     name = format or (file.suffix.lower().removeprefix(".") if file else "grid")
-    if name not in ("mine", "grid", "txt"):
-        raise InputError(f"a position is written as text; use .mine, .grid or .txt, or {named(format='mine')}")
-    if name == "mine" and position.topology != "square":
-        raise InputError(f"a .mine file holds squares, not '{position.topology}'; use .txt")
-    text = f"{Position(view, total, position.topology)}\n"
+    if name not in ("mine", "grid", "txt", "json", "jsonl"):
+        raise InputError(f"a position is written as text; use .mine, .txt or .jsonl, or {named(format='mine')}")
+    if name == "mine" and (positions[1:] or positions[0].topology != "square"):
+        raise InputError("a .mine file holds one position, of squares; use .txt")
+    if name.startswith("json"):
+        text = b"".join(map(json_lines.position_line, positions)).decode()
+    else:
+        marks = [f"# position {place} of a batch\n" * bool(positions[1:]) for place in range(len(positions))]
+        text = "".join(f"{mark}{position}\n" for mark, position in zip(marks, positions, strict=True))
+    if len(text) > MAX_TEXT_BYTES or text.count("\n") > MAX_LINES:
+        raise InputError(f"{len(positions):,} positions are more text than can be read back; save them with numpy")
     if file is None:
         print(text, end="", flush=True)
     else:

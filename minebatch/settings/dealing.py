@@ -123,8 +123,14 @@ class OneDealing:
     holes: ArrayLike | PathName | None = None
     placement: str = "fixed"
 
+    def _as_sweep(self, **changes: Any) -> Dealing:
+        return Dealing(**{one.name: getattr(self, one.name) for one in fields(Dealing)} | changes)
+
+    def geometry(self) -> Geometry:
+        return next(self._as_sweep()._geometries())
+
     def deal(self, **changes: Any) -> Deal:
-        deal, *others = Dealing(**{one.name: getattr(self, one.name) for one in fields(Dealing)} | changes).deals()
+        deal, *others = self._as_sweep(**changes).deals()
         if others:
             raise InputError("this takes one value for each setting of the boards; a sweep takes several")
         return deal

@@ -30,7 +30,7 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
     lines = notes.collect(lines)
     head = first_lines(lines)
     if _JSON_OBJECT.match("".join(line.text for line in head[:20])):
-        raise InputError("this is a JSON object, whose keys are not read; save only its nested list of cells")
+        raise InputError("this JSON object is not a line with a layout or a view; save only its nested list of cells")
     if lists.recognises(head):
         sections = lists.sections_in(chain(head, lines), options)
     elif row := next(rows := rows_of(chain(head, lines), options), None):

@@ -1,7 +1,8 @@
 """The answer of `solve`."""
 
+import json
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -26,7 +27,10 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False)
 class Solution:
-    """The arrays are shaped like the view. `complete` and `possible` are a bool, or for a batch an array of them."""
+    """The arrays are shaped like the view. `complete` and `possible` are a bool, or for a batch an array of them.
+
+    `solution[i]` is one position of a batch.
+    """
 
     view: Int8s  # with `reveal`, the last position
     safe: NDArray[np.bool_]  # the hidden or flagged cells that are decided
@@ -36,7 +40,7 @@ class Solution:
     possible: Any
     task: Task = field(repr=False)
     steps: list[Step] | None = None  # with `explain`
-    hint: list[Step] | bool | None = None  # with `hint`: the steps to a safe cell, or just whether there is one
+    hint: Any = None  # with `hint`: the steps to a safe cell, or just whether there is one; for a batch, a list
     move: "Move | None" = None  # with `move`
     hint_cell: Cell | None = None  # with `hint` and `move`: the cell that the hint is about
     open_edges: tuple[str, ...] = ()
@@ -58,17 +62,75 @@ class Solution:
         It is worked out when first asked for, and for one position only.
         """
         if self.view.ndim == 3:
-            raise InputError("a guess is recommended for one position at a time; solve view[board] alone")
+            raise InputError("a guess is recommended for one position at a time; use solution[board].guess")
         if self.probability is None or not self.complete or self.safe.any() or self.is_won:
             return None
         from minebatch.player.solving.advice import advise, advise_safest
 
         return advise_safest(self.probability) if self.open_edges else advise(self.task)
 
+    def __getitem__(self, which: Any) -> "Solution":
+        """Give one position of a batch, as if it had been solved alone; or for a slice, a mask or a list, a batch."""
+        places = np.arange(len(self))[which] if not isinstance(which, int) else np.int64(range(len(self))[which])
+        some = np.atleast_1d(places)
+        hint = self.hint and [self.hint[place] for place in some]
+        arrays = (
+            None if cells is None else cells[places] for cells in (self.view, self.safe, self.mines, self.probability)
+        )
+        found = replace(self, task=replace(self.task, views=self.task.views[some], totals=self.task.totals[some]))
+        found.view, found.safe, found.mines, found.probability = arrays  # type: ignore[assignment]
+        found.complete, found.possible = (
+            one[places] if places.ndim else bool(one[places]) for one in (self.complete, self.possible)
+        )
+        found.hint = hint if places.ndim or hint is None else hint[0]
+        return found
+
+    def __len__(self) -> int:
+        if self.view.ndim != 3:
+            raise TypeError("this Solution is of one position, and not of a batch")
+        return len(self.view)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def as_dict(self) -> dict[str, Any]:
+        """Give what `solve --json` prints, for one position."""
+        if self.view.ndim == 3:
+            raise InputError("a dict holds one position, and this is a batch; use solution[board].as_dict()")
+        if self.hint is not None:
+            steps = {} if isinstance(self.hint, bool) else {"steps": [step.as_dict() for step in self.hint]}
+            return _as_json({"exists": bool(self.hint), "complete": self.complete} | steps)
+        chances, guess = self.probability, self.guess
+        fields = {
+            "safe": np.argwhere(self.safe).tolist(),
+            "mines": np.argwhere(self.mines).tolist(),
+            "probability": None
+            if chances is None
+            else [[p if p == p else None for p in row] for row in chances.tolist()],
+            "complete": self.complete,
+            "wrong_flags": np.argwhere(self.wrong_flags).tolist(),
+            "guess": guess
+            and _move_fields(guess)
+            | {name: getattr(guess, name) for name in ("reason", "why", "progress")}
+            | {"runners_up": list(map(_move_fields, guess.runners_up))},
+        }
+        fields |= {} if self.move is None else {"move": _move_fields(self.move)}
+        return _as_json(fields | ({} if self.steps is None else {"steps": [step.as_dict() for step in self.steps]}))
+
     def _repr_html_(self) -> str | None:
         from minebatch.display.solutions import solution_html
 
         return solution_html(self)
+
+
+def _move_fields(move: "Advice | Move") -> dict[str, Any]:
+    rollouts = move.rollouts and move.rollouts._asdict()
+    return move._asdict() | {"rollouts": rollouts, "why_no_win_chance": move.why_no_win_chance}
+
+
+def _as_json(fields: dict[str, Any]) -> dict[str, Any]:
+    """Turn the cells, which are tuples, into lists."""
+    return dict(json.loads(json.dumps(fields)))
 
 
 def require_hidden(found: Solution, cell: Cell) -> None:

@@ -35,8 +35,8 @@ class Positions(NamedTuple):
         """Give the positions as a solver takes them. The caller sets `density` for each position."""
         return Task(self.views, self.totals, EXACT, True, self.budget, self.geometry.topology, NO_DENSITY).puzzles()
 
-    def chances(self, halt: Halt, estimate: bool = False) -> tuple[Floats, NDArray[np.bool_]]:
-        """Give the chances, and whether each position's count finished. Where not, they are NaN or estimated."""
+    def solved(self, halt: Halt, estimate: bool = False) -> Puzzles:
+        """Count the positions. Where a count does not finish, the chances are NaN or estimated."""
         puzzles = self.puzzles()
         chances = puzzles.chances.reshape(self.views.shape)
         with borrowed(Solver, self.geometry, self.budget) as solver:
@@ -47,14 +47,11 @@ class Positions(NamedTuple):
 
             for first, end in pairwise([0, *(np.flatnonzero(np.diff(self.densities)) + 1).tolist(), len(chances)]):
                 solve(first, end)
-            complete = puzzles.outcomes == COUNTED
-            if not estimate or halt[0]:
-                return chances, complete
-            for board in np.flatnonzero(~complete).tolist():
+            for board in np.flatnonzero(puzzles.outcomes != COUNTED).tolist() if estimate and not halt[0] else []:
                 solve(board, board + 1)
                 find_chances(player := PlayerView(solver.prover))
                 chances[board] = player.chances.reshape(chances[board].shape)
-        return chances, complete
+        return puzzles
 
 
 class Turns:
@@ -87,8 +84,8 @@ class Turns:
     @cached_property
     def _counted(self) -> tuple[Floats, NDArray[np.bool_]]:
         halt = new_halt() if self._halt[0] else self._halt  # turns that were kept may be read after the run
-        chances, complete = self._positions.chances(halt, estimate=True)
-        return read_only(chances), read_only(complete)
+        solved = self._positions.solved(halt, estimate=True)
+        return read_only(solved.chances.reshape(self.views.shape)), read_only(solved.outcomes == COUNTED)
 
 
 def read_only(array: NDArray[Any]) -> NDArray[Any]:

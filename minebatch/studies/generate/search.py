@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minebatch.board.boards import Boards
+from minebatch.board.boards import Boards, joined
 from minebatch.errors import InputError, warn
 from minebatch.game.walkers import free_cells, needs_a_zero, sampling_fault
 from minebatch.kernel.buffer import Int64s
@@ -21,7 +21,7 @@ from minebatch.kernel.halt import Halt
 from minebatch.run.driver import Driver, Workers, driving
 from minebatch.studies.chunks import rough_seconds, warn_of_budget
 from minebatch.studies.enumeration import Family, boards_of, deals_behind, tasks_of, with_a_zero, without_a_zero
-from minebatch.studies.generate.sieve import Deadline, FoundBoards, Sieve, joined
+from minebatch.studies.generate.sieve import Deadline, FoundBoards, Sieve
 from minebatch.studies.generate.walk import Walk, Walked
 from minebatch.wording import named
 

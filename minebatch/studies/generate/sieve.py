@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from minebatch.board.boards import Boards
+from minebatch.board.boards import Boards, joined
 from minebatch.board.deal import Deal
 from minebatch.board.dealer import deal_boards
 from minebatch.errors import InputError
@@ -84,6 +84,7 @@ class Sieve:
     bbbv: range | None
     tries: int  # boards in a row that may fail
     hard_rounds: range | None = None
+    losing: PlaySettings | None = None  # Its rules must not win the board.
 
     def find(self, n: int, workers: Workers, deadline: Deadline) -> Boards:
         last_kept, hint_at = -1, None if self._or_walk and not workers.quiet else math.inf
@@ -116,6 +117,9 @@ class Sieve:
         places = np.flatnonzero(keep)
         kept = deal_boards(self.deal, places + span.start) if given is None else given[places + span.start]
         kept = replace(kept, grade=self._grades(kept, records["grade"][places], halt))
+        if self.losing and len(kept):
+            (lost,) = play_chunks([Chunk(kept, self.losing, range(len(kept)), 0, Wanted.RECORDS)], halt)[0].records
+            kept = kept[~lost["won"] & ~lost["over_budget"] & (halt[0] == 0)]
         if self.hard_rounds is not None and len(kept):  # Rounds cost several games, so only the winners are counted.
             chunk = Chunk(kept, self.settings, range(len(kept)), 0, Wanted.ROUNDS)
             if (rounds := play_chunks([chunk], halt)[0].rounds) is not None and not halt[0]:
@@ -135,7 +139,7 @@ class Sieve:
     def _or_walk(self) -> str:
         return (
             f", or try {named(method='walk')}"
-            if self.deal.is_fixed and self.deal.geometry.is_grid and self.hard_rounds is None
+            if self.deal.is_fixed and self.deal.geometry.is_grid and self.hard_rounds is None and not self.losing
             else ""
         )
 
@@ -146,9 +150,3 @@ class Sieve:
             f"change the mines, the rules, {named.bbbv} or {named.hard_rounds}, raise {named.tries} from "
             f"{self.tries:,}{self._or_walk}"
         )
-
-
-def joined(batches: list[Boards]) -> Boards:
-    names = ("packed", "starts", "index", "grade")
-    packed, starts, index, grade = (np.concatenate([getattr(one, name) for one in batches]) for name in names)
-    return replace(batches[0], packed=packed, starts=starts, index=index, grade=grade)

@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minebatch.board.boards import Boards
+from minebatch.board.boards import Boards, joined
 from minebatch.errors import InputError
 from minebatch.game.results import Wanted
 from minebatch.game.walkers import MOST_CELLS, Goal, Walkers, add_mines, needs_a_zero
 from minebatch.game.workspace import workspace_for
 from minebatch.kernel.halt import Halt
 from minebatch.player.rules.sets import LADDER
-from minebatch.studies.generate.sieve import Sieve, joined
+from minebatch.studies.generate.sieve import Sieve
 from minebatch.wording import named
 
 _FIRST_DEALS, _MOST_DEALS, _DEALS_APART = 256, 2**16, 2**30
@@ -44,8 +44,8 @@ class Walk:
         deal.geometry.require_grid(walk, "leave it out")
         if not deal.is_fixed:
             raise InputError(f"{walk} keeps the number of mines fixed; leave out {named(placement='independent')}")
-        if self.sieve.hard_rounds is not None:
-            raise InputError(f"a walk cannot steer towards {named.hard_rounds}; leave out {walk}")
+        if self.sieve.hard_rounds is not None or self.sieve.losing:
+            raise InputError(f"a walk cannot steer towards {named.hard_rounds} or {named.needs}; leave out {walk}")
         if deal.geometry.cells > MOST_CELLS:
             raise InputError(f"{walk} takes boards of up to {MOST_CELLS:,} cells, and {deal.geometry} has more")
 

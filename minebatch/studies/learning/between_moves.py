@@ -3,16 +3,20 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from minebatch.game.live import LiveGames
+from minebatch.board.geometry import clues_of
+from minebatch.board.position import HIDDEN
+from minebatch.game.live import Bools, LiveGames
 from minebatch.game.results import Wanted
 from minebatch.game.workspace import workspace_for
 from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.kernel.halt import Halt, new_halt
+from minebatch.player.counting import COUNTED
+from minebatch.player.guessing.simple import TIE
 from minebatch.player.knowledge import NO_CELL
 from minebatch.player.solving.next_moves import next_moves
 from minebatch.run.driver import Workers, driving
@@ -37,21 +41,48 @@ def run_rules(live: LiveGames, workers: Workers) -> None:
         _spread(work, live.room, rough_seconds(live.geometry, live.settings) * moved / live.room, workers)
 
 
-def count_chances(live: LiveGames, views: Int8s, out: NDArray[Any], workers: Workers) -> int:
-    """Write the chances into `out`, and give the number of positions that passed the budget."""
-    complete = np.ones(live.room, np.bool_)
+class Counts(NamedTuple):
+    """What counting has shown about each cell of some games, kept so that choosing a move need not count again."""
+
+    complete: Bools  # by game
+    safe: Bools
+    undecided: Bools
+    least_risky: Bools
+
+
+def count_chances(live: LiveGames, views: Int8s, out: NDArray[Any], workers: Workers) -> Counts:
+    """Write the chances into `out`."""
+    counts = Counts(np.ones(live.room, np.bool_), *np.empty((3, *views.shape), np.bool_))
 
     def work(span: range, halt: Halt) -> None:
         some = slice(span.start, span.stop)
-        out[some], complete[some] = live.positions(np.arange(span.start, span.stop), views[some]).chances(halt)
+        solved, shape = live.positions(np.arange(span.start, span.stop), views[some]).solved(halt), views[some].shape
+        out[some] = chances = solved.chances.reshape(shape)
+        counts.complete[some], counts.safe[some] = solved.outcomes == COUNTED, solved.safe.reshape(shape)
+        counts.undecided[some] = (views[some] == HIDDEN) & (solved.mines.reshape(shape) == 0)
+        counts.least_risky[some] = chances <= np.fmin.reduce(chances, axis=(1, 2), keepdims=True) + TIE
 
     _spread(work, live.room, 4e-8 * (live.geometry.cells + 20), workers)
-    return live.room - int(complete.sum())
+    return counts
 
 
-def choose_moves(live: LiveGames, views: Int8s, strategy: str, workers: Workers) -> tuple[Int64s, int]:
-    """Give each game's next cell or -1, and the number of positions that passed the budget."""
+def choose_moves(
+    live: LiveGames, views: Int8s, strategy: str, workers: Workers, counts: Counts | None
+) -> tuple[Int64s, int]:
+    """Give each game's next cell or -1, and the number of positions that passed the budget.
+
+    With `counts`, only `best` counts again, where it must guess: its look ahead needs a count's tables.
+    """
     cells, going, over_budget = np.full(live.room, NO_CELL), live.unfinished(np.arange(live.room)), []
+    if counts:
+        has_safe = np.asarray(counts.safe.any(axis=(1, 2)))
+        is_known = (counts.complete & (has_safe | (strategy == "safest")))[going]
+        known, going = going[is_known], going[~is_known]
+        # As in `safest_cell`, the fewest undecided neighbours come first, but none at all comes last.
+        room = clues_of(counts.undecided[known], live.geometry.topology) - 1 & 63
+        ranks = np.where((counts.least_risky & counts.undecided)[known], room, 64)
+        ranks = np.where(has_safe[known, None, None], ~counts.safe[known], ranks)
+        cells[known] = ranks.reshape(len(known), live.geometry.cells).argmin(axis=1)
 
     def work(span: range, halt: Halt) -> None:
         places = going[span.start : span.stop]

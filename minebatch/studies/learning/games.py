@@ -23,7 +23,7 @@ from minebatch.settings.positions import checked_views
 from minebatch.settings.values import choice, seed_of
 from minebatch.studies.chunks import warn_of_budget
 from minebatch.studies.given import GamesOptions, Underway
-from minebatch.studies.learning.between_moves import choose_moves, count_chances, run_rules
+from minebatch.studies.learning.between_moves import Counts, choose_moves, count_chances, run_rules
 
 
 class Games(Underway):
@@ -37,6 +37,7 @@ class Games(Underway):
     """
 
     _views: Int8s | None  # a cache, which each move clears
+    _counts: Counts | None  # likewise
     _is_settled: bool  # whether the rules have reached their fixpoint since the last move
 
     def __init__(
@@ -87,6 +88,7 @@ class Games(Underway):
         live, some = self._live, copy.copy(self)
         require_memory(len(places) * bytes_a_game(live.geometry), f"{len(places):,} games of {live.geometry}")
         some._state, some._places, some._views = live.copies(places, live.settings), np.arange(len(places)), None
+        some._counts = self._counts and Counts(*(part[places] for part in self._counts))
         some._over_budget = int(some._state.states.over_budget.sum())
         return some
 
@@ -102,6 +104,11 @@ class Games(Underway):
         if self._views is None:
             self._views = self._live.views(self._places)
         return read_only(self._views)
+
+    @property
+    def index(self) -> Int64s:
+        """The index of each game's board, as in `Boards`. Copies keep it."""
+        return self._state.states.layouts.index[: len(self)].copy()
 
     @property
     def won(self) -> Bools:
@@ -141,7 +148,8 @@ class Games(Underway):
         require_cell_by_cell(geometry, "probability")
         require_memory(self.views.size * np.dtype(dtype).itemsize, f"the chances in {len(self):,} games of {geometry}")
         chances = np.empty(self.views.shape, dtype)
-        warn_of_budget(count_chances(self._live, self.views, chances, self._workers), "whose chances are NaN")
+        self._counts = count_chances(self._live, self.views, chances, self._workers)
+        warn_of_budget(int((~self._counts.complete).sum()), "whose chances are NaN")
         return chances
 
     def advice(self, strategy: str = "best", seed: Number | None = None) -> Int64s:
@@ -157,14 +165,14 @@ class Games(Underway):
             to_skip = np.random.default_rng([seed, live.opened.sum()]).integers(np.maximum(undecided[:, -1], 1))
             return np.where(self.won | self.lost, -1, (undecided > to_skip[:, None]).argmax(axis=1))
         replace(live.settings, guess=name).require_fit(live.geometry)
-        cells, over_budget = choose_moves(live, self.views, name, self._workers)
+        cells, over_budget = choose_moves(live, self.views, name, self._workers, self._counts)
         warn_of_budget(over_budget, "whose moves rest on estimates")
         return cells
 
     def _move(self, given: ArrayLike, is_flag: bool) -> None:
         live, geometry, cells = self._live, self._live.geometry, np.asarray(given)
         shape = len(self), geometry.height, geometry.width
-        self._is_settled, self._views = False, None
+        self._is_settled, self._views, self._counts = False, None, None
         if cells.dtype == np.bool_ and cells.shape == shape:
             live.move_masks(np.require(cells, requirements=["C", "W"]), is_flag)
         elif cells.dtype.kind in "iu" and cells.shape == shape[:1]:
@@ -181,6 +189,6 @@ class Games(Underway):
 
     def _run_rules(self) -> None:
         run_rules(self._state, self._workers)
-        self._is_settled, self._views = True, None
+        self._is_settled, self._views, self._counts = True, None, None
         before, self._over_budget = self._over_budget, int(self._state.states.over_budget.sum())
         warn_of_budget(self._over_budget - before, "which may have more cells to prove")

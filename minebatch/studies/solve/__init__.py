@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import KW_ONLY, MISSING, dataclass, field
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from minebatch.board.boards import Boards
@@ -23,7 +24,6 @@ from minebatch.studies import command
 
 if TYPE_CHECKING:
     from minebatch.player.solving.solution import Solution
-    from minebatch.player.steps import Step
 
 _HINT = "give only the steps to the first safe cells, or with --move to that cell; with exists, only whether any do"
 
@@ -79,7 +79,8 @@ def solve(asked: SolveOptions) -> "Solution":
     Flags count as hidden unless `trust_flags` is set. An impossible position raises a ValueError, or with
     `errors="mark"` has `possible` false.
 
-    For one position only: `reveal(row, col)` is asked for the clue of each cell that is proved safe, until nothing
+    A batch takes `hint`, and its `Solution` can be indexed. The rest is for one position only.
+    `reveal(row, col)` is asked for the clue of each cell that is proved safe, until nothing
     more can be; `explain` keeps the deductions in `steps`; `image` is a PNG or SVG file to draw the answer in; and
     `html` is a file for a page that steps through the deductions. With `hint`, the field of that name holds the steps
     to the first safe cells, and the image and the page give away no more; with `hint="exists"` it holds a bool.
@@ -93,18 +94,20 @@ def solve(asked: SolveOptions) -> "Solution":
 
 
 def hint(
-    view: Position | ArrayLike | PathName, mines: int | None = None, *, cell: Cell | None = None, **settings: Any
-) -> "list[Step]":
+    view: Position | ArrayLike | PathName, mines: Any = None, *, cell: Cell | None = None, **settings: Any
+) -> list[Any]:
     """Give the steps to the first safe cells, with only those that they rest on; none if it takes a guess.
 
     The last step has the safe cells, and any before it prove the mines that it needs. The simplest cell is one that
     the lowest rung finds, in the fewest steps. The keywords are those of `solve`, such as `trust_flags` and `rules`.
     With `cell`, they are instead the steps that prove that cell safe or a mine; none if it is undecided.
+    For a batch of positions, it gives a list with the steps of each.
     """
     found = solve(view, mines, hint=True, move=settings.pop("move", cell), **settings)
-    if found.possible and not found.hint and not found.complete:
+    hints = found.hint if found.view.ndim == 3 else [found.hint]
+    if (found.possible & ~np.asarray(found.complete) & np.array([not steps for steps in hints], bool)).any():
         warn("counting passed its budget, so a safe cell may have been missed; raise budget")
-    return found.hint if isinstance(found.hint, list) else []
+    return list(found.hint)
 
 
 @dataclass(eq=False)
@@ -120,6 +123,7 @@ def sample(asked: SampleOptions) -> Boards:
     With `density` in its place, a layout is as likely as if each cell were a mine with that chance. The position and
     the other keywords are as for `solve`. A layout depends only on the position, the `seed` and its number, counted
     from `first`. A position that is impossible, or past the `budget` of counting, raises a ValueError.
+    For a batch, it gives `n` layouts for each position in turn.
     """
     from minebatch.studies.solve.sampling import sample_asked
 
@@ -138,12 +142,20 @@ def _solve(asked: SolveOptions, json: bool) -> None:
       minebatch solve docs/examples/position.mine --hint
       minebatch solve docs/examples/position.mine --explain --image answer.png --html steps.html
     """
-    from minebatch.display.solutions import diagram_of, solution_json, solution_remarks
-
     found = solve(**vars(asked))
+    is_batch = found.view.ndim == 3
+    each = [found[place] for place in range(len(found))] if is_batch else [found]
     if json:
-        print(json_module.dumps(solution_json(found)))
+        print(json_module.dumps([one.as_dict() for one in each] if is_batch else found.as_dict()))
         return
+    for place, one in enumerate(each):
+        print(f"position {place}:\n" * is_batch, end="")
+        _print_solution(one)
+
+
+def _print_solution(found: "Solution") -> None:
+    from minebatch.display.solutions import diagram_of, solution_remarks
+
     steps = found.hint if isinstance(found.hint, list) else found.steps
     for number, step in enumerate(steps or [], 1):
         print(f"{number}. {step}")

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from minebatch.board.boards import NO_START, Boards, require_room
-from minebatch.board.position import Position
+from minebatch.board.boards import NO_START, Boards, joined, require_room
 from minebatch.errors import InputError
 from minebatch.formats.reading import read
 from minebatch.kernel.halt import Halt
@@ -17,7 +16,7 @@ from minebatch.player.rules.sets import EXACT
 from minebatch.player.solving.solver import Solver, count, solve_positions
 from minebatch.player.solving.task import Task, why_impossible
 from minebatch.run.driver import Workers, driving, run_one
-from minebatch.settings.positions import checked_density, checked_totals, checked_views, topology_for
+from minebatch.settings.positions import checked_density, checked_totals, checked_views, own_totals, topology_for
 from minebatch.settings.values import MAX_BOARDS, budget_of, seed_of, topology_of, whole
 
 if TYPE_CHECKING:
@@ -30,16 +29,22 @@ def sample_asked(asked: "SampleOptions") -> Boards:
     count, first = whole(asked.n, "n", 1, MAX_BOARDS), whole(asked.first, "first", 0, 2**62)
     given = read(view, "position", topology=topology) if isinstance(view, str | os.PathLike) else view
     views = checked_views(given, topology := topology_for(given, topology, asked.holes))
-    if views.ndim == 3 and len(views) != 1:
-        raise InputError(f"sample takes one position, and this is a batch of {len(views):,}; give view[board]")
-    total = given.mines if isinstance(given, Position) and mines is None and density is None else mines
+    total = own_totals(given) if mines is None and density is None else mines
     if total is None and density is None:
         raise InputError("sample needs the position's mine total; give mines, or density where it is unknown")
-    views, chance = views.reshape(1, *views.shape[-2:]), checked_density(density, mines)
-    trusts_flags, budget = bool(asked.trust_flags), budget_of(asked.budget)
-    task = Task(views, checked_totals(total, 1), EXACT, trusts_flags, budget, topology, chance)
-    require_room(task.geometry, count)
-    return sample_task(task, range(first, first + count), seed_of(asked.seed), workers)
+    is_batch, views = views.ndim == 3, views.reshape(-1, *views.shape[-2:])
+    trusts_flags, budget, chance = bool(asked.trust_flags), budget_of(asked.budget), checked_density(density, mines)
+    task = Task(views, checked_totals(total, len(views)), EXACT, trusts_flags, budget, topology, chance)
+    if not len(views):
+        raise InputError("this batch has no positions; give at least one")
+    require_room(task.geometry, count * len(views))
+    seed, drawn = seed_of(asked.seed), []
+    for place in range(len(views)):
+        try:
+            drawn.append(sample_task(task.only(place), range(first, first + count), seed, workers))
+        except InputError as error:
+            raise InputError(f"position {place} of the batch: " * is_batch + str(error)) from None
+    return joined(drawn)
 
 
 def sample_task(task: Task, numbers: range, seed: int, workers: Workers) -> Boards:

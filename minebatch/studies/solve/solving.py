@@ -46,8 +46,8 @@ def solve_asked(asked: "SolveOptions") -> Solution:
     topology = positions.topology_for(given, topology, asked.holes)
     views = positions.checked_views(given, topology)
     is_batch = views.ndim == 3
-    if is_batch and (reveal is not None or explain or hint or move is not None or image_path or page_path):
-        raise InputError("reveal, explain, hint, move, image and html take one position, and this is a batch")
+    if is_batch and (reveal is not None or explain or move is not None or image_path or page_path):
+        raise InputError("reveal, explain, move, image and html take one position, and this is a batch")
     if reveal is not None and not callable(reveal):
         raise InputError(f"reveal must be a function from row and col to a clue, not {reveal!r}")
     views = views if is_batch else views[None]
@@ -83,9 +83,14 @@ def solve_asked(asked: "SolveOptions") -> Solution:
     own_cell, seed = None if move is None else cell_of(move, task.geometry, named.move), seed_of(asked.seed)
     first_view = views[0].copy() if page_path else None  # `reveal` writes into the task's
 
-    found, steps = part.solve(is_batch, workers, mark_errors), []
-    if hint:
-        steps = _give_hint(found, part, own_cell, hint == "exists")
+    found, steps = part.solve(is_batch, workers, mark_errors), list[Step]()
+    if hint and is_batch:
+        positions_alone = (found[place] for place in range(len(found)))
+        found.hint = [
+            _hint_for(one, Part(one.task, edges, board), None, hint == "exists")[1] for one in positions_alone
+        ]
+    elif hint:
+        steps, found.hint = _hint_for(found, part, own_cell, hint == "exists")
     elif found.possible is True and (reveal or explain or page_path):
         steps = part.told(walk_through(part.whole, reveal, bool(explain or page_path)))
         found = part.solve(is_batch, workers, mark_errors) if reveal else found
@@ -103,8 +108,10 @@ def solve_asked(asked: "SolveOptions") -> Solution:
     return found
 
 
-def _give_hint(found: Solution, part: Part, cell: Cell | None, only_whether: bool) -> list[Step]:
-    """Put the hint into the solution, and give its steps."""
+def _hint_for(
+    found: Solution, part: Part, cell: Cell | None, only_whether: bool
+) -> tuple[list[Step], list[Step] | bool]:
+    """Give the steps to show, and the solution's `hint`."""
     if cell:
         require_hidden(found, cell)
         if part.task.trust_flags and found.view[cell] == FLAGGED:
@@ -117,8 +124,7 @@ def _give_hint(found: Solution, part: Part, cell: Cell | None, only_whether: boo
         if cell or (not steps[-1].safe if steps else part.task.rules.additions):
             wanted = [cell] if cell else np.argwhere(found.safe).tolist()
             steps = part.told(steps_deciding(part.whole, [part.on_whole((row, col)) for row, col in wanted]))
-    found.hint = exists if only_whether else steps
-    return steps
+    return steps, exists if only_whether else steps
 
 
 def _hint_of(hint: Any, shows_all: bool, draws: bool) -> bool | str:

@@ -1,0 +1,114 @@
+"""JSON lines: an object on each line, with a `layout` or a `view` as nested lists."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from minebatch.board.boards import NO_START, Boards
+from minebatch.board.geometry import Geometry
+from minebatch.board.position import Position
+from minebatch.board.topology import Topology
+from minebatch.errors import InputError
+from minebatch.formats.batches import FoundLayout, batches, gather, rows_with_index
+from minebatch.formats.options import ReadOptions
+from minebatch.formats.text import Line
+
+
+def recognises(lines: list[Line]) -> bool:
+    first = next((text.strip() for _, text in lines if text.strip()), "")
+    return first.startswith("{") and first.endswith("}") and ('"layout"' in first or '"view"' in first)
+
+
+def dump(boards: Boards) -> Iterator[bytes]:
+    shared = {"seed": boards.seed, "mine_chance": boards.mine_chance} | _fields(boards.geometry)
+    for batch, layouts in batches(boards):
+        grades = [None] * len(batch) if batch.grade is None else batch.grade.tolist()
+        columns = batch.index.tolist(), batch.mines.tolist(), batch.starts.tolist(), grades, layouts.view(np.uint8)
+        for board, mines, start, grade, layout in zip(*columns, strict=True):
+            own = {
+                "board": board,
+                "mines": mines,
+                "start": None if NO_START in start else start,
+                "grade": grade or None,
+            }
+            yield _line(own | shared | {"layout": layout.tolist()})
+
+
+def text_bytes(width: int, height: int) -> int:
+    return 2 * (width + 1) * height + 220
+
+
+def position_line(position: Position) -> bytes:
+    geometry = Geometry(position.view.shape[1], position.view.shape[0], position.topology)
+    return _line({"mines": position.mines} | _fields(geometry) | {"view": position.view.tolist()})
+
+
+def _fields(geometry: Geometry) -> dict[str, Any]:
+    graph = {"topology_definition": geometry.definition} if geometry.definition else {}
+    return {"width": geometry.width, "height": geometry.height, "topology": str(geometry.topology)} | graph
+
+
+def _line(row: dict[str, Any]) -> bytes:
+    return f"{json.dumps(row, separators=(',', ':'))}\n".encode()
+
+
+def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position | list[Position]:
+    rows = [_row(line) for line in lines if line.text.strip()]
+    (first, *_), places = rows, [row["place"] for row in rows]
+    for row in rows:
+        if any(row.get(name) != first.get(name) for name in ("kind", "topology", "topology_definition", "mine_chance")):
+            raise InputError(f"{row['place']} holds another kind of board than {places[0]}; keep one kind in a file")
+    height, width = first["cells"].shape
+    topology = first.get("topology") or "square"
+    if first.get("topology_definition"):
+        topology = Topology.from_row(first | {"width": width, "height": height})
+    if first["kind"] == "view":
+        options.refuse_position(f"{places[0]} holds a view")
+        found = [Position(row["cells"], row.get("mines"), topology) for row in rows]
+        return found if len(found) > 1 else found[0]
+    options.refuse_layout(f"{places[0]} holds a layout")
+    index = np.array([row.get("board", place) for place, row in enumerate(rows)], np.int64)
+    chosen = np.arange(len(rows))[rows_with_index(index, options.board)]
+    boards = gather((FoundLayout(places[at], rows[at]["cells"] != 0, rows[at].get("start")) for at in chosen), None)
+    grades, (seed, *others) = [rows[at].get("grade") or "" for at in chosen], {row.get("seed") for row in rows}
+    model: dict[str, Any] = {
+        "seed": None if others else seed,
+        "topology": topology,
+        "mine_chance": first.get("mine_chance"),
+    }
+    return replace(boards, index=index[chosen], grade=np.array(grades, np.str_) if any(grades) else None, **model)
+
+
+def _row(line: Line) -> dict[str, Any]:
+    """Read a line, and check the kind of each value that will be used."""
+    place = f"line {line.number}"
+    try:
+        row = dict(json.loads(line.text))
+        cells = np.array(row[kind := "layout" if "layout" in row else "view"])
+    except (ValueError, TypeError, KeyError, RecursionError):
+        raise InputError(f"{place} is not a JSON object with a layout or a view, as rows of equal length") from None
+    least, most = (0, 1) if kind == "layout" else (-3, 32)
+    if cells.ndim != 2 or cells.dtype.kind not in "bi" or not least <= cells.min() <= cells.max() <= most:
+        raise InputError(f"{place}: its {kind} must be rows of whole numbers from {least} to {most}")
+    start, chance = row.get("start"), row.get("mine_chance")
+    numbers = [
+        row.get("board", 0),
+        row.get("mines") or 0,
+        row.get("seed") or 0,
+        *(start if isinstance(start, list) else []),
+    ]
+    is_right = all(type(number) is int and 0 <= number < 2**63 for number in numbers) and len(numbers) == 3 + 2 * (
+        start is not None
+    )
+    if not (
+        is_right
+        and isinstance(row.get("topology") or "", str)
+        and (chance is None or (isinstance(chance, float) and 0 <= chance <= 1))
+    ):
+        raise InputError(f"{place}: board, mines and seed must be whole numbers, start [row, col], and topology a name")
+    if kind == "layout" and row.get("mines") not in (None, cells.sum()):
+        raise InputError(f"{place} gives {row['mines']} mines, and its layout has {cells.sum()}; correct either")
+    return row | {"place": place, "kind": kind, "cells": cells.astype(np.int8), kind: None}
