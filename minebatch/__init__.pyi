@@ -23,6 +23,7 @@ from .studies.optimum import optimum as optimum
 from .studies.play import deal as deal, end_views as end_views, guesses as guesses, play as play, rounds as rounds
 from .studies.play import Trace as Trace, trace as trace
 from .studies.plot import plot as plot, threshold as threshold
+from .studies.puzzles import puzzles as puzzles
 from .studies.review import review as review
 from .studies.rules import rules as rules
 from .studies.simulate import profile as profile, simulate as simulate

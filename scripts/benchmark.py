@@ -123,6 +123,11 @@ def trace(seed: int) -> float:
     return len(mb.trace(mb.deal(n=100_000, seed=seed), rules="overlap", threads=1, quiet=True).round)
 
 
+def puzzles(seed: int) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        return len(mb.puzzles(n=10_000, needs="overlap", seed=seed, out=f"{folder}/p.jsonl", threads=1, quiet=True))
+
+
 def review(_: int) -> float:
     return len(mb.review(replays().name, summary=True, threads=1, quiet=True))
 
@@ -204,6 +209,7 @@ WORKLOADS = {
     "best": Workload("games", partial(simulate, guess="best", n=3000, **CLASSIC)),
     "optimum": optimum("5x5", 4, "safe", (0, 0)),
     "generate": Workload("boards", generate, peer=toollib(peer_generates)),
+    "puzzles": Workload("puzzles", puzzles),
     "dense": dense("30x16", 170, 40),
     "dense-small": dense("9x9", 35, 200),
     "dense-large": dense("50x50", 600, 20),

@@ -120,8 +120,10 @@ class Exporting(Writing):
 
     def exporter(self) -> Callable[[Frame], None]:
         """Refuse now a path that will not do, and give the function that writes a DataFrame to it."""
-        if self.out is None:
-            return lambda table: None
+        return (lambda table: None) if self.out is None else partial(export, path=self.export_path())
+
+    def export_path(self) -> Path | None:
+        """Give the file that `out` names, or None for standard output."""
         if path := None if self.out == "-" else path_of(self.out, named.out):
             require_free(path, self.force)
-        return partial(export, path=path)
+        return path

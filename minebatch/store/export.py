@@ -6,7 +6,8 @@ import json
 import math
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
@@ -25,19 +26,34 @@ _NAMES = {
 
 def export(table: Frame, path: Path | None) -> None:
     """Write a table in the format that the file's ending names, or without a file print it as CSV."""
+    export_parts([table], path)
+
+
+def export_parts(parts: Iterable[Frame], path: Path | None, schema: Any = None) -> None:
+    """Write each part of a table as it comes. Only with an Arrow `schema` do its lists stay lists in Parquet."""
     if path is None:
-        _write_csv(table, sys.stdout)
+        _write_csv(parts, sys.stdout)
         return
     with saving(path) as scratch:
         if path.suffix.lower() not in TEXT_ENDINGS:
-            with scratch.open("wb") as file:
-                _flat(table).to_parquet(file, index=False, write_page_checksum=True)
+            _write_parquet(parts, scratch, schema)
             return
         with scratch.open("w", encoding="utf-8", errors="backslashreplace", newline="") as text:
             if path.suffix.lower() == ".csv":
-                _write_csv(table, text)
+                _write_csv(parts, text)
             else:
-                text.writelines(f"{row}\n" for row in json_rows(table))
+                text.writelines(f"{row}\n" for part in parts for row in json_rows(part))
+
+
+def _write_parquet(parts: Iterable[Frame], path: Path, schema: Any) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    tables = (pa.Table.from_pandas(part if schema else _flat(part), schema, preserve_index=False) for part in parts)
+    first = next(tables)
+    with path.open("wb") as file, pq.ParquetWriter(file, first.schema, write_page_checksum=True) as writer:
+        for table in chain([first], tables):
+            writer.write_table(table)
 
 
 def json_rows(table: Frame) -> Iterator[str]:
@@ -53,14 +69,15 @@ def _flat(table: Frame) -> Frame:
     return table.assign(**{str(name): table[name].map(json.dumps, na_action="ignore") for name in lists})
 
 
-def _write_csv(table: Frame, stream: IO[str]) -> None:
+def _write_csv(parts: Iterable[Frame], stream: IO[str]) -> None:
     def guarded(cell: Any) -> Any:
         return re.sub(_CELL_START + _FORMULA, "'", cell) if isinstance(cell, str) else str(cell)
 
-    table = _flat(table).rename(columns=guarded)
-    for name in [name for name in table if table[name].dtype.kind == "O"]:
-        table[name] = table[name].astype(object).map(guarded, na_action="ignore")
-    table.to_csv(stream, index=False, lineterminator="\n")
+    for number, part in enumerate(parts):
+        table = _flat(part).rename(columns=guarded)
+        for name in [name for name in table if table[name].dtype.kind == "O"]:
+            table[name] = table[name].astype(object).map(guarded, na_action="ignore")
+        table.to_csv(stream, index=False, header=not number, lineterminator="\n")
 
 
 def is_export(path: Path) -> bool:

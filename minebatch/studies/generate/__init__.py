@@ -20,12 +20,10 @@ from minebatch.player.rules.sets import Rules
 from minebatch.settings.dealing import OneDealing
 from minebatch.settings.options import Number, Start, option, taking
 from minebatch.settings.playing import RUNG_HELP, PlayingAnywhere
-from minebatch.settings.values import MAX_BOARDS, choice, number, whole
+from minebatch.settings.values import MAX_BOARDS, choice, whole
 from minebatch.studies import command, note
-from minebatch.studies.chunks import rough_seconds
 from minebatch.wording import named
 
-_PATIENCE_SECONDS = 10  # as `rough_seconds` reckons them, which is the same on every machine
 _WALK_LENGTH = 12  # a walk forgets its start by a factor of e in 1 to 2; see docs/generating.md
 
 
@@ -73,14 +71,11 @@ def generate(asked: GenerateOptions) -> Boards:
     ValueError. `out`, `format` and `force` are as for `write`, and `scheduler` and `executor` as for `simulate`.
     """
     from minebatch.studies.generate.search import search
-    from minebatch.studies.generate.sieve import Deadline, Sieve
+    from minebatch.studies.generate.sieve import Deadline, Sieve, tries_of
     from minebatch.studies.generate.walk import Walk
 
-    timeout = None if asked.timeout is None else float(number(asked.timeout, named.timeout))
-    if timeout is not None and timeout <= 0:
-        raise InputError(f"{named.timeout} must be a number of seconds above 0, not {asked.timeout}")
     is_random = isinstance(asked.start, str) and asked.start.strip().lower() == "random"
-    deadline, deal = Deadline(timeout), _any_deal(asked) if is_random else asked.deal()
+    deadline, deal = Deadline(asked.timeout), _any_deal(asked) if is_random else asked.deal()
     grade = None if asked.grade is None else choice(asked.grade, named.grade, RUNGS)
     rules = None if asked.rules is None else Rules(asked.rules)
     if grade and rules and rules.additions:
@@ -90,8 +85,7 @@ def generate(asked: GenerateOptions) -> Boards:
     settings = asked.logic_for(deal, grade or rules or "overlap")
     n, workers = whole(asked.n, named.n, 1, MAX_BOARDS), asked.workers([settings])
     require_room(deal.geometry, n)
-    patience = max(100, int(float(f"{_PATIENCE_SECONDS / rough_seconds(deal.geometry, settings):.1g}")))
-    tries = patience if asked.tries is None else whole(asked.tries, named.tries, 1, MAX_BOARDS)
+    tries = tries_of(asked.tries, deal, settings)
     bbbv, hard = _range_of(asked.bbbv, named.bbbv), _range_of(asked.hard_rounds, named.hard_rounds)
     if hard and hard.start and len(settings.rules.names) == settings.rules.easy_rules:
         raise InputError(f"rules '{settings.rules}' have no hard rounds; choose a higher rung, or add patterns")

@@ -8,6 +8,7 @@ import math
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,15 +24,24 @@ from minebatch.kernel.halt import Halt
 from minebatch.player.ladder import MAX_CELLS, RUNGS
 from minebatch.player.rules.sets import EXACT
 from minebatch.run.driver import Driver, Result, Work, Workers, driving
+from minebatch.settings.values import MAX_BOARDS, number, whole
 from minebatch.studies.chunks import Chunk, play_chunks, rough_seconds, warn_of_budget
 from minebatch.wording import named
 
+_PATIENCE_SECONDS = 10  # as `rough_seconds` reckons them, which is the same on every machine
 _HINT_SECONDS = 1.0  # of sifting, before a walk may be suggested
 _WALK_COST = 100  # For each mine, a walk takes about as long as sifting this many boards.
 
 
+def tries_of(given: Any, deal: Deal, settings: PlaySettings) -> int:
+    patience = max(100, int(float(f"{_PATIENCE_SECONDS / rough_seconds(deal.geometry, settings):.1g}")))
+    return patience if given is None else whole(given, named.tries, 1, MAX_BOARDS)
+
+
 class Deadline:
-    def __init__(self, seconds: float | None) -> None:
+    def __init__(self, given: Any) -> None:
+        if (seconds := None if given is None else float(number(given, named.timeout))) is not None and seconds <= 0:
+            raise InputError(f"{named.timeout} must be a number of seconds above 0, not {given}")
         self._seconds, self._end = seconds, time.monotonic() + (seconds or math.inf)
 
     def check(self, found: int, n: int, other_cure: str) -> None:
@@ -87,6 +97,10 @@ class Sieve:
     losing: PlaySettings | None = None  # Its rules must not win the board.
 
     def find(self, n: int, workers: Workers, deadline: Deadline) -> Boards:
+        return joined(list(self.batches(n, workers, deadline)))
+
+    def batches(self, n: int, workers: Workers, deadline: Deadline) -> Iterator[Boards]:
+        """Give the first `n` boards that qualify, as they are found."""
         last_kept, hint_at = -1, None if self._or_walk and not workers.quiet else math.inf
         with driving(workers) as driver:
             found = FoundBoards(n, driver, deadline, self._or_walk)
@@ -103,8 +117,9 @@ class Sieve:
                     hint_at, note = math.inf, f"{found.count:,} of {found.dealt:,} boards have qualified so far"
                     advice = f"{named(method='walk')} makes such rare ones far sooner"
                     logging.getLogger("minebatch").warning(f"{note}; {advice}")
+                while found.batches:
+                    yield found.batches.pop(0)
         warn_of_budget(found.over_budget, "which were left out")
-        return joined(found.batches)
 
     def sift(self, span: range, halt: Halt, given: Boards | None = None) -> tuple[Boards, Int64s]:
         """Sift the run's boards or given ones. Give those that qualify, and the indices of any over the budget."""
@@ -147,6 +162,9 @@ class Sieve:
         rate = f"a rate of {found / tried:.2g}" if found else f"a rate below about {3 / tried:.1g}"
         return InputError(
             f"such boards are too rare: {found:,} of {tried:,} qualified ({rate}) and {n:,} were wanted; "
-            f"change the mines, the rules, {named.bbbv} or {named.hard_rounds}, raise {named.tries} from "
-            f"{self.tries:,}{self._or_walk}"
+            f"change {self._settings_to_change}, raise {named.tries} from {self.tries:,}{self._or_walk}"
         )
+
+    @property
+    def _settings_to_change(self) -> str:
+        return f"the mines, the rules, {named.bbbv} or {named.hard_rounds}"
