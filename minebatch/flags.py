@@ -25,7 +25,7 @@ _SHORT = {"n": ["-n"], "out": ["-o"], "quiet": ["-q"]}
 _SHARED = {one.name: one for group in (Reading, Showing, Exporting, RateSweep) for one in fields(group)}
 # The headings of the help. A command's other flags come first.
 _GROUPS = {
-    "boards": ["preset", *(one.name for one in fields(Dealing)), "mines_left", "board"],
+    "boards": ["boards", "preset", *(one.name for one in fields(Dealing)), "mines_left", "board"],
     "player": ["rules", "guess", "use_total", "trust_flags", "budget", "engine"],
     "reading a grid": ["labels", "symbols", "hidden"],
     "output": ["out", "format", "json", "resume", "records", "image", "html", "force"],

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from minebatch.store.table import LABELS, MODEL_DEFAULTS, Row, Table, distinct_names, topology_names
+from minebatch.store.table import LABELS, MODEL_DEFAULTS, Row, Table, are_given, distinct_names, placement_name, topology_names
 from minebatch.wording import harmless
 
 _MOST_ROWS = 600
@@ -32,6 +32,7 @@ def rows_text(table: Table, rows: list[Row], with_density: bool = False) -> str:
     unusual = {
         name for name, usual in MODEL_DEFAULTS.items() if any(row.get(name) not in (usual, None) for row in rows)
     }
+    shows_placement = "placement" in unusual and any(are_given(row) or "mines" not in row for row in rows)
     sides, lines = table.sides(rows), []
     names = sides or distinct_names((row["rules"] for row in rows), (row["rules_definition"] for row in rows))
     topologies = topology_names((row["topology"] for row in rows), (row["topology_definition"] for row in rows))
@@ -40,11 +41,11 @@ def rows_text(table: Table, rows: list[Row], with_density: bool = False) -> str:
         line = {
             "size": LABELS["size"](row),
             "topology": topology or "" if "topology" in unusual else None,
-            "placement": row["placement"] if "placement" in unusual and "mines" not in row else None,
+            "placement": placement_name(row["placement"]) if shows_placement else None,
             "density": f"{row['density']:g}" if with_density and "mines" in row else None,
             "mines": f"{'~' * is_independent}{row['mines']}" if "mines" in row else None,
             "first click": row["first_click"],
-            "start": f"{row['start_row']},{row['start_col']}",
+            "start": f"{row['start_row']},{row['start_col']}".replace("-1,-1", "own"),
             "sides" if sides else "rules": name,
             "total": {True: "known", False: "unknown", None: ""}[row["use_total"]] if "use_total" in unusual else None,
         }

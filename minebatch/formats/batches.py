@@ -57,8 +57,12 @@ def rows_with_index(index: NDArray[np.int64], board: int | None) -> NDArray[np.i
     return slice(None) if board is None else np.flatnonzero(index == board)
 
 
+def boards_a_batch(cells: int) -> int:
+    return max(1, _BATCH_CELLS // cells)
+
+
 def batches(boards: Boards) -> Iterator[tuple[Boards, NDArray[np.bool_]]]:
-    step = max(1, _BATCH_CELLS // boards.size.cells)
+    step = boards_a_batch(boards.size.cells)
     for first in range(0, len(boards), step):
         batch = boards[first : first + step]
         yield batch, np.asarray(batch)

@@ -4,7 +4,7 @@ import io
 import math
 import warnings
 from collections.abc import Iterator
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from numpy.lib import format as npy_format
@@ -14,7 +14,7 @@ from minebatch.board.boards import Boards
 from minebatch.board.position import FLAGGED, HOLE, Position
 from minebatch.errors import InputError
 from minebatch.formats import grid
-from minebatch.formats.batches import batches, rows_with_index, size_at
+from minebatch.formats.batches import batches, boards_a_batch, rows_with_index, size_at
 from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import Line
 from minebatch.wording import named
@@ -58,8 +58,25 @@ def dump(boards: Boards) -> Iterator[bytes]:
         yield layouts.tobytes()
 
 
+def stream(file: IO[bytes]) -> Iterator[Boards]:
+    shape, by_columns, dtype = _header(file)
+    if by_columns or len(shape) == 2:
+        yield Boards.from_layouts(np.memmap(file, dtype, "r", file.tell(), shape, "F" if by_columns else "C"))
+        return
+    step = boards_a_batch(shape[1] * shape[2])
+    while data := file.read(step * shape[1] * shape[2] * dtype.itemsize):
+        yield Boards.from_layouts(np.frombuffer(data, dtype).reshape(-1, *shape[1:]))
+
+
 def _array(data: bytes) -> NDArray[Any]:
-    stream = io.BytesIO(data)
+    shape, by_columns, dtype = _header(stream := io.BytesIO(data))
+    return np.frombuffer(data, dtype, offset=stream.tell()).reshape(shape, order="F" if by_columns else "C")
+
+
+def _header(stream: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
+    """Check the header, and leave the stream where the cells begin."""
+    length = stream.seek(0, io.SEEK_END)
+    stream.seek(0)
     try:
         with warnings.catch_warnings(action="ignore"):  # a damaged header draws warnings from Python's parser
             old = npy_format.read_magic(stream) == (1, 0)
@@ -72,10 +89,10 @@ def _array(data: bytes) -> NDArray[Any]:
     if len(shape) not in (2, 3) or shape[0] < 1:
         raise InputError(f"the .npy header gives the shape {shape}; save [row, col] or [board, row, col], not empty")
     size_at("the .npy header", shape[-1], shape[-2])
-    needed, held = math.prod(shape) * dtype.itemsize, len(data) - stream.tell()
+    needed, held = math.prod(shape) * dtype.itemsize, length - stream.tell()
     if needed != held:
         raise InputError(f"the .npy header calls for {needed:,} bytes, but {held:,} follow it; save the array again")
-    return np.frombuffer(data, dtype, offset=stream.tell()).reshape(shape, order="F" if by_columns else "C")
+    return shape, by_columns, dtype
 
 
 def _first(array: NDArray[Any], where: NDArray[np.bool_]) -> str:

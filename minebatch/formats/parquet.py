@@ -4,7 +4,8 @@ pyarrow is slow to import, so it is imported only in the functions that need it.
 """
 
 from collections.abc import Iterator
-from typing import Any
+from contextlib import contextmanager
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from minebatch.board.boards import NO_START, Boards
 from minebatch.board.geometry import MAX_SIDE, TOPOLOGIES, Size
 from minebatch.board.topology import Topology
 from minebatch.errors import InputError
-from minebatch.formats.batches import rows_with_index, size_at
+from minebatch.formats.batches import boards_a_batch, rows_with_index, size_at
 from minebatch.formats.options import ReadOptions
 from minebatch.machine import require_memory
 from minebatch.player.ladder import RUNGS
@@ -34,13 +35,44 @@ def recognises(data: bytes) -> bool:
 
 def read(data: bytes, options: ReadOptions) -> Boards:
     import pyarrow as pa
+
+    with _opened(pa.BufferReader(data)) as (file, names):
+        options.refuse_layout("the Parquet file stores the mines of its boards")
+        require_memory(file.metadata.num_rows * _ROW_BYTES, f"reading {file.metadata.num_rows:,} boards")
+        sides = _table(file, ["width", "height"])
+        cells = _integers(sides, "width").clip(8, MAX_SIDE) @ _integers(sides, "height").clip(1, MAX_SIDE)
+        require_memory(3 * int(cells) // 8, f"reading {len(sides):,} boards")
+        table = _table(file, names)
+        return _boards(
+            table if options.board is None else table.take(rows_with_index(_integers(table, "board"), options.board))
+        )
+
+
+def stream(source: IO[bytes]) -> Iterator[Boards]:
+    import pyarrow as pa
+
+    with _opened(source) as (file, names):
+        first, count = _boards(pa.table(next(file.iter_batches(1, columns=names)))), 0
+        for batch in file.iter_batches(16 * boards_a_batch(first.size.cells), columns=names, use_threads=False):
+            try:
+                yield _boards(pa.table(batch))
+            except InputError as error:
+                raise InputError(f"counting from row {count:,}, " * bool(count) + str(error)) from None
+            count += len(batch)
+        if count != file.metadata.num_rows:
+            raise ValueError("rows are missing")
+
+
+@contextmanager
+def _opened(source: Any) -> Iterator[tuple[Any, list[str]]]:
+    """Give a boards file, and the columns to read. Damage that shows in the block is refused in one line."""
+    import pyarrow as pa
     import pyarrow.parquet as pq
 
     try:
-        file = pq.ParquetFile(pa.BufferReader(data), page_checksum_verification=True)
+        file = pq.ParquetFile(source, page_checksum_verification=True, buffer_size=2**20, pre_buffer=False)
         _require_boards_file(file)
-        options.refuse_layout("the Parquet file stores the mines of its boards")
-        return _boards(file, options.board)
+        yield file, [name for name in (*_COLUMNS, "topology", _GRAPH, "mine_chance") if name in file.schema_arrow.names]
     except InputError:
         raise
     except (pa.ArrowException, OSError, ValueError):
@@ -78,11 +110,10 @@ def _require_boards_file(file: Any) -> None:
     names = file.schema_arrow.names
     if "layout" not in names and {"wins", "won"} & set(names):
         raise InputError("this Parquet file holds results, not boards; open it with pandas, or use one from generate")
-    require_memory(file.metadata.num_rows * _ROW_BYTES, f"reading {file.metadata.num_rows:,} boards")
     # The version is checked before the columns, which a newer version may have renamed.
-    versions = _integers(_table(file, ["format_version"]), "format_version") if "format_version" in names else [1]
-    if (version := np.max(versions, initial=0)) > BOARDS_VERSION:
-        raise InputError(f"its format_version is {version}, newer than {BOARDS_VERSION}; upgrade minebatch")
+    for batch in file.iter_batches(columns=["format_version"]) if "format_version" in names else []:
+        if (version := _integers(batch, "format_version").max()) > BOARDS_VERSION:
+            raise InputError(f"its format_version is {version}, newer than {BOARDS_VERSION}; upgrade minebatch")
     for name in _COLUMNS:
         if name not in names:
             raise InputError(f"the column {name!r} is missing; a boards file keeps {', '.join(_COLUMNS)}")
@@ -90,15 +121,7 @@ def _require_boards_file(file: Any) -> None:
         raise InputError("the Parquet file has no rows; keep at least one board")
 
 
-def _boards(file: Any, board: int | None) -> Boards:
-    sides = _table(file, ["width", "height"])
-    cells = _integers(sides, "width").clip(8, MAX_SIDE) @ _integers(sides, "height").clip(1, MAX_SIDE)
-    require_memory(3 * int(cells) // 8, f"reading {len(sides):,} boards")
-    table = _table(
-        file, [name for name in (*_COLUMNS, "topology", _GRAPH, "mine_chance") if name in file.schema_arrow.names]
-    )
-    if board is not None:
-        table = table.take(rows_with_index(_integers(table, "board"), board))
+def _boards(table: Any) -> Boards:
     index, widths, heights, mines, rows, cols = (_integers(table, name) for name in _INTEGERS)
     size = size_at("row 0", int(widths[0]), int(heights[0]))
     _refuse((widths != size.width) | (heights != size.height), f"is not {size} like row 0; pick one with {named.board}")
@@ -133,9 +156,10 @@ def _grades(table: Any) -> NDArray[np.str_] | None:
     column = table["grade"]
     if column.null_count == len(column):
         return None
-    grades = np.array(column.cast("string").fill_null("").to_pylist(), np.str_)
-    _refuse(~np.isin(grades, ("", *RUNGS)), f"has an unknown grade; use one of {', '.join(RUNGS)}")
-    return grades
+    coded = column.cast("string").fill_null("").combine_chunks().dictionary_encode()
+    names, codes = np.array(coded.dictionary.to_pylist(), np.str_), coded.indices.to_numpy()
+    _refuse(~np.isin(names, ("", *RUNGS))[codes], f"has an unknown grade; use one of {', '.join(RUNGS)}")
+    return np.asarray(names[codes])
 
 
 def _seed(table: Any) -> int | None:
@@ -172,7 +196,8 @@ def _table(file: Any, names: list[str]) -> Any:
 def _integers(table: Any, name: str) -> NDArray[np.int64]:
     """Read a column of integers, which pandas may have saved narrower, or as floats."""
     column = table[name]
-    _refuse(column.is_null().to_numpy(), f"has no {name}; fill it in, or drop the row")
+    if column.null_count:
+        _refuse(np.array(column.is_null()), f"has no {name}; fill it in, or drop the row")
     try:
         return np.array(column.cast("int64").to_numpy())
     except (ValueError, NotImplementedError):

@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_float_dtype, is_numeric_dtype
 
+from minebatch.board.boards import NO_START
 from minebatch.board.geometry import MAX_SIDE
 from minebatch.errors import InputError
 from minebatch.files import expanded
 from minebatch.store.arrow import kind_of, read_table, require_known_version
 from minebatch.store.export import is_export, read_export
-from minebatch.store.table import KEY_COLUMNS, KEY_DEFAULTS, Table, real_cells
+from minebatch.store.table import KEY_COLUMNS, KEY_DEFAULTS, LABELS, Table, are_given
 from minebatch.wording import likely_meant, named
 
 SIDES = "plot:sides"  # a column for `Table.sides`. A row that has sides has no rules and no guess
@@ -64,8 +65,9 @@ def _checked(rows: pd.DataFrame, table: Table, source: str) -> pd.DataFrame:
             raise InputError(f"column {name} of {source} has gaps or values of the wrong kind; {_ADVICE}")
         rows[name] = rows[name] if rows[name].hasnans else rows[name].astype("int64" if kind is int else kind)
     possible = rows["start_row"].between(0, rows["height"] - 1) & rows["start_col"].between(0, rows["width"] - 1)
+    possible |= are_given(rows) & (rows[["start_row", "start_col"]] == NO_START).all(axis=1)
     possible &= (rows[["width", "height"]] <= MAX_SIDE).all(axis=1) & table.counts_agree(rows)
-    possible &= ~(rows[[name for name, kind in kinds.items() if kind is int]] < 0).any(axis=1)
+    possible &= ~(rows[[name for name, kind in kinds.items() if kind is int and "start" not in name]] < 0).any(axis=1)
     if not (possible := possible & ~(rows["ci_low"] > rows["ci_high"]) if table.measure else possible).all():
         raise InputError(f"row {possible.argmin()} of {source} has an impossible start, size, count or interval")
     lacking = {name: kind() for name, kind in KEY_COLUMNS.items() if name not in table.columns}
@@ -101,8 +103,7 @@ def pooled_points(rows: pd.DataFrame, table: Table, y: str, x: str | None = None
         shared = runs[runs.duplicated(combination, keep=False)].groupby(combination, observed=True)
         points.loc[several, ["y", "low", "high"]] = np.array([_pooled(seeds, table, y) for _, seeds in shared])
     points = points.reset_index()
-    real = points["mines"] / [*map(real_cells, points[["width", "height", "topology_definition"]].to_dict("records"))]
-    real = real.where(points["placement"] == "fixed", points["mine_chance"])
+    real = pd.Series(map(LABELS["actual_density"], points.to_dict("records")))  # type: ignore[arg-type]
     return points.assign(real_density=real if "mines" in table.columns else np.nan)
 
 

@@ -70,6 +70,19 @@ def digest_of(definition: str) -> str:
     return hashlib.sha256(definition.encode()).hexdigest()
 
 
+def are_given(rows: Any) -> Any:
+    """Give whether a row, or each of a DataFrame's, is of the caller's own boards."""
+    return rows["first_click"] == "given"
+
+
+def placement_name(placement: str) -> str:
+    return re.sub(r"^(given \w{4})\w{12}$", r"\1", placement)
+
+
+def _actual_density(row: Row) -> float:
+    return float(row["density"] if are_given(row) else row["mine_chance"] or row["mines"] / real_cells(row))
+
+
 def _numbered_rules(row: Row) -> str:
     """Number the rules, so that they sort in the ladder's order. pandas could not sum a table with a categorical."""
     rung = row["rules"].partition("+")[0]
@@ -83,7 +96,7 @@ MODEL_DEFAULTS = {name: usual for name, usual in KEY_DEFAULTS.items() if "defini
 LABELS: dict[str, Callable[[Row], Any]] = {
     "size": "{width}x{height}".format_map,
     "rung": _numbered_rules,
-    "actual_density": lambda row: row["mine_chance"] or row["mines"] / real_cells(row),
+    "actual_density": _actual_density,
 }
 # Which minebatch wrote a row, and when. The time is text, since pandas could not sum a table that held times.
 STAMP = typed(str, "minebatch_version written_at")

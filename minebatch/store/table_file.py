@@ -99,7 +99,7 @@ class TableFile:
             raise self._refusal(f"has lost its column {lost}")  # The default might misname its rows.
         columns = {name: self._values(stored, name) for name in table.columns if name not in LABELS}
         self.rows = [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
-        counts = [name for name, kind in table.columns.items() if kind is int]
+        counts = [name for name, kind in table.columns.items() if kind is int and not name.startswith("start_")]
         for place, row in enumerate(self.rows):
             is_negative = any((row[name] or 0) < 0 for name in counts) or not row["width"] * row["height"]
             if is_negative or not table.is_possible(row):

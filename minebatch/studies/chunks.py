@@ -22,6 +22,7 @@ class Chunk(NamedTuple):
     boards: range  # of the run, or places among the given boards
     seed: int
     wanted: Wanted
+    first: int = 0  # the place that given boards begin at, if they are only a stretch of a run
 
 
 def play_chunks(chunks: list[Chunk], halt: Halt) -> list[Played]:
@@ -32,7 +33,8 @@ def play_chunks(chunks: list[Chunk], halt: Halt) -> list[Played]:
     for kind, group in groupby(chunks, lambda chunk: (chunk.source.geometry, chunk.settings, chunk.wanted)):
         alike = list(group)
         with workspace_for(*kind, max(len(chunk.boards) for chunk in alike)) as workspace:
-            played += [workspace.play(chunk.source, chunk.boards, chunk.seed, halt) for chunk in alike]
+            for source, _, boards, seed, _, first in alike:
+                played.append(workspace.play(source, range(boards.start - first, boards.stop - first), seed, halt))
     return played
 
 

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from minebatch.board.deal import Deal
+from minebatch.board.given_deal import GivenDeal, Reader
 from minebatch.game.results import Played, Wanted
 from minebatch.intervals import Z
 from minebatch.kernel.halt import Halt
@@ -15,6 +17,7 @@ from minebatch.studies.chunks import Chunk, play_chunks, rough_seconds
 Sums = Counter[Any]  # over boards 0 to n - 1, by name. They are exact, so the way a run is cut up cannot show in them
 _TASK_SECONDS = 2e-5  # to set one up
 _MOST_RECORDS = 65_536  # in a task, which keeps memory flat
+_MOST_GIVEN_CELLS = 2**25  # likewise
 
 
 class Counted(NamedTuple):
@@ -33,6 +36,7 @@ class Tally(Combination):
     def __init__(self, job: Job, n: int, ci: float | None, sums: list[Sums]) -> None:
         self.job, self.n, self.ci, self.sums = job, n, ci, sums
         self.gaps: list[range] = []  # boards to play even though the sums have them
+        self._readers: dict[Deal, Reader] = {}
         self.least = job.settings.least_boards(job.deal.geometry)
         self.work_each = self._seconds_each = self.slowness * rough_seconds(job.deal.geometry, job.settings)
         self._resumed_at, self._next = [each["n"] for each in sums], 0
@@ -44,7 +48,15 @@ class Tally(Combination):
 
     def task_for(self, boards: range) -> Any:
         """Give what `work` takes, with the field `boards`."""
-        return Chunk(self.job.deal, self.job.settings, boards, self.job.deal.seed, self.wanted)
+        return self.chunk(self.job, boards)
+
+    def chunk(self, job: Job, boards: range) -> Chunk:
+        if not isinstance(deal := job.deal, GivenDeal):
+            return Chunk(deal, job.settings, boards, deal.seed, self.wanted)
+        given = self._readers.setdefault(deal, Reader(deal)).take(boards)
+        if boards.stop >= self.n:  # A reader holds a batch, and a sweep may have many tallies.
+            del self._readers[deal]
+        return Chunk(given, job.settings, boards, deal.seed, self.wanted, boards.start)
 
     def rows(self) -> list[Row]:
         return []
@@ -60,6 +72,11 @@ class Tally(Combination):
         if self._next >= self.n:
             return None
         most = _MOST_RECORDS if self.wanted else 2**40
+        most = (
+            min(most, _MOST_GIVEN_CELLS // self.job.deal.geometry.cells + 1)
+            if isinstance(self.job.deal, GivenDeal)
+            else most
+        )
         length = max(1, min(int(seconds / self._seconds_each) + 1, most) // self.step) * self.step
         if not (boards := self._next_boards(max(length, self.least))):
             return None

@@ -14,7 +14,7 @@ from minebatch.board.geometry import TOPOLOGIES
 from minebatch.player.ladder import RUNGS
 from minebatch.player.strategies import GUESSES
 from minebatch.store.points import COMBINATION, OWN, SIDES
-from minebatch.store.table import MODEL_DEFAULTS, distinct_names, topology_names
+from minebatch.store.table import MODEL_DEFAULTS, distinct_names, placement_name, topology_names
 
 # The load is mines or density, and `own` stands for the user's columns.
 SETTINGS = ("size", "load", "topology", "placement", "total", "first_click", "start", "rung", "strategy", "own")
@@ -30,7 +30,7 @@ def size_names(rows: pd.DataFrame) -> "pd.Series[str]":
 
 
 def cell_names(rows: pd.DataFrame) -> "pd.Series[str]":
-    return rows["start_row"].astype(str) + "," + rows["start_col"].astype(str)
+    return (rows["start_row"].astype(str) + "," + rows["start_col"].astype(str)).replace("-1,-1", "own")
 
 
 def start_names(rows: pd.DataFrame) -> "pd.Series[str]":
@@ -80,7 +80,7 @@ def name_settings(rows: pd.DataFrame) -> pd.DataFrame:
         size=ordered(size_names(rows), rows["width"] * rows["height"], rows["width"]),
         load=load,
         topology=ordered(topologies, rank(rows["topology"], TOPOLOGIES), topologies),
-        placement=ordered(rows["placement"], rows["placement"] != "fixed"),
+        placement=ordered(rows["placement"].map(placement_name), rows["placement"] != "fixed", rows["placement"]),
         total=ordered(rows["use_total"].map({True: "total known", False: "no total"}), ~rows["use_total"]),
         own=ordered(labels.str.removeprefix(", "), *(rows[column].cat.codes for column in own), labels),
         first_click=ordered(rows["first_click"], rank(rows["first_click"], FIRST_CLICKS)),

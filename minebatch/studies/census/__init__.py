@@ -13,12 +13,18 @@ from minebatch.studies import Shown, command
 from minebatch.studies.census.counting import PictureCount, RoundCount
 from minebatch.studies.census.pictures import pictures_text
 from minebatch.studies.census.tables import Census, Pictures
+from minebatch.studies.own_boards import OwnBoards
 from minebatch.studies.stored import run_tallies
 from minebatch.wording import named
 
 
-@taking(LogicSweep)
-def census(asked: LogicSweep) -> Frame:
+@dataclass(eq=False)
+class CensusOptions(OwnBoards, LogicSweep):
+    pass
+
+
+@taking(CensusOptions)
+def census(asked: CensusOptions) -> Frame:
     """Play `n` random boards round by round, and give a row for each combination of settings and each of its rules.
 
     The settings are those of `simulate`, without guessing. In a round, the first rule that decides anything is applied
@@ -29,7 +35,7 @@ def census(asked: LogicSweep) -> Frame:
 
 
 @dataclass(eq=False, kw_only=True)
-class PatternsOptions(LogicSweep):
+class PatternsOptions(CensusOptions):
     top: Number | None = option(None, "N", "how many pictures to print (default: 10)")
     image: PathName | None = option(None, "FILE", "also draw the commonest as a sheet, in PNG, SVG or PDF")
 
@@ -47,8 +53,8 @@ def patterns(asked: PatternsOptions) -> Frame:
     return results.frame() if asked.top is None else results.frame().head(top)
 
 
-@command("census", LogicSweep, "results/census.parquet")
-def _census(asked: LogicSweep) -> Results:
+@command("census", CensusOptions, "results/census.parquet")
+def _census(asked: CensusOptions) -> Results:
     """Count how often each rule is needed, and how many cells it decides.
 
     Games are played in rounds. In a round, the simplest rule that can decide anything is applied everywhere at once.
@@ -85,7 +91,7 @@ def _pictures(asked: PatternsOptions) -> tuple[Results, int]:
     return results, top
 
 
-def _run(asked: LogicSweep, table: Table) -> Results:
+def _run(asked: CensusOptions, table: Table) -> Results:
     (jobs, ways), has_pictures = asked.jobs("a census"), isinstance(table, Pictures)
     n = DEFAULT_BOARDS if asked.n is None else whole(asked.n, named.n, 1, MAX_BOARDS)
     for job in jobs if has_pictures else []:

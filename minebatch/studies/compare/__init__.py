@@ -18,6 +18,7 @@ from minebatch.studies import command
 from minebatch.studies.chunks import Chunk, play_chunks
 from minebatch.studies.compare.sides import paired_jobs
 from minebatch.studies.compare.table import Comparisons, comparison_results, paired_settings
+from minebatch.studies.own_boards import OwnBoards
 from minebatch.studies.stored import StoredTally, run_tallies
 from minebatch.studies.tally import Counted, Sums
 
@@ -26,7 +27,7 @@ _SIDE = rf"({'|'.join([*RUNGS, *GUESSES, *TOPOLOGIES])}|total|no-total|budget)\b
 
 
 @dataclass(eq=False)
-class CompareOptions(RateSweep):
+class CompareOptions(OwnBoards, RateSweep):
     a: Side = option(MISSING, "A", "the first side", positional=True, fits=_SIDE)
     b: Side = option(MISSING, "B", "the second side; the difference is A minus B", positional=True, fits=_SIDE)
     _: KW_ONLY
@@ -77,7 +78,7 @@ def _run(asked: CompareOptions) -> Results:
 
 
 class _Both(NamedTuple):
-    pair: Sequence[Job]
+    pair: list[Chunk]
     boards: range
 
 
@@ -90,12 +91,12 @@ class Comparison(StoredTally):
         return [paired_settings(*jobs)]
 
     def task_for(self, boards: range) -> _Both:
-        return _Both(self.jobs, boards)
+        return _Both([self.chunk(job, boards) for job in self.jobs], boards)
 
     @staticmethod
     def work(tasks: list[_Both], halt: Halt) -> list[Counted]:
-        def play(pair: Sequence[Job], boards: range) -> Counted:
-            sides = play_chunks([Chunk(deal, way, boards, deal.seed, Wanted.RECORDS) for deal, way, _ in pair], halt)
+        def play(pair: list[Chunk], boards: range) -> Counted:
+            sides = play_chunks(pair, halt)
             (a, over_a), (b, over_b) = ((side.records[0]["won"], side.records[0]["over_budget"]) for side in sides)
             games = {"wins_a": a, "wins_b": b, "only_a": a & ~b, "only_b": b & ~a, "over_budget": over_a | over_b}
             sums = {"n": len(boards)} | {name: int(which.sum()) for name, which in games.items()}

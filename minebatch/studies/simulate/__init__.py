@@ -10,11 +10,12 @@ from minebatch.settings.options import option, taking
 from minebatch.settings.playing import RateSweep
 from minebatch.store.table import LABELS, SETTING_COLUMNS, Frame, readable
 from minebatch.studies import Shown, command
+from minebatch.studies.own_boards import OwnBoards
 from minebatch.studies.simulate.simulation import Simulation
 
 
 @dataclass(eq=False, kw_only=True)
-class SimulateOptions(RateSweep):
+class SimulateOptions(OwnBoards, RateSweep):
     records: PathName | None = option(None, "DIR", "also keep a row for each board in this folder")
 
 
@@ -24,7 +25,8 @@ def simulate(asked: SimulateOptions) -> Frame:
 
     The settings of the boards, `rules` and `guess` take a value, a list, or a range such as "0.1:0.3:0.02". With none
     given, the boards are expert ones and the rung is "subtraction". With `use_total=False`, or independent mines,
-    the player is not told how many mines there are.
+    the player is not told how many mines there are. `boards` is your own layouts, as `play` takes them, in place of
+    dealt ones. They need start cells of their own, or `start`.
 
     `ci` stops a combination once its 95% interval has that half-width; `n` is then only a cap.
     `out` is a Parquet file to add the rows to, and `records` a folder to keep a row for each board in. `resume` goes
