@@ -20,8 +20,15 @@ from .studies.estimate import estimate as estimate
 from .studies.generate import generate as generate
 from .studies.learning.games import Games as Games
 from .studies.optimum import optimum as optimum
-from .studies.play import deal as deal, end_views as end_views, guesses as guesses, play as play, rounds as rounds
-from .studies.play import Trace as Trace, trace as trace
+from .studies.play import (
+    Trace as Trace,
+    deal as deal,
+    end_views as end_views,
+    guesses as guesses,
+    play as play,
+    rounds as rounds,
+    trace as trace,
+)
 from .studies.plot import plot as plot, threshold as threshold
 from .studies.puzzles import puzzles as puzzles
 from .studies.review import review as review

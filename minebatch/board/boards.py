@@ -1,5 +1,6 @@
 """A batch of layouts of one size, a bit a cell."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -37,13 +38,14 @@ class Boards:
         if row_bytes != -(-self.width // 8) or self.starts.shape != (count, 2) or self.index.shape != (count,):
             raise InputError("the arrays of these Boards do not agree in shape; make them with Boards.from_layouts")
         geometry = self.geometry
-        outside = (self.starts < 0) | (self.starts >= (height, self.width))
+        rows, cols = self.starts.T
+        outside = (rows < 0) | (rows >= height) | (cols < 0) | (cols >= self.width)
         if outside.any():
-            for row, col in self.starts[outside.any(axis=1) & (self.starts != NO_START).any(axis=1)][:1].tolist():
+            for row, col in self.starts[outside & ((rows != NO_START) | (cols != NO_START))][:1].tolist():
                 geometry.require_start((row, col))
         vars(self)["topology"] = geometry.topology
         if geometry.real_cells < geometry.cells:
-            for row, col in self.starts[geometry.holes[*self.starts.T] & ~outside.any(axis=1)][:1].tolist():
+            for row, col in self.starts[geometry.holes[*self.starts.T] & ~outside][:1].tolist():
                 geometry.require_start((row, col))
             in_holes = self.packed & np.packbits(geometry.holes, axis=-1, bitorder="little")
             for board, row, byte in np.argwhere(in_holes)[:1].tolist():
@@ -78,7 +80,9 @@ class Boards:
     @property
     def mines(self) -> NDArray[np.int64]:
         """The number of mines on each board."""
-        return np.bitwise_count(self.packed).sum(axis=(1, 2), dtype=np.int64)
+        rows = np.ascontiguousarray(self.packed).reshape(len(self), self.packed[:1].size or 8)
+        words = rows.view(f"u{math.gcd(rows.shape[1], 8)}")  # Wide words are counted several times as fast.
+        return np.asarray(np.einsum("ij->i", np.bitwise_count(words), dtype=np.int64))
 
     @property
     def clues(self) -> NDArray[np.int8]:
@@ -88,7 +92,7 @@ class Boards:
     @property
     def start(self) -> Cell | None:
         """The start cell that all the boards share. None if they carry none, or differ: see `starts`."""
-        if not len(self) or self.starts[0, 0] == NO_START or (self.starts != self.starts[0]).any():
+        if not len(self) or self.starts[0, 0] == NO_START or any(np.ptp(side) for side in self.starts.T):
             return None
         return int(self.starts[0, 0]), int(self.starts[0, 1])
 

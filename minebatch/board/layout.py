@@ -142,7 +142,7 @@ def put_boards(layouts: Layouts, boards: Boards) -> None:
     layouts.packed(count)[:] = boards.packed
     words = layouts.words[: count * layouts.pitch].reshape(count, -1)
     words &= layouts.on_board  # Kernels trust the bits off the board to be 0.
-    layouts.mines[:count] = np.bitwise_count(words.view(np.uint64)).sum(1)
+    layouts.mines[:count] = np.einsum("ij->i", np.bitwise_count(words.view(np.uint64)), dtype=np.int64)
     layouts.start_row[:count], layouts.start_col[:count] = boards.starts.T
     layouts.index[:count] = boards.index
     layouts.mine_chance = FIXED if boards.mine_chance is None else boards.mine_chance

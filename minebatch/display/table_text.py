@@ -4,7 +4,16 @@ import math
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from minebatch.store.table import LABELS, MODEL_DEFAULTS, Row, Table, are_given, distinct_names, placement_name, topology_names
+from minebatch.store.table import (
+    LABELS,
+    MODEL_DEFAULTS,
+    Row,
+    Table,
+    are_given,
+    distinct_names,
+    placement_name,
+    topology_names,
+)
 from minebatch.wording import harmless
 
 _MOST_ROWS = 600

@@ -15,6 +15,8 @@ from minebatch.errors import InputError
 from minebatch.formats.batches import FoundLayout, batches, gather, rows_with_index
 from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import Line
+from minebatch.player.ladder import RUNGS
+from minebatch.wording import unknown
 
 
 def recognises(lines: list[Line]) -> bool:
@@ -109,6 +111,8 @@ def _row(line: Line) -> dict[str, Any]:
         and (chance is None or (isinstance(chance, float) and 0 <= chance <= 1))
     ):
         raise InputError(f"{place}: board, mines and seed must be whole numbers, start [row, col], and topology a name")
+    if row.get("grade") not in (None, *RUNGS):
+        raise InputError(f"{place}: {unknown('grade', row['grade'], RUNGS)}")
     if kind == "layout" and row.get("mines") not in (None, cells.sum()):
         raise InputError(f"{place} gives {row['mines']} mines, and its layout has {cells.sum()}; correct either")
     return row | {"place": place, "kind": kind, "cells": cells.astype(np.int8), kind: None}

@@ -147,7 +147,7 @@ def _layouts(table: Any, size: Size) -> NDArray[np.uint8]:
     except pa.ArrowException:
         raise InputError(f"the column 'layout' must hold {length} bytes a row for {size}; restore it") from None
     packed = np.frombuffer(cells.buffers()[1], np.uint8, len(cells) * length, cells.offset * length).reshape(-1, *shape)
-    if size.width % 8:
+    if size.width % 8 and packed[..., -1].max() >> size.width % 8:
         _refuse((packed[..., -1] >> size.width % 8).any(axis=1), "has mines beyond its width; restore the layout")
     return packed.copy()
 

@@ -22,14 +22,15 @@ class Tracer(Struct):
     hidden: UInt32s  # the undecided cells before the round
     round: int
     notes: Int32s  # [board, row, col], as in `Played.trace`. The workspace points it at each block's part
-    easy: EasyRounds  # only for `trace_in_window`, as is the queue
-    queue: Int64s  # each a step of `easy` and a row, above that row's cells
+    easy: EasyRounds  # only for `trace_in_window`, as are the next two
+    row_starts: Int64s  # by a row's slot in a plane: where its notes begin
+    queue: Int64s  # each a slot of `easy.found`, above the cells that are left of it
 
     def __init__(self, size: Size, pause: Routine, easy: EasyRounds | None) -> None:
         self.pause, self.hidden = pause, np.zeros(size.height * -(-size.width // 32), np.uint32)
         if easy:
             self.easy, self.queue = easy, np.zeros(ROWS * COLS + 1, np.int64)
-            self.hidden = aligned_zeros(ROWS, np.uint32)
+            self.hidden, self.row_starts = aligned_zeros(ROWS, np.uint32), np.zeros(ROWS, np.int64)
 
 
 @kernel
@@ -52,25 +53,25 @@ def trace_round(tracer: Tracer, games: GameStates, board: int, rule: int) -> int
 @kernel
 def trace_in_window(tracer: Tracer, games: GameStates, board: int, rule: int) -> int:
     """Do the same on a board that one window holds, where the first rule's turn makes many rounds."""
-    easy, width, queue, notes = tracer.easy, games.layouts.width, tracer.queue, tracer.notes
+    easy, row_starts, queue, notes = tracer.easy, tracer.row_starts, tracer.queue, tracer.notes
     found, rules, hidden = easy.found, easy.rules, load(easy.windows.hidden, 0)
     steps, before = easy.first_rounds + easy.second_rounds, tracer.round
     if rule == NO_TURN:
         steps = before = 0
+        for row in range(ROWS):
+            row_starts[row_slot(0, row)] = (board * games.layouts.height + row) * games.layouts.width
     elif rule:
         steps, rules[0] = 1, rule
         store(found, 0, load(tracer.hidden, 0) & ~hidden)
     store(tracer.hidden, 0, hidden)
     # Rows that have cells left to note wait in a queue, so that no branch depends on which cells those are.
-    first, end = board * games.layouts.height * width, 0
-    for step in short_range(0, steps):
-        for row in range(ROWS):
-            cells = found[row_slot(step, row)]
-            queue[end], end = (step * ROWS + row) << 32 | cells, end + (cells != 0)
-    at = 0
+    at = end = 0
+    for slot in short_range(0, steps * ROWS):
+        queue[end], end = slot << 32 | found[slot], end + (found[slot] != 0)
     while at < end:
-        (step, row), rest = divmod(queue[at] >> 32, ROWS), without_lowest(queue[at])
-        notes[first + row * width + lowest_bit(queue[at])] = before + step + 1 << RULE_BITS | rules[step]
+        slot, rest = queue[at] >> 32, without_lowest(queue[at])
+        step, cell = slot // ROWS, row_starts[slot % ROWS] + lowest_bit(queue[at])
         queue[end], end, at = rest, end + (rest & FULL_WORD != 0), at + 1
+        notes[cell] = before + step + 1 << RULE_BITS | rules[step]
     tracer.round = before + steps
     return 0

@@ -6,6 +6,7 @@ from minebatch.errors import InputError
 RUNGS = ("zero", "saturation", "subtraction", "overlap", "exact")
 ADDITIONS = ("triple", "total")  # the built-in rules that may be added to a rung, beside the patterns
 
+NEEDS = (*RUNGS[1:], "guess")  # what it may take to go on where a rung is stuck
 DEFAULT_BUDGET = 4_000_000  # steps for one position: a step is one table entry made, or added to another
 MAX_BUDGET = 10**12
 MAX_ENTRIES = 2**25  # in any one table, whatever the budget: together under 3 GB

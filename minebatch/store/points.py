@@ -92,6 +92,7 @@ def pooled_points(rows: pd.DataFrame, table: Table, y: str, x: str | None = None
     low, high = (rows["ci_low"], rows["ci_high"]) if y == table.measure else (values - error, values + error)
     counts = {name: rows.get(name, 0) if "n" in table.columns else 0 for name in ("n", "over_budget", *table.counts)}
     runs = rows[[*COMBINATION, "seed", "density"]].assign(**own, **counts, y=values, low=low, high=high)
+    runs["seed"] = runs["seed"].mask(are_given(runs), 0)  # Another seed gives those no other boards.
     # Two rows with one seed both start at board 0, so the shorter run is part of the longer.
     runs = runs.assign(known=values.notna()).sort_values(["known", "n"], ascending=False, kind="stable")
     runs = runs.drop_duplicates([*combination, "seed"])
@@ -103,7 +104,7 @@ def pooled_points(rows: pd.DataFrame, table: Table, y: str, x: str | None = None
         shared = runs[runs.duplicated(combination, keep=False)].groupby(combination, observed=True)
         points.loc[several, ["y", "low", "high"]] = np.array([_pooled(seeds, table, y) for _, seeds in shared])
     points = points.reset_index()
-    real = pd.Series(map(LABELS["actual_density"], points.to_dict("records")))  # type: ignore[arg-type]
+    real = [*map(LABELS["actual_density"], points.to_dict("records"))]  # type: ignore[arg-type]
     return points.assign(real_density=real if "mines" in table.columns else np.nan)
 
 

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from minebatch.game.live import LiveGames
 
 _DEALING = ("size", "mines", "density", "preset", "first_click", "placement")
-_TRACE_SLOWNESS = 30  # This overstates it, so that a task's notes stay in the CPU's cache.
+_TRACE_SLOWNESS = 12  # This overstates it, so that a task's notes are small enough for their memory to be reused.
 
 
 class Outcomes(NamedTuple):

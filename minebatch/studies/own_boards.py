@@ -103,10 +103,10 @@ def _survey(batches: Iterator[Boards]) -> _Survey:
     first, count, mines, layouts, starts, lacks, differ = None, 0, 0, hashlib.sha256(), hashlib.sha256(), False, False
     for batch in filter(len, batches):
         first = first or batch[:1]
-        layouts.update((packed := np.ascontiguousarray(batch.packed)).data)
+        layouts.update(np.ascontiguousarray(batch.packed).data)
         starts.update(batch.starts.astype("<i2").tobytes())
-        count, mines = count + len(batch), mines + int(np.bitwise_count(packed).sum())
-        lacks, differ = lacks or NO_START in batch.starts, differ or bool((batch.starts != first.starts).any())
+        count, mines = count + len(batch), mines + int(batch.mines.sum())
+        lacks, differ = lacks or batch.starts.min() == NO_START, differ or batch.start != first.start
     if first is None:
         raise InputError(f"{named.boards} holds no layouts; give at least one")
     start = None if lacks else (NO_START, NO_START) if differ else first.start

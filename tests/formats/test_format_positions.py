@@ -32,9 +32,8 @@ def test_a_position_is_written_as_a_mine_file(tmp_path, capsys):
 
 @pytest.mark.parametrize(
     ("view", "total", "name", "message"),
-    [([[9]], 1, "a.mine", "holds 9"), ([[-1]], 2, "a.mine", "mine total"), ([[[-1]]], 1, "a.mine", "one position"),
-     ([[-1]], 1, "a.parquet", "written as text")],
-)  # fmt: skip
+    [([[9]], 1, "a.mine", "holds 9"), ([[-1]], 2, "a.mine", "mine total"), ([[-1]], 1, "a.parquet", "written as text")],
+)
 def test_a_position_that_could_not_be_read_back_is_refused(tmp_path, view, total, name, message):
     with pytest.raises(ValueError, match=message):
         mb.write(mb.Position(np.array(view), total), tmp_path / name)

@@ -77,7 +77,7 @@ def test_turns_show_only_what_the_player_knows_and_count_only_if_read(monkeypatc
     kept = []
     policy = mb.Policy(lambda turns: kept.append(turns) or first_undecided(turns))
     with monkeypatch.context() as patch:
-        patch.delattr("minebatch.player.solving.turns.Positions.chances")
+        patch.delattr("minebatch.player.solving.turns.Positions.solved")
         mb.simulate(size="9x9", density=0.15, placement="independent", n=50, guess=policy)
     for turns in kept:
         assert set(turns.mines) == {-1} and turns.complete.all() and not turns.views.flags.writeable

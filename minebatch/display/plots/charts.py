@@ -15,6 +15,7 @@ from minebatch.display.plots import naming
 from minebatch.display.plots.naming import SETTINGS, describe, followers, name_settings, varying
 from minebatch.errors import InputError
 from minebatch.store.points import OWN
+from minebatch.store.table import are_given
 from minebatch.wording import likely_meant, named
 
 # What a user may ask for as x, and the setting that it stands for. If two vary equally, the earlier is drawn as x.
@@ -137,7 +138,11 @@ def _most_varied(worded: pd.DataFrame) -> str:
 def _load_axis(rows: pd.DataFrame) -> str:
     """Choose density or mines. The table does not say which was asked for, but typed densities are short decimals."""
     typed = (rows["density"] - rows["density"].round(3)).abs() < 1e-9
-    by_density = typed.mean() > 0.5 or naming.size_names(rows).nunique() > 1 or rows["mine_chance"].any()
+    by_density = (
+        typed.mean() > 0.5
+        or naming.size_names(rows).nunique() > 1
+        or (are_given(rows) | (rows["mine_chance"] > 0)).any()
+    )
     return "density" if by_density else "mines"
 
 

@@ -81,7 +81,7 @@ def ragged(message: str) -> InputError:
 
 def require_known(rows: list[TextRow], options: ReadOptions) -> None:
     """Refuse an unknown symbol, unless it is a label. It is the likeliest cause of a row with the wrong length."""
-    labelled = any(counts_up([row.cells[0] for row in rows[top : top + 2]]) for top in (0, 1))
+    labelled = any(counts_up([cell for row in rows[top : top + 2] for cell in row.cells[:1]]) for top in (0, 1))
     for row in rows:
         if not row.joined and counts_up([cell for cell in row.cells[1:] if cell]):
             continue

@@ -3,14 +3,12 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from minebatch.player.ladder import RUNGS
+from minebatch.player.ladder import NEEDS
 from minebatch.settings.dealing import OneDealing
 from minebatch.settings.options import Exporting, Number, option, taking
 from minebatch.settings.playing import Running
 from minebatch.store.table import Frame
 from minebatch.studies import Shown, command
-
-NEEDS = (*RUNGS[1:], "guess")
 
 
 @dataclass(eq=False)

@@ -20,6 +20,7 @@ from minebatch.kernel.halt import Halt, new_halt
 from minebatch.machine import require_memory
 from minebatch.player.counting import COUNTED
 from minebatch.player.knowledge import NO_TOTAL
+from minebatch.player.ladder import NEEDS
 from minebatch.player.rules.sets import EXACT, LADDER
 from minebatch.player.solving.solver import Puzzles, solve_positions
 from minebatch.player.solving.task import Task
@@ -28,7 +29,6 @@ from minebatch.settings.values import MAX_BOARDS, choice, whole
 from minebatch.store.export import export_parts
 from minebatch.studies.chunks import Chunk, play_chunks
 from minebatch.studies.generate.sieve import Deadline, Sieve, tries_of
-from minebatch.studies.puzzles import NEEDS
 from minebatch.wording import named
 
 if TYPE_CHECKING:

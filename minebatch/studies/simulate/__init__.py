@@ -23,16 +23,14 @@ class SimulateOptions(OwnBoards, RateSweep):
 def simulate(asked: SimulateOptions) -> Frame:
     """Play `n` random boards (100,000 by default) for each combination of settings, and give a row for each.
 
-    The settings of the boards, `rules` and `guess` take a value, a list, or a range such as "0.1:0.3:0.02". With none
-    given, the boards are expert ones and the rung is "subtraction". With `use_total=False`, or independent mines,
-    the player is not told how many mines there are. `boards` is your own layouts, as `play` takes them, in place of
-    dealt ones. They need start cells of their own, or `start`.
+    The settings of the boards, `rules` and `guess` take a value, a list, or a range such as "0.1:0.3:0.02". By default
+    the boards are expert ones and the rung is "subtraction". With `use_total=False`, or independent mines, the player
+    is not told how many mines there are. `boards` is your own layouts, in place of dealt ones.
 
-    `ci` stops a combination once its 95% interval has that half-width; `n` is then only a cap.
-    `out` is a Parquet file to add the rows to, and `records` a folder to keep a row for each board in. `resume` goes
-    on from what they hold. An `out` that ends in .csv or .jsonl gets this run's rows, and replaces a file only with
-    `force`. `scheduler` is the address of a Dask cluster to play on, and `executor` any other executor, with
-    `threads` as its number of workers.
+    `ci` stops a combination once its 95% interval has that half-width; `n` is then only a cap. `out` is a Parquet file
+    to add the rows to, or a .csv or .jsonl file for this run's. `records` is a folder to keep a row for each board in.
+    `resume` goes on from what is stored. `scheduler` is the address of a Dask cluster to play on, and `executor` any
+    other executor, with `threads` as its number of workers.
     """
     return Simulation(asked).run().frame()
 

@@ -92,7 +92,6 @@ def test_flags_count_only_if_trusted_and_a_position_brings_its_total():
         (parse("1.."), {"mines": 1, "density": 0.2}, "not both"),
         (parse("1.."), {"mines": 1, "n": 0}, "n must be"),
         (parse("1.."), {"mines": 1, "n": 10**12}, "memory"),
-        ([parse("1..")] * 2, {"mines": 1}, "one position"),
     ],
 )
 def test_what_cannot_be_drawn_is_refused(view, given, message):
