@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from minebatch.board.geometry import Cell, Geometry
+from minebatch.board.geometry import Cell, Geometry, clues_of
 from minebatch.board.position import FLAGGED, HIDDEN
 from minebatch.display import diagram
 from minebatch.display.diagram import LOOKS, OUTLINES, Diagram, Marks
@@ -202,7 +202,7 @@ def solution_page(title: str, view: Int8s, found: Solution, steps: list[Step]) -
     page.flagged = end.flagged
     answer = page.add_frame("The answer", list(solution_remarks(found, on_page=True)), end.marks, end.outlines)
     safe = np.argwhere(np.isin(end.marks, [diagram.SAFE, diagram.WRONG_FLAG])).tolist()
-    clues = np.argwhere((view >= 0) & np.any(task.geometry.neighbours_of(view < 0, False), axis=0)).tolist()
+    clues = np.argwhere((view >= 0) & (clues_of(view < 0, task.geometry.topology) > 0)).tolist()
     answer["focus"] = page.indices([*safe, *end.outlines] or clues)
     return page
 
