@@ -4,7 +4,7 @@ from typing import Any
 
 from minebatch.player.knowledge import Knowledge
 from minebatch.player.rules.deduction import Deduction
-from minebatch.player.rules.pairs import pair_finder, pair_sweeps
+from minebatch.player.rules.pairs import TwoClues, pair_sweeps
 from minebatch.player.rules.rule import BaseRule, Found, Own, PlaneSweep, TableSweep
 from minebatch.player.words import name_indices, needs
 from minebatch.wording import counted
@@ -24,7 +24,7 @@ class Subtraction(BaseRule):
         return pair_sweeps(_decides)
 
     def finder(self, deduction: Deduction, player: Any) -> Any:
-        return pair_finder(deduction, may_overlap=False)
+        return TwoClues(deduction, may_overlap=False)
 
     def sentence(self, known: Knowledge, found: Found) -> str:
         p, q = found.clues

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from minebatch.board.geometry import DIRECTIONS
+from minebatch.board.geometry import DIRECTIONS, PAIR_OFFSETS, Cell
 from minebatch.kernel.bits import count_bits, lowest_bit, scramble, without_lowest
 from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.kernel.jit import inline, kernel
@@ -16,13 +16,13 @@ from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.player.knowledge import NO_CELL, Knowledge, neighbour
 from minebatch.player.rules.deduction import NOT_FOUND, Deduction, note_cell
-from minebatch.player.rules.pairs import NEAREST_FIRST, TwoClues, clue_at
-from minebatch.player.rules.partners import Partners, list_partners
+from minebatch.player.rules.pairs import Partners, list_partners
 from minebatch.player.rules.rule import BaseRule, Found, Looks
 from minebatch.player.words import indices_around, name_indices, needs
 
 _SIDE = 7  # The cells that matter lie in a square round the first clue, and a set of them is the bits of one word.
-_CENTRE = len(NEAREST_FIRST)  # the place of the first clue itself, after those near it
+_NEAREST_FIRST = sorted(PAIR_OFFSETS, key=lambda offset: offset[0] ** 2 + offset[1] ** 2)
+_CENTRE = len(_NEAREST_FIRST)  # the place of the first clue itself, after those near it
 _PLACES = _CENTRE + 1
 _REMEMBERED = 4096
 
@@ -34,7 +34,8 @@ class ThreeClues(Struct):
     """
 
     deduction: Deduction
-    near: TwoClues  # It knows the way to each place near a clue.
+    first_step: Int8s  # by place near a clue: the direction of a first step towards it
+    second_step: Int8s  # the direction of a second step, or -1
     cells_of: Int64s  # [place, directions]: those neighbours of a clue there, as a set
     # The clues that share a cell with P. After them come two that have no cells, to fill up a smaller group.
     other_clue: Int64s
@@ -45,7 +46,8 @@ class ThreeClues(Struct):
     answers: Int64s
 
     def __init__(self, deduction: Deduction) -> None:
-        self.deduction, self.near, known = deduction, TwoClues(deduction, True), deduction.known
+        self.deduction, known = deduction, deduction.known
+        self.first_step, self.second_step = np.array([*map(_steps_to, _NEAREST_FIRST)], np.int8).T.copy()
         rounds = (min(side, _SIDE) if known.wraps else _SIDE for side in (known.height, known.width))
         self.cells_of = _cell_sets(*rounds)
         self.other_clue, self.other_cells, self.other_left = np.zeros((3, _PLACES + 1), np.int64)
@@ -56,7 +58,7 @@ class ThreeClues(Struct):
         known, count = self.deduction.known, 0
         own = self.cells_of[256 * _CENTRE + known.unknown[clue]]
         for place in short_range(0, _CENTRE):
-            other = clue_at(self.near, clue, place)
+            other = _clue_at(self, clue, place)
             cells = self.cells_of[256 * place + known.unknown[other]]
             self.other_clue[count], self.other_cells[count], self.other_left[count] = other, cells, known.left[other]
             count += cells & own != 0
@@ -70,12 +72,25 @@ class ThreeClues(Struct):
         return NOT_FOUND
 
 
+def _steps_to(offset: Cell) -> tuple[int, int]:
+    first = int(np.sign(offset[0])), int(np.sign(offset[1]))
+    rest = offset[0] - first[0], offset[1] - first[1]
+    return DIRECTIONS.index(first), DIRECTIONS.index(rest) if any(rest) else -1
+
+
+@inline
+def _clue_at(three: ThreeClues, clue: int, place: int) -> int:
+    neighbours = three.deduction.known.neighbours
+    other = neighbours[8 * clue + three.first_step[place]]
+    return int(other if three.second_step[place] < 0 else neighbours[8 * other + three.second_step[place]])
+
+
 @cache
 def _cell_sets(rows_round: int, cols_round: int) -> Int64s:
     """Give `cells_of`. On a torus narrower than the square, two offsets that reach one cell get the same bit."""
     bits = [
         [1 << (row + down) % rows_round * _SIDE + (col + across) % cols_round for down, across in DIRECTIONS]
-        for row, col in [*NEAREST_FIRST, (0, 0)]
+        for row, col in [*_NEAREST_FIRST, (0, 0)]
     ]
     return (np.array(bits, np.int64) @ (np.arange(256) >> np.arange(8)[:, None] & 1)).ravel()
 
@@ -139,7 +154,7 @@ def _note_cells(three: ThreeClues, clue: int, second: int, third: int, answer: i
         safe |= _region(p, q, r, region) * (answer >> region & 1)
         mines |= _region(p, q, r, region) * (answer >> 8 + region & 1)
     for place in short_range(0, _PLACES):
-        near = clue if place == _CENTRE else clue_at(three.near, clue, place)
+        near = clue if place == _CENTRE else _clue_at(three, clue, place)
         directions = known.unknown[near]
         while directions:
             direction, directions = lowest_bit(directions), without_lowest(directions)
