@@ -1,6 +1,6 @@
 """What the rules of two clues share. P and Q are the clues, and a clue's own cells are those that the other lacks."""
 
-from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from minebatch.kernel.struct import Struct
 from minebatch.player.knowledge import Knowledge, clues_around, neighbour, way_back
 from minebatch.player.rules.deduction import NOT_FOUND, Deduction, note_around
 from minebatch.player.rules.planes import CLUES, SPAN, UNDECIDED_MINES, UNDECIDED_SAFE, any_in, moved_to
-from minebatch.player.rules.rule import Own, PlaneSweep
+from minebatch.player.rules.rule import BaseRule, Own, PlaneSweep, TableSweep
 
 # Each two clues are met once, with Q to the right of P or straight below it.
 # Clues side by side take a quarter of the work and make most of the finds, so they have a sweep of their own.
@@ -24,26 +24,35 @@ _NEAR = [(0, 1), (1, 0)]
 _FAR = [(1, 1), (-1, 1), (2, 0), (0, 2), (1, 2), (-1, 2), (2, 1), (-2, 1)]
 
 
-def pair_sweeps(decides: Callable[[Own, Own], Plane]) -> list[PlaneSweep]:
-    """Decide the own cells of both clues, wherever `decides` says so of P's and Q's."""
+class PairRule(BaseRule):
+    """It decides the own cells of both clues, wherever the test of its `on_tables` says so of P's and Q's."""
 
-    def own(rows: list[Cell], cols: list[Cell]) -> Own:
-        def has(cells: Plane) -> Plane:
-            in_row, in_col = any_in(cells, [0], SPAN), any_in(cells, SPAN, [0])
-            return union([*(in_row.at(*centre) for centre in rows), *(in_col.at(*centre) for centre in cols)])
+    sweeps_stage = "pair sweeps"
+    on_tables: TableSweep
+    may_overlap: bool  # whether both clues may have undecided cells of their own
 
-        return Own(has(UNDECIDED_MINES), has(UNDECIDED_SAFE))
+    def sweeps(self) -> list[PlaneSweep]:
+        return [self._sweep(_NEAR), self._sweep(_FAR)]
 
-    def sweep(offsets: list[Cell]) -> PlaneSweep:
+    def _sweep(self, offsets: list[Cell]) -> PlaneSweep:
         rows, cols = [], []
         for offset in offsets:
             of_p, of_q = _own_strips((0, 0), offset), _own_strips(offset, (0, 0))
-            fired = CLUES & CLUES.at(*offset) & decides(own(*of_p), own(*of_q))
+            fired = CLUES & CLUES.at(*offset) & self.on_tables.decides(_held_by(*of_p), _held_by(*of_q))
             rows += [(fired, centre) for centre in of_p[0] + of_q[0]]
             cols += [(fired, centre) for centre in of_p[1] + of_q[1]]
         return PlaneSweep(any_in(moved_to(rows), [0], SPAN) | any_in(moved_to(cols), SPAN, [0]))
 
-    return [sweep(_NEAR), sweep(_FAR)]
+    def finder(self, deduction: Deduction, player: Any) -> "TwoClues":
+        return TwoClues(deduction, self.may_overlap)
+
+
+def _held_by(rows: list[Cell], cols: list[Cell]) -> Own:
+    def has(cells: Plane) -> Plane:
+        in_row, in_col = any_in(cells, [0], SPAN), any_in(cells, SPAN, [0])
+        return union([*(in_row.at(*centre) for centre in rows), *(in_col.at(*centre) for centre in cols)])
+
+    return Own(has(UNDECIDED_MINES), has(UNDECIDED_SAFE))
 
 
 def _own_strips(clue: Cell, other: Cell) -> tuple[list[Cell], list[Cell]]:
@@ -95,7 +104,7 @@ class TwoClues(Struct):
     """A finder of a P whose own cells are all safe and a Q whose own are all mines, listed in that order."""
 
     deduction: Deduction
-    may_overlap: bool  # whether both may have undecided cells of their own
+    may_overlap: bool
     partners: Partners
 
     def __init__(self, deduction: Deduction, may_overlap: bool) -> None:

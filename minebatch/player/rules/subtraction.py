@@ -3,9 +3,8 @@
 from typing import Any
 
 from minebatch.player.knowledge import Knowledge
-from minebatch.player.rules.deduction import Deduction
-from minebatch.player.rules.pairs import TwoClues, pair_sweeps
-from minebatch.player.rules.rule import BaseRule, Found, Own, PlaneSweep, TableSweep
+from minebatch.player.rules.pairs import PairRule
+from minebatch.player.rules.rule import Found, Own, TableSweep
 from minebatch.player.words import name_indices, needs
 from minebatch.wording import counted
 
@@ -16,15 +15,9 @@ def _decides(p: Own, q: Own) -> Any:
     return ~(both_have_some | p.has_mine & p.has_safe | q.has_mine & q.has_safe)
 
 
-class Subtraction(BaseRule):
-    name, sweeps_stage = "subtraction", "pair sweeps"
+class Subtraction(PairRule):
+    name, may_overlap = "subtraction", False
     on_tables = TableSweep(2, _decides)
-
-    def sweeps(self) -> list[PlaneSweep]:
-        return pair_sweeps(_decides)
-
-    def finder(self, deduction: Deduction, player: Any) -> Any:
-        return TwoClues(deduction, may_overlap=False)
 
     def sentence(self, known: Knowledge, found: Found) -> str:
         p, q = found.clues
