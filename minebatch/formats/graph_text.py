@@ -26,7 +26,7 @@ from minebatch.formats import notes
 from minebatch.formats.batches import FoundLayout, batches, gather, size_at
 from minebatch.formats.grid.rows import TOTAL
 from minebatch.formats.options import ReadOptions
-from minebatch.formats.text import Line, counts_up, quoted
+from minebatch.formats.text import Line, counts_up, quoted, run_length
 
 _CODES = {str(clue): clue for clue in range(MAX_NEIGHBOURS + 1)} | {"~": HOLE}
 _CODES |= dict.fromkeys("H?", HIDDEN) | dict.fromkeys("XF*", FLAGGED)
@@ -47,9 +47,8 @@ def _cells(text: str) -> list[str]:
 
 
 def _is_row(line: Line) -> bool:
-    return (
-        bool(line.text.strip()) and not line.text.lstrip().startswith(("#", "```")) and not TOTAL.fullmatch(line.text)
-    )
+    text = line.text.strip()
+    return bool(text) and not text.startswith(("#", "```")) and not TOTAL.fullmatch(text)
 
 
 def recognises(lines: list[Line], options: ReadOptions) -> bool:
@@ -88,6 +87,9 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
 def _view(rows: list[Line]) -> NDArray[np.int8]:
     cells = [_cells(row.text) for row in rows]
     size_at(f"line {rows[0].number}", len(cells[0]), len(rows))
+    labels = [label[0].strip() for row in rows if (label := _LABEL.match(row.text))]
+    if len(labels) == len(rows) and (good := run_length(labels)) < len(rows):
+        raise InputError(f"line {rows[good].number}: its row label is out of order; restore the missing row")
     for row, own in zip(rows, cells, strict=True):
         if len(own) != len(cells[0]):
             raise InputError(f"line {row.number} has {len(own)} cells, but line {rows[0].number} has {len(cells[0])}")

@@ -38,11 +38,14 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
     gaps = "" if " " in options.symbols else None
     below = (line for line in lines if line.text.strip(gaps) and not is_fence(line.text))
     section = Section(sized(list(rows_of(islice(below, size.height), options)), size, number, options), total)
+    rest = list(below)
+    for second in (line.number for line in rest if "x" in line.text and _HEADER.fullmatch(line.text)):
+        raise InputError(f"line {second} begins a second board, but a .mine file holds one; split the file")
     if options.kind == "layout" and CellGrid(section.rows, options).any("*X"):
         return gather([layout_of(section, options)], options.board)  # No .mine file has * or X, so this is a layout.
     options.refuse_position(f"line {number} is the header of a .mine file")
     as_position = replace(options, kind="position", topology="square")
-    for row in rows_of(islice(below, 1), options):
+    for row in rows_of(iter(rest[:1]), options):
         if len(row.cells) == size.width and makes_sense([section.rows[-1], row], as_position):
             raise InputError(f"line {row.line} is a row more than the header on line {number} gives; correct either")
     return position_of(section, options)

@@ -38,3 +38,9 @@ def test_a_position_that_could_not_be_read_back_is_refused(tmp_path, view, total
     with pytest.raises(ValueError, match=message):
         mb.write(mb.Position(np.array(view), total), tmp_path / name)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("row", "kind"), [("1H", "position"), ("1*", "layout")])
+def test_a_second_board_under_a_mine_header_is_not_dropped(row, kind):
+    with pytest.raises(ValueError, match="line 4 begins a second board"):
+        parse(f"2x1x1\n{row}\n\n2x1x1\n{row}\n", kind)

@@ -46,6 +46,13 @@ def test_typed_text_may_have_large_clues_and_holes(tmp_path):
     ]
 
 
+def test_a_lost_row_is_refused_since_it_would_shift_the_hexagons_below(tmp_path):
+    lines = str(mb.Position(np.full((4, 3), -1), 2, "hex")).splitlines()
+    (tmp_path / "cut.txt").write_text("\n".join(line for line in lines if not line.startswith("1:")))
+    with pytest.raises(ValueError, match="line 5: its row label is out of order"):
+        mb.solve(tmp_path / "cut.txt")
+
+
 def test_a_file_of_holes_gives_the_size_and_the_stored_graph(cli, tmp_path):
     (tmp_path / "holes.txt").write_text("# A cut\n" + "\n".join("".join(row) for row in np.where(HOLES, "~", ".")))
     assert cli("--topology triangle --holes holes.txt --mines 4 --n 50 --out t.parquet --records games")[0] == 0
