@@ -30,17 +30,12 @@ def dump(boards: Boards) -> Iterator[bytes]:
         grades = [None] * len(batch) if batch.grade is None else batch.grade.tolist()
         columns = batch.index.tolist(), batch.mines.tolist(), batch.starts.tolist(), grades, layouts.view(np.uint8)
         for board, mines, start, grade, layout in zip(*columns, strict=True):
-            own = {
-                "board": board,
-                "mines": mines,
-                "start": None if NO_START in start else start,
-                "grade": grade or None,
-            }
-            yield _line(own | shared | {"layout": layout.tolist()})
+            own = {"board": board, "mines": mines, "start": None if NO_START in start else start}
+            yield _line(own | {"grade": grade or None} | shared | {"layout": layout.tolist()})
 
 
-def text_bytes(width: int, height: int) -> int:
-    return 2 * (width + 1) * height + 220
+def text_bytes(size: Geometry) -> int:
+    return 2 * (size.width + 1) * size.height + 200 + len(_line(topology_fields(size)))
 
 
 def position_line(position: Position) -> bytes:
@@ -48,9 +43,13 @@ def position_line(position: Position) -> bytes:
     return _line({"mines": position.mines} | _fields(geometry) | {"view": position.view.tolist()})
 
 
-def _fields(geometry: Geometry) -> dict[str, Any]:
+def topology_fields(geometry: Geometry) -> dict[str, str]:
     graph = {"topology_definition": geometry.definition} if geometry.definition else {}
-    return {"width": geometry.width, "height": geometry.height, "topology": str(geometry.topology)} | graph
+    return {"topology": str(geometry.topology)} | graph
+
+
+def _fields(geometry: Geometry) -> dict[str, Any]:
+    return {"width": geometry.width, "height": geometry.height} | topology_fields(geometry)
 
 
 def _line(row: dict[str, Any]) -> bytes:
@@ -76,12 +75,8 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position | lis
     chosen = np.arange(len(rows))[rows_with_index(index, options.board)]
     boards = gather((FoundLayout(places[at], rows[at]["cells"] != 0, rows[at].get("start")) for at in chosen), None)
     grades, (seed, *others) = [rows[at].get("grade") or "" for at in chosen], {row.get("seed") for row in rows}
-    model: dict[str, Any] = {
-        "seed": None if others else seed,
-        "topology": topology,
-        "mine_chance": first.get("mine_chance"),
-    }
-    return replace(boards, index=index[chosen], grade=np.array(grades, np.str_) if any(grades) else None, **model)
+    boards = replace(boards, index=index[chosen], grade=np.array(grades, np.str_) if any(grades) else None)
+    return replace(boards, seed=None if others else seed, topology=topology, mine_chance=first.get("mine_chance"))
 
 
 def _row(line: Line) -> dict[str, Any]:
@@ -95,24 +90,21 @@ def _row(line: Line) -> dict[str, Any]:
     least, most = (0, 1) if kind == "layout" else (-3, 32)
     if cells.ndim != 2 or cells.dtype.kind not in "bi" or not least <= cells.min() <= cells.max() <= most:
         raise InputError(f"{place}: its {kind} must be rows of whole numbers from {least} to {most}")
-    start, chance = row.get("start"), row.get("mine_chance")
-    numbers = [
-        row.get("board", 0),
-        row.get("mines") or 0,
-        row.get("seed") or 0,
-        *(start if isinstance(start, list) else []),
-    ]
-    is_right = all(type(number) is int and 0 <= number < 2**63 for number in numbers) and len(numbers) == 3 + 2 * (
-        start is not None
-    )
-    if not (
-        is_right
-        and isinstance(row.get("topology") or "", str)
-        and (chance is None or (isinstance(chance, float) and 0 <= chance <= 1))
-    ):
+    if [row.get("height", len(cells)), row.get("width", cells.shape[1])] != list(cells.shape):
+        raise InputError(f"{place}: its {kind} has {len(cells)} rows of {cells.shape[1]}, unlike its height and width")
+    if not _has_right_types(row):
         raise InputError(f"{place}: board, mines and seed must be whole numbers, start [row, col], and topology a name")
     if row.get("grade") not in (None, *RUNGS):
         raise InputError(f"{place}: {unknown('grade', row['grade'], RUNGS)}")
     if kind == "layout" and row.get("mines") not in (None, cells.sum()):
         raise InputError(f"{place} gives {row['mines']} mines, and its layout has {cells.sum()}; correct either")
     return row | {"place": place, "kind": kind, "cells": cells.astype(np.int8), kind: None}
+
+
+def _has_right_types(row: dict[str, Any]) -> bool:
+    start, chance = [0, 0] if row.get("start") is None else row["start"], row.get("mine_chance")
+    if not (isinstance(start, list) and len(start) == 2 and isinstance(row.get("topology") or "", str)):
+        return False
+    numbers = [row.get("board", 0), row.get("mines") or 0, row.get("seed") or 0, *start]
+    is_chance = chance is None or (isinstance(chance, float) and 0 <= chance <= 1)
+    return is_chance and all(type(number) is int and 0 <= number < 2**63 for number in numbers)

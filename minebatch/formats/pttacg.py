@@ -54,8 +54,8 @@ def dump(boards: Boards) -> Iterator[bytes]:
         ).encode()
 
 
-def text_bytes(width: int, height: int) -> int:
-    return width * height // 5 + len(_SITE) + 33
+def text_bytes(size: Size) -> int:
+    return size.cells // 5 + len(_SITE) + 33
 
 
 def _start(field: str, size: Size, place: str) -> Cell:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from minebatch.board.boards import Boards
+from minebatch.board.geometry import Size
 from minebatch.formats import notes
 from minebatch.formats.batches import batches
 
@@ -28,8 +29,8 @@ def dump(boards: Boards) -> Iterator[bytes]:
         yield (b"\n" if number else b"") + b"\n".join(tables)
 
 
-def text_bytes(width: int, height: int) -> int:
-    return (height + 1) * (_margin(height) + 3 + width * _pitch(width)) + notes.MOST_BYTES
+def text_bytes(size: Size) -> int:
+    return (size.height + 1) * (_margin(size.height) + 3 + size.width * _pitch(size.width)) + notes.MOST_BYTES
 
 
 def dump_plain(boards: Boards) -> Iterator[bytes]:
@@ -49,8 +50,8 @@ def dump_plain(boards: Boards) -> Iterator[bytes]:
         yield b"0 0\n" + notes.after_all(boards)
 
 
-def plain_bytes(width: int, height: int) -> int:
-    return (width + 1) * height + len(f"{height} {width}\n# start: {height},{width}\n")
+def plain_bytes(size: Size) -> int:
+    return (size.width + 1) * size.height + len(f"{size}\n# start: {size}\n")
 
 
 def _margin(height: int) -> int:

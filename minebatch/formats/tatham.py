@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from minebatch.board.boards import NO_START, Boards
+from minebatch.board.geometry import Size
 from minebatch.errors import InputError
 from minebatch.formats.batches import FoundLayout, batches, size_at
 from minebatch.formats.text import NUMBER, quoted
@@ -62,8 +63,8 @@ def dump(boards: Boards) -> Iterator[bytes]:
         yield "".join(lines).encode()
 
 
-def text_bytes(width: int, height: int) -> int:
-    return width * height // 4 + 24
+def text_bytes(size: Size) -> int:
+    return size.cells // 4 + 24
 
 
 def _mask(data: bytes, cells: int) -> bytes:

@@ -34,7 +34,7 @@ Destination = PathName | None
 
 class _Writer(NamedTuple):
     dump: Callable[[Boards], Iterator[bytes]]
-    text_bytes: Callable[[int, int], int] | None = None  # at most, for a board of this width and height; None if binary
+    text_bytes: Callable[[Geometry], int] | None = None  # at most, for one board; None if binary
     keeps_start: bool = False
     keeps_model: bool = False  # the topology, and independent placement
     holds_many: bool = True
@@ -116,7 +116,7 @@ def check_write(
         return
     if writer.text_bytes:
         lines = count * (1 if writer.extra_lines is None else size.height + writer.extra_lines)
-        if count * writer.text_bytes(size.width, size.height) > MAX_TEXT_BYTES or lines >= MAX_LINES:
+        if count * writer.text_bytes(size) > MAX_TEXT_BYTES or lines >= MAX_LINES:
             limit = f"the {MAX_TEXT_BYTES >> 20} MiB or {MAX_LINES:,} lines of text that can be read back"
             raise InputError(f"{count:,} boards of {size} as {name} would pass {limit}; {use_parquet}")
     require_free(file, force)

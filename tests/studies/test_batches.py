@@ -111,3 +111,15 @@ def test_boards_that_need_a_pattern_are_just_those_lost_without_it():
     assert boards.index.tolist() == np.flatnonzero(won & ~won_without).tolist()
     with pytest.raises(ValueError, match="choose from 1-1"):
         mb.generate(rules="saturation+1-1", needs="1-2")
+
+
+def test_json_whose_rows_are_columns_is_refused(tmp_path):
+    (tmp_path / "b.jsonl").write_text('{"width": 2, "height": 3, "layout": [[0, 0, 0], [0, 0, 1]]}')
+    with pytest.raises(ValueError, match="2 rows of 3, unlike its height and width"):
+        mb.read(tmp_path / "b.jsonl")
+
+
+def test_json_too_long_to_read_back_is_refused_for_its_graph_too(tmp_path):
+    graph = mb.Topology([[(cell + step) % 500 for step in range(-16, 17) if step] for cell in range(500)])
+    with pytest.raises(ValueError, match="can be read back"):
+        mb.write(mb.deal(topology=graph, mines=5, n=5000), tmp_path / "b.jsonl")
