@@ -95,6 +95,7 @@ class Sieve:
     tries: int  # boards in a row that may fail
     hard_rounds: range | None = None
     losing: PlaySettings | None = None  # Its rules must not win the board.
+    can_walk = True  # whether the caller has a walk to offer
 
     def find(self, n: int, workers: Workers, deadline: Deadline) -> Boards:
         return joined(list(self.batches(n, workers, deadline)))
@@ -152,19 +153,15 @@ class Sieve:
 
     @property
     def _or_walk(self) -> str:
-        return (
-            f", or try {named(method='walk')}"
-            if self.deal.is_fixed and self.deal.geometry.is_grid and self.hard_rounds is None and not self.losing
-            else ""
-        )
+        is_plain = self.deal.is_fixed and self.deal.geometry.is_grid and self.hard_rounds is None and not self.losing
+        return f", or try {named(method='walk')}" if self.can_walk and is_plain else ""
 
     def _too_rare(self, found: int, tried: int, n: int) -> InputError:
         rate = f"a rate of {found / tried:.2g}" if found else f"a rate below about {3 / tried:.1g}"
         return InputError(
             f"such boards are too rare: {found:,} of {tried:,} qualified ({rate}) and {n:,} were wanted; "
-            f"change {self._settings_to_change}, raise {named.tries} from {self.tries:,}{self._or_walk}"
+            f"change {self.settings_to_change()}, raise {named.tries} from {self.tries:,}{self._or_walk}"
         )
 
-    @property
-    def _settings_to_change(self) -> str:
+    def settings_to_change(self) -> str:
         return f"the mines, the rules, {named.bbbv} or {named.hard_rounds}"

@@ -14,6 +14,7 @@ from minebatch.board.boards import Boards, joined
 from minebatch.board.dealer import deal_boards
 from minebatch.board.position import FLAGGED, HIDDEN, Position
 from minebatch.formats.batches import batches
+from minebatch.formats.json_lines import topology_fields
 from minebatch.game.results import Wanted
 from minebatch.kernel.buffer import Int64s
 from minebatch.kernel.halt import Halt, new_halt
@@ -34,14 +35,9 @@ from minebatch.wording import named
 if TYPE_CHECKING:
     from minebatch.studies.puzzles import PuzzlesOptions
 
-_CELLS = pa.list_(pa.list_(pa.int64()))
-_COLUMNS = {"board": pa.int64(), "mines": pa.int64(), "needs": pa.string(), "view": pa.list_(pa.list_(pa.int8()))}
-_COLUMNS |= {
-    "text": pa.string(),
-    "safe": _CELLS,
-    "proved_mines": _CELLS,
-    "probability": pa.list_(pa.list_(pa.float64())),
-}
+_CELLS, _VIEW, _CHANCES = (pa.list_(pa.list_(kind)) for kind in (pa.int64(), pa.int8(), pa.float64()))
+_COLUMNS = {"board": pa.int64(), "mines": pa.int64(), "needs": pa.string(), "view": _VIEW, "text": pa.string()}
+_COLUMNS |= {"safe": _CELLS, "proved_mines": _CELLS, "probability": _CHANCES}
 _HINTS = {"hint": pa.string(), "hint_steps": pa.int64(), "hint_clues": pa.int64(), "uses_total": pa.bool_()}
 _PART_CELLS = 2**18  # in a part of the table, whose cells are Python's objects
 
@@ -49,6 +45,11 @@ _PART_CELLS = 2**18  # in a part of the table, whose cells are Python's objects
 @dataclass
 class PuzzleSieve(Sieve):
     """The first rules of its settings are the rung below. The second, unless a guess is needed, must get further."""
+
+    can_walk = False
+
+    def settings_to_change(self) -> str:
+        return f"the mines or {named.needs}"
 
     def sift(self, span: range, halt: Halt, given: Boards | None = None) -> tuple[Boards, Int64s]:
         (played,) = play_chunks([Chunk(self.deal, self.settings, span, 0, Wanted.RECORDS)], halt)
@@ -73,12 +74,6 @@ class PuzzleSieve(Sieve):
             solve_positions(solver.stopping_at(halt), answers := task.puzzles(), 0, len(boards))
         return task, answers
 
-    _or_walk = ""
-
-    @property
-    def _settings_to_change(self) -> str:
-        return f"the mines or {named.needs}"
-
 
 def puzzles_table(asked: "PuzzlesOptions", as_lists: bool) -> pd.DataFrame:
     deadline, deal, needs = Deadline(asked.timeout), asked.deal(), choice(asked.needs, named.needs, NEEDS)
@@ -88,19 +83,21 @@ def puzzles_table(asked: "PuzzlesOptions", as_lists: bool) -> pd.DataFrame:
     n, workers = whole(asked.n, named.n, 1, MAX_BOARDS), asked.workers()
     found, step = sieve.batches(n, workers, deadline), _PART_CELLS // deal.geometry.cells + 1
     short: list[pd.DataFrame] = []
+    # Without these, `solve` would take the views in a file of JSON lines for squares.
+    topology = {} if deal.geometry.topology == "square" else topology_fields(deal.geometry)
 
     def parts() -> Iterator[pd.DataFrame]:
         for boards in _regrouped(found, step):
             part = _rows(sieve, boards, needs, asked.explain, as_lists or asked.out is not None)
             short.append(part[["board", "mines", "needs"]].astype({"needs": "category"}))
-            yield part
+            yield part.assign(**topology)
 
     if asked.out is None:
-        require_memory(
-            n * (2000 + (60 if as_lists else 20) * deal.geometry.cells), f"{n:,} puzzles without {named.out}"
-        )
+        each = 2000 + (60 if as_lists else 20) * deal.geometry.cells
+        require_memory(n * each, f"{n:,} puzzles without {named.out}")
         return pd.concat(parts(), ignore_index=True)
-    export_parts(parts(), asked.export_path(), pa.schema(_COLUMNS | (_HINTS if asked.explain else {})))
+    columns = _COLUMNS | (_HINTS if asked.explain else {}) | dict.fromkeys(topology, pa.string())
+    export_parts(parts(), asked.export_path(), pa.schema(columns))
     return pd.concat(short, ignore_index=True).astype({"needs": str})
 
 
@@ -120,11 +117,8 @@ def _rows(sieve: PuzzleSieve, boards: Boards, needs: str, explain: bool, as_list
     safe, mines, chances = (cells.reshape(task.views.shape) for cells in (answers.safe, answers.mines, answers.chances))
     totals = [total if sieve.deal.is_fixed else None for total in boards.mines.tolist()]
     positions = [Position(view, total, boards.topology) for view, total in zip(task.views, totals, strict=True)]
-    columns: dict[str, Any] = {
-        "board": boards.index,
-        "mines": pd.array(totals, "int64" if sieve.deal.is_fixed else "Int64"),
-        "needs": needs,
-    }
+    columns: dict[str, Any] = {"board": boards.index}
+    columns |= {"mines": pd.array(totals, "int64" if sieve.deal.is_fixed else "Int64"), "needs": needs}
     columns |= {"view": task.views.tolist() if as_lists else list(task.views), "text": list(map(str, positions))}
     columns |= {"safe": _cells_of(safe), "proved_mines": _cells_of(mines)}
     columns["probability"] = np.where(np.isnan(chances), None, chances).tolist() if as_lists else list(chances)  # type: ignore[call-overload]

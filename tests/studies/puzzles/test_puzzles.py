@@ -62,3 +62,11 @@ def test_a_puzzle_past_the_budget_is_left_out():
 def test_it_gives_up_on_a_rare_kind_and_writes_nothing(cli, tmp_path):
     status, _, said = cli("puzzles --size 5x5 --mines 1 --needs exact --tries 500 -o p.jsonl")
     assert (status, said.count("\n")) == (2, 1) and "too rare" in said and not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("topology", ["torus", mb.Topology.of("hex", "8x6", np.eye(6, 8))], ids=str)
+def test_a_file_of_puzzles_is_solved_on_their_own_topology(topology, tmp_path):
+    settings = DEAL | {"topology": topology, "needs": "saturation", "n": 3}
+    mb.puzzles(**settings, out=tmp_path / "p.jsonl")
+    found = mb.solve(tmp_path / "p.jsonl")
+    np.testing.assert_array_equal(found.probability, np.stack(mb.puzzles(**settings)["probability"]))
