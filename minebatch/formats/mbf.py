@@ -15,7 +15,7 @@ from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import Line, is_remark
 from minebatch.wording import named
 
-MAX_SIDE = 255
+MAX_SIDE = 255  # The mines need no limit: the count goes to 65,535, which is more than so large a board's cells.
 
 _HEADER = struct.Struct(">BBH")
 _HEX = re.compile(r"[0-9a-fA-F\s,]+")

@@ -13,12 +13,9 @@ from minebatch.formats.batches import batches
 
 
 def ruled_table(symbols: ArrayLike, first: int = 1) -> str:
-    """Draw a 2-D array of one-character strings, with labels that count from `first`. Every line is ended."""
+    """Draw a 2-D array of single ASCII characters, with labels that count from `first`. Every line is ended."""
     codes = np.ascontiguousarray(symbols, "<U1").view("<u4")
-    height, width = codes.shape
-    if codes.max() < 128:  # ASCII takes a quarter of the memory, which matters on a large board.
-        return _heading(width, height, first) + _rows(codes.astype(np.uint8), first).tobytes().decode("ascii")
-    return _heading(width, height, first) + _rows(codes, first).tobytes().decode("utf-32-le")
+    return _heading(codes.shape[1], len(codes), first) + _rows(codes, first).tobytes().decode()
 
 
 def dump(boards: Boards) -> Iterator[bytes]:
@@ -72,7 +69,7 @@ def _rows(codes: NDArray[Any], first: int = 1) -> NDArray[Any]:
     margin, pitch = _margin(height), _pitch(width)
     cells = "|".rjust(pitch) * width
     empty = "".join(f"{row:<{margin}} |{cells}\n" for row in range(first, first + height))
-    table = np.empty((*codes.shape[:-1], len(empty) // height), codes.dtype)
+    table = np.empty((*codes.shape[:-1], len(empty) // height), np.uint8)
     table[:] = np.frombuffer(empty.encode(), np.uint8).reshape(height, -1)
     table[..., margin + pitch - 1 : -1 : pitch] = codes
     return table

@@ -22,12 +22,8 @@ from minebatch.settings.values import whole
 from minebatch.wording import named, unknown
 
 FORMATS = ("parquet", "npy", "table", "grid", "mbf", "tatham", "pttacg", "json")
-EXTENSIONS = {f".{name}": name for name in FORMATS} | {
-    ".pq": "parquet",
-    ".txt": "table",
-    ".abf": "mbf",
-    ".jsonl": "json",
-}
+EXTENSIONS = {f".{name}": name for name in FORMATS}
+EXTENSIONS |= {".pq": "parquet", ".txt": "table", ".abf": "mbf", ".jsonl": "json"}
 
 Destination = PathName | None
 
@@ -75,7 +71,7 @@ def write(
         return
     if not isinstance(boards, Boards):
         boards = Boards.from_layouts(boards)
-    check_write(boards.geometry, len(boards), None, path, format, force)
+    check_write(boards.geometry, len(boards), path, format, force)
     file = _file(path)
     name = _format(file, format)
     writer = _writer(name, boards.geometry)
@@ -93,18 +89,13 @@ def write(
             warn(f"the {name} format cannot hold {what}: pass {cure} to play; parquet, table and grid keep it")
 
 
-def check_write(
-    size: Geometry, count: int, mines: int | None, path: Destination, format: str | None = None, force: bool = False
-) -> None:
+def check_write(size: Geometry, count: int, path: Destination, format: str | None, force: bool) -> None:
     """Raise what `write` would, before time is spent on making the boards."""
     file = _file(path)
     name = _format(file, format)
     writer = _writer(name, size)
     if count < 1:
         raise InputError("there are no boards to write; give at least one")
-    # No format limits the mines further: MBF counts to 65,535, which is more cells than its largest board has.
-    if mines is not None and mines > size.cells:
-        raise InputError(f"{mines:,} mines do not fit on a {size} board; ask for fewer")
     use_parquet = f"use {named(format='parquet')}"
     if max(size.width, size.height) > writer.max_side:
         raise InputError(f"{name} cannot hold the size {size}: its sides end at {writer.max_side}; {use_parquet}")

@@ -76,9 +76,9 @@ def test_the_worked_example_byte_for_byte():
 
 def test_wide_tables_keep_labels_over_their_cells():
     symbols = np.full((101, 1001), "H")
-    symbols[:, 999] = "·"
+    symbols[:, 999] = "X"
     head, *rows = ruled_table(symbols).splitlines()
-    assert {row.index("·") for row in rows} == {head.index(" 1000 ") + 4}
+    assert {row.index("X") for row in rows} == {head.index(" 1000 ") + 4}
 
 
 @given(width=st.integers(1, 12), height=st.integers(1, 12), density=densities, undecided=densities, seed=seeds)

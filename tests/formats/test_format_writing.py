@@ -95,7 +95,7 @@ def test_edited_parquet_is_refused(stored, edit, message):
 )
 def test_refusals_come_before_the_boards(stored, size, count, name, format, message):
     with pytest.raises(InputError, match=message):
-        check_write(size, count, 10, stored.parent / name, format, False)
+        check_write(size, count, stored.parent / name, format, False)
 
 
 def test_binary_stays_off_a_terminal(monkeypatch):

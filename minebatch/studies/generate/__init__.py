@@ -97,7 +97,7 @@ def generate(asked: GenerateOptions) -> Boards:
         raise InputError(f"{named.walk_length} is the length of a walk, so it needs {named(method='walk')}")
     walk = walks and Walk(sieve, _WALK_LENGTH if length is None else whole(length, named.walk_length, 1, 10**6))
     if asked.out is not None:
-        check_write(deal.geometry, n, deal.mines, asked.out, asked.format, asked.force)
+        check_write(deal.geometry, n, asked.out, asked.format, asked.force)
     elif asked.format is not None:
         raise InputError(f"{named.format} says how to write the boards, so it needs {named.out}")
 
