@@ -66,10 +66,8 @@ class Parser(argparse.ArgumentParser):
         self._flags: dict[str, argparse.Action] = {}
         self._arguments: dict[argparse.Action, bool] = {}  # the positional ones, and whether each is required
         self._fits: dict[str, str] = {}
-        order = list(self._groups)
-        for one in sorted(
-            fields(self.command.options), key=lambda one: order.index(one.name) if one.name in order else -1
-        ):
+        places = {keyword: place for place, keyword in enumerate(self._groups)}
+        for one in sorted(fields(self.command.options), key=lambda one: places.get(one.name, -1)):
             if flag := one.metadata.get("flag", one.name in _SHARED and _SHARED[one.name].metadata.get("flag")):
                 self._add(one, dict(flag))
         if self.command.has_own_json or issubclass(self.command.options, Exporting):
@@ -114,9 +112,8 @@ class Parser(argparse.ArgumentParser):
         if "completion" in settings:
             print(_completion(settings["completion"]))
             self.exit()
-        if missing := [
-            str(one.metavar) for one, needed in self._arguments.items() if needed and one.dest not in settings
-        ]:
+        missing = [str(one.metavar) for one, needed in self._arguments.items() if needed and one.dest not in settings]
+        if missing:
             self.error(f"the following arguments are required: {', '.join(missing)}")
         return settings
 

@@ -13,7 +13,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,7 +58,7 @@ class Size:
         return f"{self.width}x{self.height}"
 
     @classmethod
-    def parse(cls, text: object) -> "Size":
+    def parse(cls, text: object) -> Self:
         plain = unicodedata.normalize("NFKC", text) if isinstance(text, str) else ""
         if not (sides := re.fullmatch(r"\s*([0-9]{1,18})\s*[xX×*]\s*([0-9]{1,18})\s*", plain)):
             raise InputError(f"cannot read the size {text!r}; write WIDTHxHEIGHT, such as 30x16")
@@ -70,11 +70,6 @@ class Size:
 
     def holds(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.height and 0 <= cell[1] < self.width
-
-    def require_start(self, cell: Cell) -> None:
-        if not self.holds(cell):
-            limits = f"rows are 0 to {self.height - 1} and columns 0 to {self.width - 1}"
-            raise InputError(f"start {cell[0]},{cell[1]} is off the {self} board; {limits}")
 
 
 @dataclass(frozen=True)
@@ -96,9 +91,8 @@ class Geometry(Size):
         elif own == "cylinder" and self.width < 3:
             raise InputError(f"a cylinder needs a width of at least 3, and {self} is narrower")
         elif not self.is_grid and self.cells > MAX_GRAPH_CELLS:
-            raise InputError(
-                f"{self} is too large for '{own}'; the limit is {MAX_GRAPH_CELLS:,} cells, as in 1024x1024"
-            )
+            limit = f"the limit is {MAX_GRAPH_CELLS:,} cells, as in 1024x1024"
+            raise InputError(f"{self} is too large for '{own}'; {limit}")
 
     @property
     def is_grid(self) -> bool:
@@ -131,7 +125,9 @@ class Geometry(Size):
         return len(_OFFSETS[self.topology]) if isinstance(self.topology, str) else int(self.topology.table.shape[1])
 
     def require_start(self, cell: Cell) -> None:
-        super().require_start(cell)
+        if not self.holds(cell):
+            limits = f"rows are 0 to {self.height - 1} and columns 0 to {self.width - 1}"
+            raise InputError(f"start {cell[0]},{cell[1]} is off the {self} board; {limits}")
         if self.real_cells < self.cells and self.holes[cell]:
             raise InputError(f"start {cell[0]},{cell[1]} is a hole; choose a cell that exists")
 

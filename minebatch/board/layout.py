@@ -129,11 +129,8 @@ def write_clues(layouts: Layouts, board: int, out: Int8s, first: int) -> None:
                     out[first + layouts.neighbours[place]] += 1
     for row in short_range(0, layouts.height):
         for col in short_range(0, width):
-            clue, is_cell = (
-                out[first + row * width + col],
-                layouts.on_board[word_of(layouts, 0, row, col)] >> (col & 31),
-            )
-            out[first + row * width + col] = max(clue, FLAGGED) if is_cell & 1 else HOLE
+            at, is_cell = first + row * width + col, layouts.on_board[word_of(layouts, 0, row, col)] >> (col & 31) & 1
+            out[at] = max(out[at], FLAGGED) if is_cell else HOLE
 
 
 def put_boards(layouts: Layouts, boards: Boards) -> None:

@@ -34,10 +34,8 @@ class Position:
 
     @property
     def can_be_shown(self) -> bool:
-        view, codes = (
-            np.asarray(self.view),
-            range(FLAGGED, 9) if self.topology == "square" else range(HOLE, MAX_NEIGHBOURS + 1),
-        )
+        view = np.asarray(self.view)
+        codes = range(FLAGGED, 9) if self.topology == "square" else range(HOLE, MAX_NEIGHBOURS + 1)
         return bool(view.ndim == 2 and view.size and np.isin(view, codes).all())
 
     def __str__(self) -> str:
@@ -46,15 +44,9 @@ class Position:
             return repr(self)  # it is `solve` that says what is wrong with it
         height, width = (view := np.asarray(self.view)).shape
         if self.topology != "square":
-            geometry, total = (
-                Geometry(width, height, self.topology),
-                f"# mines: {self.mines}\n" * (self.mines is not None),
-            )
-            return (
-                graph_comments(geometry)
-                + total
-                + graph_rows(np.where(geometry.holes, HOLE, view), geometry.tiling)[:-1]
-            )
+            geometry = Geometry(width, height, self.topology)
+            comments = graph_comments(geometry) + f"# mines: {self.mines}\n" * (self.mines is not None)
+            return comments + graph_rows(np.where(geometry.holes, HOLE, view), geometry.tiling).removesuffix("\n")
         header = f"{height} {width}" if self.mines is None else f"{width}x{height}x{self.mines}"
         symbols = np.array(list("012345678FH"))[view.astype(int)]  # FLAGGED and HIDDEN count from the end
         return "\n".join([header, *map("".join, symbols.tolist())])

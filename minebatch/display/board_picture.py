@@ -29,7 +29,9 @@ CELL_INCHES = 0.32
 MARGIN_INCHES = 0.48
 KEY_INCHES = 2.4
 KEY_LINE_INCHES = 0.2
+TILE_PIXELS = 24
 
+_GRID_COLOUR = (154, 160, 166)
 _GROUNDS = np.rint([255 * np.array(to_rgb(look.ground)) for look in LOOKS]).astype(np.uint8)
 
 
@@ -74,10 +76,8 @@ def _draw_board(axes: Axes, diagram: Diagram, cell: float, symbols: bool) -> Non
     # Where no symbols will be drawn, a flag needs its own colour even on a chance.
     marks = np.where(diagram.flagged & (diagram.marks >= CHANCE) & (not symbols), UNPROVED_FLAG, diagram.marks)
     if tiling in TILED:
-        shapes, (left, top, right, bottom) = (
-            corners(tiling, *np.indices(marks.shape).reshape(2, -1)),
-            bounds(tiling, height, width),
-        )
+        shapes = corners(tiling, *np.indices(marks.shape).reshape(2, -1))
+        left, top, right, bottom = bounds(tiling, height, width)
         style: dict[str, Any] = {"edgecolors": "#9AA0A6" if symbols else "face", "linewidths": 0.5, "clip_on": False}
         axes.add_collection(PolyCollection(list(shapes), facecolors=_GROUNDS[marks.ravel()] / 255, **style), False)
         axes.set(xlim=(left, right), ylim=(bottom, top), frame_on=False)
@@ -117,17 +117,10 @@ def _draw_symbols(axes: Axes, diagram: Diagram, cell_points: float) -> None:
     for mark in np.unique(diagram.marks).tolist():
         symbol, _, ink, meaning = LOOKS[mark]
         if symbol:
-            size = (
-                0.28
-                if mark == LIKELY
-                else 0.33
-                if mark >= CHANCE
-                else 0.7
-                if meaning
-                else 0.6
-                if len(symbol) == 1
-                else 0.48
-            )
+            if mark >= CHANCE:
+                size = 0.28 if mark == LIKELY else 0.33
+            else:
+                size = 0.7 if meaning else 0.6 if len(symbol) == 1 else 0.48
             stamp(diagram.marks == mark, _lettering(symbol, size, bold=mark < CHANCE), ink, meaning or symbol)
     flag = LOOKS[UNPROVED_FLAG]
     stamp(diagram.flagged & (diagram.marks >= CHANCE), _lettering(flag.symbol, 0.36), flag.ink, "flag", -0.32, -0.3)
@@ -166,17 +159,11 @@ def _key(diagram: Diagram) -> list[Artist]:
     return entries
 
 
-TILE_PIXELS = 24
-_GRID_COLOUR = (154, 160, 166)
-
-
 def frame_of(diagram: Diagram) -> NDArray[np.uint8]:
     """Draw a frame of a video, as `[y, x, rgb]`. Squares are pasted from tiles, since a figure is slow."""
     if diagram.tiling in TILED:
         across, down = _extent(diagram)
-        canvas = FigureCanvasAgg(
-            Figure(figsize=(across * CELL_INCHES, down * CELL_INCHES), dpi=TILE_PIXELS / CELL_INCHES)
-        )
+        canvas = FigureCanvasAgg(Figure((across * CELL_INCHES, down * CELL_INCHES), dpi=TILE_PIXELS / CELL_INCHES))
         _draw_board(canvas.figure.add_axes((0, 0, 1, 1)), diagram, CELL_INCHES, True)
         canvas.draw()
         return np.array(canvas.buffer_rgba())[..., :3]

@@ -10,21 +10,9 @@ from minebatch.display.diagram import Diagram, Marks
 PREFIXES = ("", "F", "@")
 BARE, FLAG, GUESS = range(len(PREFIXES))
 # These are indexed by mark. A flag's "F" is not part of its symbol, but a prefix.
-SYMBOLS = (
-    *map(str, diagram.CLUES),
-    "S",
-    "!F!",
-    "*",
-    "*",
-    "X",
-    ".",
-    ".",
-    "",
-    "~",
-    "<1%",
-    *map("{}%".format, range(1, 100)),
-    ">99",
-)
+_DECIDED = ("S", "!F!", "*", "*", "X")  # from SAFE to FATAL
+_CHANCES = ("<1%", *map("{}%".format, range(1, 100)), ">99")
+SYMBOLS = (*map(str, diagram.CLUES), *_DECIDED, ".", ".", "", "~", *_CHANCES)
 
 # These are ANSI codes. A hidden cell sets both foreground and background, from the fixed part of the 256-colour
 # palette, and a clue sets neither. So a board reads the same on a light terminal as on a dark one.

@@ -83,8 +83,8 @@ _REMARKS = {
 class Diagram:
     marks: Marks
     flagged: NDArray[np.bool_]  # This is needed where the mark is a chance. Other marks tell of their flags.
+    tiling: str  # as `Geometry.tiling` gives it
     outlines: dict[Cell, str] = field(default_factory=dict)
-    topology: str | Topology = "square"
 
     @classmethod
     def of(
@@ -101,20 +101,10 @@ class Diagram:
             known = ~np.isnan(probability)
             chance = probability[known]
             marks[known] = CHANCE + np.select([chance < 0.01, chance > 0.99], [0, 100], np.floor(100 * chance + 0.5))
-        cases = [
-            Geometry(view.shape[1], len(view), topology).holes,
-            view >= 0,
-            mines & flagged,
-            mines,
-            safe & flagged,
-            safe,
-        ]
+        geometry = Geometry(view.shape[1], len(view), topology)
+        cases = [geometry.holes, view >= 0, mines & flagged, mines, safe & flagged, safe]
         marks = np.select(cases, [NO_CELL, view, KNOWN_MINE, MINE, WRONG_FLAG, SAFE], marks)
-        return cls(marks.astype(np.uint8), flagged, topology=topology)
-
-    @property
-    def tiling(self) -> str:
-        return self.topology if isinstance(self.topology, str) else self.topology.tiling
+        return cls(marks.astype(np.uint8), flagged, geometry.tiling)
 
     @property
     def remark(self) -> str:

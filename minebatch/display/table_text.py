@@ -38,9 +38,7 @@ def frame_text(frame: Any, left_aligned: Collection[str] = ()) -> str:
 
 def rows_text(table: Table, rows: list[Row], with_density: bool = False) -> str:
     """Lay out the rows' settings and results. A model's columns show only if some row is not of the ordinary game."""
-    unusual = {
-        name for name, usual in MODEL_DEFAULTS.items() if any(row.get(name) not in (usual, None) for row in rows)
-    }
+    unusual = {name for row in rows for name, usual in MODEL_DEFAULTS.items() if row.get(name) not in (usual, None)}
     shows_placement = "placement" in unusual and any(are_given(row) or "mines" not in row for row in rows)
     sides, lines = table.sides(rows), []
     names = sides or distinct_names((row["rules"] for row in rows), (row["rules_definition"] for row in rows))

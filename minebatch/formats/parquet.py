@@ -43,9 +43,9 @@ def read(data: bytes, options: ReadOptions) -> Boards:
         cells = _integers(sides, "width").clip(8, MAX_SIDE) @ _integers(sides, "height").clip(1, MAX_SIDE)
         require_memory(3 * int(cells) // 8, f"reading {len(sides):,} boards")
         table = _table(file, names)
-        return _boards(
-            table if options.board is None else table.take(rows_with_index(_integers(table, "board"), options.board))
-        )
+        if options.board is not None:
+            table = table.take(rows_with_index(_integers(table, "board"), options.board))
+        return _boards(table)
 
 
 def stream(source: IO[bytes]) -> Iterator[Boards]:
@@ -127,10 +127,8 @@ def _boards(table: Any) -> Boards:
     _refuse((widths != size.width) | (heights != size.height), f"is not {size} like row 0; pick one with {named.board}")
     on_board = (rows >= 0) & (rows < size.height) & (cols >= 0) & (cols < size.width)
     _refuse(~on_board & ((rows != NO_START) | (cols != NO_START)), "starts off the board; give a cell, or -1 twice")
-    starts = np.stack([rows, cols], axis=1)
-    boards = Boards(
-        _layouts(table, size), size.width, starts, index, _grades(table), _seed(table), *_model(table, size)
-    )
+    packed, starts = _layouts(table, size), np.stack([rows, cols], axis=1)
+    boards = Boards(packed, size.width, starts, index, _grades(table), _seed(table), *_model(table, size))
     _refuse(boards.mines != mines, "has a layout that disagrees with its mines column; restore the two")
     return boards
 

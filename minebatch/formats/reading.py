@@ -134,9 +134,8 @@ def _read_lines(lines: Iterator[Line], options: ReadOptions) -> Found:
     if head and _NEXT_POSITION.match(head[0].text):
         parts = groupby(chain(head, lines), lambda line: bool(_NEXT_POSITION.match(line.text)))
         options.refuse_position(f"line {head[0].number} numbers a position")
-        found: list[Any] = [
-            _read_lines(part, replace(options, kind="position")) for is_mark, part in parts if not is_mark
-        ]
+        options = replace(options, kind="position")
+        found: list[Any] = [_read_lines(part, options) for is_mark, part in parts if not is_mark]
         return found
     if graph_text.recognises(head, options):
         return graph_text.read(chain(head, lines), options)

@@ -83,10 +83,8 @@ def move_step(cell: Cell, shows: int | None, risk: float | None, chosen_by: str)
 def rule_step(rule: BaseRule, known: Knowledge, found: Found) -> Step:
     """Put an instance of a rule into words, before its cells are decided."""
     clues = [divmod(clue, known.width) for clue in found.clues]
-    step = Step(
-        rule.name, clues, cells_at(known, found.safe), cells_at(known, found.mines), rule.sentence(known, found)
-    )
-    step = step._replace(uses_total=rule.name == "total")
+    safe, mines = cells_at(known, found.safe), cells_at(known, found.mines)
+    step = Step(rule.name, clues, safe, mines, rule.sentence(known, found))._replace(uses_total=rule.name == "total")
     return step._replace(pattern=rule.name) if isinstance(rule, Pattern) else with_standard_name(known, step)
 
 

@@ -91,9 +91,8 @@ class Dealing(BoardSweep):
 
     def _geometries(self) -> Iterator[Geometry]:
         """A `Topology` brings its size, unless one is given. Beside a name, the first such size serves the name too."""
-        topologies = ranges.several(
-            self.topology, named.topology, lambda item: [with_holes(topology_of(item), self.holes)]
-        )
+        whole_ones = ranges.several(self.topology, named.topology, lambda item: [topology_of(item)])
+        topologies = [with_holes(each, self.holes) for each in whole_ones]
         own_sizes = [each.size for each in topologies if isinstance(each, Topology)]
         is_sized = self.size is not None or self.preset is not None or not own_sizes
         for size, topology in product(self._sizes() if is_sized else own_sizes[:1], topologies):

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from minebatch.board.geometry import TOPOLOGIES, Cell, Geometry, Size
+from minebatch.board.geometry import TOPOLOGIES, Cell, Geometry
 from minebatch.board.topology import Topology
 from minebatch.errors import InputError
 from minebatch.files import expanded, require_free
@@ -121,16 +121,14 @@ def start_of(value: Any, size: Geometry) -> Cell:
     return cell
 
 
-def cell_of(value: Any, size: Size, flag: str) -> Cell:
+def cell_of(value: Any, size: Geometry, flag: str) -> Cell:
     """Read a cell, which may lie off the board."""
     text = value.strip().lower() if isinstance(value, str) else ""
     if is_cell(value):
         row, col = map(int, value)
     elif text in ("center", "centre", "corner"):
         row, col = (0, 0) if text == "corner" else (size.height // 2, size.width // 2)
-        if (
-            isinstance(size, Geometry) and size.real_cells < size.cells
-        ):  # A name stands for the nearest cell that exists.
+        if size.real_cells < size.cells:  # A name stands for the nearest cell that exists.
             cells = np.argwhere(~size.holes)
             row, col = cells[np.square(cells - (row, col)).sum(axis=1).argmin()].tolist()
     elif parts := re.fullmatch(r"\(?\s*(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})\s*\)?", text):

@@ -164,9 +164,8 @@ class Table:
         """Give a DataFrame of stored rows with their corrections, and without results that are known to be in doubt."""
         rows = rows.copy()
         for place, row in rows.to_dict("index").items():
-            if not isinstance(row.get("games_digest"), str) and (
-                "games_digest" in row or row.get("format_version", 4) < 4
-            ):
+            may_be_old = "games_digest" in row or row.get("format_version", 4) < 4
+            if may_be_old and not isinstance(row.get("games_digest"), str):
                 for name, value in self.corrections(row).items():
                     rows.at[place, name] = value
         return rows

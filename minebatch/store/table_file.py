@@ -144,6 +144,5 @@ def _arrow_table(table: Table, rows: list[Row]) -> Any:
 
     columns = {name: values(name) for name in table.columns}
     order = in_reading_order(columns, [table.part] if table.part else [])
-    return pa.table(
-        {name: arrow_list(columns[name], table.columns[name]) for name in order}, metadata={KIND: table.kind}
-    )
+    arrays = {name: arrow_list(columns[name], table.columns[name]) for name in order}
+    return pa.table(arrays, metadata={KIND: table.kind})

@@ -138,12 +138,8 @@ def _most_varied(worded: pd.DataFrame) -> str:
 def _load_axis(rows: pd.DataFrame) -> str:
     """Choose density or mines. The table does not say which was asked for, but typed densities are short decimals."""
     typed = (rows["density"] - rows["density"].round(3)).abs() < 1e-9
-    by_density = (
-        typed.mean() > 0.5
-        or naming.size_names(rows).nunique() > 1
-        or (are_given(rows) | (rows["mine_chance"] > 0)).any()
-    )
-    return "density" if by_density else "mines"
+    has_no_count = (are_given(rows) | (rows["mine_chance"] > 0)).any()
+    return "density" if typed.mean() > 0.5 or naming.size_names(rows).nunique() > 1 or has_no_count else "mines"
 
 
 def _chart(rows: pd.DataFrame, x: str) -> Chart:

@@ -92,12 +92,10 @@ def _draw_chart(canvas: Canvas, part: Any, chart: Chart, table: Table, y: str) -
         panels[0].set_ylim(max(low, -slack), min(high, 1 + slack))
     if chart.legend:
         entries = [Line2D([], [], **pen | {"markersize": preferred("lines.markersize", 4)}) for pen in pens.values()]
-        beside = (
-            {"handlelength": 1.2, "borderaxespad": 0}
-            if canvas.is_narrow
-            else {"loc": "upper left", "bbox_to_anchor": (1, 1)}
-        )
-        add_legend(panels[across - 1], entries, pens, 8 if canvas.is_narrow else 9, **beside)
+        if canvas.is_narrow:
+            add_legend(panels[across - 1], entries, pens, 8, handlelength=1.2, borderaxespad=0)
+        else:
+            add_legend(panels[across - 1], entries, pens, 9, loc="upper left", bbox_to_anchor=(1, 1))
     caption = _caption(chart, table.interval if y == table.measure else "95% intervals")
     left_out = f" {counted(zeros, 'point')} {'is' if zeros == 1 else 'are'} 0, and off the axis."
     canvas.describe(part, chart.title, caption + left_out * bool(zeros))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from minebatch.board.geometry import Size
+from minebatch.board.geometry import Geometry, Size
 from minebatch.board.topology import Topology
 from minebatch.display.plots.naming import cell_names, in_start_map, size_names, start_names
 from minebatch.errors import InputError
@@ -72,7 +72,7 @@ def _starts_at(rows: pd.DataFrame, value: Any) -> "pd.Series[bool]":
     if isinstance(value, str) and value == "all":
         return in_start_map(rows)
     sizes = size_names(rows)  # The centre is a different cell on each size.
-    cells = {size: "{},{}".format(*cell_of(value, Size.parse(size), "start")) for size in sizes.unique()}
+    cells = {size: "{},{}".format(*cell_of(value, Geometry.parse(size), "start")) for size in sizes.unique()}
     return cell_names(rows) == sizes.map(cells)
 
 

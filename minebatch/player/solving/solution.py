@@ -24,6 +24,8 @@ from minebatch.wording import named
 if TYPE_CHECKING:
     from minebatch.player.solving.advice import Advice, Move
 
+_BY_POSITION = ("view", "safe", "mines", "probability", "complete", "possible")  # the arrays of a batch
+
 
 @dataclass(eq=False)
 class Solution:
@@ -71,19 +73,21 @@ class Solution:
 
     def __getitem__(self, which: Any) -> "Solution":
         """Give one position of a batch, as if it had been solved alone; or for a slice, a mask or a list, a batch."""
-        places = np.arange(len(self))[which] if not isinstance(which, int) else np.int64(range(len(self))[which])
-        some = np.atleast_1d(places)
-        hint = self.hint and [self.hint[place] for place in some]
-        arrays = (
-            None if cells is None else cells[places] for cells in (self.view, self.safe, self.mines, self.probability)
-        )
-        found = replace(self, task=replace(self.task, views=self.task.views[some], totals=self.task.totals[some]))
-        found.view, found.safe, found.mines, found.probability = arrays  # type: ignore[assignment]
-        found.complete, found.possible = (
-            one[places] if places.ndim else bool(one[places]) for one in (self.complete, self.possible)
-        )
-        found.hint = hint if places.ndim or hint is None else hint[0]
+        if isinstance(which, int | np.integer):
+            return self[np.array([range(len(self))[which]])]._alone()
+        places = np.arange(len(self))[which]
+        found = replace(self, task=replace(self.task, views=self.task.views[places], totals=self.task.totals[places]))
+        for name in _BY_POSITION:
+            setattr(found, name, None if (array := getattr(self, name)) is None else array[places])
+        found.hint = self.hint and [self.hint[place] for place in places]
         return found
+
+    def _alone(self) -> "Solution":
+        """Turn a batch of one position into that position's own solution."""
+        for name in (*_BY_POSITION, "hint"):
+            setattr(self, name, None if (one := getattr(self, name)) is None else one[0])
+        self.complete, self.possible = bool(self.complete), bool(self.possible)
+        return self
 
     def __len__(self) -> int:
         if self.view.ndim != 3:
@@ -100,19 +104,14 @@ class Solution:
         if self.hint is not None:
             steps = {} if isinstance(self.hint, bool) else {"steps": [step.as_dict() for step in self.hint]}
             return _as_json({"exists": bool(self.hint), "complete": self.complete} | steps)
-        chances, guess = self.probability, self.guess
+        chances = None if self.probability is None else np.where(np.isnan(self.probability), None, self.probability)  # type: ignore[call-overload]
         fields = {
             "safe": np.argwhere(self.safe).tolist(),
             "mines": np.argwhere(self.mines).tolist(),
-            "probability": None
-            if chances is None
-            else [[p if p == p else None for p in row] for row in chances.tolist()],
+            "probability": None if chances is None else chances.tolist(),
             "complete": self.complete,
             "wrong_flags": np.argwhere(self.wrong_flags).tolist(),
-            "guess": guess
-            and _move_fields(guess)
-            | {name: getattr(guess, name) for name in ("reason", "why", "progress")}
-            | {"runners_up": list(map(_move_fields, guess.runners_up))},
+            "guess": self.guess and _advice_fields(self.guess),
         }
         fields |= {} if self.move is None else {"move": _move_fields(self.move)}
         return _as_json(fields | ({} if self.steps is None else {"steps": [step.as_dict() for step in self.steps]}))
@@ -126,6 +125,11 @@ class Solution:
 def _move_fields(move: "Advice | Move") -> dict[str, Any]:
     rollouts = move.rollouts and move.rollouts._asdict()
     return move._asdict() | {"rollouts": rollouts, "why_no_win_chance": move.why_no_win_chance}
+
+
+def _advice_fields(advice: "Advice") -> dict[str, Any]:
+    why = {"reason": advice.reason, "why": advice.why, "progress": advice.progress}
+    return _move_fields(advice) | why | {"runners_up": list(map(_move_fields, advice.runners_up))}
 
 
 def _as_json(fields: dict[str, Any]) -> dict[str, Any]:
@@ -180,7 +184,5 @@ def solve_task(
     chances = puzzles.chances.reshape(shape) if task.has_chances else None
     if chances is not None:
         chances[~possible] = np.nan
-    if is_batch:
-        return Solution(task.views, safe, mines, chances, complete, possible, task)
-    probability = None if chances is None else chances[0]
-    return Solution(task.views[0], safe[0], mines[0], probability, bool(complete[0]), bool(possible[0]), task)
+    found = Solution(task.views, safe, mines, chances, complete, possible, task)
+    return found if is_batch else found._alone()

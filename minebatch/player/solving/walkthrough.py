@@ -44,9 +44,8 @@ class Walkthrough:
         while self.reveal and waiting(clues.to_open) and clues.broken == NO_CELL:
             cell = pop(clues.to_open)
             row, col = divmod(cell, self.solver.known.width)
-            clue = self.task.views[0, row, col] = _checked_clue(
-                self.reveal(row, col), row, col, self.solver.known.degree
-            )
+            clue = _checked_clue(self.reveal(row, col), row, col, self.solver.known.degree)
+            self.task.views[0, row, col] = clue
             learn_clue(clues, cell, clue)
         return bool(clues.broken == NO_CELL)
 
@@ -78,9 +77,8 @@ def _checked_clue(answer: Any, row: int, col: int, most: int) -> int:
             return operator.index(answer)
     except TypeError:
         pass
-    raise InputError(
-        f"reveal({row}, {col}) gave {answer!r}; it must give the cell's clue, a whole number from 0 to {most}"
-    )
+    wanted = f"the cell's clue, a whole number from 0 to {most}"
+    raise InputError(f"reveal({row}, {col}) gave {answer!r}; it must give {wanted}")
 
 
 def walk_through(task: Task, reveal: Reveal | None, explain: bool) -> list[Step]:

@@ -49,10 +49,8 @@ def rule_panels(rows: pd.DataFrame, x: str | None, y: str, labels: dict[str, str
     across = min(len(groups), 3)
     down = math.ceil(len(groups) / across)
     canvas.begin(max(3.4 * across + 1, 6.4), 3 * down + 1, len(groups))
-    (part,), is_log = (
-        canvas.parts([1]),
-        (y != "boards_share" if canvas.log is None else canvas.log) and (rows[y] > 0).any(),
-    )
+    (part,) = canvas.parts([1])
+    is_log = (y != "boards_share" if canvas.log is None else canvas.log) and (rows[y] > 0).any()
     for place, (words, some) in enumerate(groups):
         axes = canvas.panel(part, down, across, place, canvas.panels[0] if place else None)
         if len(groups) > 1:

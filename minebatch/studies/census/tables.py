@@ -22,9 +22,8 @@ _SETTINGS = COMMON_COLUMNS | {"resume_sums": str} | typed(int, "over_budget n")
 class Census(Table):
     kind, noun, mark, measure = "census", "a census", "rounds_mean", ""
     part, drawn = "rule", ("n", *MEASURES, *_ERRORS)
-    columns = (
-        _SETTINGS | {"rule": str} | {name + ending: float for name in reversed(MEASURES) for ending in ("", "_error")}
-    )
+    columns = _SETTINGS | {"rule": str}
+    columns |= {name + ending: float for name in reversed(MEASURES) for ending in ("", "_error")}
     optional = Table.optional | dict.fromkeys(_ERRORS, math.nan) | {"resume_sums": None}
 
     def is_possible(self, row: Row) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from minebatch.board.boards import Boards
+from minebatch.board.boards import Boards, joined
 from minebatch.board.geometry import Cell, Geometry, clues_of
 from minebatch.errors import InputError, warn
 from minebatch.formats.text import printable
@@ -113,10 +113,7 @@ def table_of_files(
         warn(fault)
     tables = []
     for geometry, batch in batches.items():
-        packed, starts, index = map(
-            np.concatenate, zip(*((one.packed, one.starts, one.index) for _, one in batch), strict=True)
-        )
-        table = count(Boards(packed, geometry.width, starts, index))
+        table = count(joined([boards for _, boards in batch]))
         table.index = pd.Index([place for place, boards in batch for _ in range(len(boards))])
         table.insert(0, "file", [printable(str(paths[place])) for place in table.index])
         table.insert(2, "size", f"{geometry.width}x{geometry.height}")
@@ -129,9 +126,8 @@ def units_opened(layout: NDArray[np.bool_], is_open: NDArray[np.bool_]) -> int:
     board = Boards.from_layouts(layout)
     find_units(units := Units(board.size), board.packed.ravel(), 0)
     closed = np.pad(~is_open.T, 1).ravel()
-    return int(
-        units.bbbv - (closed & (units.kind == LONE)).sum() - len(set(units.opening[closed & (units.kind == ZERO)]))
-    )
+    closed_openings = set(units.opening[closed & (units.kind == ZERO)])
+    return int(units.bbbv - (closed & (units.kind == LONE)).sum() - len(closed_openings))
 
 
 def _best_chords(search: ClickSearch) -> set[Cell]:

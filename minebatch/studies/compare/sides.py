@@ -43,11 +43,8 @@ def paired_jobs(a: Any, b: Any, dealing: Dealing, shared: dict[str, Any]) -> lis
         if any((job.deal.geometry.holes != deal.geometry.holes).any() for job in jobs):
             raise InputError("both sides play the same boards, so they must have the same holes as the run")
         if set(jobs[0].deal.spared) != set(jobs[1].deal.spared):
-            cure = (
-                f"choose a {named.start} inside"
-                if all(job.deal.geometry.is_grid for job in jobs)
-                else f"give {named(first_click='safe')}"
-            )
+            are_grids = all(job.deal.geometry.is_grid for job in jobs)
+            cure = f"choose a {named.start} inside" if are_grids else f"give {named(first_click='safe')}"
             raise InputError(f"the first click spares other cells on one side's topology than on the other's; {cure}")
         pairs.append((jobs[0], jobs[1]))
     return list(dict.fromkeys(pairs))

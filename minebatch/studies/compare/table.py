@@ -31,12 +31,10 @@ _COUNTS = typed(int, "over_budget n wins_a wins_b only_a only_b")
 class Comparisons(Table):
     kind, noun, mark = "comparisons", "a table of comparisons", "only_a"
     key = (*(name for name in _SHARED if name not in _OF_A_MODEL), *_SIDES)
-    columns = (
-        _SETTINGS | _SIDES | BOOKKEEPING | _COUNTS | typed(float, "win_rate_a win_rate_b difference ci_low ci_high")
-    )
-    optional = dict.fromkeys([*_OF_A_MODEL, *STAMP, "games_digest"]) | {
-        f"topology_definition_{side}": "" for side in "ab"
-    }
+    columns = _SETTINGS | _SIDES | BOOKKEEPING | _COUNTS
+    columns |= typed(float, "win_rate_a win_rate_b difference ci_low ci_high")
+    optional: dict[str, Any] = dict.fromkeys([*_OF_A_MODEL, *STAMP, "games_digest"])
+    optional |= {"topology_definition_a": "", "topology_definition_b": ""}
     measure, interval = "difference", "95% paired (Bonett–Price) intervals"
     counts, drawn = ("only_a", "only_b", "n", "wins_a", "wins_b"), ("difference", "ci_low", "ci_high")
 
@@ -57,13 +55,12 @@ class Comparisons(Table):
         }
 
     def sides(self, rows: list[Row]) -> list[str]:
-        both = ([row[f"{name}_{side}"] for row in rows for side in "ab"] for name in ("rules", "rules_definition"))
-        rules = iter(distinct_names(*both))
-        both = ([row[f"{name}_{side}"] for row in rows for side in "ab"] for name in _OF_A_MODEL[:2])
-        names = {"rules": rules, "topology": iter(topology_names(*both))}
-        return [
-            _name_sides(row | {f"{name}_{side}": next(names[name]) for name in names for side in "ab"}) for row in rows
-        ]
+        """The names of rules and topologies are told apart among all the sides of all the rows."""
+        every = [{name: row[f"{name}_{side}"] for name in _EACH_SIDE} for row in rows for side in "ab"]
+        for name, told_apart in ("rules", distinct_names), ("topology", topology_names):
+            labels = told_apart([side[name] for side in every], [side[f"{name}_definition"] for side in every])
+            every = [side | {name: label} for side, label in zip(every, labels, strict=True)]
+        return list(map(_name_sides, every[::2], every[1::2]))
 
     def pooled(self, *counts: int) -> tuple[float, float, float]:
         only_a, only_b, n = counts[:3]
@@ -82,17 +79,16 @@ def comparison_results(sums: Sums) -> Row:
     return row | {f"win_rate_{side}": sums[f"wins_{side}"] / sums["n"] for side in "ab"}
 
 
-def _name_sides(row: Row) -> str:
+def _name_sides(first: Row, second: Row) -> str:
     """Name a comparison, as in "total known minus no total (safest)", with what the sides share at the end."""
-    a, b = _words(row, "a"), _words(row, "b")
+    a, b = _words(first, second), _words(second, first)
     shared = [word for word in a if word in b] if set(a) - set(b) and set(b) - set(a) else []
     own = " minus ".join(", ".join(word for word in side if word not in shared) for side in (a, b))
     return f"{own} ({', '.join(shared)})" if shared else own
 
 
-def _words(row: Row, side: str) -> list[str]:
-    own = {name: row[f"{name}_{side}"] for name in _EACH_SIDE}
-    differs = {name: row[f"{name}_a"] != row[f"{name}_b"] for name in _EACH_SIDE}
+def _words(own: Row, other: Row) -> list[str]:
+    differs = {name: own[name] != other[name] for name in _EACH_SIDE}
     guesses = own["guess"] != "none"
     version = f" v{own['guess_version']}" * (differs["guess_version"] and not differs["guess"])
     words = [

@@ -56,9 +56,8 @@ class Episodes(OneDealing, Playing):
         if self.boards is None:
             self._deal = deal = self.deal(start=start, seed=0)
         else:  # Nothing is dealt, but the settings depend on the boards' model.
-            self._deal = deal = Deal(
-                self.boards.geometry, 0, "any", start_of("center", self.boards.geometry), 0, self.boards.mine_chance
-            )
+            geometry = self.boards.geometry
+            self._deal = deal = Deal(geometry, 0, "any", start_of("center", geometry), 0, self.boards.mine_chance)
         self._last_board = _ENDLESS if self.boards is None else len(self.boards) - 1
         self.own_seed = None if self.seed is None else seed_of(self.seed)
         self._first = whole(self.first, "the first board", 0, self._last_board)

@@ -42,11 +42,8 @@ def optimum_row(deal: Deal, low: int, high: int) -> Row:
     """Give the key and the results of a deal whose wins are proved to lie from `low` to `high`."""
     row, layouts = optimum_key(deal)._asdict(), layout_count(deal)
     row |= {"layouts": layouts, "n": layouts, "wins_low": low, "wins_high": high, "wins": low if low == high else None}
-    return row | {
-        "win_rate": low / layouts if low == high else math.nan,
-        "ci_low": low / layouts,
-        "ci_high": high / layouts,
-    }
+    row["win_rate"] = low / layouts if low == high else math.nan
+    return row | {"ci_low": low / layouts, "ci_high": high / layouts}
 
 
 def layout_count(deal: Deal) -> int:

@@ -22,9 +22,8 @@ class Thresholds(Table):
         return [row["sides"] for row in rows if "sides" in row]
 
     def printed(self, row: Row) -> dict[str, str]:
-        density, low, high = (
-            "-" if math.isnan(row[name]) else f"{row[name]:.4f}" for name in (self.measure, *self.drawn)
-        )
+        figures = [row[name] for name in (self.measure, *self.drawn)]
+        density, low, high = ("-" if math.isnan(figure) else f"{figure:.4f}" for figure in figures)
         own = {name: str(row[name]) for name in row if name not in (*self.columns, "sides", self.mark, "level")}
         guess = {"guess": row["guess"]} if row["guess"] else {}
         return guess | own | {"level": f"{row['level']:g}", "threshold": density, "95% interval": f"{low} to {high}"}
