@@ -125,7 +125,7 @@ def _cells(which: NDArray[np.bool_]) -> list[Cell]:
     return [(row, col) for row, col in np.argwhere(which).tolist()]
 
 
-def diagram_of(found: Solution) -> Diagram:
+def diagram_of(found: Solution, with_guess: bool = True) -> Diagram:
     """Give the diagram of one position. A hint's diagram shows only what the hint decides."""
     topology = found.task.topology
     if found.hint is not None:
@@ -139,7 +139,7 @@ def diagram_of(found: Solution) -> Diagram:
         diagram.outlines = {clue: "clue used" for step in steps for clue in step.clues}
         return diagram
     diagram = Diagram.of(found.view, found.safe, found.mines, found.probability, topology)
-    if advice := found.guess:
+    if with_guess and (advice := found.guess):
         diagram.outlines[advice.cell] = "suggested guess" + ", the safest" * (advice.cell == advice.safest)
         diagram.outlines.setdefault(advice.safest, "safest cell")
     if found.move:
@@ -149,14 +149,10 @@ def diagram_of(found: Solution) -> Diagram:
 
 def solution_html(found: Solution) -> str | None:
     def captioned(board: int) -> tuple[Diagram, str]:
-        which = board if found.view.ndim == 3 else ()
-        state = "Solved" if np.asarray(found.complete)[which] else "Solved in part: counting passed its budget"
-        state = "A hint" if found.hint is not None else state if np.asarray(found.possible)[which] else "Impossible"
-        if found.view.ndim == 2:
-            return diagram_of(found), state
-        chances = None if found.probability is None else found.probability[board]
-        shown = Diagram.of(found.view[board], found.safe[board], found.mines[board], chances, geometry.topology)
-        return shown, f"Position {board}. {state}"
+        one = found[board] if is_batch else found
+        state = "Solved" if one.complete else "Solved in part: counting passed its budget"
+        state = "A hint" if one.hint is not None else state if one.possible else "Impossible"
+        return diagram_of(one, with_guess=not is_batch), f"Position {board}. " * is_batch + state
 
-    geometry = found.task.geometry
-    return notebook_html(len(found.task.views), geometry.cells, captioned)
+    is_batch = found.view.ndim == 3  # Advice for each of its positions could take seconds.
+    return notebook_html(len(found.task.views), found.task.geometry.cells, captioned)

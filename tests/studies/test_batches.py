@@ -123,3 +123,8 @@ def test_json_too_long_to_read_back_is_refused_for_its_graph_too(tmp_path):
     graph = mb.Topology([[(cell + step) % 500 for step in range(-16, 17) if step] for cell in range(500)])
     with pytest.raises(ValueError, match="can be read back"):
         mb.write(mb.deal(topology=graph, mines=5, n=5000), tmp_path / "b.jsonl")
+
+
+def test_a_notebook_shows_no_more_of_a_batch_than_its_hints():
+    views = [[[-1, -1, -1], [1, 2, 1]]] * 2
+    assert "✓" in mb.solve(views, 2)._repr_html_() and "✓" not in mb.solve(views, 2, hint="exists")._repr_html_()
