@@ -17,7 +17,10 @@ def is_streamed(path: Path) -> bool:
         return file.read(8).startswith((parquet.MAGIC, npy.MAGIC))
 
 
-def stream(path: Path) -> Iterator[Boards]:
+def stream(path: Path, written_at: int) -> Iterator[Boards]:
+    """`written_at` is the time at which the file was last changed when the run began, in nanoseconds."""
+    if path.stat().st_mtime_ns != written_at:
+        raise InputError(f"{path} has changed during the run; what was stored is of its earlier boards")
     first = None
     try:
         with path.open("rb") as file:

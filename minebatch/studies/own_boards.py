@@ -43,50 +43,34 @@ class OwnBoards(Reading, Dealing):
             require_no_symbols(self.symbols)
             given = {one.name: getattr(self, one.name) for one in fields(Dealing)}
             return Dealing(**{name: value for name, value in given.items() if value is not None}).deals(each)
-        for name in [
-            one.name for one in fields(Dealing) if one.name in _DEALING and getattr(self, one.name) != one.default
-        ]:
-            raise InputError(f"{getattr(named, name)} deals boards, but {named.boards} gives them; leave one out")
+        for one in fields(Dealing):
+            if one.name in _DEALING and getattr(self, one.name) != one.default:
+                flag = getattr(named, one.name)
+                raise InputError(f"{flag} deals boards, but {named.boards} gives them; leave one out")
         batches = self._batches()
-        first, count, mines, layouts, starts, shared = _survey(batches())
+        first, count, mines, layouts, starts, own_start = _survey(batches())
+        if self.start is None and own_start is None:
+            raise InputError(f"not all of these boards carry a start cell; give {named.start}, such as center")
         self.n: Any = count if self.n is None else whole(self.n, f"{named.n}, for these boards,", 1, count)
-        source = partial(BoardSource, first, holes=self.holes)
-        geometries = [source(topology=one).given().geometry for one in ranges.listed(self.topology)]
-        seeds, deals = ranges.seeds((first.seed or 0) if self.seed is None else self.seed), {}
-        for geometry in geometries:
-            if self.start is None and shared is None:
-                raise InputError(f"not all of these boards carry a start cell; give {named.start}, such as center")
-            for cell, seed in product([shared] if self.start is None else ranges.starts(self.start, geometry), seeds):
-                assert cell is not None
+        seeds, deals = ranges.seeds((first.seed or 0) if self.seed is None else self.seed), dict[Deal, float]()
+        for topology in ranges.listed(self.topology):
+            geometry, mean = BoardSource(first, topology=topology, holes=self.holes).given().geometry, mines / count
+            cells = [own_start] if own_start and self.start is None else ranges.starts(self.start, geometry)
+            for cell, seed in product(cells, seeds):
                 digest = hashlib.sha256(layouts + starts * (NO_START in cell)).hexdigest()[:16]
-                deal = GivenDeal(
-                    geometry, round(mines / count), "given", cell, seed, first.mine_chance, digest, batches
-                )
-                deals[deal] = mines / count / geometry.real_cells
+                deal = GivenDeal(geometry, round(mean), "given", cell, seed, first.mine_chance, digest, batches)
+                deals[deal] = mean / geometry.real_cells
                 ranges.require_few(each * len(deals))
-        return dict(deals.items())
+        return deals
 
     def _batches(self) -> Callable[[], Iterator[Boards]]:
-        if (
-            isinstance(self.boards, str | os.PathLike)
-            and not self.symbols
-            and is_streamed(path := expanded(self.boards))
-        ):
-            written = path.stat().st_mtime_ns
-
-            def batches() -> Iterator[Boards]:
-                if path.stat().st_mtime_ns != written:
-                    raise InputError(f"{path} has changed during the run; what was stored is of its earlier boards")
-                return stream(path)
-
-            return batches
+        """Give a function that goes through the boards from the first."""
+        path = expanded(self.boards) if isinstance(self.boards, str | os.PathLike) else None
+        if path and not self.symbols and is_streamed(path):
+            return partial(stream, path, path.stat().st_mtime_ns)
         topologies = list(ranges.listed(self.topology))
-        source = BoardSource(
-            self.boards,
-            labels=self.labels,
-            symbols=self.symbols,
-            topology=topologies[0] if len(topologies) == 1 else None,
-        )
+        topology = topologies[0] if len(topologies) == 1 else None  # A file's clues are checked on it.
+        source = BoardSource(self.boards, labels=self.labels, symbols=self.symbols, topology=topology)
         return partial(iter, [source.given()])
 
 
