@@ -12,7 +12,7 @@ import minebatch as mb
 from minebatch.board.deal import Deal
 from minebatch.board.geometry import Cell, Geometry
 from minebatch.files import replacing
-from minebatch.studies.optimum.listing import cells_by_bit, open_layouts
+from minebatch.studies.optimum.solving import cells_by_bit, open_layouts
 from minebatch.studies.optimum.table import MOST_LAYOUTS
 
 SMALL = [(cells // height, height) for cells in range(2, 21) for height in range(1, 5) if cells % height == 0]

@@ -34,6 +34,7 @@ from minebatch.formats.text import MAX_TEXT_BYTES, Line, first_lines, lines_of, 
 from minebatch.machine import require_memory
 from minebatch.settings.options import Symbols
 
+WHOLE_BYTES = 2**24  # A smaller file is never streamed, so that it gets every check and message of `read`.
 _BLOCK = 1 << 20
 _GROWTH = 3  # the peak memory of reading, as a multiple of the file's size
 _NEXT_POSITION = re.compile(r"# position \d+ of a batch")  # as `write` marks them
@@ -188,3 +189,27 @@ def _load(stream: IO[bytes], known_size: int) -> bytes:
         if len(blocks) == 1 or not known_size:
             require_memory(size * _GROWTH, "reading it")
         blocks.append(stream.read(_BLOCK))
+
+
+def is_streamed(path: Path) -> bool:
+    """Give whether a file's layouts are to be read a batch at a time, so that they need not fit in memory."""
+    if not path.is_file() or path.stat().st_size <= WHOLE_BYTES:
+        return False
+    with path.open("rb") as file:
+        return file.read(8).startswith((parquet.MAGIC, npy.MAGIC))
+
+
+def stream(path: Path, written_at: int) -> Iterator[Boards]:
+    """`written_at` is the time at which the file was last changed when the run began, in nanoseconds."""
+    if path.stat().st_mtime_ns != written_at:
+        raise InputError(f"{path} has changed during the run; what was stored is of its earlier boards")
+    first = None
+    try:
+        with path.open("rb") as file:
+            for batch in (parquet if parquet.recognises(file.read(8)) else npy).stream(file):
+                first = first or batch[:1]
+                if (batch.geometry, batch.mine_chance) != (first.geometry, first.mine_chance):
+                    raise InputError("its boards differ in size or in their model; put each kind in a file of its own")
+                yield batch
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None

@@ -17,10 +17,9 @@ from minebatch.board.topology import Topology
 from minebatch.errors import InputError
 from minebatch.files import PathName
 from minebatch.settings import ranges
-from minebatch.settings.holes import with_holes
 from minebatch.settings.options import Number, Several, Start, option
 from minebatch.settings.ranges import PRESETS, require_few
-from minebatch.settings.values import MAX_BOARDS, topology_of, whole
+from minebatch.settings.values import MAX_BOARDS, topology_of, whole, with_holes
 from minebatch.wording import named
 
 

@@ -18,7 +18,7 @@ from minebatch.board.given_deal import GivenDeal
 from minebatch.errors import InputError
 from minebatch.files import PathName, expanded
 from minebatch.formats.options import require_no_symbols
-from minebatch.formats.streaming import is_streamed, stream
+from minebatch.formats.reading import is_streamed, stream
 from minebatch.settings import ranges
 from minebatch.settings.dealing import Dealing
 from minebatch.settings.options import Number, Reading, Several, Start, option

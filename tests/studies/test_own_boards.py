@@ -9,7 +9,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import minebatch as mb
-from minebatch.formats import batches, streaming
+from minebatch.formats import batches, reading
 
 DEALT = {"size": "11x7", "mines": 12, "n": 1500, "seed": 5}
 STUDIES = {
@@ -22,7 +22,7 @@ STUDIES = {
 
 @pytest.fixture
 def streamed(monkeypatch):
-    monkeypatch.setattr(streaming, "WHOLE_BYTES", 0)
+    monkeypatch.setattr(reading, "WHOLE_BYTES", 0)
     monkeypatch.setattr(batches, "_BATCH_CELLS", 77 * 7)
 
 

@@ -10,8 +10,7 @@ from minebatch.settings.playing import DEFAULT_BOARDS, LogicSweep
 from minebatch.settings.values import MAX_BOARDS, PICTURE_ENDINGS, output_path, whole
 from minebatch.store.table import Frame, Results, Table
 from minebatch.studies import Shown, command
-from minebatch.studies.census.counting import PictureCount, RoundCount
-from minebatch.studies.census.pictures import pictures_text
+from minebatch.studies.census.counting import PictureCount, RoundCount, pictures_text
 from minebatch.studies.census.tables import Census, Pictures
 from minebatch.studies.own_boards import OwnBoards
 from minebatch.studies.stored import run_tallies

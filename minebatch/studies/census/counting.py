@@ -1,22 +1,29 @@
-"""Playing round by round, and adding up what each rule does or the pictures that are met."""
+"""Playing round by round, and adding up what each rule does or the pictures that hard rounds rest on."""
 
 import json
 import math
 import zlib
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from minebatch.errors import InputError
 from minebatch.game.results import DIGESTED, Played, Wanted
 from minebatch.intervals import count_error, wilson
 from minebatch.kernel.halt import Halt
-from minebatch.player.rules.picture import digits_of
+from minebatch.player.rules.pattern import Pattern
+from minebatch.player.rules.picture import Digit, Rows, cells_beside, digits_of, rows_of, turns_of
 from minebatch.player.rules.standard import name_of_picture
-from minebatch.store.table import Row
-from minebatch.studies.census.pictures import is_a_pattern, upright
+from minebatch.store.table import Key, Row
 from minebatch.studies.census.tables import COUNTED
 from minebatch.studies.chunks import Chunk, play_chunks
 from minebatch.studies.stored import StoredTally
 from minebatch.studies.tally import Counted, Sums
+from minebatch.wording import harmless
+
+if TYPE_CHECKING:
+    from minebatch.player.solving.smallest_proofs import Proof
 
 _SUMS = [name + ending for name in COUNTED for ending in ("", "_squares", "_boards")]
 
@@ -87,7 +94,7 @@ class PictureCount(RoundCount):
         pictures = {key[1] for key in sums if key[0] == "picture"}
         met = {picture: [sums["picture", picture, place] for place in range(len(names))] for picture in pictures}
         for picture, times in sorted(met.items(), key=lambda item: (-sum(item[1]), item[0])):
-            if is_a_pattern(picture, self.job.deal.geometry.wraps):
+            if _is_a_pattern(picture, self.job.deal.geometry.wraps):
                 row: Row = {"picture": "\n".join(picture), "name": name_of_picture(picture)}
                 row |= {"rule": names[times.index(max(times))], "resume_sums": " ".join(map(str, times))}
                 row |= {"clues": len(digits_of(picture)), "count": sum(times)}
@@ -111,5 +118,40 @@ def _sums_of(played: Played, boards: range) -> Sums:
         first = played.rounds[: max(0, most - boards.start)]
         sums[name] += sum(zlib.crc32(rounds.tobytes(), board) for board, rounds in zip(boards, first, strict=False))
     for (proof, place), times in (played.pictures or {}).items():
-        sums["picture", upright(proof), place] += times
+        sums["picture", _upright(proof), place] += times
     return sums
+
+
+def pictures_text(rows: list[Row]) -> str:
+    """Give the pictures in the form of a file of patterns, each with a comment that says how common it is."""
+    varying, blocks = [name for name in Key._fields if len({row[name] for row in rows}) > 1], []
+    for place, row in enumerate(rows, 1):
+        about = f"{row['per_board']:.3g} a board, by {row['rule']}"
+        about += f", the built-in {row['name']}" if row["name"] else ""
+        about += "".join(f", {name} {row[name]}" for name in varying)
+        blocks.append(f"# {harmless(about)}\npicture {place}:\n{row['picture']}")
+    return "\n\n".join(blocks)
+
+
+@lru_cache(maxsize=2**16)
+def _upright(proof: "Proof") -> Rows:
+    """Draw a proof in the turn that lies flattest, with its clues lowest and then its smallest digits first.
+
+    So proofs that differ only by a turn or a mirror give one picture.
+    """
+    digits = [Digit((row, col), left, unknown) for row, col, left, unknown in proof]
+    marks = {cell: "?" for digit in digits for cell in cells_beside(digit)}
+    marks |= {digit.cell: str(digit.mines) for digit in digits}
+    rows, cols = (range(min(line), max(line) + 1) for line in zip(*marks, strict=True))
+    drawn = tuple("".join(marks.get((row, col), ".") for col in cols) for row in rows)
+    order = str.maketrans("?.", "!~")  # In the order of text, these lie before and after the digits.
+    return min(turns_of(drawn), key=lambda turn: (len(turn), "".join(turn).translate(order)))
+
+
+@lru_cache(maxsize=2**16)
+def _is_a_pattern(picture: Rows, wraps: bool) -> bool:
+    """A proof may be past the limits of a pattern, or go round a torus in a way that no flat picture shows."""
+    try:
+        return bool((Pattern if wraps else rows_of)("\n".join(picture)))
+    except InputError:
+        return False

@@ -220,7 +220,7 @@ def _play(asked: PlayOptions, json: bool) -> None:
 def _records(games: GivenGames, outcomes: Outcomes) -> Any:
     import pyarrow as pa
 
-    from minebatch.store.record_parts import record_columns
+    from minebatch.store.records import record_columns
 
     return pa.table(record_columns(games.boards.index, outcomes.records))
 

@@ -42,7 +42,7 @@ def review(asked: ReviewOptions) -> Frame:
     `html` is a file for a page that steps through one game, and `out` a Parquet, .csv or .jsonl file for the table,
     which replaces another only with `force`. `budget` is as for `solve`.
     """
-    from minebatch.studies.review.tables import TABLES
+    from minebatch.studies.review.games import TABLES
 
     by = "game" if asked.summary else "move"
     by = by if asked.by is None else choice(asked.by, named.by, ("game", "pattern"))
@@ -64,8 +64,8 @@ def _review(asked: ReviewOptions) -> Shown:
       minebatch review docs/examples/game.rawvf --html game.html
       minebatch review docs/examples --summary --out games.parquet
     """
+    from minebatch.studies.review.games import moves_table
     from minebatch.studies.review.report import review_lines
-    from minebatch.studies.review.tables import moves_table
 
     if not (asked.summary or asked.by is not None or asked.out):
         reviews = _reviews(asked, True)
