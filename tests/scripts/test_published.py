@@ -78,7 +78,8 @@ def test_the_figures_of_logic_alone():
     table = published("standard")
     for (board, click), rows in table.groupby(["board", "first_click"]):
         rates = 100 * rows.set_index("rules")["win_rate"]
-        assert line(board, f"`{click}`", *(f"{rates[rung]:.2f}" for rung in RUNGS)) in page("docs/results.md")
+        assert line(board, f"`{click}`", *(f"{rates[rung]:.2f}" for rung in RUNGS[1:])) in page("docs/results.md")
+        assert f"`zero` wins {rates['zero']:.2f} in every row" in page("docs/results.md")
     for n, rows in table.groupby("n"):
         assert f" {n:,}" in page("docs/results.md")
         assert f"within ± {math.ceil(5000 * (rows['ci_high'] - rows['ci_low']).max()) / 100}" in page("docs/results.md")
@@ -160,10 +161,11 @@ def scaling_lines():
 
 
 def walls_lines():
-    for (_, guess, use_total), rows in published("walls").query("wins > 0").groupby(["rung", "guess", "use_total"]):
-        player = rows["rules"].iloc[0] if guess == "none" else guess
-        total = "not used" if player in RUNGS[:-1] else "known" if use_total else "unknown"
-        yield line(f"`{player}`", total, *map(with_error, rows.sort_values("topology").to_dict("records")))
+    table = published("walls").query("wins > 0").sort_values(["topology", "use_total"], ascending=False)
+    is_ordinary = (table["topology"] == "square") & table["use_total"]
+    for (rules, guess), rows in table[~is_ordinary].groupby(["rules", "guess"]):
+        yield line(f"`{rules if guess == 'none' else guess}`", *map(with_error, rows.to_dict("records")))
+    yield f"`safest` wins {with_error(table[is_ordinary & (table['guess'] == 'safest')].iloc[0])}"
 
 
 def test_no_published_table_goes_unchecked():
