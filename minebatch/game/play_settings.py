@@ -49,6 +49,11 @@ class PlaySettings:
         own += [] if isinstance(self.guess, str) else [self.guess.function]
         return bool(self.policy) or not all(hasattr(function, "py_func") for function in own)
 
+    @property
+    def is_bounded(self) -> bool:
+        """Whether no move can take long, as it can with a raised budget or any function of the user's."""
+        return isinstance(self.guess, str) and not self.rules.functions and self.budget <= DEFAULT_BUDGET
+
     @cached_property
     def needs_player(self) -> bool:
         """Whether a rule or a strategy reads the player's `Knowledge`. A policy reads the games' states instead."""

@@ -1,11 +1,12 @@
 """The one driver: it cuts work, runs it on any executor and gathers the results in order, with progress and Ctrl-C."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
+from itertools import count as count_up
 from typing import Any, TypeVar
 
 from minebatch.errors import InputError
@@ -22,6 +23,7 @@ Result = TypeVar("Result")
 _THREAD_TASK_SECONDS, _REMOTE_TASK_SECONDS, _LEAST_TASK_SECONDS = 0.02, 0.5, 0.001
 _TASKS_A_WORKER = 4
 _TICK_SECONDS = 0.1
+BRIEF_SECONDS = 5e-4  # about what it takes to start a thread
 
 
 @dataclass(frozen=True)
@@ -39,11 +41,13 @@ class Workers:
 
 
 class Driver:
+    """Without an executor, it works in the caller's thread."""
+
     def __init__(
-        self, executor: Executor, count: Callable[[], int], progress: Progress, check: Callable[[], None]
+        self, executor: Executor | None, count: Callable[[], int], progress: Progress, check: Callable[[], None]
     ) -> None:
         self.executor, self.count, self.progress, self._check_interrupts = executor, count, progress, check
-        self.is_remote = not isinstance(executor, ThreadPoolExecutor)
+        self.is_remote = not isinstance(executor, ThreadPoolExecutor | None)
         self.halt = new_halt()
 
     def task_seconds(self, all_seconds: float) -> float:
@@ -89,6 +93,9 @@ class Driver:
             self._check_interrupts()
             tick()
 
+        if self.executor is None:
+            yield from ((task, work(task, self.halt)) for task in tasks if task is not None)
+            return
         call: Any = partial(run_on_same_build, this_build(), named.as_flags, work) if self.is_remote else work
         waiting = iter(tasks)
         running: deque[tuple[Work, Future[Result]]] = deque()
@@ -108,8 +115,15 @@ class Driver:
 
 
 @contextmanager
-def driving(workers: Workers) -> Iterator[Driver]:
-    """Give a driver. Leaving the block halts any kernel that is still running."""
+def driving(workers: Workers, brief: Hashable = None) -> Iterator[Driver]:
+    """Give a driver. Leaving the block halts any kernel that is still running.
+
+    `brief` names the kind of the work, if it will end so soon that Ctrl-C can wait for it. It then needs no thread,
+    except the first time, when its kernels may have to be compiled.
+    """
+    if brief and not (workers.executor or workers.scheduler) and next(_uses(brief)):
+        yield Driver(None, lambda: 1, Progress(quiet=True), lambda: None)
+        return
     with ExitStack() as stack:
         executor, count = workers.executor, lambda: workers.threads
         if workers.scheduler is not None:
@@ -123,9 +137,14 @@ def driving(workers: Workers) -> Iterator[Driver]:
         yield driver
 
 
-def run_one(work: Callable[[Halt], Result]) -> Result:
+@lru_cache(maxsize=64)
+def _uses(kind: Hashable) -> Iterator[int]:
+    return count_up()
+
+
+def run_one(work: Callable[[Halt], Result], is_brief: bool = False) -> Result:
     """Run a single piece of work that may take long, in such a way that Ctrl-C stops it."""
-    with driving(Workers(1, quiet=True)) as driver:
+    with driving(Workers(1, quiet=True), is_brief and work.__qualname__) as driver:
         ((_, result),) = driver.gather(lambda _, halt: work(halt), [work], lambda: None)
     return result
 

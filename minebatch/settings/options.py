@@ -62,8 +62,12 @@ def taking(
         @wraps(function)
         def public(*args: _Keywords.args, **keywords: _Keywords.kwargs) -> _Result:
             require_keywords(function.__name__, keywords, signature.parameters)
-            signature.bind(*args, **keywords)  # so that a TypeError names no class of ours
-            return function(options(*args, **keywords))
+            try:
+                asked = options(*args, **keywords)
+            except TypeError:
+                signature.bind(*args, **keywords)  # This gives the same error, without naming a class of ours.
+                raise
+            return function(asked)
 
         # The types would make help() too long to read, so they are only in the annotations.
         parameters = inspect.signature(options).parameters.values()

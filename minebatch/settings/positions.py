@@ -33,7 +33,7 @@ def checked_views(given: Any, topology: str | Topology = "square") -> Int8s:
     require_memory(12 * views.size, f"solving positions of {views.size:,} cells in all")
     geometry = Geometry(views.shape[-1], views.shape[-2], topology)
     holes, most = geometry.holes, max(geometry.most_neighbours, 8)
-    if holes.any():  # Text and arrays may show a hole as a hidden cell.
+    if geometry.real_cells < geometry.cells:  # Text and arrays may show a hole as a hidden cell.
         for place in np.argwhere(holes & (views != HOLE) & (views != HIDDEN))[:1].tolist():
             raise InputError(f"cell {tuple(place)} holds {views[*place]}, but it is a hole; use -3")
         views = np.where(holes, HIDDEN, views)
@@ -48,7 +48,7 @@ def checked_views(given: Any, topology: str | Topology = "square") -> Int8s:
 
 
 def checked_totals(mines: Any, boards: int) -> Int64s:
-    if np.ndim(mines) == 0:
+    if isinstance(mines, int) or np.ndim(mines) == 0:
         return np.full(boards, NO_TOTAL if mines is None else whole(mines, named.mines, 0, 10**9), np.int64)
     totals = np.asarray(mines)
     if totals.shape != (boards,) or totals.dtype.kind not in "iu" or (totals < 0).any():

@@ -23,7 +23,7 @@ from minebatch.game.results import GUESS_ROW, NO_GRADE, ROUND_COUNTS, RULE_BITS,
 from minebatch.kernel.halt import Halt
 from minebatch.machine import require_memory
 from minebatch.player.rules.sets import Rules
-from minebatch.run.driver import Workers, driving
+from minebatch.run.driver import BRIEF_SECONDS, Workers, driving
 from minebatch.settings.dealing import OneDealing
 from minebatch.settings.options import Number, Player, Reading, Start, option
 from minebatch.settings.playing import Playing, for_placement, one_play_settings
@@ -85,10 +85,10 @@ class GivenGames:
         def work(span: range, halt: Halt) -> Played:
             return play_chunks([Chunk(boards, self.settings, span, self.seed, wanted)], halt)[0]
 
-        with driving(self.workers) as driver:
-            seconds, least = rough_seconds(size, self.settings), self.settings.least_boards(size)
-            seconds *= _TRACE_SLOWNESS if traced else 1
-            for span, played in driver.over(work, count, seconds, "boards", least):
+        seconds = rough_seconds(size, self.settings) * (_TRACE_SLOWNESS if traced else 1)
+        is_brief = self.settings.is_bounded and count * seconds < BRIEF_SECONDS
+        with driving(self.workers, is_brief and (size, self.settings, wanted)) as driver:
+            for span, played in driver.over(work, count, seconds, "boards", self.settings.least_boards(size)):
                 over_budget += played.totals[0]["over_budget"]
                 if played.records:
                     for name, column in played.records[0].items():

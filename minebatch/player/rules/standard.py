@@ -1,7 +1,8 @@
 """The patterns that players know by name, and telling whether some clues make one of them."""
 
 from collections.abc import Callable, Collection
-from functools import cache
+from functools import cache, lru_cache
+from typing import Any
 
 from minebatch.board.geometry import DIRECTIONS, Cell
 from minebatch.board.position import FLAGGED, HIDDEN
@@ -40,16 +41,22 @@ def standard_name(shown: Callable[[int, int], int], clues: Collection[Cell]) -> 
     `shown` gives a cell as a view does. On a torus the clues must be given side by side, even past an edge.
     """
     top, left = min(clues)
-    offsets = sorted((row - top, col - left) for row, col in clues)
+    offsets = tuple(sorted((row - top, col - left) for row, col in clues))
 
     def fits(digit: Digit) -> bool:
-        row, col = top + digit.cell[0], left + digit.cell[1]
-        others = [(row + at[0], col + at[1]) for bit, at in enumerate(DIRECTIONS) if not digit.directions >> bit & 1]
-        seen = [shown(*cell) for cell in others]
-        return HIDDEN not in seen and shown(row, col) - seen.count(FLAGGED) == digit.mines
+        row, col, mines = top + digit.cell[0], left + digit.cell[1], digit.mines
+        for bit, (drow, dcol) in enumerate(DIRECTIONS):
+            if not digit.directions >> bit & 1:
+                if (seen := shown(row + drow, col + dcol)) == HIDDEN:
+                    return False
+                mines += seen == FLAGGED
+        return shown(row, col) == mines
 
-    for name in PICTURES:
-        for digits, _ in standard(name).placings:
-            if [digit.cell for digit in digits] == offsets and all(map(fits, digits)):
-                return name
-    return None
+    return next((name for name, digits in _placings_of(offsets) if all(map(fits, digits))), None)
+
+
+@lru_cache(maxsize=256)
+def _placings_of(cells: tuple[Cell, ...]) -> list[tuple[str, Any]]:
+    """Give each turn of each pattern whose digits lie at just these cells."""
+    every = [(name, digits) for name in PICTURES for digits, _ in standard(name).placings]
+    return [(name, digits) for name, digits in every if tuple(digit.cell for digit in digits) == cells]

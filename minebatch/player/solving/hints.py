@@ -5,6 +5,7 @@ one that rests on them. The clue engine says which cells a rung decides, and eac
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cache
 from typing import NamedTuple
@@ -25,7 +26,6 @@ from minebatch.player.solving.solver import Solver, load_position
 from minebatch.player.solving.task import Task
 from minebatch.player.solving.walkthrough import Walkthrough
 from minebatch.player.steps import Step, rule_step
-from minebatch.player.words import indices_around
 from minebatch.run.driver import run_one
 
 # The search climbs the ladder, so here a rung goes by its place in it.
@@ -43,23 +43,29 @@ class Argument(NamedTuple):
 
 
 Chain = tuple[Argument, ...]  # each after those that it rests on
+LastStep = tuple[Argument, frozenset[int]]  # with the mines that it rests on
 
 
 class HintSearch:
     """It seeks a proof of one of the `wanted` cells, or without those of any safe cell. `near` breaks ties."""
 
     def __init__(self, solver: Solver, task: Task, near: Cell | None, wanted: Collection[Cell]) -> None:
-        self.solver, self.known, self.puzzles = solver, solver.known, task.puzzles()
+        self.solver, self.known, self.puzzles = solver, solver.known, task.puzzles(with_answers=False)
         self.near, self.wanted = near, set(wanted)
         load_position(solver, self.puzzles, 0, False)
-        # These copies keep the position as given. NO_CELL, being -1, indexes the extra cell, which has no neighbours.
-        self.left, self.unknown = self.known.left.copy(), self.known.unknown.copy()
-        self.hidden = cache(lambda clue: frozenset(indices_around(self.known, clue, int(self.unknown[clue]))))
-        # `ways` has the proofs of each mine found so far. Most follow from one clue, and `_cover` adds those lazily.
-        was_hidden = self.known.seen == HIDDEN
+        # These keep the position as given. NO_CELL, being -1, indexes the extra cell, which has no neighbours.
+        known, table = self.known, self.known.neighbours.reshape(-1, self.known.degree)
+        self.left, was_hidden = known.left.copy(), known.seen == HIDDEN
+        self.safe_around = (np.bitwise_count(known.unknown) - known.left).tolist()
+        clues, cells = (frozenset(marks.nonzero()[0].tolist()) for marks in (known.unknown, was_hidden))
+        self.hidden = hidden = cache(lambda clue: cells.intersection(table[clue].tolist()))
+        self.watching = watching = cache(lambda cell: sorted(clues.intersection(table[cell].tolist())))
+        self.partners = cache(lambda clue: sorted({NO_CELL}.union(*map(watching, hidden(clue)))))
+        # `ways` has the last steps to each mine found so far. Most follow from one clue, and `_cover` adds those.
         load_position(solver, self.puzzles, 0, True)
-        plain = np.flatnonzero(was_hidden & (self.known.seen == MINE)).tolist()
-        self.ways: dict[int, list[Chain]] = {mine: [] for mine in plain}
+        plain = (was_hidden & (self.known.seen == MINE)).nonzero()[0].tolist()
+        self.ways: dict[int, list[LastStep]] = {mine: [] for mine in plain}
+        self._covers: dict[frozenset[int], Chain] = {frozenset(): ()}
 
     def by_local_rules(self, rung: int) -> list[Step]:
         safe: list[int] = []
@@ -68,11 +74,13 @@ class HintSearch:
             accept(self.solver.clues)
             safe += found.safe
             for mine in found.mines:
-                if ways := list(self._ways_to(mine, True, rung)):  # none if it rests on a safe cell
+                if ways := list(self._last_steps(mine, True, rung)):  # none if it rests on a safe cell
                     self.ways[mine] = ways
         wanted = [row * self.known.width + col for row, col in sorted(self.wanted)]
         cells = sorted(wanted or safe, key=self._distance)[:_SAFE_CELLS_COMPARED]
-        chains = [chain for cell in cells for chain in self._ways_to(cell, self.known.seen[cell] == MINE, rung)]
+        ends = [end for cell in cells for end in self._last_steps(cell, self.known.seen[cell] == MINE, rung)]
+        ends = [(last, mines) for last, mines in ends if not mines] or ends  # No chain beats a single step.
+        chains = [(*self._cover(mines), last) for last, mines in dict.fromkeys(ends)]
         return self._trimmed(min(chains, key=_effort), rung) if chains else []
 
     def by_counting(self) -> list[Step]:
@@ -80,11 +88,11 @@ class HintSearch:
         while found := simplest_count(self.solver, True, self._distance) or simplest_count(self.solver):
             clues, with_total = found
             mines = self.ways.keys() if with_total else self.ways.keys() & self._hidden_near(clues)
-            chain = (*self._cover(mines), Argument(tuple(clues), True, with_total))
+            last, rests_on = Argument(tuple(clues), True, with_total), frozenset(mines)
             step = exact_step(self.solver, clues, with_total)
             if step.safe:
-                return self._trimmed(chain, EXACT)
-            self.ways |= {mine: [chain] for mine in self._accept_mines(step)}
+                return self._trimmed((*self._cover(rests_on), last), EXACT)
+            self.ways |= {mine: [(last, rests_on)] for mine in self._accept_mines(step)}
             if steps := self.by_local_rules(OVERLAP):
                 return steps
         return []
@@ -92,45 +100,46 @@ class HintSearch:
     def _distance(self, cell: int) -> float:
         return math.dist(divmod(cell, self.known.width), self.near) if self.near else 0
 
-    def _ways_to(self, cell: int, is_mine: bool, rung: int) -> Iterator[Chain]:
-        """Every local rule has one form, once NO_CELL is taken as a clue of 0 with no cells around it.
+    def _last_steps(self, cell: int, is_mine: bool, rung: int) -> Iterator[LastStep]:
+        """Give each step that decides a cell.
 
-        With A and B the hidden cells that P and Q have to themselves, the rule holds when the mines in A are known and
-        left(Q) - left(P) + mines(A) = size of B. B is then all mines, and the rest of A is safe.
+        Every local rule has one form, once NO_CELL is taken as a clue with no cells around it. Let A and B be the
+        hidden cells that P and Q have to themselves. If P touches as many more safe cells than Q as A has cells that
+        are not known mines, then all of those are safe, and all of B is mines.
         """
-        for clue in self._watching([cell]):
+        watching, hidden, safe = self.watching(cell), self.hidden, self.safe_around
+        for clue in watching:
             if rung == ZERO and self.known.seen[clue]:
                 continue
-            for other in [NO_CELL, *(self._watching(self.hidden(clue)) if rung >= SUBTRACTION else [])]:
+            for other in self.partners(clue) if rung >= SUBTRACTION else [NO_CELL]:
                 p, q = (other, clue) if is_mine else (clue, other)
-                a, b = self.hidden(p) - self.hidden(q), self.hidden(q) - self.hidden(p)
-                mines = {near for near in a if near in self.ways}
-                if cell in self.hidden(other) or self.left[q] - self.left[p] + len(mines) != len(b):
+                if (more := safe[p] - safe[q]) < (not is_mine) or other in watching:
                     continue
-                if rung < OVERLAP and mines != a:  # below `overlap`, one side must have nothing left undecided
-                    mines |= b
-                if all(mine in self.ways for mine in mines):
-                    yield (*self._cover(mines), Argument((p, q)))
+                if more == len((a := hidden(p) - hidden(q)).difference(self.ways)):
+                    mines = frozenset(self.ways.keys() & a)
+                    if rung < OVERLAP and more:  # Below `overlap`, one side must have nothing left undecided.
+                        mines |= hidden(q) - hidden(p)
+                    if self.ways.keys() >= mines:
+                        yield Argument((p, q)), mines
 
-    def _watching(self, cells: Collection[int]) -> list[int]:
-        return sorted({clue for cell in cells for clue in indices_around(self.known, cell) if self.unknown[clue]})
-
-    def _cover(self, mines: Collection[int]) -> Chain:
+    def _cover(self, mines: frozenset[int]) -> Chain:
         """Give steps that prove all these mines, by greedy set cover: take the chain that proves most per step."""
+        if mines in self._covers:
+            return self._covers[mines]
         steps: dict[Argument, None] = {}
-        wanted = set(mines)
-        for mine in wanted:
-            self.ways[mine] = self.ways[mine] or list(self._ways_to(mine, True, SATURATION))
-
-        def proved(way: Chain) -> set[int]:
-            return {mine for mine in self._hidden_near(way[-1].clues) & wanted if way in self.ways[mine]}
-
-        for mine in sorted(mines, key=lambda mine: (len(self.ways[mine]), mine)):
+        wanted, chains, proves = set(mines), dict[int, list[Chain]](), defaultdict[Chain, set[int]](set)
+        for mine in mines:
+            self.ways[mine] = self.ways[mine] or list(self._last_steps(mine, True, SATURATION))
+            chains[mine] = [(*self._cover(before), last) for last, before in self.ways[mine]]
+            for chain in chains[mine]:
+                proves[chain].add(mine)
+        for mine in sorted(mines, key=lambda mine: (len(chains[mine]), mine)):
             if mine in wanted:
-                way = min(self.ways[mine], key=lambda way: len(set(way).difference(steps)) / max(len(proved(way)), 1))
-                wanted -= proved(way)
-                steps |= dict.fromkeys(way)
-        return tuple(steps)
+                chain = min(chains[mine], key=lambda chain: len(chain - steps.keys()) / len(proves[chain] & wanted))
+                wanted -= proves[chain]
+                steps |= dict.fromkeys(chain)
+        self._covers[mines] = tuple(steps)
+        return self._covers[mines]
 
     def _hidden_near(self, clues: Collection[int]) -> set[int]:
         return {cell for clue in clues for cell in self.hidden(clue)}
@@ -201,7 +210,7 @@ def hint_steps(task: Task, near: Cell | None = None, wanted: Collection[Cell] = 
             return search.by_counting() if task.rules.is_exact else []
 
     # The search finds no proof of a given cell that takes counting, or that rests on another safe cell.
-    return run_one(work) or (steps_deciding(task, wanted) if wanted else [])
+    return run_one(work, task.is_brief) or (steps_deciding(task, wanted) if wanted else [])
 
 
 def steps_deciding(task: Task, cells: Collection[Cell]) -> list[Step]:

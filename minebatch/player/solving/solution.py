@@ -173,16 +173,17 @@ def solve_task(
         with task.solver() as solver:
             solve_positions(solver.stopping_at(halt), puzzles, span.start, span.stop)
 
-    with driving(workers) as driver:
-        for span, _ in driver.over(work, shape[0], 1.2e-8 * (task.geometry.cells + 20), "positions"):
-            faulty = np.flatnonzero(puzzles.outcomes[span.start : span.stop] == IMPOSSIBLE) + span.start
-            if len(faulty) and not mark_errors:
-                raise InputError(f"position {faulty[0]} of the batch: " * is_batch + why(task.only(faulty[0])))
+    with driving(workers, task.is_brief and task.rules) as driver:
+        for span, _ in driver.over(work, shape[0], task.seconds_each, "positions"):
+            if not mark_errors and IMPOSSIBLE in (outcomes := puzzles.outcomes[span.start : span.stop].tolist()):
+                faulty = span[outcomes.index(IMPOSSIBLE)]
+                raise InputError(f"position {faulty} of the batch: " * is_batch + why(task.only(faulty)))
     possible, complete = puzzles.outcomes != IMPOSSIBLE, puzzles.outcomes == COUNTED
     safe, mines = (cells.view(np.bool_).reshape(shape) for cells in (puzzles.safe, puzzles.mines))
-    safe[~possible] = mines[~possible] = False
     chances = puzzles.chances.reshape(shape) if task.has_chances else None
-    if chances is not None:
-        chances[~possible] = np.nan
+    if mark_errors:
+        safe[~possible] = mines[~possible] = False
+        if chances is not None:
+            chances[~possible] = np.nan
     found = Solution(task.views, safe, mines, chances, complete, possible, task)
     return found if is_batch else found._alone()

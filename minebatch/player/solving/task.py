@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,12 @@ from minebatch.kernel.buffer import Int8s, Int64s
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
 from minebatch.player.knowledge import NO_CELL, NO_DENSITY, NO_TOTAL
+from minebatch.player.ladder import DEFAULT_BUDGET
 from minebatch.player.own_functions import customs_of, explained
 from minebatch.player.rules.sets import Rules
 from minebatch.player.solving.solver import Puzzles, Solver, solve_positions
 from minebatch.player.words import name_clue
-from minebatch.run.driver import run_one
+from minebatch.run.driver import BRIEF_SECONDS, run_one
 
 _MOST_RANGES = 4
 
@@ -34,13 +36,24 @@ class Task:
     density: float | None = None  # only without totals
     origin: Cell = (0, 0)  # the cell that sentences call (0,0)
 
-    @property
+    @cached_property
     def geometry(self) -> Geometry:
         return Geometry(self.views.shape[2], self.views.shape[1], self.topology)
 
     @property
+    def seconds_each(self) -> float:
+        """The time to solve a position, roughly."""
+        return 1.2e-8 * (self.geometry.cells + 20)
+
+    @cached_property
+    def is_brief(self) -> bool:
+        """Whether no kernel can take long over it."""
+        is_bounded = self.budget <= DEFAULT_BUDGET and not self.rules.functions
+        return is_bounded and len(self.views) * self.seconds_each < BRIEF_SECONDS
+
+    @cached_property
     def has_chances(self) -> bool:
-        return self.rules.is_exact and (self.density is not None or bool((self.totals != NO_TOTAL).all()))
+        return self.rules.is_exact and (self.density is not None or NO_TOTAL not in self.totals[:1].tolist())
 
     @property
     def rule_count(self) -> int:
@@ -64,16 +77,16 @@ class Task:
         one = slice(board, board + 1)
         return replace(self, views=self.views[one], totals=self.totals[one])
 
-    def puzzles(self) -> Puzzles:
+    def puzzles(self, with_answers: bool = True) -> Puzzles:
         puzzles = Puzzles()
-        puzzles.is_exact, puzzles.trust_flags = self.rules.is_exact, self.trust_flags
-        puzzles.rule_count = self.rule_count
-        puzzles.views, puzzles.totals = self.views.ravel(), self.totals
+        puzzles.views, puzzles.totals, puzzles.trust_flags = self.views.ravel(), self.totals, self.trust_flags
         puzzles.density = NO_DENSITY if self.density is None else self.density
-        # These share a block, since numpy uses huge pages from 4 MB. Page faults take a tenth of a batch's time.
-        puzzles.safe, puzzles.mines = np.empty((2, self.views.size), np.int8)
-        puzzles.chances = np.empty(self.views.size if self.has_chances else 0)
-        puzzles.outcomes = np.empty(len(self.views), np.int8)
+        if with_answers:
+            puzzles.is_exact, puzzles.rule_count = self.rules.is_exact, self.rule_count
+            # These share a block, since numpy uses huge pages from 4 MB. Page faults take a tenth of a batch's time.
+            puzzles.safe, puzzles.mines = np.empty((2, self.views.size), np.int8)
+            puzzles.chances = np.empty(self.views.size if self.has_chances else 0)
+            puzzles.outcomes = np.empty(len(self.views), np.int8)
         return puzzles
 
 
@@ -86,7 +99,7 @@ def why_impossible(task: Task) -> str:
             return _describe_fault(solver)
 
     flags = " (with its flags trusted)" if task.trust_flags and (task.views == FLAGGED).any() else ""
-    return f"impossible position{flags}: {run_one(work)}"
+    return f"impossible position{flags}: {run_one(work, task.is_brief)}"
 
 
 def _describe_fault(solver: Solver) -> str:

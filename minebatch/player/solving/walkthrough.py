@@ -59,11 +59,11 @@ class Walkthrough:
         return True
 
     def _count(self) -> bool:
-        solver = self.solver
-        if not self.task.rules.is_exact or run_one(lambda halt: count(solver.stopping_at(halt))) == IMPOSSIBLE:
+        solver, is_exact, is_brief = self.solver, self.task.rules.is_exact, self.task.is_brief
+        if not is_exact or run_one(lambda halt: count(solver.stopping_at(halt)), is_brief) == IMPOSSIBLE:
             return False
         if self.explain:
-            run_one(self._explain_count)
+            run_one(self._explain_count, is_brief)
         return accept_proofs(solver) > 0
 
     def _explain_count(self, halt: Halt) -> None:

@@ -2,6 +2,7 @@
 
 import json as json_module
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from minebatch.board.position import FLAGGED, HIDDEN, HOLE
 from minebatch.display.table_text import text_table
 from minebatch.errors import InputError
 from minebatch.game.results import Wanted
-from minebatch.player.ladder import require_cell_by_cell
+from minebatch.player.ladder import RUNGS, require_cell_by_cell
 from minebatch.player.strategies import REASONS
 from minebatch.settings.dealing import OneDealing
 from minebatch.settings.options import Exporting, Number, Showing, taking
@@ -60,14 +61,23 @@ def play(asked: PlayOptions) -> Frame:
 
     export = asked.exporter()
     outcomes, steps = play_and_show(games := asked.games(), Wanted.FULL_RECORDS, asked, asked.boards)
-    table: Frame = _records(games, outcomes).to_pandas()
-    table.insert(1, "start_row", games.boards.starts[:, 0])
-    table.insert(2, "start_col", games.boards.starts[:, 1])
-    table["won"] = table.pop("won")  # The result comes last.
+    records, (rows, cols) = outcomes.records, games.boards.starts.T.copy()
+    columns = {"board": games.boards.index.astype(np.int64), "start_row": rows, "start_col": cols} | records
+    columns |= {"grade": _grade_names().take(np.minimum(records["grade"], len(RUNGS)))}
+    columns["won"] = columns.pop("won")  # The result comes last.
+    table = pd.DataFrame(columns, copy=False)
     if asked.explain:
         table["steps"] = pd.Series(steps, dtype=object)
     export(_plain(table) if asked.out else table)
     return table
+
+
+@cache
+def _grade_names() -> Any:
+    """Give the rungs and then a null, in the kind of array that this pandas has for text."""
+    import pandas as pd
+
+    return pd.Series([*RUNGS, None]).values
 
 
 def _plain(table: Frame) -> Frame:

@@ -104,8 +104,8 @@ def hint(
     For a batch of positions, it gives a list with the steps of each.
     """
     found = solve(view, mines, hint=True, move=settings.pop("move", cell), **settings)
-    hints = found.hint if found.view.ndim == 3 else [found.hint]
-    if (found.possible & ~np.asarray(found.complete) & np.array([not steps for steps in hints], bool)).any():
+    lacking = np.array([not steps for steps in found.hint], bool) if found.view.ndim == 3 else not found.hint
+    if np.count_nonzero(lacking & (found.possible > found.complete)):
         warn("counting passed its budget, so a safe cell may have been missed; raise budget")
     return list(found.hint)
 

@@ -35,8 +35,10 @@ class Part:
             sides = f"it is open at {', '.join(edges)}" if edges else f"if it is a part, pass {named.open_edges}"
             raise InputError(f"a {size} position does not fit the preset's {board} board; {sides}")
         self.top, self.left = rows[0], cols[0]
-        views = np.pad(task.views, [(0, 0), rows, cols], constant_values=HIDDEN) if edges else task.views
-        self.whole = replace(task, views=views, origin=(self.top, self.left))
+        self.whole = task
+        if edges:
+            views = np.pad(task.views, [(0, 0), rows, cols], constant_values=HIDDEN)
+            self.whole = replace(task, views=views, origin=(self.top, self.left))
 
     def solve(self, is_batch: bool, workers: Workers, mark_errors: bool) -> Solution:
         found, size = solve_task(self.whole, is_batch, workers, mark_errors, self._why_impossible), self.task.geometry
