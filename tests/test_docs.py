@@ -89,7 +89,6 @@ def numbers_in(text):
     return [float(number) for number in re.findall(r"\d+(?:\.\d+)?", text)]
 
 
-@pytest.mark.filterwarnings("ignore:the threads were pre-empted")
 def test_the_tutorial_gives_the_numbers_that_it_shows(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     scope = {}

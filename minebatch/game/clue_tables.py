@@ -27,12 +27,12 @@ class ClueTable(Struct):
 
 
 @lru_cache(maxsize=4)
-def clue_tables(geometry: Geometry, clues: int) -> list[ClueTable]:
-    """Give the tables for a rule of one clue or of two, those that find most for their cost first."""
+def clue_tables(geometry: Geometry, clues: int) -> dict[int, ClueTable]:
+    """Give the tables for a rule of one clue or of two, by the number of the sweep: near pairs, and then far."""
     near, none = neighbour_table(geometry), geometry.cells
     if clues == 1:
         p = np.flatnonzero(near.min(axis=1) < none)
-        return [ClueTable(geometry, p, p, np.stack([near[p], np.full_like(near[p], none)], axis=1))]
+        return {0: ClueTable(geometry, p, p, np.stack([near[p], np.full_like(near[p], none)], axis=1))}
     # Two clues share a cell for each way from one to the other in two steps.
     p, q = np.broadcast_arrays(np.arange(none)[:, None, None], near[near[:-1]])
     pairs, shared = np.unique((p * none + q)[(p < q) & (q < none)], return_counts=True)
@@ -44,4 +44,5 @@ def clue_tables(geometry: Geometry, clues: int) -> list[ClueTable]:
         is_shared |= own == own[:, ::-1, direction, None]
     own[is_shared] = none
     is_close = 3 * shared >= (own < none).sum(axis=(1, 2))  # These pairs cost least, and make most of the finds.
-    return [ClueTable(geometry, p[some], q[some], own[some]) for some in (is_close, ~is_close) if some.any()]
+    halves = enumerate([is_close, ~is_close])
+    return {number: ClueTable(geometry, p[some], q[some], own[some]) for number, some in halves if some.any()}

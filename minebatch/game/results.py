@@ -75,10 +75,9 @@ class Wanted(Flag):
 
 
 class Timings(NamedTuple):
-    stage_seconds: NDArray[np.float64]
+    stage_seconds: NDArray[np.float64]  # of CPU time
     stage_work: NDArray[np.int64]
     board_work: NDArray[np.int64]  # weighted as in player/stages.py
-    cpu_seconds: float  # less than the time that passed, if the thread had to wait
 
 
 class Played(NamedTuple):

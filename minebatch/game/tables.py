@@ -54,9 +54,10 @@ class Tables(Struct):
         covered, sweeps, stages = {rule.covers for rule in rules}, [], []
         for place, rule in enumerate(rules):
             if rule.on_tables and rule.name not in covered:
-                for table in clue_tables(geometry, rule.on_tables.clues):
-                    sweeps.append(Routine(_sweep_by(rule.on_tables, rule.name), table, Tables, int))
-                    stages.append(sweeps_stage(place))
+                for number, table in clue_tables(geometry, rule.on_tables.clues).items():
+                    name = f"{rule.sweep_stage(number).function}[tables]"
+                    sweeps.append(Routine(_sweep_by(rule.on_tables, name), table, Tables, int))
+                    stages.append(sweeps_stage(place, number))
         self.monitor, self.sweeps, self.stages, self.room = monitor, Routines(sweeps), np.array(stages, np.int64), room
         self.queues, self.waiting = np.zeros(len(sweeps) * room, np.int32), np.zeros(len(sweeps), np.int64)
         pairs = (geometry.height * -(-geometry.width // 32) + 1) // 2
@@ -85,7 +86,7 @@ def _sweep_by(rule: TableSweep, name: str) -> Any:
         store_words(tables.changed, 0, changed)
         return 0
 
-    return kernel(sweep, name)
+    return kernel(sweep, name, name)
 
 
 @inline

@@ -110,7 +110,7 @@ class Workspace:
         records, end_views, work = results = collector.new_results(len(boards))
         if Wanted.PROFILE in self.wanted:
             monitor.start_timing([WEIGHTS[stage.unit] for stage in stages_with(self.built.rules)])
-        began, began_cpu = time.perf_counter(), time.thread_time()
+        began = time.perf_counter()
         for first in range(0, len(boards), self.room):
             if monitor.halt[0]:
                 break
@@ -129,14 +129,10 @@ class Workspace:
                 views.append(seen)
             if self.built.rounds:
                 rounds.append(self.built.rounds.take(len(block)))
-        seconds, cpu_seconds = time.perf_counter() - began, time.thread_time() - began_cpu
-        timings = None
-        if work is not None:
-            tick = seconds / max(int(monitor.ticks.sum()), 1)
-            timings = Timings(monitor.net_ticks() * tick, monitor.work, work, cpu_seconds)
+        timings = None if work is None else Timings(monitor.stage_seconds(), monitor.work[:-1], work)
         return Played(
             [stop.totals.take() for stop in self.stops],
-            seconds,
+            time.perf_counter() - began,
             records,
             end_views,
             np.concatenate(guesses) if Wanted.GUESS_LOG in self.wanted else None,

@@ -48,10 +48,13 @@ NETWORK = _stage("judging outcomes", "clues", "player.guessing.network.worth")
 SUMS = _stage("sums", "boards", "game.blocks.add_up")
 
 
-def sweeps_stage(place: int) -> int:
-    """Each rule has two stages of its own, after those above, by its place among the rules that are played."""
-    return len(STAGES) + 2 * place
+MOST_SWEEPS = 2  # of a rule
+
+
+def sweeps_stage(place: int, sweep: int) -> int:
+    """Each rule has stages of its own, after those above, by its place among the rules that are played."""
+    return len(STAGES) + (MOST_SWEEPS + 1) * place + sweep
 
 
 def clues_stage(place: int) -> int:
-    return sweeps_stage(place) + 1
+    return sweeps_stage(place, MOST_SWEEPS)

@@ -154,5 +154,5 @@ def test_a_format_without_a_start_cell_says_so(cli):
 
 def test_profile_prints_stages_and_stores_nothing(cli):
     out = cli("profile --n 1000")[1]
-    assert all(stage in out for stage in ("dealing", "saturation sweeps", "pair sweeps", "sums"))
+    assert all(stage in out for stage in ("dealing", "saturation sweeps", "far subtraction sweeps", "sums"))
     assert not list(Path().iterdir())

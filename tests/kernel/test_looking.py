@@ -13,10 +13,13 @@ from numba.core import config, types
 from samples import ROOT, run_python
 
 import minebatch as mb
-from minebatch.kernel.compiler import loader
+from minebatch.kernel.compiler import cache
 from minebatch.kernel.compiler.emit import compile_function, name_in
 from minebatch.player.rules.rule import stages_with
 from minebatch.player.rules.sets import OVERLAP
+from minebatch.run.driver import Workers
+from minebatch.studies.compile import _compile_all
+from minebatch.studies.compile.first_uses import read_part
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="perf is Linux's")
@@ -48,26 +51,30 @@ def test_code_that_is_compiled_under_profiling_is_the_usual_code(monkeypatch):
     assert [one.name for one in functions if not one.is_declaration] == [code.symbol] and config.DEBUGINFO_DEFAULT
 
 
-@pytest.fixture
-def in_this_process(monkeypatch):
-    monkeypatch.setattr("minebatch.studies.compile._compile_all", lambda *_: None)
-
-
-def test_every_function_that_profile_names_has_assembly(in_this_process, cli):
+def test_every_function_that_profile_names_has_assembly_without_another_process(cli, monkeypatch):
+    codes = [code for code in _compile_all(Workers(2, quiet=True)) if code.optimised]
+    names = [f".{name}[" for code in codes for name in (name_in(code.symbol), *code.inlined)]
+    assert all(any(f".{stage.function}[" in name for name in names) for stage in stages_with(OVERLAP.members))
+    monkeypatch.delattr("minebatch.studies.compile._start")
     status, out, _ = cli("compile --assembly prover.count_all")
     assert status == 0 and out.startswith("# player.counting.prover.count_all\n") and re.search(r"\n\s+ret", out)
-    codes = [code for code in loader.loaded.values() if code.optimised]
-    names = {name for code in codes for name in (name_in(code.symbol), *code.inlined)}
-    assert {stage.function for stage in stages_with(OVERLAP.members)} <= {name.partition("[")[0] for name in names}
+    headings = re.findall("^# player.*", mb.compile(assembly="Subtraction.sweeps[far][lanes]"), re.MULTILINE)
+    assert headings == ["# player.rules.subtraction.Subtraction.sweeps[far][lanes]"]
 
 
-def test_an_inline_function_is_shown_in_its_callers_and_other_names_are_refused(in_this_process, monkeypatch, cli):
-    monkeypatch.setattr("minebatch.studies.compile.FIRST_USES", [lambda: mb.solve([[-1, 1]], 1)])
+def test_an_inline_function_is_shown_in_its_callers_and_other_names_are_refused(cli):
     heading = "# player.counting.groups.gather, into which player.counting.groups._number_clue is copied\n"
     assert mb.compile(assembly="_number_clue").startswith(heading)
     for name in "", "nothing", "roups.gather", "threads_of":
         status, out, message = cli(f"compile --assembly '{name}'")
         assert (status, out) == (2, "") and message.startswith("minebatch: no kernel is named")
+
+
+def test_a_first_use_is_made_again_if_any_of_its_code_has_gone(monkeypatch):
+    symbols, read_entry = [code.symbol for code in _compile_all(Workers(2, quiet=True))], cache.read_entry
+    assert read_part(0, {})
+    monkeypatch.setattr(cache, "read_entry", lambda name: None if name == symbols[0] else read_entry(name))
+    assert not read_part(0, {})
 
 
 def test_plain_python_gives_the_compiled_answers():

@@ -14,11 +14,12 @@ class ListedSweep(NamedTuple):
     rule: BaseRule
     sweep: PlaneSweep
     stage: int  # in a profile
+    number: int  # among the rule's sweeps
 
     def compiled(self, function: Any, shape: str) -> Any:
         """Give the kernel for a closure that emits this sweep in some shape, named after the rule."""
-        variant = f"{self.rule.name} {shape} {self.sweep.decided.digest} {self.sweep.is_flood}"
-        return kernel(function, variant, self.rule.sweeps_function)
+        variant = f"{shape} {self.sweep.decided.digest} {self.sweep.is_flood}"
+        return kernel(function, variant, f"{self.rule.sweep_stage(self.number).function}[{shape}]")
 
 
 def fits_planes(geometry: Geometry, span: int = BaseRule.span) -> bool:
@@ -40,10 +41,10 @@ def _sweeps(rule: BaseRule) -> list[PlaneSweep]:
 def sweeps_of(rules: list[BaseRule], geometry: Geometry) -> list[ListedSweep]:
     """Give the sweeps of each rule that has them on such boards."""
     return [
-        ListedSweep(rule, sweep, sweeps_stage(place))
+        ListedSweep(rule, sweep, sweeps_stage(place, number), number)
         for place, rule in enumerate(rules)
         if has_sweeps(rule, geometry)
-        for sweep in _sweeps(rule)
+        for number, sweep in enumerate(_sweeps(rule))
     ]
 
 

@@ -27,7 +27,7 @@ class WindowRound(Struct):
     stuck_at: Int64s  # by window: the visit after which the rule last found nothing there
 
     def __init__(self, windows: Windows, sweeps: list[ListedSweep]) -> None:
-        once = union(near(sweep.decided) if sweep.is_flood else sweep.decided for _, sweep, _ in sweeps)
+        once = union(near(sweep.decided) if sweep.is_flood else sweep.decided for _, sweep, *_ in sweeps)
         self.windows, self.stuck_at = windows, np.zeros_like(windows.visits)
         self.sweep = Routine(compiled_sweep(sweeps[0]._replace(sweep=PlaneSweep(once))), windows, int)
 

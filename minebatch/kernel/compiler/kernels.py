@@ -31,10 +31,8 @@ class Kernel:
         update_wrapper(self, function)
         self._function, self._always_inline = function, always_inline
         self._callable: dict[tuple[Any, ...], Code | None] = {}  # by argument types; None while it is being compiled
-        name = name or f"{function.__module__}.{function.__qualname__}"
-        self._name = name.removeprefix(PREFIX).replace(".<locals>", "")
-        if variant:  # so that a profile tells the closures apart
-            self._name += f"[{re.sub('[^A-Za-z0-9+-]+', '_', variant)[:40]}]"
+        name = name or f"{function.__module__}.{function.__qualname__}" + f"[{variant[:40]}]" * bool(variant)
+        self._name = re.sub(r"[^][A-Za-z0-9_.+-]+", "_", name.removeprefix(PREFIX).replace(".<locals>", ""))
         held = _sources_of([cell.cell_contents for cell in function.__closure__ or ()])
         self._source = function.__module__, stamp(function.__module__), code_hash(function.__code__), variant, held
         lower_builtin(self, types.VarArg(types.Any))(self._lower_call)

@@ -27,7 +27,7 @@ _FAR = [(1, 1), (-1, 1), (2, 0), (0, 2), (1, 2), (-1, 2), (2, 1), (-2, 1)]
 class PairRule(BaseRule):
     """It decides the own cells of both clues, wherever the test of its `on_tables` says so of P's and Q's."""
 
-    sweeps_stage = "pair sweeps"
+    sweep_names = "near", "far"
     on_tables: TableSweep
     may_overlap: bool  # whether both clues may have undecided cells of their own
 

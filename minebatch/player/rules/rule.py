@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from minebatch.errors import InputError
 from minebatch.kernel.formula import Plane
 from minebatch.player.ladder import ADDITIONS, RUNGS
-from minebatch.player.stages import STAGES, Stage
+from minebatch.player.stages import MOST_SWEEPS, STAGES, Stage
 
 if TYPE_CHECKING:
     from minebatch.player.knowledge import Knowledge
@@ -63,15 +63,19 @@ class BaseRule:
     uses_finished_clues = False  # whether a clue with no undecided neighbour can be part of an instance
     covers = ""  # the name of a rule whose sweeps are needless beside this one's
     finishes = False  # whether, with no safe cell left, it proves every mine that any local rule could
-    sweeps_stage = ""  # the name of its sweeps in a profile, if that is not its own
+    sweep_names: tuple[str, ...] = ()  # where it has several sweeps, a word for each
     span = 5  # the most rows or columns that an instance takes, with the neighbours of its clues
     gap = 1  # the empty columns that keep it from reaching between two boards that lie side by side
     on_tables: TableSweep | None = None  # its form for the sweeps on any graph
 
-    @property
-    def sweeps_function(self) -> str:
-        """The name under which profilers show the code of its sweeps."""
-        return f"{type(self).__module__.removeprefix('minebatch.')}.{type(self).__name__}.sweeps"
+    def sweep_stage(self, sweep: int) -> Stage:
+        """Give what a profile calls one of its sweeps, and the code of that."""
+        function = f"{type(self).__module__.removeprefix('minebatch.')}.{type(self).__name__}.sweeps"
+        if self.sweep_names:
+            word = self.sweep_names[sweep]
+            return Stage(f"{word} {self.name} sweeps", "sweeps", f"{function}[{word}]", self.name)
+        function += "" if self.name in RUNGS else f"[{self.name[:40]}]"
+        return Stage(f"{self.name} sweeps", "sweeps", function, self.name)
 
     def sweeps(self) -> list[PlaneSweep]:
         """Give the rule's form on planes, cheapest first. With none, it runs on clues whenever the planes are stuck."""
@@ -103,6 +107,6 @@ def checked_name(name: object, noun: str) -> str:
 def stages_with(rules: list[BaseRule]) -> list[Stage]:
     stages = list(STAGES)
     for rule in rules:
-        stages.append(Stage(rule.sweeps_stage or f"{rule.name} sweeps", "sweeps", rule.sweeps_function, rule.name))
+        stages += map(rule.sweep_stage, range(MOST_SWEEPS))
         stages.append(Stage(f"{rule.name} on clues", "deductions", "player.deducing._search", rule.name))
     return stages

@@ -4,10 +4,9 @@ import logging
 import os
 import subprocess
 import sys
-import warnings
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from minebatch.errors import InputError, RunError
 from minebatch.kernel.halt import Halt
@@ -15,7 +14,10 @@ from minebatch.run.driver import Workers, driving
 from minebatch.settings.options import option, taking
 from minebatch.settings.playing import Running
 from minebatch.studies import command
-from minebatch.studies.compile.first_uses import FIRST_USES, use_one
+from minebatch.studies.compile.first_uses import FIRST_USES, read_part, use_one
+
+if TYPE_CHECKING:
+    from minebatch.kernel.compiler.emit import Code
 
 
 @dataclass(eq=False)
@@ -33,7 +35,7 @@ def compile(asked: CompileOptions) -> Any:
     The code is for this kind of CPU and these versions of Python and numba. NUMBA_CACHE_DIR chooses the folder.
     With `assembly`, a function's name as `profile` prints it, give that function's assembly instead.
     """
-    from minebatch.kernel.compiler import cache, emit, loader
+    from minebatch.kernel.compiler import cache, emit
     from minebatch.kernel.plain import PLAIN
 
     if PLAIN:
@@ -42,13 +44,9 @@ def compile(asked: CompileOptions) -> Any:
         _compile_all(asked.workers())
         return next(folder for folder in cache.folders() if any(folder.glob("*.nbc")))
     definition = f"def {str(assembly).partition('[')[0].rpartition('.')[2]}(".encode()
-    if any(definition in path.read_bytes() for path in Path(__file__).parents[2].rglob("*.py")):  # or why wait?
-        _compile_all(asked.workers())
-        with warnings.catch_warnings(action="ignore"):
-            for use in FIRST_USES:  # These load every kernel into this process.
-                use()
-        if listing := emit.assembly_in(list(loader.loaded.values()), assembly):
-            return listing
+    is_defined = any(definition in path.read_bytes() for path in Path(__file__).parents[2].rglob("*.py"))
+    if listing := is_defined and emit.assembly_in(_compile_all(asked.workers()), assembly):
+        return listing
     raise InputError(f"no kernel is named {assembly!r}; give a function as `minebatch profile` prints it")
 
 
@@ -68,10 +66,20 @@ def _compile(asked: CompileOptions) -> None:
     print(found if asked.assembly else f"the cache is in {os.fsencode(found).decode(errors='backslashreplace')}")
 
 
-def _compile_all(workers: Workers) -> None:
+def _compile_all(workers: Workers) -> list["Code"]:
+    """Make the first uses whose code the cache lacks, and give all the code."""
+    codes: dict[str, Code] = {}
+    if parts := [part for part in range(len(FIRST_USES)) if not read_part(part, codes)]:
+        _use_in_processes(parts, workers)
+        for part in parts:
+            read_part(part, codes)
+    return list(codes.values())
+
+
+def _use_in_processes(parts: list[int], workers: Workers) -> None:
     if not workers.quiet:
         logging.getLogger("minebatch").info("compiling all that is not in the cache")
-    done, parts = 0, len(FIRST_USES)
+    done = 0
     processes: list[subprocess.Popen[bytes]] = []  # since in one process numba compiles only one thing at a time
 
     def use(part: int, halt: Halt) -> None:
@@ -82,11 +90,11 @@ def _compile_all(workers: Workers) -> None:
                 raise RunError("".join(last) or f"a compiling process ended with status {process.returncode}")
 
     def show() -> None:
-        driver.progress.show(done, parts - done, f"{done} of {parts} parts")
+        driver.progress.show(done, len(parts) - done, f"{done} of {len(parts)} parts")
 
     with driving(workers) as driver:
         try:
-            for _ in driver.gather(use, range(parts), show):
+            for _ in driver.gather(use, parts, show):
                 done += 1
         finally:
             driver.halt[0] = 1

@@ -39,9 +39,9 @@ def simulate(asked: SimulateOptions) -> Frame:
 def profile(asked: SimulateOptions) -> Frame:
     """Run as `simulate` would, and give a row for each stage of each pass over the boards.
 
-    Beside the key of the pass's highest rung, the columns are `stage`, `share` of the time, `ns_per_board`,
+    Beside the key of the pass's highest rung, the columns are `stage`, `share` of the CPU time, `ns_per_board`,
     `work` in its `unit`, `work_per_board`, the `function` behind the stage, and the indices of the pass's
-    `slowest_boards`. It warns where other programs have disturbed the timing.
+    `slowest_boards`.
     """
     return _profiled(asked)[1]()
 

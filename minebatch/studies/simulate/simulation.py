@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from minebatch.board.given_deal import GivenDeal
 from minebatch.errors import InputError
 from minebatch.files import PathName
 from minebatch.game.results import DIGESTED, Wanted
@@ -46,9 +47,6 @@ class Simulation:
             self.records.prepare()
         rows = self.sweep.run(self.workers)
         warn_of_budget(sum(row["over_budget"] for row in rows))
-        for one in self.passes:
-            if one.profile:
-                one.profile.warn_if_disturbed(self.workers.threads)
         return self.file.results(rows)
 
     def _store(self, rows: list[Row]) -> None:
@@ -71,9 +69,8 @@ class Pass(StoredTally):
             for place, key in enumerate(job.keys()):
                 self.gaps += records.gaps(key, range(self.sums[place]["n"]))
                 if first := records.first_games(key, DIGESTED["short_digest"]):
-                    self.checks.append(
-                        Check(place, *first, changed_code(self.settings[place], records.path, named.records))
-                    )
+                    fault = changed_code(self.settings[place], records.path, named.records)
+                    self.checks.append(Check(place, *first, fault))
         if Wanted.PROFILE in self.wanted:  # Boards share work in the lanes, so they must always meet the same ones.
             from minebatch.board.layout import block_room
 
@@ -90,7 +87,7 @@ class Pass(StoredTally):
                 if task.boards.stop <= sums["n"]:  # or this row has stopped while the job's others go on
                     self.records.add(key, task.boards, records)
         if played and played.timings:
-            self.profile = self.profile or Profile(self.job.settings.rules)
+            self.profile = self.profile or Profile(self.job.settings.rules, isinstance(self.job.deal, GivenDeal))
             self.profile.add(task.boards, played)
         return count
 

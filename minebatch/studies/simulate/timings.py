@@ -5,20 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from minebatch.display.table_text import text_table
-from minebatch.errors import warn
 from minebatch.game.results import Played
 from minebatch.player.rules.rule import stages_with
 from minebatch.player.rules.sets import Rules
 from minebatch.player.stages import SORTING, STAGES
-from minebatch.wording import named
 
 _SLOWEST = 5
-_MOST_WAITING = 0.05  # of the time
 
 
 class StageFigures(NamedTuple):
     stage: str
-    share: float  # of the time
+    share: float  # of the CPU time
     ns_per_board: float
     work: int
     unit: str
@@ -28,18 +25,17 @@ class StageFigures(NamedTuple):
 
 
 class Profile:
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, are_given: bool = False) -> None:
         self._stages = stages_with(rules.members)
         self._added = rules.names[rules.level + 1 :]
-        self.boards, self.seconds, self.cpu_seconds = 0, 0.0, 0.0
+        self.boards, self._are_given = 0, are_given
         self.stage_seconds, self.stage_work = np.zeros(len(self._stages)), np.zeros(len(self._stages), np.int64)
         self.slowest: list[tuple[int, int]] = []  # the work and the index of the boards that took the most
 
     def add(self, boards: range, played: Played) -> None:
         assert played.timings
-        stage_seconds, stage_work, board_work, cpu_seconds = played.timings
-        self.boards, self.seconds = self.boards + len(boards), self.seconds + played.seconds
-        self.cpu_seconds += cpu_seconds
+        stage_seconds, stage_work, board_work = played.timings
+        self.boards += len(boards)
         self.stage_seconds += stage_seconds
         self.stage_work += stage_work
         places = np.argsort(-board_work, kind="stable")[:_SLOWEST]
@@ -48,7 +44,8 @@ class Profile:
 
     def stages(self) -> list[StageFigures]:
         """Give the figures of the stages that took part. Those of the rules come after the lanes' upkeep."""
-        total, figures = self.stage_seconds.sum() or 1.0, (self.stage_seconds.tolist(), self.stage_work.tolist())
+        times = np.maximum(self.stage_seconds, 0)
+        total, figures = times.sum() or 1.0, (times.tolist(), self.stage_work.tolist())
         lines = [
             StageFigures(name, seconds / total, 1e9 * seconds / self.boards, work, unit, work / self.boards, *where)
             for (name, unit, *where), seconds, work in zip(self._stages, *figures, strict=True)
@@ -61,19 +58,12 @@ class Profile:
 
     def __str__(self) -> str:
         lines = [
-            {"stage": stage.stage, "time": f"{stage.share:.1%}", "ns a board": f"{stage.ns_per_board:,.0f}"}
+            {"stage": stage.stage, "time": f"{stage.share:.1%}", "CPU ns a board": f"{stage.ns_per_board:,.0f}"}
             | {"work": f"{stage.work:,}", "unit": stage.unit, "work a board": f"{stage.work_per_board:,.2f}"}
             | {"function": stage.function}
             for stage in self.stages()
         ]
         slowest = ", ".join(f"{board} ({work:,})" for work, board in self.slowest)
         stages = text_table(lines, {"stage", "unit", "function"})
-        return f"{stages}\n\nslowest boards (by their work), to replay with play --board: {slowest}"
-
-    def warn_if_disturbed(self, threads: int) -> None:
-        """The cycle counter runs on while a thread waits for a core, and charges the wait to whatever it was doing."""
-        if self.cpu_seconds < (1 - _MOST_WAITING) * self.seconds:
-            waited = f"the threads were pre-empted or waiting for {1 - self.cpu_seconds / self.seconds:.0%} of the time"
-            message = f"{waited}, so these figures are unsafe; profile on an idle machine"
-            message += f", or with {named.threads} 1" * (threads > 1)
-            warn(message)
+        where = "by their places among those given" if self._are_given else "to replay with play --board"
+        return f"{stages}\n\nslowest boards (by their work), {where}: {slowest}"

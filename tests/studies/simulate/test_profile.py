@@ -11,8 +11,6 @@ from minebatch.player.rules.sets import EXACT
 from minebatch.player.stages import STAGES
 from minebatch.studies.simulate.timings import Profile
 
-pytestmark = pytest.mark.filterwarnings("ignore:the threads were pre-empted")
-
 
 @pytest.mark.parametrize("engine", ["vector", "clue"])
 def test_a_profile_accounts_for_the_time_and_the_work(engine):
@@ -20,7 +18,8 @@ def test_a_profile_accounts_for_the_time_and_the_work(engine):
     assert stages["share"].sum() == pytest.approx(1)
     assert stages["work"]["dealing"] == 2000
     if engine == "vector":
-        assert stages["work_per_board"]["saturation sweeps"] > 3 * stages["work_per_board"]["pair sweeps"] > 3
+        near, far = (stages["work"][f"{name} subtraction sweeps"] for name in ("near", "far"))
+        assert stages["work"]["saturation sweeps"] > 3 * near > 6 * far > 2000
     else:
         assert stages["work"]["opening cells"] == mb.simulate(n=2000)["opened_sum"][0]
 
@@ -33,13 +32,14 @@ def test_counting_and_best_are_divided_into_their_steps():
 
 
 def test_each_stage_names_a_function_that_exists():
-    assert all(callable(pkgutil.resolve_name(f"minebatch.{stage.function}")) for stage in stages_with(EXACT.members))
+    names = [stage.function.partition("[")[0] for stage in stages_with(EXACT.members)]
+    assert all(callable(pkgutil.resolve_name(f"minebatch.{name}")) for name in names)
 
 
 def test_the_slowest_boards_are_listed_by_index_across_chunks():
     profile, stages = Profile(EXACT), np.zeros(len(stages_with(EXACT.members)), np.int64)
     for boards, seconds in (range(4), [1, 9, 2, 7]), (range(4, 10), [3, 0, 8, 0, 0, 6]):
-        profile.add(boards, Played([], 1.0, timings=Timings(stages, stages, np.array(seconds), 1.0)))
+        profile.add(boards, Played([], 1.0, timings=Timings(stages, stages, np.array(seconds))))
     assert [board for _, board in profile.slowest] == [1, 6, 3, 9, 4]
 
 
@@ -51,8 +51,9 @@ def test_the_slowest_boards_are_those_with_the_most_work_in_every_run(preset):
     assert slowest == again and steps[slowest].min() > steps.quantile(0.9)
 
 
-@pytest.mark.parametrize("threads", [1, 2])
-def test_waiting_is_warned_of_and_one_thread_is_advised_only_to_those_with_more(threads):
-    with pytest.warns(UserWarning, match="figures are unsafe") as told:
-        mb.profile(preset="beginner", first_click="safe", guess=lambda turn: time.sleep(0.01), n=40, threads=threads)
-    assert ("threads" in str(told[0].message).partition("unsafe")[2]) == (threads > 1)
+def test_time_spent_waiting_is_charged_to_no_stage():
+    began = time.process_time()
+    stages = mb.profile(preset="beginner", first_click="safe", guess=lambda turn: time.sleep(0.02), n=40)
+    guesses = mb.simulate(preset="beginner", first_click="safe", rules="exact", n=40).eval("n - wins")[0]
+    assert guesses > 10 and 0 < stages["ns_per_board"].sum() * 40 / 1e9 < time.process_time() - began
+    assert stages.set_index("stage")["ns_per_board"]["guessing"] * 40 / 1e9 < 0.02 * guesses / 2
