@@ -86,20 +86,23 @@ def deal_block(dealer: Dealer, place: int, count: int, first: int) -> int:
     layouts = dealer.layouts
     index, mines, start_row, start_col = layouts.index, layouts.mines, layouts.start_row, layouts.start_col
     if first >= 0:
-        for board in short_range(0, count):
+        for board in range(count):
             index[place + board] = first + board
     pairs = layouts.height * layouts.stride + 1 >> 1
     seed, purpose = copies_of(dealer.seed), copies_of(dealer.fingerprint)
+    following = open_stream(seed, purpose, load_words(index, place))
     for board in range(place, place + count, WORD_LANES):
         lanes = min(WORD_LANES, place + count - board)
-        streams = open_stream(seed, purpose, load_words(index, board))
+        # Opening a stream is one long chain of steps, so the CPU is given the next while it marks these boards.
+        streams, following = following, open_stream(seed, purpose, load_words(index, board + lanes))
         if lanes == WORD_LANES and pairs <= _SMALL and dealer.marks != _ANY_COUNT:
             _mark_in_lanes(dealer, board, pairs, streams)
         else:
             _mark_one_by_one(dealer, board, lanes, pairs, streams)
     marks, row, col = dealer.marks, dealer.start_row, dealer.start_col
-    for board in short_range(place, place + count):
-        mines[board], start_row[board], start_col[board] = marks, row, col
+    for column, value in (mines, marks), (start_row, row), (start_col, col):
+        for board in range(place, place + count):
+            column[board] = value
     if marks == _ANY_COUNT or dealer.marks_are_safe or dealer.moves_start_mine:
         for board in short_range(place, place + count):
             _finish(dealer, board)

@@ -1,5 +1,6 @@
 """Playing blocks of games from the first click, and adding up their results."""
 
+from minebatch.board.layout import FULL_WORD
 from minebatch.game.loop import Loop, advance
 from minebatch.game.results import DIGESTED
 from minebatch.game.states import GameStates, begin
@@ -100,23 +101,34 @@ def _take_over(earlier: GameStates, games: GameStates, count: int) -> int:
 
 @kernel
 def add_up(totals: Totals, games: GameStates, count: int) -> None:
+    """The sums are kept in variables until the end, and the factors masked, so that LLVM vectorises the loop."""
+    wins = guesses = over_budget = opened_sum = flagged_sum = mines_sum = 0
+    opened_squares = flagged_squares = mines_squares = opened_by_mines = flagged_by_mines = lowest = 0
+    for board in range(count):
+        opened, flagged = games.opened[board] & FULL_WORD, games.flagged[board] & FULL_WORD
+        mines = games.layouts.mines[board] & FULL_WORD
+        wins, guesses = wins + games.won[board], guesses + games.guesses[board]
+        over_budget, lowest = over_budget + games.over_budget[board], lowest | games.layouts.index[board] - _LONG
+        opened_sum, flagged_sum, mines_sum = opened_sum + opened, flagged_sum + flagged, mines_sum + mines
+        opened_squares, flagged_squares = opened_squares + opened * opened, flagged_squares + flagged * flagged
+        opened_by_mines, flagged_by_mines = opened_by_mines + opened * mines, flagged_by_mines + flagged * mines
+        mines_squares += mines * mines
     totals.n += count
-    for board in short_range(0, count):
-        opened, flagged, mines = games.opened[board], games.flagged[board], games.layouts.mines[board]
-        totals.wins += games.won[board]
-        totals.opened += opened
-        totals.opened_squares += opened * opened
-        totals.flagged += flagged
-        totals.flagged_squares += flagged * flagged
-        totals.mines += mines
-        totals.mines_squares += mines * mines
-        totals.opened_by_mines += opened * mines
-        totals.flagged_by_mines += flagged * mines
-        totals.guesses += games.guesses[board]
-        totals.over_budget += games.over_budget[board]
-        index = games.layouts.index[board]
-        if index < _LONG:
-            ending = flagged << 32 | games.guesses[board] << 1 | games.won[board]
-            digest = scramble(scramble(index << 32 | opened) ^ ending) & 0xFFFFFFFF
-            totals.short_digest += digest * (index < _SHORT)
-            totals.long_digest += digest
+    totals.wins += wins
+    totals.opened += opened_sum
+    totals.opened_squares += opened_squares
+    totals.flagged += flagged_sum
+    totals.flagged_squares += flagged_squares
+    totals.mines += mines_sum
+    totals.mines_squares += mines_squares
+    totals.opened_by_mines += opened_by_mines
+    totals.flagged_by_mines += flagged_by_mines
+    totals.guesses += guesses
+    totals.over_budget += over_budget
+    short = long = 0
+    for board in range(count if lowest < 0 else 0):
+        index, ending = games.layouts.index[board], games.flagged[board] << 32 | games.guesses[board] << 1
+        digest = scramble(scramble(index << 32 | games.opened[board]) ^ (ending | games.won[board])) & FULL_WORD
+        short, long = short + digest * (index < _SHORT), long + digest * (index < _LONG)
+    totals.short_digest += short
+    totals.long_digest += long

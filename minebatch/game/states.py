@@ -72,10 +72,17 @@ def begin(games: GameStates, first: int, end: int) -> None:
         word, bit = layouts.start_row[board] * stride + (col >> 5), 1 << (col & 31)
         mine = layouts.words[board * pitch + word] & bit
         games.hidden[board * pitch + word] = layouts.on_board[word] ^ bit ^ mine
-        games.lost[board], games.moved[board], games.at_start[board] = mine != 0, mine == 0, True
-        games.won[board] = games.over_budget[board] = False
-        games.opened[board] = games.flagged[board] = games.guesses[board] = 0
-        games.counting_steps[board] = games.work[board] = 0
+        games.lost[board] = mine != 0
+    for board in range(first, end):  # These loops are apart, so that LLVM can fill many places at a time.
+        games.moved[board] = 1 - games.lost[board]
+    for board in range(first, end):
+        games.at_start[board] = True
+    for switches in games.won, games.over_budget:
+        for board in range(first, end):
+            switches[board] = False
+    for counts in games.opened, games.flagged, games.guesses, games.counting_steps, games.work:
+        for board in range(first, end):
+            counts[board] = 0
 
 
 @inline

@@ -12,6 +12,7 @@ place of each row, also of those beyond the ends: a blank row at a wall, and the
 
 from collections.abc import Callable
 from functools import cache
+from itertools import accumulate
 from typing import Any
 
 from llvmlite import ir
@@ -25,6 +26,7 @@ from minebatch.kernel.vectors import INT, LONG, VECTOR_LANES, in_all_lanes
 LANES, PLANES, MARGIN = 2 * VECTOR_LANES, 3, 32
 ROW_WORDS = PLANES * LANES
 _TARGET = PLANES - 1
+_MOST_HELD = 25  # vectors that a pass carries from row to row in registers
 _ROWS = ir.VectorType(INT, VECTOR_LANES)
 
 
@@ -135,40 +137,50 @@ def cascading_pass(fired: Plane, wraps: bool) -> Any:
 
 
 def streaming_pass(found: Plane, wraps: bool) -> Any:
-    """Clear the bits of `found`. Each subformula is computed once a row, and kept in a ring buffer for later rows."""
+    """Clear the bits of `found`. Each subformula is computed once a row, and kept for the later rows that read it.
+
+    Those that are kept for the fewest rows stay in registers, and the others go round a ring buffer.
+    """
 
     def emit(builder: Any, vectors: list[_Vector], _: Any) -> None:
         (loop,) = vectors
         lead, last, lowest = _schedule(found)
-        kept = [formula for formula in lead if lead[formula] > last[formula] and formula.kind not in ("input", "down")]
-        rows_kept = 1 << max((lead[formula] - last[formula] for formula in kept), default=0).bit_length()
-        ring = cgutils.alloca_once(builder, _ROWS, max(1, rows_kept * len(kept)))
+        kept = [each for each in lead if lead[each] > last[each] and each.kind not in ("input", "down")]
+        ages = {each: range(1, lead[each] - last[each] + 1) for each in sorted(kept, key=lambda f: lead[f] - last[f])}
+        totals = accumulate(map(len, ages.values()))
+        ringed = [each for each, total in zip(ages, totals, strict=True) if total > _MOST_HELD]
+        held = {(each, age): cgutils.alloca_once(builder, _ROWS) for each in kept for age in ages[each]}
+        rows_kept = 1 << max((len(ages[each]) - 1 for each in ringed), default=0).bit_length()
+        ring = cgutils.alloca_once(builder, _ROWS, max(1, rows_kept * len(ringed)))
 
-        def slot(formula: Plane, row: Any) -> Any:
-            turn = builder.mul(builder.and_(row, LONG(rows_kept - 1)), LONG(len(kept)))
-            return builder.gep(ring, [builder.add(turn, LONG(kept.index(formula)))])
+        def slot(formula: Plane, row: Any, age: int) -> Any:
+            if formula not in ringed:
+                return held[formula, age]
+            turn = builder.mul(builder.and_(builder.sub(row, LONG(age)), LONG(rows_kept - 1)), LONG(len(ringed)))
+            return builder.gep(ring, [builder.add(turn, LONG(ringed.index(formula)))])
 
         # The loop starts early, to fill the ring. The rows beyond a wall have a constant value, so need no computing.
-        start = -max([0, *(lead[each] - lowest[each] if loop.wraps else lead[each] for each in lead)])
+        start = -max(lead[each] - lowest[each] * loop.wraps for each in lead if each.kind == "input")
         for formula in kept:
-            for age in range(1, lead[formula] - last[formula] + 1):
-                builder.store(_ROWS(-formula.beyond_a_wall), slot(formula, LONG(start - age)))
+            for age in ages[formula]:
+                builder.store(_ROWS(-formula.beyond_a_wall), slot(formula, LONG(start), age))
         with cgutils.for_range_slice(builder, LONG(start), loop.height, LONG(1)) as (row, _):
 
             @cache
             def value_of(formula: Plane, drow: int) -> Any:
                 if formula.kind == "input":
                     return loop.load(formula.number, builder.add(row, LONG(drow)))
-                if formula in kept and (age := lead[formula] - drow):
-                    return builder.load(slot(formula, builder.sub(row, LONG(age))))
-                value = loop.compute(formula, drow, value_of)
-                if formula in kept:
-                    builder.store(value, slot(formula, row))
-                return value
+                if formula in ages and (age := lead[formula] - drow):
+                    return builder.load(slot(formula, row, age))
+                return loop.compute(formula, drow, value_of)
 
             for formula in kept:
                 value_of(formula, lead[formula])
             remaining = builder.not_(value_of(found, 0))
+            for formula in kept:
+                for age in [1] if formula in ringed else reversed(ages[formula]):
+                    value = value_of(formula, lead[formula] - age + 1)
+                    builder.store(value, slot(formula, builder.add(row, LONG(1)), age))
             with builder.if_then(builder.icmp_signed(">=", row, LONG(0))):
                 loop.store(row, builder.and_(loop.load(_TARGET, row), remaining))
 

@@ -16,12 +16,12 @@ from minebatch.player.rules.deduction import NOT_FOUND, Deduction, note_around
 from minebatch.player.rules.planes import CLUES, SPAN, UNDECIDED_MINES, UNDECIDED_SAFE, any_in, moved_to
 from minebatch.player.rules.rule import BaseRule, Own, PlaneSweep, TableSweep
 
-# Each two clues are met once, with Q to the right of P or straight below it.
+# Each two clues are met once, with Q below P or straight to its right. A pass then holds the fewest rows.
 # Clues side by side take a quarter of the work and make most of the finds, so they have a sweep of their own.
 _NEAR = [(0, 1), (1, 0)]
 # Clues two apart on a diagonal are left out. They share one cell, so where a pair rule holds, one of them is saturated,
 # and the other is once that cell is decided.
-_FAR = [(1, 1), (-1, 1), (2, 0), (0, 2), (1, 2), (-1, 2), (2, 1), (-2, 1)]
+_FAR = [(1, 1), (1, -1), (2, 0), (0, 2), (1, 2), (1, -2), (2, 1), (2, -1)]
 
 
 class PairRule(BaseRule):
