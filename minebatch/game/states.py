@@ -15,7 +15,7 @@ from minebatch.kernel.buffer import Int8s, Int64s, UInt32s, aligned_zeros
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
-from minebatch.kernel.transpose import write_bytes
+from minebatch.kernel.transpose import write_counts
 
 _SWITCHES = ("moved", "at_start", "won", "lost", "over_budget")
 _COUNTS = ("opened", "flagged", "guesses", "counting_steps", "work")
@@ -121,21 +121,8 @@ def note_cells(games: GameStates, board: int, opened: int, flagged: int) -> None
 @inline
 def write_cells(out: Int8s, first: int, count: int, above: int, here: int, below: int, hidden: int) -> None:
     """Write up to 32 cells of a row. The three rows of mines are shifted by one, as `with_sides` gives them."""
-    # Add the eight neighbours in all columns at once, binary digit by digit.
-    ones_above, twos_above = _add_three(above, above >> 1, above >> 2)
-    ones_below, twos_below = _add_three(below, below >> 1, below >> 2)
-    ones, carry = _add_three(ones_above, ones_below, here ^ here >> 2)
-    twos, fours = _add_three(twos_above, twos_below, here & here >> 2)
-    # The last digit is worth -16, so all five together are -1, for a hidden cell, and without the ones -2, for a mine.
-    shut, more = hidden | here >> 1, twos & carry
-    digits = ones & ~shut | hidden, twos ^ carry | shut, fours ^ more | shut, fours & more | shut, shut
-    write_bytes(out, first, count, digits)
-
-
-@inline
-def _add_three(a: int, b: int, c: int) -> tuple[int, int]:
-    """Give the sum and the carry of a full adder, in each bit."""
-    return a ^ b ^ c, a & b | c & (a ^ b)
+    around = above, above >> 1, above >> 2, here, here >> 2, below, below >> 1, below >> 2
+    write_counts(out, first, count, around, here >> 1, hidden)  # FLAGGED is -2, and HIDDEN is -1.
 
 
 @kernel

@@ -1,16 +1,17 @@
 """A plane of 16 x 32 bits in vector registers, and the code for a formula over such planes.
 
-Bit `c` of a row is column `c`. The rows lie in two vectors of eight, in registers and in memory alike:
+Bit `c` of a row is column `c`. With AVX-512 the rows lie in one vector, in order. Otherwise they lie in two vectors of
+eight, in registers and in memory alike:
 
     even:  rows 0 2 4 6 8 10 12 14
     odd:   rows 1 3 5 7 9 11 13 15
 
 Moving a plane by one row then renames one vector and shuffles only the other, and shuffles are the slow step.
-LLVM lowers the vectors to whatever the CPU has: SSE2, AVX2, AVX-512 or NEON.
+LLVM lowers those to whatever the CPU has: SSE2, AVX2 or NEON.
 """
 
 import operator
-from functools import cache
+from functools import cache, reduce
 from typing import Any
 
 from llvmlite import ir
@@ -21,12 +22,12 @@ from minebatch.kernel.buffer import pointer_to
 from minebatch.kernel.formula import Plane, input_plane
 from minebatch.kernel.jit import inline
 from minebatch.kernel.plain import in_python
-from minebatch.kernel.vectors import INT, LONG, VectorType, call_llvm
+from minebatch.kernel.vectors import INT, LONG, VECTOR_LANES, VectorType, call_llvm
 
 ROWS, COLS = 16, 32
-LANES = ROWS // 2
-HALF = ir.VectorType(INT, LANES)
-WHOLE = ir.ArrayType(HALF, 2)
+PARTS = ROWS // VECTOR_LANES  # the vectors of a plane
+PART = ir.VectorType(INT, VECTOR_LANES)
+WHOLE = ir.ArrayType(PART, PARTS)
 PLANE = VectorType("Plane", WHOLE)
 
 
@@ -34,34 +35,34 @@ def _emit(builder: Any, result: Plane, inputs: list[Any]) -> Any:
     """Emit a formula's code. A shift brings in zeros from beyond the plane."""
 
     @cache
-    def half_of(formula: Plane, parity: int) -> Any:
+    def part_of(formula: Plane, part: int) -> Any:
         if formula.kind == "input":
-            return builder.extract_value(inputs[formula.number], parity)
-        lanes, source = divmod(parity + formula.drow, 2)
-        halves = [half_of(each, source) for each in formula.inputs]
+            return builder.extract_value(inputs[formula.number], part)
+        lanes, source = divmod(part + formula.drow, PARTS)
+        values = [part_of(each, source) for each in formula.inputs]
         if formula.kind == "down":
-            return _shift_lanes(builder, halves[0], lanes) if lanes else halves[0]
+            return _shift_lanes(builder, values[0], lanes) if lanes else values[0]
         if formula.kind == "across":
-            return (builder.lshr if formula.number > 0 else builder.shl)(halves[0], HALF(abs(formula.number)))
-        return getattr(builder, formula.kind + "_")(*halves)
+            return (builder.lshr if formula.number > 0 else builder.shl)(values[0], PART(abs(formula.number)))
+        return getattr(builder, formula.kind + "_")(*values)
 
-    return cgutils.pack_array(builder, [half_of(result, 0), half_of(result, 1)])
+    return cgutils.pack_array(builder, [part_of(result, part) for part in range(PARTS)])
 
 
-def _shift_lanes(builder: Any, half: Any, lanes: int) -> Any:
-    """Shift by 128 bits, then pick from that and the original within each 128 bits.
+def _shift_lanes(builder: Any, part: Any, lanes: int) -> Any:
+    """With two parts, shift by 128 bits, and then pick from that and the original within each 128 bits.
 
     The fence stops LLVM from merging the two steps into one permute across the vector, which is twice as slow on
     AMD's processors.
     """
-    side, places = 4 if lanes > 0 else -4, range(LANES)
-    moved = builder.shuffle_vector(half, HALF(None), HALF([p + side if p + side in places else LANES for p in places]))
-    if abs(lanes) >= 4:
-        return moved if lanes == side else _shift_lanes(builder, moved, lanes - side)
-    floats = ir.VectorType(ir.FloatType(), LANES)
+    step, count, places = lanes if PARTS == 1 else 4 if lanes > 0 else -4, VECTOR_LANES, range(VECTOR_LANES)
+    moved = builder.shuffle_vector(part, PART(None), PART([p + step if p + step in places else count for p in places]))
+    if abs(lanes) >= abs(step):
+        return moved if lanes == step else _shift_lanes(builder, moved, lanes - step)
+    floats = ir.VectorType(ir.FloatType(), count)
     fenced = call_llvm(builder, "llvm.arithmetic.fence.v8f32", floats, builder.bitcast(moved, floats))
-    picks = [p + lanes if (p + lanes) // 4 == p // 4 else LANES + p + lanes - side for p in places]
-    return builder.shuffle_vector(half, builder.bitcast(fenced, HALF), HALF(picks))
+    picks = [p + lanes if (p + lanes) // 4 == p // 4 else count + p + lanes - step for p in places]
+    return builder.shuffle_vector(part, builder.bitcast(fenced, PART), PART(picks))
 
 
 def window_code(formula: Plane) -> Any:
@@ -93,7 +94,7 @@ _define(operator.invert, 1)
 @inline
 def row_slot(plane: int, row: int) -> int:
     """Give where a uint32 buffer of planes holds one row of one plane."""
-    return plane * ROWS + (row & 1) * LANES + (row >> 1)
+    return plane * ROWS + (row & PARTS - 1) * VECTOR_LANES + (row >> PARTS - 1)
 
 
 def _plane_pointer(context: Any, builder: Any, buffer: Any, plane: Any) -> Any:
@@ -116,9 +117,9 @@ def load_rows(_: Any, buffer: Any, first: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         pointer = builder.bitcast(pointer_to(context, builder, args[0], args[1], ROWS), WHOLE.as_pointer())
-        top, bottom = cgutils.unpack_tuple(builder, builder.load(pointer, align=4), 2)
-        halves = [builder.shuffle_vector(top, bottom, HALF([*range(parity, ROWS, 2)])) for parity in (0, 1)]
-        return cgutils.pack_array(builder, halves)
+        rows = cgutils.unpack_tuple(builder, builder.load(pointer, align=4), PARTS)
+        parts = [builder.shuffle_vector(rows[0], rows[-1], PART([*range(part, ROWS, PARTS)])) for part in range(PARTS)]
+        return cgutils.pack_array(builder, parts)
 
     return PLANE(buffer, types.int64), build
 
@@ -142,7 +143,8 @@ def store(_: Any, buffer: Any, plane: Any, value: Any) -> Any:
 @intrinsic
 def any_cell(_: Any, plane: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        bits = builder.bitcast(builder.or_(*cgutils.unpack_tuple(builder, args[0], 2)), ir.IntType(32 * LANES))
+        joined = reduce(builder.or_, cgutils.unpack_tuple(builder, args[0], PARTS))
+        bits = builder.bitcast(joined, ir.IntType(32 * VECTOR_LANES))
         return builder.icmp_unsigned("!=", bits, bits.type(0))
 
     return types.boolean(PLANE), build
@@ -152,8 +154,8 @@ def any_cell(_: Any, plane: Any) -> Any:
 @intrinsic
 def count_cells(_: Any, plane: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        halves = cgutils.unpack_tuple(builder, args[0], 2)
-        counts = [call_llvm(builder, "llvm.ctpop.v8i32", HALF, half) for half in halves]
-        return builder.zext(call_llvm(builder, "llvm.vector.reduce.add.v8i32", INT, builder.add(*counts)), LONG)
+        parts, kind = cgutils.unpack_tuple(builder, args[0], PARTS), f"v{VECTOR_LANES}i32"
+        counts = reduce(builder.add, [call_llvm(builder, f"llvm.ctpop.{kind}", PART, part) for part in parts])
+        return builder.zext(call_llvm(builder, f"llvm.vector.reduce.add.{kind}", INT, counts), LONG)
 
     return types.int64(PLANE), build

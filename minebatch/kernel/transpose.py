@@ -157,21 +157,34 @@ def reordered(_: Any, vector: Any, order: Any) -> Any:
 
 
 @intrinsic
-def write_bytes(_: Any, out: Any, first: Any, count: Any, digits: Any) -> Any:
-    """Write up to 32 numbers. Bit i of the five digits, worth 1, 2, 4, 8 and -16, makes up number i."""
+def write_counts(_: Any, out: Any, first: Any, count: Any, counted: Any, twos: Any, ones: Any) -> Any:
+    """Write up to 32 bytes, each from its own bit of some words.
+
+    A byte is the number of the `counted` words that have its bit. It is instead -2 where `twos` has that, and -1
+    where `ones` has.
+    """
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        bytes_ = ir.VectorType(ir.IntType(8), 32)
+        bytes_, bits = ir.VectorType(ir.IntType(8), 32), ir.VectorType(ir.IntType(1), 32)
+
+        def flags(word: Any) -> Any:
+            return builder.bitcast(builder.trunc(word, INT), bits)
+
         total = bytes_(None)
-        for digit, worth in zip(cgutils.unpack_tuple(builder, args[3]), (1, 2, 4, 8, -16), strict=True):
-            flags = builder.bitcast(builder.trunc(digit, INT), ir.VectorType(ir.IntType(1), 32))
-            total = builder.or_(total, builder.select(flags, bytes_(worth), bytes_(None)))
+        for word in cgutils.unpack_tuple(builder, args[3]):
+            total = builder.select(flags(word), builder.add(total, bytes_(1)), total)
+        total = builder.select(flags(args[5]), bytes_(-1), builder.select(flags(args[4]), bytes_(-2), total))
         pointer_to(context, builder, args[0], builder.sub(builder.add(args[1], args[2]), LONG(1)))  # a bounds check
         target = pointer_to(context, builder, args[0], args[1])
-        cgutils.raw_memcpy(builder, target, cgutils.alloca_once_value(builder, total), args[2], 1)
+        if "+avx512bw" in CPU_FEATURES:  # Only then is there an instruction that stores some of a vector's bytes.
+            wanted = flags(builder.sub(builder.shl(LONG(1), args[2]), LONG(1)))
+            target = builder.bitcast(target, bytes_.as_pointer())
+            call_llvm(builder, "llvm.masked.store.v32i8.p0", ir.VoidType(), total, target, INT(1), wanted)
+        else:
+            cgutils.raw_memcpy(builder, target, cgutils.alloca_once_value(builder, total), args[2], 1)
         return context.get_dummy_value()
 
-    return types.none(out, types.int64, types.int64, types.UniTuple(types.int64, 5)), build
+    return types.none(out, types.int64, types.int64, types.UniTuple(types.int64, 8), types.int64, types.int64), build
 
 
 @intrinsic

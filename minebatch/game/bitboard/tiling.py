@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from minebatch.board.geometry import Geometry
 from minebatch.kernel.buffer import UInt32s, aligned_zeros
-from minebatch.kernel.plane import COLS, ROWS
+from minebatch.kernel.plane import COLS, PARTS, ROWS
 
 USUAL_OVERLAP, WIDE_OVERLAP = 4, 8
 
@@ -39,9 +39,9 @@ def tile(geometry: Geometry, overlap: int) -> Tiling:
         rows = _inside(geometry.height, ROWS, overlap, margin, geometry.wraps)
         cols = _inside(geometry.width, COLS, overlap, margin, geometry.wraps)
         row_bits = np.packbits(cols, axis=1, bitorder="little").view(np.uint32)
-        even_then_odd = np.hstack([rows[:, 0::2], rows[:, 1::2]])
+        in_parts = np.hstack([rows[:, part::PARTS] for part in range(PARTS)])
         planes.append(aligned_zeros(len(rows) * len(cols) * ROWS, np.uint32))
-        planes[-1][:] = (even_then_odd[:, None, :] * row_bits).ravel()
+        planes[-1][:] = (in_parts[:, None, :] * row_bits).ravel()
     return Tiling(len(rows), len(cols), *planes)
 
 

@@ -99,10 +99,12 @@ def _fill_component(trials: Trials, first_clue: int, place: int) -> None:
             mine, distinct = one & (heads | last), distinct & (one | ~heads | last)
             one, two, three, four = two | one & ~mine, three | two & ~mine, four | three & ~mine, four & ~mine
             store(planes, plane, mine)
-            trials.plane_of[cell], tosses = plane, tosses + 1 - is_last
+            trials.plane_of[cell], tosses, waits = plane, tosses + 1 - is_last, 0
+            for direction in range(8):
+                waits |= is_waiting[known.neighbours[8 * cell + direction]] << direction
             for direction in range(8):
                 near = clues[end] = known.neighbours[8 * cell + direction]
-                end, is_waiting[near] = end + is_waiting[near], 0
+                end, is_waiting[near] = end + (waits >> direction & 1), 0
         fitting, filled = fitting & ~one, listed
     store(trials.fitting, part, fitting)
     store(trials.distinct, part, fitting & distinct)
