@@ -10,8 +10,8 @@ from numba.extending import intrinsic
 from minebatch.kernel.buffer import Int64s
 from minebatch.kernel.jit import inline
 from minebatch.kernel.loops import short_range
-from minebatch.kernel.plain import in_python, signed, unsigned
-from minebatch.kernel.vectors import WORDS, in_all_lanes
+from minebatch.kernel.plain import PLAIN, in_python, signed, unsigned
+from minebatch.kernel.vectors import CPU_FEATURES, LONG, WORDS, call_llvm, in_all_lanes
 
 
 def _instruction(operands: list[Any], emit: Callable[..., Any]) -> tuple[Any, Any]:
@@ -59,6 +59,22 @@ def wrapping_add(_: Any, left: Any, right: Any) -> Any:
 @intrinsic
 def wrapping_multiply(_: Any, left: Any, right: Any) -> Any:
     return _instruction([left, right], lambda builder, left, right: builder.mul(left, right))
+
+
+def _packed_by_loop(word: int, mask: int) -> int:
+    packed = 0
+    for place in short_range(0, count_bits(mask)):
+        packed, mask = packed | (word >> lowest_bit(mask) & 1) << place, without_lowest(mask)
+    return packed
+
+
+@intrinsic
+def _pext(_: Any, word: Any, mask: Any) -> Any:
+    return _instruction([word, mask], lambda builder, *args: call_llvm(builder, "llvm.x86.bmi.pext.64", LONG, *args))
+
+
+# This gives the bits of a word that lie under a mask, packed together at the low end.
+packed_bits: Callable[[int, int], int] = _pext if "+bmi2" in CPU_FEATURES and not PLAIN else inline(_packed_by_loop)
 
 
 @inline

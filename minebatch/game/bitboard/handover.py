@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from minebatch.board.layout import FULL_WORD
 from minebatch.game.bitboard.windows import Windows
 from minebatch.game.states import write_cells
 from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
@@ -9,7 +10,7 @@ from minebatch.kernel.buffer import Int64s, UInt32s, aligned_zeros
 from minebatch.kernel.formula import input_plane
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.monitor import lap
-from minebatch.kernel.plane import ROWS, any_cell, count_cells, load, row_slot, store, window_code
+from minebatch.kernel.plane import COLS, ROWS, any_cell, count_cells, load, row_slot, store, window_code
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.worklist import pop, waiting
 from minebatch.player.knowledge import Knowledge, forget, set_clue
@@ -26,13 +27,14 @@ class Handover(Struct):
     news: UInt32s  # two planes: the newly decided cells, and the clues whose undecided neighbours have changed
     hidden_rows: Int64s  # one window's rows in order, with a blank row and column before and after
     mine_rows: Int64s
+    queue: Int64s  # each a row, above those of its clues that are yet to be shown
 
     def __init__(self, windows: Windows, known: Knowledge) -> None:
         self.windows, self.known = windows, known
         self.was_hidden = aligned_zeros(len(windows.hidden), np.uint32)
         self.news = aligned_zeros(2 * ROWS, np.uint32)
         self.hidden_rows = aligned_zeros(ROWS + 2, np.int64)
-        self.mine_rows = aligned_zeros(ROWS + 2, np.int64)
+        self.mine_rows, self.queue = aligned_zeros(ROWS + 2, np.int64), np.zeros(ROWS * COLS + 1, np.int64)
 
 
 @kernel
@@ -63,28 +65,30 @@ def show(handover: Handover) -> int:
 
 @inline
 def _show_news(handover: Handover, window: int) -> None:
-    windows, known, news = handover.windows, handover.known, 0
+    windows, known, queue = handover.windows, handover.known, handover.queue
+    hidden, mines, decided_rows, at, end = handover.hidden_rows, handover.mine_rows, 0, 0, 0
     for row in range(ROWS):
-        news |= int(handover.news[row_slot(0, row)] | handover.news[row_slot(1, row)] != 0) << row
-        handover.hidden_rows[row + 1] = windows.hidden[row_slot(window, row)] << 1
-        handover.mine_rows[row + 1] = windows.mines[row_slot(window, row)] << 1
+        decided_rows |= int(handover.news[row_slot(0, row)] != 0) << row
+        hidden[row + 1] = windows.hidden[row_slot(window, row)] << 1
+        mines[row + 1] = windows.mines[row_slot(window, row)] << 1
+    for row in range(ROWS):
+        clues = handover.news[row_slot(1, row)]
+        queue[end], end = row << 32 | clues, end + (clues != 0)
     down, across = divmod(window, windows.across)
-    top, left = down * windows.row_step - windows.rim, across * windows.col_step - windows.rim
-    rows = handover.mine_rows
-    while news:
-        row, news = lowest_bit(news), without_lowest(news)
-        first_cell = (top + row) * known.width + left
-        clues, owned = handover.news[row_slot(1, row)], windows.owned[row_slot(window, row)]
-        if handover.news[row_slot(0, row)]:
-            skip = lowest_bit(owned)
-            above, here, below = rows[row] >> skip, rows[row + 1] >> skip, rows[row + 2] >> skip
-            hidden = handover.hidden_rows[row + 1] >> (skip + 1)
-            write_cells(known.seen, first_cell + skip, count_bits(owned), above, here, below, hidden)
-        while clues:
-            col, clues = lowest_bit(clues), without_lowest(clues)
-            unknown = _around(handover.hidden_rows, row, col)
-            # This leaks nothing: the mines among the undecided neighbours are just the clue less the proved mines.
-            set_clue(known, first_cell + col, count_bits(_around(rows, row, col) & unknown), unknown)
+    corner = (down * windows.row_step - windows.rim) * known.width + across * windows.col_step - windows.rim
+    owned = windows.owned[row_slot(window, lowest_bit(decided_rows) & ROWS - 1)]  # alike in all the rows that it owns
+    skip = lowest_bit(owned)
+    while decided_rows:
+        row, decided_rows = lowest_bit(decided_rows), without_lowest(decided_rows)
+        first, above, here, below = corner + row * known.width + skip, mines[row], mines[row + 1], mines[row + 2]
+        undecided = hidden[row + 1] >> (skip + 1)
+        write_cells(known.seen, first, count_bits(owned), above >> skip, here >> skip, below >> skip, undecided)
+    while at < end:  # A row that has more clues joins the queue again, so that no branch depends on where they lie.
+        row, col, rest = queue[at] >> 32, lowest_bit(queue[at]), without_lowest(queue[at])
+        queue[end], end, at = rest, end + (rest & FULL_WORD != 0), at + 1
+        unknown = _around(hidden, row, col)
+        # This leaks nothing: the mines among the undecided neighbours are just the clue less the proved mines.
+        set_clue(known, corner + row * known.width + col, count_bits(_around(mines, row, col) & unknown), unknown)
 
 
 @inline

@@ -3,7 +3,7 @@
 import numpy as np
 
 from minebatch.kernel.bits import count_members
-from minebatch.kernel.buffer import UInt32s, aligned_zeros
+from minebatch.kernel.buffer import Floats, UInt32s, aligned_zeros
 from minebatch.kernel.formula import Plane
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
@@ -18,7 +18,7 @@ from minebatch.player.counting.trials import FAIR_COINS, NONE, Trials, fill_fron
 from minebatch.player.knowledge import NO_TOTAL
 from minebatch.player.stages import TRYING
 
-_MOST_CELLS = 31  # in a component that is counted from its trials, whose mines are added up in five binary digits
+_MOST_CELLS = 63  # in a component that is counted from its trials, whose mines are added up in six binary digits
 
 
 class Shortcut(Struct):
@@ -26,10 +26,13 @@ class Shortcut(Struct):
     trials: Trials
     wants_chances: bool
     by_mines: UInt32s  # at a component's planes: its distinct trials with its fewest mines, one more, and so on
+    as_mine: Floats  # by plane: the weight of the layouts in which its cell is a mine. Zero between uses
+    as_safe: Floats
 
     def __init__(self, prover: Prover, wants_chances: bool) -> None:
         self.prover, self.trials, self.wants_chances = prover, Trials(prover.known, SHORT_FRONTIER), wants_chances
         self.by_mines = aligned_zeros(len(self.trials.planes) + ROWS, np.uint32)
+        self.as_mine, self.as_safe = np.zeros((2, len(self.trials.cell_of)))
 
 
 @kernel
@@ -104,20 +107,21 @@ def _stack_terms(shortcut: Shortcut, part: int) -> None:
     """Stack a component as a single state, whose terms are its distinct trials by their number of mines."""
     parts, states, trials = shortcut.prover.parts, shortcut.prover.parts.states, shortcut.trials
     planes, first, end = trials.planes, trials.first_plane[part], states.count
-    ones = twos = fours = eights = sixteens = load(planes, NONE)
+    ones = twos = fours = eights = sixteens = thirty_twos = load(planes, NONE)
     for plane in short_range(first, trials.first_plane[part + 1]):
         ones, carry = _add(ones, load(planes, plane))
         twos, carry = _add(twos, carry)
         fours, carry = _add(fours, carry)
         eights, carry = _add(eights, carry)
-        sixteens = sixteens | carry
+        sixteens, carry = _add(sixteens, carry)
+        thirty_twos = thirty_twos | carry
     rest, mines, terms = load(trials.distinct, part), -1, 0
     while any_cell(rest):
         # No remaining trial has fewer than `mines`, so it has just that many unless it has a bit that `mines` lacks.
         mines += 1
         more = ones & load(planes, ~mines & 1) | twos & load(planes, ~mines >> 1 & 1)
         more = more | fours & load(planes, ~mines >> 2 & 1) | eights & load(planes, ~mines >> 3 & 1)
-        more = more | sixteens & load(planes, ~mines >> 4 & 1)
+        more = more | sixteens & load(planes, ~mines >> 4 & 1) | thirty_twos & load(planes, ~mines >> 5 & 1)
         these, rest = rest & ~more, rest & more
         store(shortcut.by_mines, first + terms, these)
         terms += (terms > 0) | any_cell(these)
@@ -134,11 +138,16 @@ def _weigh_cells(shortcut: Shortcut, part: int) -> None:
     """After the join, stack each of a component's cells as a group, with its chance."""
     parts, trials = shortcut.prover.parts, shortcut.trials
     states, groups, first, first_term = parts.states, parts.groups, trials.first_plane[part], parts.first_term[part]
-    for plane in short_range(first, trials.first_plane[part + 1]):
-        cell, group, as_mine, as_safe = trials.cell_of[plane], groups.count, 0.0, 0.0
-        for term in short_range(first_term, parts.first_term[part + 1]):
-            mined = count_cells(load(shortcut.by_mines, first + term - first_term) & load(trials.planes, plane))
-            share = plain_product(states.backward[term], ONE)
-            as_mine, as_safe = as_mine + share * mined, as_safe + share * (states.forward[term].real - mined)
-        groups.cells[8 * group], groups.size[group], groups.chance[group] = cell, 1, chance_from(as_mine, as_safe)
+    end, as_mine, as_safe = trials.first_plane[part + 1], shortcut.as_mine, shortcut.as_safe
+    for term in short_range(first_term, parts.first_term[part + 1]):
+        these, layouts = load(shortcut.by_mines, first + term - first_term), states.forward[term].real
+        share = plain_product(states.backward[term], ONE)
+        for plane in short_range(first, end):
+            mined = count_cells(these & load(trials.planes, plane))
+            as_mine[plane] += share * mined
+            as_safe[plane] += share * (layouts - mined)
+    for plane in short_range(first, end):
+        cell, group, chance = trials.cell_of[plane], groups.count, chance_from(as_mine[plane], as_safe[plane])
+        groups.cells[8 * group], groups.size[group], groups.chance[group] = cell, 1, chance
         groups.seen_in[cell], groups.count = groups.this_pass, group + 1
+        as_mine[plane] = as_safe[plane] = 0
