@@ -54,26 +54,31 @@ class Dealer(Struct):
         self.layouts, self.uneven_draws = layouts, 2**32 % (layouts.width * layouts.height)
         self.lacking, self.draws = np.zeros(WORD_LANES, np.int64), aligned_zeros(2 * _DRAWS * WORD_LANES, np.uint32)
         self.pairs = aligned_zeros(_SMALL * WORD_LANES, np.int64)
-        self._first_click: object = None
+        self.allowed = np.empty_like(layouts.on_board)
+        self._settings: object = None
 
     def take(self, deal: Deal) -> None:
         """Deal this run's boards from now on."""
-        layouts = self.layouts
-        if self._first_click != (deal.first_click, deal.start):
-            self._first_click, self.allowed = (deal.first_click, deal.start), layouts.on_board.copy()
-            for row, col in (spared := deal.spared):
-                self.allowed[row * layouts.stride + col // 32] ^= 1 << col % 32
-            self.start_row, self.start_col = deal.start
-            self.room, self.moves_start_mine = deal.geometry.real_cells - len(spared), deal.first_click == "xp"
-        self.seed, self.fingerprint = deal.seed, deal.fingerprint
+        self.seed, self.layouts.mine_chance = deal.seed, FIXED if deal.mine_chance is None else deal.mine_chance
+        if self._settings != (settings := (deal.mines, deal.first_click, deal.start, deal.mine_chance)):
+            self._prepare(deal)
+            self._settings = settings
+
+    def _prepare(self, deal: Deal) -> None:
+        layouts, spared = self.layouts, deal.spared
+        self.allowed[:] = layouts.on_board
+        for row, col in spared:
+            self.allowed[row * layouts.stride + col // 32] &= FULL_WORD ^ 1 << col % 32
+        (self.start_row, self.start_col), self.fingerprint = deal.start, deal.fingerprint
+        self.room, self.moves_start_mine = deal.geometry.real_cells - len(spared), deal.first_click == "xp"
         if deal.mine_chance is not None:
             chance = round(deal.mine_chance * 2**_CHANCE_BITS)
             self.marks_are_safe, self.scatter_chance = chance == 2**_CHANCE_BITS, chance % 2**_CHANCE_BITS
-            self.marks, layouts.mine_chance = _ANY_COUNT, deal.mine_chance
+            self.marks = _ANY_COUNT
             return
         room = self.room
         self.marks = marks = min(deal.mines, room - deal.mines)
-        self.marks_are_safe, layouts.mine_chance = marks != deal.mines, FIXED
+        self.marks_are_safe = marks != deal.mines
         # Scattering pays from about two marks a word. It aims low, because adding is cheaper than removing.
         scatters = marks >= 2 * (deal.geometry.height * layouts.stride + 1)
         rough = ((marks - math.isqrt(marks)) << _ROUGH_BITS) // room if scatters else 0

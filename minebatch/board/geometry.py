@@ -94,7 +94,10 @@ class Geometry(Size):
             limit = f"the limit is {MAX_GRAPH_CELLS:,} cells, as in 1024x1024"
             raise InputError(f"{self} is too large for '{own}'; {limit}")
 
-    @property
+    def __hash__(self) -> int:
+        return self.width << 13 | self.height  # A sweep asks for each combination, and seldom has many topologies.
+
+    @cached_property
     def is_grid(self) -> bool:
         return self.topology in ("square", "torus")
 

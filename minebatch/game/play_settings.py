@@ -8,7 +8,7 @@ from minebatch.errors import InputError
 from minebatch.player.ladder import DEFAULT_BUDGET, require_cell_by_cell
 from minebatch.player.rules.rule import BaseRule
 from minebatch.player.rules.sets import Rules
-from minebatch.player.strategies import Guess, Policy
+from minebatch.player.strategies import Guess, Policy, name_and_version
 from minebatch.wording import named
 
 ENGINES = ("vector", "clue")
@@ -38,7 +38,7 @@ class PlaySettings:
         """The last of the `rule_sets`, which is the strongest."""
         return self.rule_sets[-1]
 
-    @property
+    @cached_property
     def policy(self) -> Policy | None:
         return self.guess if isinstance(self.guess, Policy) else None
 
@@ -48,6 +48,15 @@ class PlaySettings:
         own = [rule.function for rule in self.rules.functions]
         own += [] if isinstance(self.guess, str) else [self.guess.function]
         return bool(self.policy) or not all(hasattr(function, "py_func") for function in own)
+
+    @cached_property
+    def names(self) -> list[tuple[tuple[str, str, int, int], str]]:
+        """For each set of rules, what a stored row says of the player; and the rules' definition."""
+        names = []
+        for rules in self.rule_sets:
+            budget = self.budget if rules.is_exact or rules.functions else 0  # A user's rule is shown the chances.
+            names.append(((str(rules), *name_and_version(self.guess), budget), rules.definition))
+        return names
 
     @property
     def is_bounded(self) -> bool:
@@ -62,9 +71,10 @@ class PlaySettings:
 
     def suits_tables(self, geometry: Geometry) -> bool:
         """Give whether such boards are swept from tables: those that planes of bits cannot show, unless too large."""
-        fits_planes = geometry.is_grid and not (geometry.wraps and min(geometry.width, geometry.height) < BaseRule.span)
-        is_small = geometry.cells <= min(_MOST_SWEPT_CELLS, _MOST_PAIRS // max(geometry.most_neighbours, 1) ** 2)
-        return self.engine == "vector" and is_small and not fits_planes
+        if geometry.is_grid and not (geometry.wraps and min(geometry.width, geometry.height) < BaseRule.span):
+            return False
+        most_cells = min(_MOST_SWEPT_CELLS, _MOST_PAIRS // max(geometry.most_neighbours, 1) ** 2)
+        return self.engine == "vector" and geometry.cells <= most_cells
 
     def least_boards(self, size: Geometry) -> int:
         """Give the fewest boards for a block. A policy's last batches in a block are short, so it gets long blocks."""

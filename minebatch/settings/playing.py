@@ -52,15 +52,10 @@ class Job(NamedTuple):
 
     def keys(self) -> list[Key]:
         """Give the key of a row for each of the settings' sets of rules."""
-        deal, settings, keys = self.deal, self.settings, []
-        boards = (deal.geometry.width, deal.geometry.height, deal.mines, deal.first_click, *deal.start)
-        guess = name_and_version(settings.guess)
-        model = str(deal.geometry.topology), deal.placement, settings.use_total, deal.mine_chance or 0.0
-        graph = deal.geometry.definition
-        for rules in settings.rule_sets:
-            budget = settings.budget if rules.is_exact or rules.functions else 0  # A user's rule is shown the chances.
-            keys.append(Key._make((*boards, str(rules), *guess, budget, deal.seed, *model, rules.definition, graph)))
-        return keys
+        deal, geometry, use_total = self.deal, self.deal.geometry, self.settings.use_total
+        boards = (geometry.width, geometry.height, deal.mines, deal.first_click, *deal.start)
+        model = deal.seed, str(geometry.topology), deal.placement, use_total, deal.mine_chance or 0.0
+        return [Key(*boards, *player, *model, rules, geometry.definition) for player, rules in self.settings.names]
 
     def row(self, key: Key | None = None) -> Row:
         """Give the columns that begin a row: those of one of its keys, by default the first."""

@@ -47,8 +47,9 @@ def typed(kind: type, names: str) -> dict[str, type]:
 
 def real_cells(row: Any) -> int:
     """Give the cells of a row's board that are not holes. The two sides of a comparison have the same holes."""
-    definitions = (row.get(name) for name in ("topology_definition", "topology_definition_a"))
-    holes = _count_holes(next((text for text in definitions if isinstance(text, str)), ""))
+    if not isinstance(definition := row.get("topology_definition"), str):
+        definition = row.get("topology_definition_a")
+    holes = _count_holes(definition) if isinstance(definition, str) else 0
     return max(int(row["width"] * row["height"]) - holes, 1)
 
 
@@ -83,10 +84,11 @@ def _actual_density(row: Row) -> float:
     return float(row["density"] if are_given(row) else row["mine_chance"] or row["mines"] / real_cells(row))
 
 
-def _numbered_rules(row: Row) -> str:
+@lru_cache(maxsize=64)
+def _numbered(rules: str) -> str:
     """Number the rules, so that they sort in the ladder's order. pandas could not sum a table with a categorical."""
-    rung = row["rules"].partition("+")[0]
-    return f"{RUNGS.index(rung)} {row['rules']}" if rung in RUNGS else str(row["rules"])
+    rung = rules.partition("+")[0]
+    return f"{RUNGS.index(rung)} {rules}" if rung in RUNGS else str(rules)
 
 
 KEY_COLUMNS: dict[str, type] = dict(Key.__annotations__)
@@ -95,7 +97,7 @@ MODEL_DEFAULTS = {name: usual for name, usual in KEY_DEFAULTS.items() if "defini
 # Labels only say the key again.
 LABELS: dict[str, Callable[[Row], Any]] = {
     "size": "{width}x{height}".format_map,
-    "rung": _numbered_rules,
+    "rung": lambda row: _numbered(row["rules"]),
     "actual_density": _actual_density,
 }
 # Which minebatch wrote a row, and when. The time is text, since pandas could not sum a table that held times.

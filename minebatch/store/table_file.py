@@ -2,7 +2,8 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -74,12 +75,11 @@ class TableFile:
     def results(self, rows: list[Row]) -> Results:
         """Give a run's rows to its caller, with the density that labels each in the file and any stamp that it has."""
         for row in rows:
-            stored, uncertainty = self.stored(row)[:1], self.table.uncertainty
-            labels = {"minebatch_version": __version__, "written_at": None}
-            for old in stored:
-                labels |= {name: old[name] for name in STAMP if uncertainty(old) == uncertainty(row)}
-                labels["density"] = old["density"]
-            row |= labels
+            row["minebatch_version"], row["written_at"] = __version__, None
+            for old in self.stored(row)[:1]:
+                row["density"] = old["density"]
+                if self.table.uncertainty(old) == self.table.uncertainty(row):
+                    row |= {name: old[name] for name in STAMP}
         results = Results(self.table, rows, self.name, lambda: _arrow_table(self.table, rows))
         if self.export:
             self.export(results.exact_frame())
@@ -137,12 +137,11 @@ class TableFile:
 
 
 def _arrow_table(table: Table, rows: list[Row]) -> Any:
-    def values(name: str) -> list[Any]:
-        if name == "format_version":
-            return [FORMAT_VERSION] * len(rows)
-        return list(map(LABELS[name], rows)) if name in LABELS else [row[name] for row in rows]
-
-    columns = {name: values(name) for name in table.columns}
+    plain = [name for name in table.columns if name not in LABELS and name != "format_version"]
+    values: dict[str, Sequence[Any]] = dict(zip(plain, zip(*map(itemgetter(*plain), rows), strict=True), strict=False))
+    values |= {name: list(map(LABELS[name], rows)) for name in LABELS.keys() & table.columns}
+    values["format_version"] = [FORMAT_VERSION] * len(rows)
+    columns = {name: values.get(name, ()) for name in table.columns}
     order = in_reading_order(columns, [table.part] if table.part else [])
     arrays = {name: arrow_list(columns[name], table.columns[name]) for name in order}
     return pa.table(arrays, metadata={KIND: table.kind})

@@ -27,7 +27,7 @@ _LEAST_SHARE = 8  # The long digest is played again only where the row has this 
 
 
 def digest_of(sums: Sums) -> str:
-    return " ".join(f"{sums[name] % _DIGESTS:08x}" for name in DIGESTED)
+    return f"{sums['short_digest'] % _DIGESTS:08x} {sums['long_digest'] % _DIGESTS:08x}"
 
 
 def changed_code(settings: Row, source: object, flag: str) -> InputError:

@@ -72,11 +72,8 @@ class Tally(Combination):
         if self._next >= self.n:
             return None
         most = _MOST_RECORDS if self.wanted else 2**40
-        most = (
-            min(most, _MOST_GIVEN_CELLS // self.job.deal.geometry.cells + 1)
-            if isinstance(self.job.deal, GivenDeal)
-            else most
-        )
+        if isinstance(self.job.deal, GivenDeal):
+            most = min(most, _MOST_GIVEN_CELLS // self.job.deal.geometry.cells + 1)
         length = max(1, min(int(seconds / self._seconds_each) + 1, most) // self.step) * self.step
         if not (boards := self._next_boards(max(length, self.least))):
             return None
@@ -84,6 +81,9 @@ class Tally(Combination):
 
     def _next_boards(self, most: int) -> range | None:
         """No task straddles a board at which a row may start or stop."""
+        if self.ci is None and not any(self._resumed_at):
+            first, self._next = self._next, min(self._next + most, self.n)
+            return range(first, self._next)
         unfinished = [place for place, sums in enumerate(self.sums) if not self._is_finished(sums)]
         needed = [range(self.sums[place]["n"], self._horizon(self.sums[place])) for place in unfinished]
         covered = min(self.n, max(sums["n"] for sums in self.sums))
@@ -102,7 +102,8 @@ class Tally(Combination):
         self._seconds_each = max(result.seconds / len(task.boards), self._seconds_each / 4)
         for sums, more in zip(self.sums, result.sums, strict=True):
             if sums["n"] == task.boards.start and not self._is_finished(sums):
-                sums.update(more, seconds=seconds / len(self.sums))  # type: ignore[call-overload]
+                sums.update(more)  # type: ignore[arg-type]
+                sums["seconds"] += seconds / len(self.sums)  # type: ignore[assignment]
                 self.has_news = True
                 if sums["n"] == self.n:
                     self.goal_reached(sums)
@@ -110,8 +111,11 @@ class Tally(Combination):
         return len(task.boards)
 
     def _work_left(self) -> float:
-        boards = [max(1, self._likely_n(sums) - sums["n"]) for sums in self.sums if not self._is_finished(sums)]
-        return self.work_each * max(boards, default=0)
+        boards = 0
+        for sums in self.sums:
+            if not self._is_finished(sums):
+                boards = max(boards, 1, self._likely_n(sums) - sums["n"])
+        return self.work_each * boards
 
     def _horizon(self, sums: Sums) -> int:
         """Give how far to play ahead of a row's results. With `ci`, boards past its stop would be wasted."""

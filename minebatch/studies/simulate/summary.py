@@ -1,6 +1,7 @@
 """The summary table: a row of sums for each key."""
 
 import math
+from operator import itemgetter
 from typing import Any
 
 from minebatch.display.table_text import percent_digits
@@ -73,14 +74,13 @@ def sums_of(row: Row) -> Sums:
 
 
 def summary_results(settings: Row, sums: Sums) -> Row:
-    n, wins, opened, flagged, mines = (sums[name] for name in ("n", "wins", "opened", "flagged", "mines"))
-    row: Row = {"wins": wins, "win_rate": wins / n}
-    row |= {"opened_sum": opened, "opened_mean": opened / n, "seconds": sums["seconds"]}
-    row |= {"guesses_sum": sums["guesses"], "guesses_mean": sums["guesses"] / n}
+    n, wins, opened, flagged, mines = sums["n"], sums["wins"], sums["opened"], sums["flagged"], sums["mines"]
+    row: Row = {"wins": wins, "win_rate": wins / n, "opened_sum": opened, "opened_mean": opened / n}
+    row["seconds"], row["guesses_sum"], row["guesses_mean"] = sums["seconds"], sums["guesses"], sums["guesses"] / n
     row["ci_low"], row["ci_high"] = wilson(wins, n)
-    if sums["of_format_1"]:
+    if sums.get("of_format_1"):
         return row | LACKED_BY_FORMAT_1
-    squares, cells = [sums[name] for name in _SQUARES], real_cells(settings)
+    squares, cells = itemgetter(*_SQUARES)(sums), real_cells(settings)
     opened_squares, flagged_squares, mines_squares, opened_by_mines, flagged_by_mines = squares
     safe = n * cells - mines
     safe_squares, opened_by_safe = cells * (safe - mines) + mines_squares, cells * opened - opened_by_mines
@@ -89,4 +89,5 @@ def summary_results(settings: Row, sums: Sums) -> Row:
     row["opened_share"], row["opened_share_error"] = opened_share
     row["flagged_share"], row["flagged_share_error"] = flagged_share
     row["square_sums"] = " ".join(map(str, squares))  # They outgrow 64 bits, so they are text.
-    return row | {"flagged_sum": flagged, "mines_sum": mines, "flagged_mean": flagged / n}
+    row["flagged_sum"], row["mines_sum"], row["flagged_mean"] = flagged, mines, flagged / n
+    return row
