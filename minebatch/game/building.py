@@ -155,10 +155,9 @@ class LoopBuilder:
         self.rounds = RoundLog(len(self.rules), room, sketch, self._easy_rounds)
         self.loop.count_round = Routine(count_round, self.rounds, int, int, int, int)
         if Wanted.TRACE in self.wanted:
-            self.tracer = Tracer(self.geometry, Routine(pause_alone, self._on, GameStates, int), self._easy_rounds)
-            self.loop.trace_round = Routine(
-                trace_in_window if self._easy_rounds else trace_round, self.tracer, GameStates, int, int
-            )
+            pause, easy = Routine(pause_alone, self._on, GameStates, int), self._easy_rounds
+            self.tracer = Tracer(self.geometry, len(self.rules), room, pause, easy)
+            self.loop.trace_round = Routine(trace_in_window if easy else trace_round, self.tracer, GameStates, int, int)
 
     def _add_strategy(self, make: MakeStrategy) -> None:
         self.player.reason = CUSTOM

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from minebatch.board.geometry import Size
+
 
 class Column(NamedTuple):
     dtype: type
@@ -50,7 +52,14 @@ GUESS_ROW = np.dtype(
 )
 
 
-RULE_BITS = 8  # A trace holds a cell's round, shifted by this, and its rule's place; or -1 if it was not decided.
+TraceArrays = tuple[NDArray[np.integer], NDArray[np.int8]]  # [board, row, col]: the round and the rule's place, or -1
+
+
+def new_trace(count: int, size: Size) -> TraceArrays:
+    shape = count, size.height, size.width
+    return np.empty(shape, np.int16 if size.cells < 2**15 else np.int32), np.empty(shape, np.int8)
+
+
 ROUND_COUNTS = np.dtype([(name, np.int32) for name in ("rounds", "safe", "mines")])  # of one rule in one game
 
 
@@ -92,4 +101,4 @@ class Played(NamedTuple):
     guess_views: NDArray[np.int8] | None = None  # [guess, row, col]
     rounds: NDArray[np.void] | None = None  # [board, rule], of ROUND_COUNTS
     pictures: Counter[tuple[Any, int]] | None = None  # how often each proof was met, by its clues and the rule's place
-    trace: NDArray[np.int32] | None = None  # [board, row, col]
+    trace: TraceArrays | None = None

@@ -20,7 +20,7 @@ from minebatch.game.live import LiveGames
 from minebatch.game.loop import advance
 from minebatch.game.play_settings import PlaySettings
 from minebatch.game.records import Collector
-from minebatch.game.results import GUESS_ROW, Played, Timings, Wanted
+from minebatch.game.results import GUESS_ROW, Played, Timings, Wanted, new_trace
 from minebatch.game.states import GameStates
 from minebatch.game.tables import table_room
 from minebatch.kernel.calls import DO_NOTHING, Routine, Routines
@@ -106,7 +106,7 @@ class Workspace:
     def _play_block_by_block(self, source: Deal | Boards | LiveGames, deal: Routine, boards: range) -> Played:
         monitor, collector, guesses = self.monitor, self._collector, [np.empty(0, GUESS_ROW)]
         views, rounds = [np.empty((0, self.geometry.height, self.geometry.width), np.int8)], []
-        trace = np.full((len(boards), *views[0].shape[1:]), -1, np.int32) if self.built.tracer else None
+        trace = new_trace(len(boards), self.geometry) if self.built.tracer else None
         records, end_views, work = results = collector.new_results(len(boards))
         if Wanted.PROFILE in self.wanted:
             monitor.start_timing([WEIGHTS[stage.unit] for stage in stages_with(self.built.rules)])
@@ -119,10 +119,10 @@ class Workspace:
                 put_boards(self.games.layouts, source[block.start : block.stop])
             elif isinstance(source, LiveGames) and self._underway:
                 self._underway.copy_from(source.states, slice(block.start, block.stop), slice(len(block)))
-            if self.built.tracer and trace is not None:
-                self.built.tracer.notes = trace[first:].ravel()
             self._run(deal, block)
             collector.read_block(results, first, len(block))
+            if self.built.tracer and trace:
+                self.built.tracer.take(len(block), trace[0][first:], trace[1][first:])
             if self.built.log:
                 rows, seen = self.built.log.take(first)
                 guesses.append(rows)

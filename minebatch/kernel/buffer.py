@@ -116,6 +116,17 @@ def as_grid(_: Any, buffer: Any, height: Any, width: Any) -> Any:
     return grid(buffer, types.int64, types.int64), build
 
 
+@intrinsic
+def as_buffer(_: Any, array: Any) -> Any:
+    """Give a flat contiguous array as a buffer."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        parts = make_array(array)(context, builder, args[0])
+        return cgutils.make_anonymous_struct(builder, [parts.data, parts.nitems])
+
+    return BufferType(array.dtype)(array), build
+
+
 def aligned_zeros(length: int, dtype: Any) -> NDArray[Any]:
     """Make zeros on cache lines of their own: vector loads do not straddle two, and threads do not share one."""
     size = length * np.dtype(dtype).itemsize

@@ -156,6 +156,23 @@ def reordered(_: Any, vector: Any, order: Any) -> Any:
     return WORDS(WORDS, WORDS), build
 
 
+def _flags(builder: Any, word: Any) -> Any:
+    return builder.bitcast(builder.trunc(word, INT), ir.VectorType(ir.IntType(1), 32))
+
+
+def _store_some(context: Any, builder: Any, args: Any, values: Any) -> None:
+    """Store the first of 32 values. The arguments are the buffer, the place and their number."""
+    (out, first, count), bits = args[:3], values.type.element.width
+    pointer_to(context, builder, out, builder.sub(builder.add(first, count), LONG(1)))  # a bounds check
+    target = pointer_to(context, builder, out, first)
+    if "+avx512bw" in CPU_FEATURES:  # Only then is there an instruction that stores some of a vector's bytes.
+        wanted = _flags(builder, builder.sub(builder.shl(LONG(1), count), LONG(1)))
+        target = builder.bitcast(target, values.type.as_pointer())
+        call_llvm(builder, f"llvm.masked.store.v32i{bits}.p0", ir.VoidType(), values, target, INT(1), wanted)
+    else:
+        cgutils.raw_memcpy(builder, target, cgutils.alloca_once_value(builder, values), count, bits // 8)
+
+
 @intrinsic
 def write_counts(_: Any, out: Any, first: Any, count: Any, counted: Any, twos: Any, ones: Any) -> Any:
     """Write up to 32 bytes, each from its own bit of some words.
@@ -164,27 +181,32 @@ def write_counts(_: Any, out: Any, first: Any, count: Any, counted: Any, twos: A
     where `ones` has.
     """
 
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        bytes_, bits = ir.VectorType(ir.IntType(8), 32), ir.VectorType(ir.IntType(1), 32)
-
-        def flags(word: Any) -> Any:
-            return builder.bitcast(builder.trunc(word, INT), bits)
-
-        total = bytes_(None)
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        total = (bytes_ := ir.VectorType(ir.IntType(8), 32))(None)
         for word in cgutils.unpack_tuple(builder, args[3]):
-            total = builder.select(flags(word), builder.add(total, bytes_(1)), total)
-        total = builder.select(flags(args[5]), bytes_(-1), builder.select(flags(args[4]), bytes_(-2), total))
-        pointer_to(context, builder, args[0], builder.sub(builder.add(args[1], args[2]), LONG(1)))  # a bounds check
-        target = pointer_to(context, builder, args[0], args[1])
-        if "+avx512bw" in CPU_FEATURES:  # Only then is there an instruction that stores some of a vector's bytes.
-            wanted = flags(builder.sub(builder.shl(LONG(1), args[2]), LONG(1)))
-            target = builder.bitcast(target, bytes_.as_pointer())
-            call_llvm(builder, "llvm.masked.store.v32i8.p0", ir.VoidType(), total, target, INT(1), wanted)
-        else:
-            cgutils.raw_memcpy(builder, target, cgutils.alloca_once_value(builder, total), args[2], 1)
-        return context.get_dummy_value()
+            total = builder.select(_flags(builder, word), builder.add(total, bytes_(1)), total)
+        for word, value in (args[4], -2), (args[5], -1):
+            total = builder.select(_flags(builder, word), bytes_(value), total)
+        _store_some(context, builder, args, total)
 
     return types.none(out, types.int64, types.int64, types.UniTuple(types.int64, 8), types.int64, types.int64), build
+
+
+@intrinsic
+def write_numbers(_: Any, out: Any, first: Any, count: Any, words: Any, start: Any, step: Any, digits: Any) -> Any:
+    """Write up to 32 numbers, less one. Their binary digits, highest first, are in every `step`th word from `start`."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        numbers = ir.VectorType(ir.IntType(out.stored.bitwidth), 32)
+        total = cgutils.alloca_once_value(builder, numbers(None))
+        with cgutils.for_range(builder, args[6]) as digit:
+            place = builder.add(args[4], builder.mul(args[5], digit.index))
+            word = builder.zext(builder.load(pointer_to(context, builder, args[3], place)), LONG)
+            twice = builder.shl(builder.load(total), numbers(1))
+            builder.store(builder.select(_flags(builder, word), builder.add(twice, numbers(1)), twice), total)
+        _store_some(context, builder, args, builder.sub(builder.load(total), numbers(1)))
+
+    return types.none(out, types.int64, types.int64, words, *[types.int64] * 3), build
 
 
 @intrinsic

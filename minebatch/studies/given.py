@@ -19,7 +19,17 @@ from minebatch.formats.batches import rows_with_index
 from minebatch.formats.options import require_no_symbols
 from minebatch.formats.reading import read
 from minebatch.game.play_settings import PlaySettings
-from minebatch.game.results import GUESS_ROW, NO_GRADE, ROUND_COUNTS, RULE_BITS, Played, Records, Wanted, new_records
+from minebatch.game.results import (
+    GUESS_ROW,
+    NO_GRADE,
+    ROUND_COUNTS,
+    Played,
+    Records,
+    TraceArrays,
+    Wanted,
+    new_records,
+    new_trace,
+)
 from minebatch.kernel.halt import Halt
 from minebatch.machine import require_memory
 from minebatch.player.rules.sets import Rules
@@ -46,7 +56,7 @@ class Outcomes(NamedTuple):
     guess_log: NDArray[np.void]
     guess_views: NDArray[np.int8]
     rounds: NDArray[np.void]
-    trace: tuple[NDArray[np.integer], NDArray[np.int8]]  # each cell's round, and its rule's place
+    trace: TraceArrays
 
 
 @dataclass
@@ -76,8 +86,7 @@ class GivenGames:
         require_memory(need + 5 * traced * size.cells, f"the results of {count:,} boards of {size}")
         rounds, guess_views = np.empty(with_rounds, ROUND_COUNTS), [np.empty((0, size.height, size.width), np.int8)]
         records, views = new_records(with_records), np.empty((with_views, size.height, size.width), np.int8)
-        shape = traced, size.height, size.width
-        trace = np.empty(shape, np.int16 if size.cells < 2**15 else np.int32), np.empty(shape, np.int8)
+        trace = new_trace(traced, size)
         if self.underway:  # A grade is for a whole game.
             wanted = wanted & ~Wanted.GRADES | Wanted.UNDERWAY
         boards, guesses, over_budget = self.underway or self.boards, [np.empty(0, GUESS_ROW)], 0
@@ -102,9 +111,8 @@ class GivenGames:
                     guess_views.append(played.guess_views)
                 if played.rounds is not None:
                     rounds[span.start : span.stop] = played.rounds
-                if played.trace is not None:
-                    trace[1][span.start : span.stop] = played.trace  # which keeps the lowest bits
-                    np.right_shift(played.trace, RULE_BITS, out=trace[0][span.start : span.stop], casting="unsafe")
+                if played.trace:
+                    trace[0][span.start : span.stop], trace[1][span.start : span.stop] = played.trace
         if self.underway:
             records["grade"][:] = NO_GRADE
         warn_of_budget(over_budget, "counted in over_budget" if with_records else "which may have more cells to prove")

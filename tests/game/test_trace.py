@@ -30,3 +30,10 @@ def test_games_are_traced_from_where_they_stand():
     assert ((trace.round >= 0) & ~np.asarray(mb.deal(preset="beginner", n=20, topology="hex"))).sum() == mb.play(
         games, rules="overlap"
     )["opened"].sum()
+
+
+def test_a_board_too_large_for_short_rounds_is_traced_alike():
+    boards = mb.deal("190x180", density=0.1, n=1)
+    trace, counts = mb.trace(boards), mb.rounds(boards)
+    assert trace.round.dtype == np.int32 and trace.round.max() == counts["rounds"].sum() > 100
+    assert np.bincount(trace.rule[trace.rule >= 0]).tolist() == (counts["safe"] + counts["mines"]).tolist()

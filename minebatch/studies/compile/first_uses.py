@@ -54,6 +54,7 @@ def _census() -> None:
     mb.census(rules="exact", engine="clue", **_SMALL)
     for engine in "vector", "clue":
         mb.trace(mb.deal(preset="beginner"), engine=engine, quiet=True)
+    mb.trace(mb.deal("200x200", 20_000), quiet=True)
 
 
 def _whole_games() -> None:

@@ -173,6 +173,8 @@ def trace(asked: GamesOptions) -> Trace:
     """
     games = _by_logic(asked)
     require_cell_by_cell(games.given.size, "a trace")
+    if len(games.settings.rules.names) > (most := np.iinfo(np.int8).max):
+        raise InputError(f"a trace takes at most {most} rules")
     rounds, rules = games.play(Wanted.ROUNDS | Wanted.TRACE).trace
     if games.underway:
         start: Any = ~np.isin(games.underway.views(np.arange(len(rounds))), (HIDDEN, HOLE))
