@@ -25,7 +25,7 @@ def recognises(lines: list[Line]) -> bool:
 
 
 def dump(boards: Boards) -> Iterator[bytes]:
-    shared = {"seed": boards.seed, "mine_chance": boards.mine_chance} | _fields(boards.geometry)
+    shared = {"seed": boards.seed, "mine_chance": boards.mine_chance} | geometry_fields(boards.geometry)
     for batch, layouts in batches(boards):
         grades = [None] * len(batch) if batch.grade is None else batch.grade.tolist()
         columns = batch.index.tolist(), batch.mines.tolist(), batch.starts.tolist(), grades, layouts.view(np.uint8)
@@ -35,21 +35,17 @@ def dump(boards: Boards) -> Iterator[bytes]:
 
 
 def text_bytes(size: Geometry) -> int:
-    return 2 * (size.width + 1) * size.height + 200 + len(_line(topology_fields(size)))
+    return 2 * (size.width + 1) * size.height + 170 + len(_line(geometry_fields(size)))
 
 
 def position_line(position: Position) -> bytes:
     geometry = Geometry(position.view.shape[1], position.view.shape[0], position.topology)
-    return _line({"mines": position.mines} | _fields(geometry) | {"view": position.view.tolist()})
+    return _line({"mines": position.mines} | geometry_fields(geometry) | {"view": position.view.tolist()})
 
 
-def topology_fields(geometry: Geometry) -> dict[str, str]:
+def geometry_fields(geometry: Geometry) -> dict[str, Any]:
     graph = {"topology_definition": geometry.definition} if geometry.definition else {}
-    return {"topology": str(geometry.topology)} | graph
-
-
-def _fields(geometry: Geometry) -> dict[str, Any]:
-    return {"width": geometry.width, "height": geometry.height} | topology_fields(geometry)
+    return {"width": geometry.width, "height": geometry.height, "topology": str(geometry.topology)} | graph
 
 
 def _line(row: dict[str, Any]) -> bytes:

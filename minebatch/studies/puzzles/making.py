@@ -14,7 +14,7 @@ from minebatch.board.boards import Boards, joined
 from minebatch.board.dealer import deal_boards
 from minebatch.board.position import FLAGGED, HIDDEN, Position
 from minebatch.formats.batches import batches
-from minebatch.formats.json_lines import topology_fields
+from minebatch.formats.json_lines import geometry_fields
 from minebatch.game.results import Wanted
 from minebatch.kernel.buffer import Int64s
 from minebatch.kernel.halt import Halt, new_halt
@@ -84,7 +84,7 @@ def puzzles_table(asked: "PuzzlesOptions", as_lists: bool) -> pd.DataFrame:
     found, step = sieve.batches(n, workers, deadline), _PART_CELLS // deal.geometry.cells + 1
     short: list[pd.DataFrame] = []
     # Without these, `solve` would take the views in a file of JSON lines for squares.
-    topology = {} if deal.geometry.topology == "square" else topology_fields(deal.geometry)
+    topology = {} if deal.geometry.topology == "square" else geometry_fields(deal.geometry)
 
     def parts() -> Iterator[pd.DataFrame]:
         for boards in _regrouped(found, step):
@@ -96,7 +96,7 @@ def puzzles_table(asked: "PuzzlesOptions", as_lists: bool) -> pd.DataFrame:
         each = 2000 + (60 if as_lists else 20) * deal.geometry.cells
         require_memory(n * each, f"{n:,} puzzles without {named.out}")
         return pd.concat(parts(), ignore_index=True)
-    columns = _COLUMNS | (_HINTS if asked.explain else {}) | dict.fromkeys(topology, pa.string())
+    columns = _COLUMNS | (_HINTS if asked.explain else {}) | {name: pa.scalar(topology[name]).type for name in topology}
     export_parts(parts(), asked.export_path(), pa.schema(columns))
     return pd.concat(short, ignore_index=True).astype({"needs": str})
 

@@ -68,5 +68,7 @@ def test_it_gives_up_on_a_rare_kind_and_writes_nothing(cli, tmp_path):
 def test_a_file_of_puzzles_is_solved_on_their_own_topology(topology, tmp_path):
     settings = DEAL | {"topology": topology, "needs": "saturation", "n": 3}
     mb.puzzles(**settings, out=tmp_path / "p.jsonl")
+    mb.puzzles(**settings, out=tmp_path / "p.parquet")
+    assert str(mb.Topology.from_row(pd.read_parquet(tmp_path / "p.parquet").iloc[0])) == str(topology)
     found = mb.solve(tmp_path / "p.jsonl")
     np.testing.assert_array_equal(found.probability, np.stack(mb.puzzles(**settings)["probability"]))
