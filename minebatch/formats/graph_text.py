@@ -67,8 +67,10 @@ def recognises(lines: list[Line], options: ReadOptions) -> bool:
 
 
 def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
-    every, noted = list(lines), notes.Notes()
-    comments = {found[1].lower(): found[2] for line in every if (found := _COMMENT.fullmatch(line.text))}
+    every, noted, comments = list(lines), notes.Notes(), dict[str, str]()
+    for number, text in every:
+        if (found := _COMMENT.fullmatch(text)) and comments.setdefault(found[1].lower(), found[2]) != found[2]:
+            raise InputError(f"line {number} gives a second topology; put each kind of board in a file of its own")
     total = next((int(found[1]) for line in every if (found := TOTAL.fullmatch(line.text))), None)
     rest = noted.collect(line for line in every if not _COMMENT.fullmatch(line.text))
     grids = [list(rows) for is_row, rows in groupby(rest, _is_row) if is_row]

@@ -53,6 +53,12 @@ def test_a_lost_row_is_refused_since_it_would_shift_the_hexagons_below(tmp_path)
         mb.solve(tmp_path / "cut.txt")
 
 
+def test_boards_of_two_topologies_in_one_file_are_refused(tmp_path):
+    (tmp_path / "two.txt").write_text("\n".join(f"# topology: {name}\n0: X 1\n1: 1 0\n" for name in ("hex", "cross")))
+    with pytest.raises(ValueError, match="line 5 gives a second topology"):
+        mb.read(tmp_path / "two.txt")
+
+
 def test_a_file_of_holes_gives_the_size_and_the_stored_graph(cli, tmp_path):
     (tmp_path / "holes.txt").write_text("# A cut\n" + "\n".join("".join(row) for row in np.where(HOLES, "~", ".")))
     assert cli("--topology triangle --holes holes.txt --mines 4 --n 50 --out t.parquet --records games")[0] == 0
