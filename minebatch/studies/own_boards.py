@@ -44,7 +44,7 @@ class OwnBoards(Reading, Dealing):
             given = {one.name: getattr(self, one.name) for one in fields(Dealing)}
             return Dealing(**{name: value for name, value in given.items() if value is not None}).deals(each)
         for one in fields(Dealing):
-            if one.name in _DEALING and getattr(self, one.name) != one.default:
+            if one.name in _DEALING and np.any(getattr(self, one.name) != one.default):
                 flag = getattr(named, one.name)
                 raise InputError(f"{flag} deals boards, but {named.boards} gives them; leave one out")
         batches = self._batches()

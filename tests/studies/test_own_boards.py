@@ -87,7 +87,7 @@ def test_seeds_on_the_same_boards_are_not_pooled():
         ({"boards": np.zeros((0, 3, 3), bool), "start": "corner"}, "no layouts"),
         ({"boards": np.zeros((2, 3, 3), bool), "start": (3, 0)}, "off the"),
         ({"boards": np.zeros((2, 3, 3), bool), "start": "corner", "n": 3}, "from 1 to 2"),
-        ({"boards": np.zeros((2, 3, 3), bool), "mines": 3}, "mines deals boards"),
+        ({"boards": np.zeros((2, 3, 3), bool), "mines": np.arange(3)}, "mines deals boards"),
     ],
 )
 def test_boards_that_will_not_do_are_refused(settings, words):
