@@ -6,12 +6,19 @@ come from scripts/tuning/fit_weights.py.
 
 from enum import IntEnum
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from minebatch.kernel.buffer import aligned_zeros, pointer_to
 from minebatch.kernel.jit import inline, kernel
+from minebatch.kernel.plain import in_python
 from minebatch.kernel.struct import Struct
+from minebatch.kernel.vectors import LONG, in_all_lanes
 
 # The inputs by name, in the order of their weights. features.py and outcomes.py say how each is found.
 Input = IntEnum(
@@ -45,6 +52,7 @@ UNITS = 32
 # A table of weights has a column for each unit. Its rows: the output's weights; the second layer's biases and then its
 # weights; and the same for the first layer. The first unit of each layer is linear, and the rest are rectified.
 OUTPUT, SECOND_LAYER, FIRST_LAYER = 0, 2, UNITS + 3
+_ROW = ir.VectorType(ir.FloatType(), UNITS)
 
 Singles = NDArray[np.float32]
 
@@ -58,15 +66,16 @@ class Network(Struct):
 
     def __init__(self, name: str) -> None:
         table = np.loadtxt(Path(__file__).with_name(f"{name}_weights.csv"), np.float32, delimiter=",")
-        self.weights, self.inputs = table.ravel(), len(table) - FIRST_LAYER
-        self.shared, self.first, self.second = np.empty((3, UNITS), np.float32)
+        self.weights, self.inputs = aligned_zeros(table.size, np.float32), len(table) - FIRST_LAYER
+        self.weights[:] = table.ravel()
+        self.shared, self.first, self.second = aligned_zeros(3 * UNITS, np.float32).reshape(3, UNITS)
 
 
 @inline
 def take_candidate(network: Network, features: Singles) -> None:
     for unit in range(UNITS):
         network.shared[unit] = network.weights[(FIRST_LAYER - 1) * UNITS + unit]
-    _add_rows(network, network.shared, FIRST_LAYER, features, 0, CANDIDATE_FEATURES)
+    _add_rows(network.shared, network.weights, features, FIRST_LAYER, 0, CANDIDATE_FEATURES)
 
 
 @kernel
@@ -75,21 +84,40 @@ def worth(network: Network, features: Singles) -> float:
     first, second, weights = network.first, network.second, network.weights
     for unit in range(UNITS):
         first[unit], second[unit] = network.shared[unit], weights[(SECOND_LAYER - 1) * UNITS + unit]
-    _add_rows(network, first, FIRST_LAYER, features, CANDIDATE_FEATURES, network.inputs)
+    _add_rows(first, weights, features, FIRST_LAYER, CANDIDATE_FEATURES, network.inputs)
     for unit in range(1, UNITS):
         first[unit] = max(first[unit], np.float32(0))
-    _add_rows(network, second, SECOND_LAYER, first, 0, UNITS)
+    _add_rows(second, weights, first, SECOND_LAYER, 0, UNITS)
     result = np.float64(1) + second[0] * weights[OUTPUT * UNITS]
     for unit in range(1, UNITS):
         result += max(second[unit], np.float32(0)) * weights[OUTPUT * UNITS + unit]
     return result
 
 
-@kernel
-def _add_rows(network: Network, sums: Singles, first_row: int, inputs: Singles, first: int, end: int) -> None:
-    """Add weighted inputs to the sums. Each unit adds in a fixed order, so any vector width gives the same."""
-    weights = network.weights
+def _add_rows_plainly(sums: Singles, weights: Singles, inputs: Singles, first_row: int, first: int, end: int) -> None:
+    rows = weights.reshape(-1, UNITS)[first_row:]
     for place in range(first, end, 2):
-        one, two, row = inputs[place], inputs[place + 1], (first_row + place) * UNITS
-        for unit in range(len(sums)):
-            sums[unit] += one * weights[row + unit] + two * weights[row + UNITS + unit]
+        sums += inputs[place] * rows[place] + inputs[place + 1] * rows[place + 1]
+
+
+@in_python(_add_rows_plainly)
+@intrinsic
+def _add_rows(_: Any, sums: Any, weights: Any, inputs: Any, first_row: Any, first: Any, end: Any) -> Any:
+    """Add weighted inputs to the sums, which stay in registers. The order is fixed, so any CPU gives the same."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        def row_of(buffer: Any, row: Any) -> Any:
+            start = pointer_to(context, builder, buffer, builder.mul(row, LONG(UNITS)), UNITS)
+            return builder.bitcast(start, _ROW.as_pointer())
+
+        def term(place: Any) -> Any:
+            value = in_all_lanes(builder, builder.load(pointer_to(context, builder, args[2], place)), _ROW)
+            return builder.fmul(value, builder.load(row_of(args[1], builder.add(args[3], place)), align=4))
+
+        total = cgutils.alloca_once_value(builder, builder.load(row_of(args[0], LONG(0)), align=4))
+        with cgutils.for_range_slice(builder, args[4], args[5], LONG(2)) as (place, _):
+            pair = builder.fadd(term(place), term(builder.add(place, LONG(1))))
+            builder.store(builder.fadd(builder.load(total), pair), total)
+        builder.store(builder.load(total), row_of(args[0], LONG(0)), align=4)
+
+    return types.none(sums, weights, inputs, types.int64, types.int64, types.int64), build
