@@ -157,7 +157,7 @@ def _describe(sampler: PositionSampler, cell: int) -> int:
     ahead, first, judged = sampler.best.ahead, sampler.outcomes, 0.0
     safety = 1 - ahead.terrain.chances[cell]
     for outcome in range(try_cell(ahead, cell)):
-        chance = weigh(ahead.what_if, outcome)
+        chance = weigh(ahead.what_if, outcome, RARE * safety)
         if chance > RARE * safety:
             describe_outcome(ahead.features, chance / safety)
             _note_outcome(sampler, chance, FEATURES)

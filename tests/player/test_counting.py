@@ -210,7 +210,7 @@ def test_a_what_if_equals_brute_force(topology, data, pick):
                 expected.append([len(some) / len(layouts), *chances])
         what_if.suppose_opened(supposing, index)
         for outcome in range(what_if.recount(supposing)):
-            if chance := what_if.weigh(supposing, outcome):
+            if chance := what_if.weigh(supposing, outcome, 0.0):
                 write_chances(solver.prover, player_view.chances, 0)
                 found.append([chance, *player_view.chances[undecided]])
         what_if.take_back(supposing)

@@ -72,6 +72,12 @@ def join_apart(join: Join) -> int:
 @kernel
 def join_members(join: Join) -> int:
     """Find the total, and the chances outside any fixed members. Gives COUNTED, IMPOSSIBLE or OVER_BUDGET."""
+    outcome = find_total(join)
+    return weigh_members(join) if outcome == COUNTED else outcome
+
+
+@kernel
+def find_total(join: Join) -> int:
     parts, states, known = join.parts, join.parts.states, join.parts.groups.known
     states.terms = parts.first_term[parts.count]
     first, length, fixed_ways = _take_terms(states, 1), 1, ONE
@@ -102,6 +108,12 @@ def join_members(join: Join) -> int:
     if not _weigh_interior(join, first, length, fixed_ways):
         return IMPOSSIBLE
     finish_stage(parts, JOINING, 1)
+    return OVER_BUDGET if must_stop(states) else COUNTED
+
+
+@kernel
+def weigh_members(join: Join) -> int:
+    parts, states = join.parts, join.parts.states
     for member in range(join.member_count - 1, -1, -1):
         if not (is_fixed(parts, join.members[member]) or must_stop(states)):
             _weigh_member(join, member)

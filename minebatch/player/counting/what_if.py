@@ -3,7 +3,7 @@
 note_position(what_if)           once, after `count_all`
 suppose(what_if, cell, is_mine)  for each cell to suppose, or `suppose_opened` for one
 recount(what_if)
-weigh(what_if, outcome)          for each outcome; the chances are then in the join's members
+weigh(what_if, outcome, least)   for each outcome; the chances are then in the join's members
 take_back(what_if)
 """
 
@@ -19,7 +19,7 @@ from minebatch.kernel.wide import ONE, Wides, divide, plain_product
 from minebatch.player.counting import COUNTED
 from minebatch.player.counting.components import add_component, keep_only, weigh_alone
 from minebatch.player.counting.groups import is_gathered
-from minebatch.player.counting.join import is_fixed, join_members
+from minebatch.player.counting.join import find_total, is_fixed, weigh_members
 from minebatch.player.counting.prover import Prover
 from minebatch.player.knowledge import MINE, NO_CELL, SAFE, Knowledge, look_around
 
@@ -37,6 +37,7 @@ class WhatIf(Struct):
     # The supposition:
     supposed: Int32s
     supposed_count: int
+    touched: Int32s  # the clues beside them
     replaced: Int8s  # by component of the real position
     blank_part: int  # the component of the opened cell, or INTERIOR
     first_end: int
@@ -45,7 +46,7 @@ class WhatIf(Struct):
         self.prover, self.known = prover, prover.known
         self.part_of = np.empty(prover.known.cells + 1, np.int32)
         self.share_of_one = np.empty(1, np.complex128)
-        self.supposed = np.empty(16, np.int32)
+        self.supposed, self.touched = np.empty(16, np.int32), np.empty(8 * 16, np.int32)
         self.replaced = np.zeros(prover.known.cells, np.int8)
 
 
@@ -91,10 +92,15 @@ def recount(what_if: WhatIf) -> int:
     known, parts, join = what_if.known, what_if.prover.parts, what_if.prover.join
     parts.groups.this_pass += 1
     parts.states.work, what_if.blank_part = what_if.work, INTERIOR
-    for place in short_range(0, 8 * what_if.supposed_count):
-        clue = known.neighbours[8 * what_if.supposed[place >> 3] + (place & 7)]
-        if known.seen[clue] >= 0 and not 0 <= known.left[clue] <= count_bits(known.unknown[clue]):
-            return 0
+    touched, is_broken = 0, False
+    for place in short_range(0, what_if.supposed_count):
+        for direction in range(8):
+            clue = what_if.touched[touched] = known.neighbours[8 * what_if.supposed[place] + direction]
+            left, unknown = known.left[clue], known.unknown[clue]
+            is_broken |= (known.seen[clue] >= 0) & ((left < 0) | (left > count_bits(unknown)))
+            touched += unknown != 0
+    if is_broken:
+        return 0
     outcomes, blank = 1, parts.forward.blank_clue
     if blank != NO_CELL and known.unknown[blank]:
         if add_component(parts, blank, True) != COUNTED:
@@ -102,9 +108,9 @@ def recount(what_if: WhatIf) -> int:
         what_if.blank_part, what_if.first_end = parts.count - 1, parts.end[parts.count - 1]
         outcomes = parts.states.count - what_if.first_end
     # A changed component may have fallen into pieces, but each piece still touches a supposed cell.
-    for place in short_range(0, 8 * what_if.supposed_count):
-        clue = known.neighbours[8 * what_if.supposed[place >> 3] + (place & 7)]
-        if known.unknown[clue] and not is_gathered(parts.groups, clue):
+    for place in short_range(0, touched):
+        clue = what_if.touched[place]
+        if not is_gathered(parts.groups, clue):
             if add_component(parts, clue, True) != COUNTED:
                 return 0
             if is_fixed(parts, parts.count - 1):
@@ -117,16 +123,17 @@ def recount(what_if: WhatIf) -> int:
 
 
 @kernel
-def weigh(what_if: WhatIf, outcome: int) -> float:
-    """Give the chance, in the real position, of the supposition with this outcome."""
-    parts, part = what_if.prover.parts, what_if.blank_part
+def weigh(what_if: WhatIf, outcome: int, least: float) -> float:
+    """Give the chance, in the real position, of the supposition with this outcome. Above `least`, find its chances."""
+    parts, part, join = what_if.prover.parts, what_if.blank_part, what_if.prover.join
     if part != INTERIOR:
         parts.end[part] = what_if.first_end + outcome
-    if join_members(what_if.prover.join) != COUNTED:
-        return 0.0
-    if part != INTERIOR and is_fixed(parts, part):
-        weigh_alone(parts, part)
-    return plain_product(what_if.prover.join.total[0], what_if.share_of_one[0])
+    chance = plain_product(join.total[0], what_if.share_of_one[0]) if find_total(join) == COUNTED else 0.0
+    if chance > least:
+        weigh_members(join)
+        if part != INTERIOR and is_fixed(parts, part):
+            weigh_alone(parts, part)
+    return chance
 
 
 @kernel
@@ -159,6 +166,6 @@ def _shift_clues(known: Knowledge, cell: int, step: int) -> None:
     known.mines_left += mines
     for direction in range(8):
         clue = known.neighbours[8 * cell + direction]
-        if known.seen[clue] >= 0:
-            known.unknown[clue] ^= 128 >> direction
-            known.left[clue] += mines
+        is_open = known.seen[clue] >= 0
+        known.unknown[clue] ^= is_open * (128 >> direction)
+        known.left[clue] += is_open * mines

@@ -15,7 +15,6 @@ from minebatch.kernel.monitor import Monitor, halted, lap
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import ONE, plain_product
 from minebatch.player.counting.join import is_fixed
-from minebatch.player.counting.prover import count_all
 from minebatch.player.counting.what_if import WhatIf, note_position
 from minebatch.player.guessing.features import describe_position
 from minebatch.player.guessing.lookahead import Lookahead, best_candidate, choose_candidates
@@ -63,6 +62,7 @@ class Best(Struct):
 
 @kernel
 def guess_best(best: Best) -> int:
+    """Give the move. Its suppositions overwrite the prover's count, but not the player's chances."""
     player = best.player
     if not player.complete:
         player.reason = SAFEST
@@ -104,7 +104,6 @@ def _think(best: Best) -> tuple[int, int]:
     if cell == NO_CELL:
         choose_candidates(best.ahead)
         cell, reason = best_candidate(best.ahead), LOOKAHEAD
-    count_all(best.player.prover)  # the suppositions have overwritten the real chances, which the game may want
     return (safest_cell(best.player), SAFEST) if cell == NO_CELL else (cell, reason)
 
 

@@ -91,15 +91,16 @@ def _describe_district(features: Features, cell: int) -> None:
     down = 6 if known.wraps else min(row, known.height - 1 - row, 6)
     across = 6 if known.wraps else min(col, known.width - 1 - col, 6)
     part, hidden, fresh, opened, lowest = what_if.part_of[cell], 0, 0, 0, 0.5
-    for near_row in short_range(row - 3, row + 4):
-        for near_col in short_range(col - 3, col + 4):
-            if known.wraps or (0 <= near_row < known.height and 0 <= near_col < known.width):
-                near = near_row * known.width + near_col
-                near = near_row % known.height * known.width + near_col % known.width if known.wraps else near
-                opened += known.seen[near] >= 0
-                if known.seen[near] == HIDDEN and terrain.island[near] == terrain.island[cell] and near != cell:
-                    hidden, fresh = hidden + 1, fresh + (what_if.part_of[near] == INTERIOR)
-                    lowest = min(lowest, terrain.chances[near])
+    top, bottom = (row - 3, row + 4) if known.wraps else (max(row - 3, 0), min(row + 4, known.height))
+    left, right = (col - 3, col + 4) if known.wraps else (max(col - 3, 0), min(col + 4, known.width))
+    for near_row in short_range(top, bottom):
+        first = (near_row % known.height if known.wraps else near_row) * known.width
+        for near_col in short_range(left, right):
+            near = first + (near_col % known.width if known.wraps else near_col)
+            counts = (known.seen[near] == HIDDEN) & (terrain.island[near] == terrain.island[cell]) & (near != cell)
+            hidden, fresh = hidden + counts, fresh + (counts & (what_if.part_of[near] == INTERIOR))
+            opened, chance = opened + (known.seen[near] >= 0), terrain.chances[near] + (1.0 - counts)
+            lowest = chance if chance < lowest else lowest  # An open cell's chance is NaN.
     cells, shore = (0, 100) if part == INTERIOR else (terrain.part_cells[part], terrain.part_shore[part])
     values = features.values
     values[Input.NEAR_WALL], values[Input.FAR_WALL] = min(down, across, 4), max(down, across)

@@ -15,7 +15,7 @@ from minebatch.player.counting.what_if import INTERIOR, WhatIf, recount, suppose
 from minebatch.player.guessing.features import Features, describe_candidate
 from minebatch.player.guessing.network import Network, take_candidate, worth
 from minebatch.player.guessing.outcomes import describe_outcome
-from minebatch.player.guessing.prospects import DEAD, FRESH
+from minebatch.player.guessing.prospects import DEAD, FRESH, note_chance
 from minebatch.player.guessing.terrain import Terrain, map_terrain
 from minebatch.player.knowledge import NO_CELL, is_beside
 from minebatch.player.stages import CANDIDATES, CLUES_WEIGHED, FEATURES_FOUND, NETWORK
@@ -109,11 +109,24 @@ def best_candidate(ahead: Lookahead) -> int:
             break
         if leader != NO_CELL and estimates[cell] < estimates[leader] - ahead.margin:
             break
+        is_last = candidate + 1 == ahead.count or estimates[ahead.cells[candidate + 1]] < estimates[cell] - ahead.margin
+        if leader == NO_CELL and is_last and _can_teach(ahead, cell):
+            return cell  # It has no rival, so its score does not matter.
         score = score_cell(ahead, cell)
         tried += score != NO_SCORE
         if score > best_score + 1e-9:
             leader, best_score = cell, score
     return leader
+
+
+@inline
+def _can_teach(ahead: Lookahead, cell: int) -> bool:
+    suppose_opened(ahead.what_if, cell)
+    clues = 0
+    for outcome in short_range(0, recount(ahead.what_if)):
+        clues += weigh(ahead.what_if, outcome, 1.0) > 0
+    take_back(ahead.what_if)
+    return clues > 1
 
 
 @kernel
@@ -124,7 +137,7 @@ def score_cell(ahead: Lookahead, cell: int) -> float:
     outcomes = try_cell(ahead, cell)
     take_candidate(ahead.network, features.values)
     for outcome in short_range(0, outcomes):
-        chance = weigh(ahead.what_if, outcome)
+        chance = weigh(ahead.what_if, outcome, RARE * safety)
         lap(monitor, CLUES_WEIGHED, 1)
         clues += chance > 0
         if chance > RARE * safety:
@@ -142,7 +155,7 @@ def chance_of_progress(ahead: Lookahead, cell: int) -> float:
     join, progress = ahead.what_if.prover.join, 0.0
     parts, groups = join.parts, join.parts.groups
     for outcome in short_range(0, try_cell(ahead, cell)):
-        chance = weigh(ahead.what_if, outcome)
+        chance = weigh(ahead.what_if, outcome, 0.0)
         proves = join.interior > 0 and join.interior_chance == 0
         for member in short_range(0, join.member_count):
             part = join.members[member]
@@ -175,4 +188,4 @@ def undo_try(ahead: Lookahead, cell: int) -> None:
     for direction in short_range(0, 9):
         other = cell if direction == 8 else what_if.known.neighbours[8 * cell + direction]
         if what_if.known.seen[other] == HIDDEN and what_if.part_of[other] == INTERIOR:
-            survey.chances[other] = FRESH
+            note_chance(survey, other, FRESH)

@@ -7,7 +7,15 @@ from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.player.guessing.features import RISKY_LIST, SAFE_LIST, SHORTLIST, Features, sum_forced_risks, sum_threats
 from minebatch.player.guessing.network import GUESS_FEATURES, NEXT_GUESSES, Input
-from minebatch.player.guessing.prospects import DEAD, FRESH, PROSPECT_WORTH, chance_of, prospect
+from minebatch.player.guessing.prospects import (
+    DEAD,
+    FRESH,
+    PROSPECT_WORTH,
+    chance_of,
+    note_chance,
+    note_fresh,
+    prospect,
+)
 from minebatch.player.guessing.terrain import KINDS, SHORE
 from minebatch.player.knowledge import is_beside
 
@@ -53,7 +61,8 @@ def _scan(features: Features) -> None:
         features.spreads[kind] = 0.0
     for place in range(2 * RISKY_LIST):
         features.moves[place], features.keys[place], features.prospects[place] = -1, 2.0, DEAD
-    survey.chances[features.cell], survey.interior_chance = 0.0, join.interior_chance
+    note_chance(survey, features.cell, 0.0)
+    note_fresh(survey, join.interior_chance)
     for member in short_range(0, join.member_count):
         part = join.members[member]
         for group in short_range(parts.first_group[part], parts.first_group[part + 1]):
@@ -61,7 +70,7 @@ def _scan(features: Features) -> None:
             for place in short_range(8 * group, 8 * group + groups.size[group]):
                 cell = groups.cells[place]
                 before, kind = terrain.chances[cell], terrain.kind[cell]
-                survey.chances[cell] = chance
+                note_chance(survey, cell, chance)
                 features.spreads[kind] += chance * (1 - chance) - before * (1 - before)
                 halves = int(abs(chance - 0.5) < 1e-9) - int(abs(before - 0.5) < 1e-9)
                 inner_halves += halves * (kind < SHORE)

@@ -3,11 +3,12 @@
 import numpy as np
 
 from minebatch.board.position import HIDDEN
-from minebatch.kernel.bits import lowest_bit, without_lowest
-from minebatch.kernel.buffer import Floats, Int8s, Int64s
+from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
+from minebatch.kernel.buffer import Floats, Int8s, Int32s
 from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
+from minebatch.kernel.wide import TINY
 from minebatch.player.counting.join import Join
 from minebatch.player.knowledge import Around, Knowledge
 
@@ -15,6 +16,7 @@ FRESH = -1.0  # stands for the chance of a cell that touches no clue, so that al
 DEAD = -0.3  # the prospect of a cell that can show only one clue
 PROSPECT_WORTH = 0.17  # what a sure prospect adds to the chance of winning, as a share of it
 _MINES_ONLY = 0.3  # the worth of proving mines, beside that of proving safe cells
+_UNCERTAIN, _FRESH = 1, 1 << 8  # Shifted by directions and added up, these give a byte of bits each.
 
 
 class Survey(Struct):
@@ -27,29 +29,52 @@ class Survey(Struct):
     room: Int8s  # by cell, in the real position: the number of its undecided neighbours
     fresh: Int8s  # likewise, the number of those that touch no clue
     around: Around
-    marks: Int64s  # by cell: the value of `looks` when `prospect` last visited it
-    looks: int  # a generation counter, which saves clearing the marks for each call
+    # The chances again, in a form that `prospect` can multiply without testing them:
+    kinds: Int32s  # by cell: _UNCERTAIN on the frontier, _FRESH, or else 0
+    factors: Floats  # [cell, 2]: an uncertain frontier cell's chances of being safe and a mine, or else ones
+    powers: Floats  # [n, 2]: the chances that n fresh cells are all safe and all mines
+    # The scratch memory of `prospect`:
+    clues: Int32s  # those that see a neighbour of the cell
+    shared: Int8s  # by clue: the number of those that it sees
+    shared_factors: Floats  # [clue, 2]: the products of their factors
 
     def __init__(self, known: Knowledge, join: Join) -> None:
         self.known, self.join, self.around = known, join, Around(known)
-        self.room, self.fresh = np.zeros((2, known.cells), np.int8)
-        self.chances, self.marks = np.zeros(known.cells + 1), np.zeros(known.cells + 1, np.int64)
+        self.room, self.fresh, self.shared = np.zeros((3, known.cells), np.int8)
+        self.chances, self.kinds = np.zeros(known.cells + 1), np.zeros(known.cells + 1, np.int32)
+        self.factors, self.shared_factors = np.ones((2, 2 * known.cells + 2))
+        self.powers, self.clues = np.ones(2 * 9), np.zeros(5 * 5 + 1, np.int32)
 
 
 @kernel
 def survey_position(survey: Survey) -> None:
     """Note the chances that the last join found, and each cell's undecided and fresh neighbours."""
     join, parts, groups = survey.join, survey.join.parts, survey.join.parts.groups
-    seen, survey.interior_chance = survey.known.seen, join.interior_chance
+    note_fresh(survey, join.interior_chance)
     for cell in range(survey.known.cells):
-        survey.chances[cell] = FRESH if seen[cell] == HIDDEN else 0.0
+        note_chance(survey, cell, FRESH if survey.known.seen[cell] == HIDDEN else 0.0)
     for member in short_range(0, join.member_count):
         part = join.members[member]
         for group in short_range(parts.first_group[part], parts.first_group[part + 1]):
             for place in short_range(8 * group, 8 * group + groups.size[group]):
-                survey.chances[groups.cells[place]] = groups.chance[group]
+                note_chance(survey, groups.cells[place], groups.chance[group])
     _count_around(survey, 2.0, survey.room)
     _count_around(survey, 0.0, survey.fresh)
+
+
+@inline
+def note_chance(survey: Survey, cell: int, chance: float) -> None:
+    is_uncertain = (chance > 0) & (chance < 1)
+    survey.chances[cell], survey.kinds[cell] = chance, _UNCERTAIN * is_uncertain + _FRESH * (chance < 0)
+    survey.factors[2 * cell], survey.factors[2 * cell + 1] = (1 - chance, chance) if is_uncertain else (1.0, 1.0)
+
+
+@inline
+def note_fresh(survey: Survey, chance: float) -> None:
+    survey.interior_chance, all_safe, all_mines = chance, 1.0, 1.0
+    for cells in range(1, 9):
+        all_safe, all_mines = all_safe * (1 - chance), all_mines * chance
+        survey.powers[2 * cells], survey.powers[2 * cells + 1] = all_safe, all_mines
 
 
 @kernel
@@ -75,47 +100,45 @@ def prospect(survey: Survey, cell: int) -> float:
 
     It is rough because it takes the cells' chances to be independent.
     """
-    known = survey.known
-    survey.looks += 1
-    all_safe, all_mines, count, frontier = 1.0, 1.0, 0, 0
+    known, shared, shared_factors, kinds, found = survey.known, survey.shared, survey.shared_factors, 0, 0
     for direction in range(8):
-        neighbour = known.neighbours[8 * cell + direction]
-        chance = chance_of(survey, neighbour)
-        if 0 < chance < 1:
-            survey.marks[neighbour] = survey.looks
-            all_safe, all_mines, count = all_safe * (1 - chance), all_mines * chance, count + 1
-            frontier |= int(survey.chances[neighbour] > 0) << direction
-    best = all_safe + _MINES_ONLY * all_mines if count else DEAD
+        kinds |= survey.kinds[known.neighbours[8 * cell + direction]] << direction
+    frontier, fresh = kinds & 255, count_bits(kinds >> 8) if 0 < survey.interior_chance < 1 else 0
+    all_safe, all_mines, count = survey.powers[2 * fresh], survey.powers[2 * fresh + 1], fresh + count_bits(frontier)
     while frontier:
         neighbour, frontier = known.neighbours[8 * cell + lowest_bit(frontier)], without_lowest(frontier)
-        for direction in short_range(0, 8):
-            clue = known.neighbours[8 * neighbour + direction]
-            if known.unknown[clue] and survey.marks[clue] != survey.looks:
-                survey.marks[clue] = survey.looks
-                paired = _set_against(survey, cell, clue, all_safe, all_mines, count)
-                if paired == DEAD:
-                    return DEAD
-                best = max(best, paired)
-    return best
+        safe, mine, watchers = survey.factors[2 * neighbour], survey.factors[2 * neighbour + 1], 0
+        all_safe, all_mines = all_safe * safe, all_mines * mine
+        for direction in range(8):
+            watchers |= int(known.unknown[known.neighbours[8 * neighbour + direction]] != 0) << direction
+        while watchers:
+            clue, watchers = known.neighbours[8 * neighbour + lowest_bit(watchers)], without_lowest(watchers)
+            survey.clues[found], found = clue, found + (shared[clue] == 0)
+            shared[clue] += 1
+            shared_factors[2 * clue] *= safe
+            shared_factors[2 * clue + 1] *= mine
+    best, is_dead, chance = all_safe + _MINES_ONLY * all_mines, count == 0, survey.chances[cell]
+    note_chance(survey, cell, 0.0)  # The clues are taken with the cell open.
+    for place in short_range(0, found):
+        paired = _set_against(survey, survey.clues[place], all_safe, all_mines, count)
+        best, is_dead = max(best, paired), is_dead | (paired < 0)
+    note_chance(survey, cell, chance)
+    return DEAD if is_dead else best
 
 
 @inline
-def _set_against(survey: Survey, cell: int, clue: int, all_safe: float, all_mines: float, own: int) -> float:
+def _set_against(survey: Survey, clue: int, all_safe: float, all_mines: float, count: int) -> float:
     """Give the rough chance that a pair rule applies to the cell and a clue, or DEAD if they see the same cells.
 
     A rule applies if the neighbours that the cell has to itself are all safe and the clue's all mines, or the reverse.
     """
-    known, unknown = survey.known, survey.known.unknown[clue]
-    shared_safe = shared_mines = other_safe = other_mines = 1.0
-    other = 0
-    while unknown:
-        watched, unknown = known.neighbours[8 * clue + lowest_bit(unknown)], without_lowest(unknown)
-        chance = survey.chances[watched]
-        if survey.marks[watched] == survey.looks:
-            shared_safe, shared_mines, own = shared_safe * (1 - chance), shared_mines * chance, own - 1
-        elif 0 < chance < 1 and watched != cell:
-            other_safe, other_mines, other = other_safe * (1 - chance), other_mines * chance, other + 1
-    if not own + other:
-        return DEAD
-    low = all_safe / shared_safe * other_mines * (1.0 if own else _MINES_ONLY)
-    return low + all_mines / max(shared_mines, 1e-300) * other_safe * (1.0 if other else _MINES_ONLY)
+    own, other, low, high = count - survey.shared[clue], -survey.shared[clue], all_safe, all_mines
+    for direction in range(8):
+        watched = survey.known.neighbours[8 * clue + direction]
+        other += survey.kinds[watched]
+        low, high = low * survey.factors[2 * watched + 1], high * survey.factors[2 * watched]
+    # Both products hold each shared cell twice, as safe and as a mine.
+    excess = max(survey.shared_factors[2 * clue] * survey.shared_factors[2 * clue + 1], TINY)
+    survey.shared[clue], survey.shared_factors[2 * clue], survey.shared_factors[2 * clue + 1] = 0, 1.0, 1.0
+    either = (low * (1.0 if own else _MINES_ONLY) + high * (1.0 if other else _MINES_ONLY)) / excess
+    return either if own + other else DEAD

@@ -15,7 +15,7 @@ from minebatch.player.counting.what_if import INTERIOR
 from minebatch.player.guessing.prospects import DEAD, PROSPECT_WORTH, prospect
 from minebatch.player.guessing.traps import Traps
 
-_NO_ISLAND = -1
+_LONE_CELL, _LONE_CLUE = -2, -1  # These stand for the island of an undecided cell or a clue, until a walk reaches it.
 # The kinds of cell, from the hardest to learn about to the easiest.
 DEAD_END, CRAMPED, ENCLOSED, SHORE, OPEN_SHORE = range(5)
 KINDS = 5
@@ -55,13 +55,15 @@ def map_terrain(terrain: Terrain) -> None:
     """Fill in the terrain. `weigh_traps` must come first, and the survey must be that of the real position."""
     known, islands = terrain.traps.survey.known, 0
     for cell in range(known.cells):
-        terrain.island[cell] = _NO_ISLAND
+        terrain.island[cell] = _LONE_CELL * (known.seen[cell] == HIDDEN) + _LONE_CLUE * (known.unknown[cell] != 0)
     for part in short_range(0, terrain.traps.what_if.part_count):
         terrain.part_cells[part], terrain.part_shore[part], terrain.part_risk[part] = 0, 0, 1.0
     for cell in range(known.cells):
-        if known.seen[cell] == HIDDEN and terrain.island[cell] == _NO_ISLAND:
+        if terrain.island[cell] == _LONE_CELL:
             _walk_island(terrain, cell, islands)
             islands += 1
+        if known.seen[cell] == HIDDEN:
+            _note_cell(terrain, cell, terrain.island[cell])
 
 
 @inline
@@ -69,20 +71,15 @@ def _walk_island(terrain: Terrain, start: int, island: int) -> None:
     known, queue = terrain.traps.survey.known, terrain.queue
     terrain.cells[island] = terrain.fresh_cells[island] = 0
     terrain.mines[island], terrain.lowest_risk[island], terrain.best_promise[island] = 0.0, 0.5, 0.0
-    terrain.island[start], queue[0], waiting = island, start, 1
-    while waiting:
-        waiting -= 1
-        cell = queue[waiting]
-        is_hidden = known.seen[cell] == HIDDEN
-        for direction in range(8):
-            neighbour = known.neighbours[8 * cell + direction]
-            if terrain.island[neighbour] == _NO_ISLAND and (
-                known.seen[neighbour] == HIDDEN or (is_hidden and known.unknown[neighbour] != 0)
-            ):
-                terrain.island[neighbour], queue[waiting] = island, neighbour
-                waiting += 1
-        if is_hidden:
-            _note_cell(terrain, cell, island)
+    terrain.island[start], queue[0], done, end = island, start, 0, 1
+    while done < end:
+        cell, done = queue[done], done + 1
+        most = _LONE_CLUE if known.seen[cell] == HIDDEN else _LONE_CELL  # Two clues are not linked by touching.
+        for direction in range(8):  # A branch in here would be mispredicted too often.
+            neighbour = queue[end] = known.neighbours[8 * cell + direction]
+            joins = terrain.island[neighbour] <= most
+            terrain.island[neighbour] += joins * (island - terrain.island[neighbour])
+            end += joins
 
 
 @inline

@@ -165,6 +165,7 @@ def _after_choosing(task: Task, answer: Callable[[Player, int, str, int], Answer
             cell = safest = guess_safest(best.player)
             if solver.known.mines != NO_TOTAL and isinstance(best, Best):
                 cell = guess_best(best)
+                count(solver)
             return answer(best, cell, REASONS[best.player.reason], safest)
 
     return run_one(work)
