@@ -1,11 +1,14 @@
 """JSON lines: an object on each line, with a `layout` or a `view` as nested lists."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from minebatch.board.boards import NO_START, Boards
 from minebatch.board.geometry import Geometry
@@ -18,10 +21,14 @@ from minebatch.formats.text import Line
 from minebatch.player.ladder import RUNGS
 from minebatch.wording import unknown
 
+# Between the objects there may be an array's brackets and commas, comments, and the fences of Markdown.
+_BETWEEN = re.compile(r"(?:[\s,\[\]]|(?://|```).*)*+")
+_DECODER = json.JSONDecoder(parse_float=lambda text: int(value) if (value := float(text)).is_integer() else value)
+
 
 def recognises(lines: list[Line]) -> bool:
-    first = next((text.strip() for _, text in lines if text.strip()), "")
-    return first.startswith("{") and first.endswith("}") and ('"layout"' in first or '"view"' in first)
+    text = "\n".join(line.text for line in lines)
+    return bool(re.match(_BETWEEN.pattern + r'(?s:\{.*?"(layout|view)"\s*:)', text))
 
 
 def dump(boards: Boards) -> Iterator[bytes]:
@@ -53,11 +60,11 @@ def _line(row: dict[str, Any]) -> bytes:
 
 
 def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position | list[Position]:
-    rows = [_row(line) for line in lines if line.text.strip()]
+    rows = list(_rows("\n".join(line.text for line in lines)))
     (first, *_), places = rows, [row["place"] for row in rows]
-    for row in rows:
-        if any(row.get(name) != first.get(name) for name in ("kind", "topology", "topology_definition", "mine_chance")):
-            raise InputError(f"{row['place']} holds another kind of board than {places[0]}; keep one kind in a file")
+    for row, name in product(rows, ("kind", "topology", "topology_definition", "mine_chance")):
+        if row.get(name) != first.get(name):
+            raise InputError(f"{row['place']} has another {name} than {places[0]}; keep one kind of board in a file")
     height, width = first["cells"].shape
     topology = first.get("topology") or "square"
     if first.get("topology_definition"):
@@ -75,14 +82,21 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position | lis
     return replace(boards, seed=None if others else seed, topology=topology, mine_chance=first.get("mine_chance"))
 
 
-def _row(line: Line) -> dict[str, Any]:
-    """Read a line, and check the kind of each value that will be used."""
-    place = f"line {line.number}"
-    try:
-        row = dict(json.loads(line.text))
-        cells = np.array(row[kind := "layout" if "layout" in row else "view"])
-    except (ValueError, TypeError, KeyError, RecursionError):
-        raise InputError(f"{place} is not a JSON object with a layout or a view, as rows of equal length") from None
+def _rows(text: str) -> Iterator[dict[str, Any]]:
+    line, start, end = 1, 0, 0
+    while (between := _BETWEEN.match(text, end)) and between.end() < len(text):
+        line, start = line + text.count("\n", start, between.end()), between.end()
+        try:
+            row, end = _DECODER.raw_decode(text, start)
+            cells = np.array(row[kind := "layout" if "layout" in row else "view"])
+        except (ValueError, TypeError, KeyError, RecursionError):
+            fault = "is not a JSON object with a layout or a view, as rows of equal length"
+            raise InputError(f"line {line} {fault}") from None
+        yield _checked(row, kind, cells, f"line {line}")
+
+
+def _checked(row: dict[str, Any], kind: str, cells: NDArray[Any], place: str) -> dict[str, Any]:
+    """Check the kind of each value that will be used."""
     least, most = (0, 1) if kind == "layout" else (-3, 32)
     if cells.ndim != 2 or cells.dtype.kind not in "bi" or not least <= cells.min() <= cells.max() <= most:
         raise InputError(f"{place}: its {kind} must be rows of whole numbers from {least} to {most}")
@@ -102,5 +116,5 @@ def _has_right_types(row: dict[str, Any]) -> bool:
     if not (isinstance(start, list) and len(start) == 2 and isinstance(row.get("topology") or "", str)):
         return False
     numbers = [row.get("board", 0), row.get("mines") or 0, row.get("seed") or 0, *start]
-    is_chance = chance is None or (isinstance(chance, float) and 0 <= chance <= 1)
+    is_chance = chance is None or (type(chance) in (int, float) and 0 <= chance <= 1)
     return is_chance and all(type(number) is int and 0 <= number < 2**63 for number in numbers)

@@ -1,6 +1,7 @@
 """A batch of positions gives what each gives alone; and the boards that game authors ask for."""
 
 import json
+import re
 from collections import Counter
 
 import numpy as np
@@ -128,3 +129,18 @@ def test_json_too_long_to_read_back_is_refused_for_its_graph_too(tmp_path):
 def test_a_notebook_shows_no_more_of_a_batch_than_its_hints():
     views = [[[-1, -1, -1], [1, 2, 1]]] * 2
     assert "✓" in mb.solve(views, 2)._repr_html_() and "✓" not in mb.solve(views, 2, hint="exists")._repr_html_()
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda rows: json.dumps(rows, indent=2),
+        lambda rows: "// exported\n" + ",\n".join(map(json.dumps, rows)) + ",",
+        lambda rows: "```json\n" + "\n".join(map(json.dumps, rows)) + "\n```",
+        lambda rows: "\n".join(re.sub(r"(\d+)", r"\1.0", json.dumps(row)) for row in rows),
+    ],
+)
+def test_json_is_read_as_other_programs_save_it(saved, tmp_path):
+    mb.write(boards := mb.deal("5x4", 3, n=3), path := tmp_path / "b.jsonl")
+    path.write_text(saved([json.loads(line) for line in path.read_text().splitlines()]))
+    assert (np.asarray(again := mb.read(path)) == np.asarray(boards)).all() and again.start == boards.start
