@@ -128,6 +128,26 @@ def puzzles(seed: int) -> float:
         return len(mb.puzzles(n=10_000, needs="overlap", seed=seed, out=f"{folder}/p.jsonl", threads=1, quiet=True))
 
 
+def graph(seed: int) -> float:
+    """Expert boards, given as a graph of the user's own."""
+    return simulate(seed, topology=own_graph(), mines=99, n=300_000)
+
+
+@cache
+def own_graph() -> mb.Topology:
+    return mb.Topology(mb.Topology.of("square", size="30x16").neighbours, size="30x16", name="own")
+
+
+def calls(seed: int) -> float:
+    """Ten small games a call, as a search would ask."""
+    boards = mb.deal("8x8", 12, n=3000, seed=seed)
+    return len([mb.play(boards[first : first + 10], guess="safest", threads=1) for first in range(0, 3000, 10)])
+
+
+def hints(seed: int) -> float:
+    return len([mb.hint(view, 99) for view in mb.end_views(mb.deal(n=300, seed=seed), rules="saturation", threads=1)])
+
+
 def review(_: int) -> float:
     return len(mb.review(replays().name, summary=True, threads=1, quiet=True))
 
@@ -196,6 +216,8 @@ WORKLOADS = {
     "large": Workload("boards", partial(simulate, size="100x100", mines=1500, n=30_000), LARGE),
     "huge": Workload("boards", partial(simulate, size="1000x1000", mines=150_000, n=300), LARGE, None, 100),
     "torus": Workload("boards", partial(simulate, topology="torus", n=1_000_000)),
+    "hex": Workload("boards", partial(simulate, topology="hex", n=500_000)),
+    "graph": Workload("boards", graph),
     "records": Workload("boards", records),
     "patterns": Workload("boards", partial(simulate, rules="saturation+1-1+1-2", n=500_000)),
     "triple": Workload("boards", partial(simulate, rules="overlap+triple", n=200_000)),
@@ -204,9 +226,11 @@ WORKLOADS = {
     "census": Workload("boards", census),
     "trace": Workload("boards", trace),
     "probability": Workload("positions", chances, peer=toollib(peer_chances)),
+    "hints": Workload("hints", hints),
     "sample": Workload("layouts", samples),
     "safest": Workload("games", partial(simulate, guess="safest", n=30_000, **CLASSIC)),
     "best": Workload("games", partial(simulate, guess="best", n=3000, **CLASSIC)),
+    "calls": Workload("calls", calls),
     "optimum": optimum("5x5", 4, "safe", (0, 0)),
     "generate": Workload("boards", generate, peer=toollib(peer_generates)),
     "puzzles": Workload("puzzles", puzzles),
@@ -277,7 +301,7 @@ def print_growth() -> None:
         return rounded(1e9 * (time.perf_counter() - began) / row[per])
 
     mb.simulate(["9x9", "99x99"], 10, 1, rules="exact")  # compiles
-    mb.simulate(["9x9", "99x99"], 10, 1)
+    mb.simulate(["9x9", "99x99"], 10, 1, topology=["square", "hex"])
     for n in (10**3, 10**5, 10**7):
         print(f"{n:,} expert boards: {nanoseconds('n', n=n)} ns a board")
     for threads in range(2, threads_of(None) + 1):
@@ -287,11 +311,17 @@ def print_growth() -> None:
         run = partial(mb.simulate, preset=preset, threads=1)
         cost = ratio(partial(run, seed="1:500", n=1000), partial(run, n=500_000))
         print(f"500 combinations of 1,000 {preset} boards: {cost:.2f} times as long as one of 500,000")
-    for rules, density, sides in [("subtraction", 0.15, (30, 100, 1000, 4096)), ("exact", 0.2, (30, 100, 300, 1000))]:
+    for rules, topology, density, sides in [
+        ("subtraction", "square", 0.15, (30, 100, 1000, 4096)),
+        ("subtraction", "hex", 0.15, (22, 70, 128)),
+        ("exact", "square", 0.2, (30, 100, 300, 1000)),
+    ]:
+        cells, times = 200_000_000 if rules == "subtraction" else 30_000_000, []
         for side in sides:
-            n = (200_000_000 if rules == "subtraction" else 30_000_000) // side**2
-            each = nanoseconds("opened_sum", size=f"{side}x{side}", density=density, rules=rules, n=n)
-            print(f"{rules} on {side}x{side} at density {density}: {each} ns an opened cell")
+            size, n = f"{side}x{side}", cells // side**2
+            each = nanoseconds("opened_sum", size=size, topology=topology, density=density, rules=rules, n=n)
+            times.append(f"{each} at side {side}")
+        print(f"ns an opened cell, {rules} on {topology} at density {density}: {', '.join(times)}")
 
 
 def print_optima() -> None:

@@ -42,7 +42,7 @@ class Tracer(Struct):
         self.hidden = aligned_zeros(ROWS if easy else size.height * -(-size.width // 32), np.uint32)
         self.notes = aligned_zeros(room * (self.round_digits + self.rule_digits) * len(self.hidden), np.uint32)
         if easy:
-            self.is_in_window, self.easy, self.either = True, easy, np.repeat(np.uint32([0, 2**32 - 1]), ROWS)
+            self.is_in_window, self.easy, self.either = True, easy, np.array([0, 2**32 - 1], np.uint32).repeat(ROWS)
 
     def take(self, count: int, rounds: NDArray[np.integer], rules: NDArray[np.int8]) -> None:
         """Write out the notes of the block's first games, which are then cleared."""

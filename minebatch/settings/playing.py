@@ -55,7 +55,8 @@ class Job(NamedTuple):
         deal, geometry, use_total = self.deal, self.deal.geometry, self.settings.use_total
         boards = (geometry.width, geometry.height, deal.mines, deal.first_click, *deal.start)
         model = deal.seed, str(geometry.topology), deal.placement, use_total, deal.mine_chance or 0.0
-        return [Key(*boards, *player, *model, rules, geometry.definition) for player, rules in self.settings.names]
+        graph = geometry.definition
+        return [Key._make((*boards, *player, *model, rules, graph)) for player, rules in self.settings.names]
 
     def row(self, key: Key | None = None) -> Row:
         """Give the columns that begin a row: those of one of its keys, by default the first."""

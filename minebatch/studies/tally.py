@@ -102,7 +102,7 @@ class Tally(Combination):
         self._seconds_each = max(result.seconds / len(task.boards), self._seconds_each / 4)
         for sums, more in zip(self.sums, result.sums, strict=True):
             if sums["n"] == task.boards.start and not self._is_finished(sums):
-                sums.update(more)  # type: ignore[arg-type]
+                sums.update(more)
                 sums["seconds"] += seconds / len(self.sums)  # type: ignore[assignment]
                 self.has_news = True
                 if sums["n"] == self.n:

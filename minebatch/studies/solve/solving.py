@@ -62,13 +62,9 @@ def solve_asked(asked: "SolveOptions") -> Solution:
         if mines is not None or density is not None:
             raise InputError(f"{named.mines_left} gives the mine total; leave out {named.mines} and {named.density}")
         mines = positions.totals_from_counter(mines_left, views)
-    total = (
-        mines
-        if mines is not None or density is not None
-        else preset_mines
-        if board or edges
-        else positions.own_totals(given)
-    )
+    total = mines
+    if mines is None and density is None:
+        total = preset_mines if board or edges else positions.own_totals(given)
     totals = positions.checked_totals(total, len(views))
     density, budget = positions.checked_density(density, mines), budget_of(asked.budget)
     task = Task(views, totals, rung, bool(asked.trust_flags), budget, topology, density)
