@@ -75,11 +75,12 @@ class TableFile:
     def results(self, rows: list[Row]) -> Results:
         """Give a run's rows to its caller, with the density that labels each in the file and any stamp that it has."""
         for row in rows:
-            row["minebatch_version"], row["written_at"] = __version__, None
+            labels = {"minebatch_version": __version__, "written_at": None}
             for old in self.stored(row)[:1]:
-                row["density"] = old["density"]
+                labels["density"] = old["density"]
                 if self.table.uncertainty(old) == self.table.uncertainty(row):
-                    row |= {name: old[name] for name in STAMP}
+                    labels |= {name: old[name] for name in STAMP}
+            row |= labels
         results = Results(self.table, rows, self.name, lambda: _arrow_table(self.table, rows))
         if self.export:
             self.export(results.exact_frame())

@@ -53,9 +53,7 @@ def test_plots_filter_by_name_or_by_definition_and_give_each_set_its_own_colour(
 
 
 def test_a_profile_has_a_line_for_an_addition_that_decides_nothing():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("minebatch.studies.simulate.timings.Profile.warn_if_disturbed", lambda *_: None)
-        lines = mb.profile("5x5", 0, 10, rules="saturation+1-1+total", engine="clue")
+    lines = mb.profile("5x5", 0, 10, rules="saturation+1-1+total", engine="clue")
     assert {"1-1", "total"} <= set(lines["rule"])
 
 
