@@ -32,8 +32,9 @@ def checked_views(given: Any, topology: str | Topology = "square") -> Int8s:
     require_cell_by_cell(Size(views.shape[-1], views.shape[-2]), "solve")
     require_memory(12 * views.size, f"solving positions of {views.size:,} cells in all")
     geometry = Geometry(views.shape[-1], views.shape[-2], topology)
-    holes, most = geometry.holes, max(geometry.most_neighbours, 8)
-    if geometry.real_cells < geometry.cells:  # Text and arrays may show a hole as a hidden cell.
+    has_holes, most = geometry.real_cells < geometry.cells, max(geometry.most_neighbours, 8)
+    if has_holes:  # Text and arrays may show a hole as a hidden cell.
+        holes = geometry.holes
         for place in np.argwhere(holes & (views != HOLE) & (views != HIDDEN))[:1].tolist():
             raise InputError(f"cell {tuple(place)} holds {views[*place]}, but it is a hole; use -3")
         views = np.where(holes, HIDDEN, views)
@@ -43,7 +44,8 @@ def checked_views(given: Any, topology: str | Topology = "square") -> Int8s:
             advice += f", or give a {named.topology} with that hole" * int(views[*place] == HOLE)
             raise InputError(f"cell {tuple(place)} holds {views[*place]}; {advice}")
     views = np.array(views, np.int8, order="C")
-    views[..., holes] = HOLE
+    if has_holes:
+        views[..., holes] = HOLE
     return views
 
 

@@ -6,22 +6,21 @@ one that rests on them. The clue engine says which cells a rung decides, and eac
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import cache
 from typing import NamedTuple
-
-import numpy as np
 
 from minebatch.board.geometry import Cell
 from minebatch.board.position import HIDDEN
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
-from minebatch.player.deducing import accept, decide, find_next
+from minebatch.player.deducing import decide
 from minebatch.player.knowledge import MINE, NO_CELL
 from minebatch.player.ladder import RUNGS
 from minebatch.player.rules.rule import Found, Looks
 from minebatch.player.rules.sets import built_in
 from minebatch.player.solving.exact_steps import exact_step, simplest_count
+from minebatch.player.solving.last_steps import deduce_in_order, keep_position, list_pairs
 from minebatch.player.solving.solver import Solver, load_position
 from minebatch.player.solving.task import Task
 from minebatch.player.solving.walkthrough import Walkthrough
@@ -53,32 +52,27 @@ class HintSearch:
         self.solver, self.known, self.puzzles = solver, solver.known, task.puzzles(with_answers=False)
         self.near, self.wanted = near, set(wanted)
         load_position(solver, self.puzzles, 0, False)
-        # These keep the position as given. NO_CELL, being -1, indexes the extra cell, which has no neighbours.
+        keep_position(given := solver.given)
         known, table = self.known, self.known.neighbours.reshape(-1, self.known.degree)
-        self.left, was_hidden = known.left.copy(), known.seen == HIDDEN
-        self.safe_around = (np.bitwise_count(known.unknown) - known.left).tolist()
-        clues, cells = (frozenset(marks.nonzero()[0].tolist()) for marks in (known.unknown, was_hidden))
-        self.hidden = hidden = cache(lambda clue: cells.intersection(table[clue].tolist()))
-        self.watching = watching = cache(lambda cell: sorted(clues.intersection(table[cell].tolist())))
-        self.partners = cache(lambda clue: sorted({NO_CELL}.union(*map(watching, hidden(clue)))))
+        self.given, self.left, was_hidden = given, known.left.copy(), known.seen == HIDDEN
+        # NO_CELL, being -1, indexes the extra cell, which has no neighbours.
+        self.hidden = cache(lambda clue: frozenset(filter(was_hidden.item, table[clue].tolist())))
         # `ways` has the last steps to each mine found so far. Most follow from one clue, and `_cover` adds those.
         load_position(solver, self.puzzles, 0, True)
-        plain = (was_hidden & (self.known.seen == MINE)).nonzero()[0].tolist()
-        self.ways: dict[int, list[LastStep]] = {mine: [] for mine in plain}
+        given.is_proved[:] = was_hidden & (known.seen == MINE)
+        self.ways: dict[int, list[LastStep]] = {mine: [] for mine in given.is_proved.nonzero()[0].tolist()}
         self._covers: dict[frozenset[int], Chain] = {frozenset(): ()}
 
     def by_local_rules(self, rung: int) -> list[Step]:
-        safe: list[int] = []
-        while (self.near or len(safe) < _SAFE_CELLS_COMPARED) and find_next(self.solver.clues, rung + 1):
-            found = self.solver.clues.deduction.found()
-            accept(self.solver.clues)
-            safe += found.safe
-            for mine in found.mines:
-                if ways := list(self._last_steps(mine, True, rung)):  # none if it rests on a safe cell
-                    self.ways[mine] = ways
+        most = self.known.cells if self.near else _SAFE_CELLS_COMPARED
+        proofs = self.given.proofs[: deduce_in_order(self.given, self.solver.clues, rung + 1, most)].tolist()
+        for mine in [proof >> 1 for proof in proofs if proof & 1]:
+            if ways := self._last_steps(mine, True, rung):  # none if it rests on a safe cell
+                self.ways[mine], self.given.is_proved[mine] = ways, True
         wanted = [row * self.known.width + col for row, col in sorted(self.wanted)]
-        cells = sorted(wanted or safe, key=self._distance)[:_SAFE_CELLS_COMPARED]
-        ends = [end for cell in cells for end in self._last_steps(cell, self.known.seen[cell] == MINE, rung)]
+        cells = sorted(wanted or [proof >> 1 for proof in proofs if not proof & 1], key=self._distance)
+        cells, seen = cells[:_SAFE_CELLS_COMPARED], self.known.seen
+        ends = [end for cell in cells for end in self._last_steps(cell, int(seen[cell]) == MINE, rung)]
         ends = [(last, mines) for last, mines in ends if not mines] or ends  # No chain beats a single step.
         chains = [(*self._cover(mines), last) for last, mines in dict.fromkeys(ends)]
         return self._trimmed(min(chains, key=_effort), rung) if chains else []
@@ -92,7 +86,8 @@ class HintSearch:
             step = exact_step(self.solver, clues, with_total)
             if step.safe:
                 return self._trimmed((*self._cover(rests_on), last), EXACT)
-            self.ways |= {mine: [(last, rests_on)] for mine in self._accept_mines(step)}
+            for mine in self._accept_mines(step):
+                self.ways[mine], self.given.is_proved[mine] = [(last, rests_on)], True
             if steps := self.by_local_rules(OVERLAP):
                 return steps
         return []
@@ -100,27 +95,19 @@ class HintSearch:
     def _distance(self, cell: int) -> float:
         return math.dist(divmod(cell, self.known.width), self.near) if self.near else 0
 
-    def _last_steps(self, cell: int, is_mine: bool, rung: int) -> Iterator[LastStep]:
-        """Give each step that decides a cell.
-
-        Every local rule has one form, once NO_CELL is taken as a clue with no cells around it. Let A and B be the
-        hidden cells that P and Q have to themselves. If P touches as many more safe cells than Q as A has cells that
-        are not known mines, then all of those are safe, and all of B is mines.
-        """
-        watching, hidden, safe = self.watching(cell), self.hidden, self.safe_around
-        for clue in watching:
-            if rung == ZERO and self.known.seen[clue]:
-                continue
-            for other in self.partners(clue) if rung >= SUBTRACTION else [NO_CELL]:
-                p, q = (other, clue) if is_mine else (clue, other)
-                if (more := safe[p] - safe[q]) < (not is_mine) or other in watching:
-                    continue
-                if more == len((a := hidden(p) - hidden(q)).difference(self.ways)):
-                    mines = frozenset(self.ways.keys() & a)
-                    if rung < OVERLAP and more:  # Below `overlap`, one side must have nothing left undecided.
-                        mines |= hidden(q) - hidden(p)
-                    if self.ways.keys() >= mines:
-                        yield Argument((p, q)), mines
+    def _last_steps(self, cell: int, is_mine: bool, rung: int) -> list[LastStep]:
+        """Give each step that decides a cell."""
+        given, steps, extra = self.given, [], len(self.left) - 1
+        listed = iter(given.pairs[: 2 * list_pairs(given, cell, is_mine, rung >= SUBTRACTION)].tolist())
+        pairs = {(clue, NO_CELL if other == extra else other) for clue, other in zip(listed, listed, strict=True)}
+        for clue, other in sorted(pairs):
+            p, q = (other, clue) if is_mine else (clue, other)
+            mines = frozenset(self.ways.keys() & (own := self.hidden(p) - self.hidden(q)))
+            if rung < OVERLAP and mines != own:  # Below `overlap`, one side must have nothing left undecided.
+                mines |= self.hidden(q) - self.hidden(p)
+            if self.ways.keys() >= mines and not (rung == ZERO and self.known.seen[clue]):
+                steps.append((Argument((p, q)), mines))
+        return steps
 
     def _cover(self, mines: frozenset[int]) -> Chain:
         """Give steps that prove all these mines, by greedy set cover: take the chain that proves most per step."""
@@ -129,7 +116,7 @@ class HintSearch:
         steps: dict[Argument, None] = {}
         wanted, chains, proves = set(mines), dict[int, list[Chain]](), defaultdict[Chain, set[int]](set)
         for mine in mines:
-            self.ways[mine] = self.ways[mine] or list(self._last_steps(mine, True, SATURATION))
+            self.ways[mine] = self.ways[mine] or self._last_steps(mine, True, SATURATION)
             chains[mine] = [(*self._cover(before), last) for last, before in self.ways[mine]]
             for chain in chains[mine]:
                 proves[chain].add(mine)

@@ -1,5 +1,7 @@
 """The kernel behind `solve`: the clue engine and exact counting, on positions that the caller gives."""
 
+from functools import cached_property
+
 import numpy as np
 
 from minebatch.board.geometry import Geometry
@@ -16,6 +18,7 @@ from minebatch.player.deducing import Clues, accept, decide, find_next, learn_cl
 from minebatch.player.knowledge import MINE, NO_CELL, NO_DENSITY, NO_TOTAL, SAFE, Around, Knowledge
 from minebatch.player.rules.rule import BaseRule
 from minebatch.player.rules.sets import OVERLAP, SATURATION, Rules
+from minebatch.player.solving.last_steps import Given
 from minebatch.player.view import PlayerView, write_chances, write_proved
 
 _ONE_CLUE_RULES = len(SATURATION.names)
@@ -89,6 +92,11 @@ class Solver(Struct):
     def rules(self) -> list[BaseRule]:
         """The rules that its clue engine walks, which are all but `exact`."""
         return self._rules
+
+    @cached_property
+    def given(self) -> Given:
+        """The working memory of a hint."""
+        return Given(self.known)
 
     def stopping_at(self, halt: Halt) -> "Solver":
         self.prover.monitor.halt = halt

@@ -64,6 +64,7 @@ def _whole_games() -> None:
 
 def _explaining() -> None:
     mb.solve(_CLEAR, 2, explain=True)
+    mb.hint(_CLEAR, 2)
     mb.sample(_STUCK, 3)
     mb.clicks(**_SMALL)
     mb.play(preset="expert", board=3, guess="best", explain=True, quiet=True)
