@@ -73,16 +73,23 @@ def begin(games: GameStates, first: int, end: int) -> None:
         mine = layouts.words[board * pitch + word] & bit
         games.hidden[board * pitch + word] = layouts.on_board[word] ^ bit ^ mine
         games.lost[board] = mine != 0
-    for board in range(first, end):  # These loops are apart, so that LLVM can fill many places at a time.
+    for board in range(first, end):  # Each column has a loop of its own, which LLVM can vectorise.
         games.moved[board] = 1 - games.lost[board]
-    for board in range(first, end):
-        games.at_start[board] = True
+    _fill(games.at_start, first, end, True)
     for switches in games.won, games.over_budget:
-        for board in range(first, end):
-            switches[board] = False
+        _fill(switches, first, end, False)
     for counts in games.opened, games.flagged, games.guesses, games.counting_steps, games.work:
+        _fill(counts, first, end, 0)
+
+
+@inline
+def _fill(column: Int8s | Int64s, first: int, end: int, value: int) -> None:
+    """LLVM makes a call of `memset` out of the loop, which is slow for the single game that a walker begins."""
+    if first + 1 == end:
+        column[first] = value
+    else:
         for board in range(first, end):
-            counts[board] = 0
+            column[board] = value
 
 
 @inline

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minebatch.board.boards import Boards, joined
+from minebatch.board.deal import Deal
 from minebatch.errors import InputError, warn
 from minebatch.game.walkers import free_cells, needs_a_zero, sampling_fault
 from minebatch.kernel.buffer import Int64s
@@ -49,7 +50,7 @@ def search(walk: Walk, n: int, workers: Workers, deadline: Deadline) -> Boards:
     patience = sieve.tries // 4 // (_PYTHON_SLOWNESS if sieve.settings.calls_python else 1) + 1
     with driving(workers) as driver:
         found = _Stages(walk, n, driver, deadline)
-        if is_trusted:
+        if is_trusted and not _is_hopeless(deal):
             found.sift(_BRIEF._replace(at_first=min(_BRIEF.at_first, _BRIEF_CELLS // deal.geometry.cells + 16)))
         if is_trusted and is_filtered:
             found.sift_walks(min(patience // walk.rough_games + 1, _MOST_WALKS_A_BOARD))
@@ -70,6 +71,11 @@ def search(walk: Walk, n: int, workers: Workers, deadline: Deadline) -> Boards:
         cause = f"the walk kept only {kept:.2%} of its moves, too few to know that it mixed"
         warn(f"{cause}: {doubt}; raise {named.walk_length}")
     return replace(joined(found.batches), index=np.arange(n), seed=deal.seed)
+
+
+def _is_hopeless(deal: Deal) -> bool:
+    """Give whether logic wins far under one such board in a million, as the published rare rates show."""
+    return not deal.geometry.wraps and deal.mines >= max(100, deal.geometry.cells / 3)
 
 
 class _Stages(FoundBoards):
