@@ -17,7 +17,6 @@ from minebatch.errors import InputError
 from minebatch.files import PathName
 from minebatch.formats.batches import rows_with_index
 from minebatch.formats.options import require_no_symbols
-from minebatch.formats.reading import read
 from minebatch.game.play_settings import PlaySettings
 from minebatch.game.results import (
     GUESS_ROW,
@@ -170,6 +169,8 @@ class BoardSource(Reading):
             raise InputError(f"{getattr(named, name)} deals a board, but a layout is given too; give one or the other")
         topology = None if self.topology is None else topology_of(self.topology)
         if isinstance(self.boards, str | os.PathLike):
+            from minebatch.formats.reading import read  # The readers are slow to load.
+
             how = {name: getattr(self, name) for name in ("labels", "symbols", "board", "topology")}
             boards = _as_boards(read(self.boards, "layout", **how))
         else:

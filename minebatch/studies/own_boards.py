@@ -18,7 +18,6 @@ from minebatch.board.given_deal import GivenDeal
 from minebatch.errors import InputError
 from minebatch.files import PathName, expanded
 from minebatch.formats.options import require_no_symbols
-from minebatch.formats.reading import is_streamed, stream
 from minebatch.settings import ranges
 from minebatch.settings.dealing import Dealing
 from minebatch.settings.options import Number, Reading, Several, Start, option
@@ -65,6 +64,8 @@ class OwnBoards(Reading, Dealing):
 
     def _batches(self) -> Callable[[], Iterator[Boards]]:
         """Give a function that goes through the boards from the first."""
+        from minebatch.formats.reading import is_streamed, stream  # The readers are slow to load.
+
         path = expanded(self.boards) if isinstance(self.boards, str | os.PathLike) else None
         if path and not self.symbols and is_streamed(path):
             return partial(stream, path, path.stat().st_mtime_ns)
