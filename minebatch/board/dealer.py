@@ -18,8 +18,9 @@ from minebatch.board.deal import Deal
 from minebatch.board.layout import FIXED, FULL_WORD, Layouts, block_room, has_mine, read_pair, word_of, write_pair
 from minebatch.kernel.bits import count_bits, lowest_bit, shift_right, wrapping_add, wrapping_multiply
 from minebatch.kernel.buffer import Int64s, UInt32s, aligned_zeros
+from minebatch.kernel.calls import DO_NOTHING, Routine, call
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
+from minebatch.kernel.loops import fill, short_range
 from minebatch.kernel.random import Stream, next_word, open_stream
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.transpose import bits_in_lanes
@@ -46,6 +47,7 @@ class Dealer(Struct):
     scatter_chance: int  # a fraction of _CHANCE_BITS binary digits
     uneven_draws: int  # 2**32 modulo the cells: the draws to reject, so that no cell is favoured
     moves_start_mine: bool  # as under the first click xp
+    finish: Routine  # (board), or nothing where the marks are just the mines
     pairs: Int64s  # [pair of words, lane], of small boards
     lacking: Int64s  # by lane: the marks yet to add, which is negative if there are too many
     draws: UInt32s  # [turn, lane]: a cell's bit, or 0 for a rejected draw, and then the place of its word
@@ -62,7 +64,8 @@ class Dealer(Struct):
         self.seed, self.layouts.mine_chance = deal.seed, FIXED if deal.mine_chance is None else deal.mine_chance
         if self._settings != (settings := (deal.mines, deal.first_click, deal.start, deal.mine_chance)):
             self._prepare(deal)
-            self._settings = settings
+            needs_more = self.marks == _ANY_COUNT or self.marks_are_safe or self.moves_start_mine
+            self.finish, self._settings = Routine(_finish, self, int) if needs_more else DO_NOTHING, settings
 
     def _prepare(self, deal: Deal) -> None:
         layouts, spared = self.layouts, deal.spared
@@ -104,13 +107,10 @@ def deal_block(dealer: Dealer, place: int, count: int, first: int) -> int:
             _mark_in_lanes(dealer, board, pairs, streams)
         else:
             _mark_one_by_one(dealer, board, lanes, pairs, streams)
-    marks, row, col = dealer.marks, dealer.start_row, dealer.start_col
-    for column, value in (mines, marks), (start_row, row), (start_col, col):
-        for board in range(place, place + count):
-            column[board] = value
-    if marks == _ANY_COUNT or dealer.marks_are_safe or dealer.moves_start_mine:
-        for board in short_range(place, place + count):
-            _finish(dealer, board)
+    for column, value in (mines, dealer.marks), (start_row, dealer.start_row), (start_col, dealer.start_col):
+        fill(column, place, place + count, value)
+    for board in short_range(place, place + count if dealer.finish.code else place):
+        call(dealer.finish, board)
     return 0
 
 
@@ -243,8 +243,8 @@ def _flip(dealer: Dealer, first: int, lane: int, wrong: int, marked: int) -> int
     return wrong
 
 
-@inline
-def _finish(dealer: Dealer, board: int) -> None:
+@kernel
+def _finish(dealer: Dealer, board: int) -> int:
     layouts = dealer.layouts
     marks = _count_marks(layouts, board) if dealer.marks == _ANY_COUNT else dealer.marks
     if dealer.marks_are_safe:
@@ -254,6 +254,7 @@ def _finish(dealer: Dealer, board: int) -> None:
     layouts.mines[board] = marks
     if dealer.moves_start_mine and has_mine(layouts, board, dealer.start_row, dealer.start_col):
         _move_start_mine(dealer, board)
+    return 0
 
 
 @inline

@@ -1,13 +1,12 @@
 """Playing blocks of games from the first click, and adding up their results."""
 
-from minebatch.board.layout import FULL_WORD
 from minebatch.game.loop import Loop, advance
 from minebatch.game.results import DIGESTED
 from minebatch.game.states import GameStates, begin
 from minebatch.kernel.bits import scramble
 from minebatch.kernel.calls import DO_NOTHING, Routine, Routines, call, call_nth
 from minebatch.kernel.jit import kernel
-from minebatch.kernel.loops import short_range
+from minebatch.kernel.loops import short_range, sum_of, sum_of_products
 from minebatch.kernel.monitor import Monitor, halted, lap, start_clock
 from minebatch.kernel.struct import Struct
 from minebatch.player.stages import DEALING, SETTING_UP, SUMS
@@ -101,34 +100,23 @@ def _take_over(earlier: GameStates, games: GameStates, count: int) -> int:
 
 @kernel
 def add_up(totals: Totals, games: GameStates, count: int) -> None:
-    """The sums are kept in variables until the end, and the factors masked, so that LLVM vectorises the loop."""
-    wins = guesses = over_budget = opened_sum = flagged_sum = mines_sum = 0
-    opened_squares = flagged_squares = mines_squares = opened_by_mines = flagged_by_mines = lowest = 0
-    for board in range(count):
-        opened, flagged = games.opened[board] & FULL_WORD, games.flagged[board] & FULL_WORD
-        mines = games.layouts.mines[board] & FULL_WORD
-        wins, guesses = wins + games.won[board], guesses + games.guesses[board]
-        over_budget, lowest = over_budget + games.over_budget[board], lowest | games.layouts.index[board] - _LONG
-        opened_sum, flagged_sum, mines_sum = opened_sum + opened, flagged_sum + flagged, mines_sum + mines
-        opened_squares, flagged_squares = opened_squares + opened * opened, flagged_squares + flagged * flagged
-        opened_by_mines, flagged_by_mines = opened_by_mines + opened * mines, flagged_by_mines + flagged * mines
-        mines_squares += mines * mines
+    opened, flagged, mines, index = games.opened, games.flagged, games.layouts.mines, games.layouts.index
     totals.n += count
-    totals.wins += wins
-    totals.opened += opened_sum
-    totals.opened_squares += opened_squares
-    totals.flagged += flagged_sum
-    totals.flagged_squares += flagged_squares
-    totals.mines += mines_sum
-    totals.mines_squares += mines_squares
-    totals.opened_by_mines += opened_by_mines
-    totals.flagged_by_mines += flagged_by_mines
-    totals.guesses += guesses
-    totals.over_budget += over_budget
+    totals.wins += sum_of(games.won, count)
+    totals.opened += sum_of(opened, count)
+    totals.opened_squares += sum_of_products(opened, opened, count)
+    totals.flagged += sum_of(flagged, count)
+    totals.flagged_squares += sum_of_products(flagged, flagged, count)
+    totals.mines += sum_of(mines, count)
+    totals.mines_squares += sum_of_products(mines, mines, count)
+    totals.opened_by_mines += sum_of_products(opened, mines, count)
+    totals.flagged_by_mines += sum_of_products(flagged, mines, count)
+    totals.guesses += sum_of(games.guesses, count)
+    totals.over_budget += sum_of(games.over_budget, count)
     short = long = 0
-    for board in range(count if lowest < 0 else 0):
-        index, ending = games.layouts.index[board], games.flagged[board] << 32 | games.guesses[board] << 1
-        digest = scramble(scramble(index << 32 | games.opened[board]) ^ (ending | games.won[board])) & FULL_WORD
-        short, long = short + digest * (index < _SHORT), long + digest * (index < _LONG)
+    for board in range(count if index[0] < _LONG else 0):  # The boards of a run come in order.
+        ending = flagged[board] << 32 | games.guesses[board] << 1 | games.won[board]
+        digest = scramble(scramble(index[board] << 32 | opened[board]) ^ ending) & 0xFFFFFFFF
+        short, long = short + digest * (index[board] < _SHORT), long + digest * (index[board] < _LONG)
     totals.short_digest += short
     totals.long_digest += long

@@ -13,7 +13,7 @@ from minebatch.board.layout import Layouts, has_mine, with_sides, word_of, write
 from minebatch.board.position import HIDDEN
 from minebatch.kernel.buffer import Int8s, Int64s, UInt32s, aligned_zeros
 from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
+from minebatch.kernel.loops import fill, short_range
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.transpose import write_counts
 
@@ -75,21 +75,11 @@ def begin(games: GameStates, first: int, end: int) -> None:
         games.lost[board] = mine != 0
     for board in range(first, end):  # Each column has a loop of its own, which LLVM can vectorise.
         games.moved[board] = 1 - games.lost[board]
-    _fill(games.at_start, first, end, True)
+    fill(games.at_start, first, end, 1)
     for switches in games.won, games.over_budget:
-        _fill(switches, first, end, False)
+        fill(switches, first, end, 0)
     for counts in games.opened, games.flagged, games.guesses, games.counting_steps, games.work:
-        _fill(counts, first, end, 0)
-
-
-@inline
-def _fill(column: Int8s | Int64s, first: int, end: int, value: int) -> None:
-    """LLVM makes a call of `memset` out of the loop, which is slow for the single game that a walker begins."""
-    if first + 1 == end:
-        column[first] = value
-    else:
-        for board in range(first, end):
-            column[board] = value
+        fill(counts, first, end, 0)
 
 
 @inline

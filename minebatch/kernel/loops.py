@@ -1,4 +1,4 @@
-"""A loop that is compiled just as it is written."""
+"""A loop that is compiled just as it is written, and a few that are vectorised."""
 
 from typing import Any
 
@@ -6,6 +6,9 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, register_model, type_callable
+
+from minebatch.kernel.buffer import Int8s, Int64s
+from minebatch.kernel.jit import kernel
 
 
 def short_range(first: int, end: int) -> range:
@@ -48,3 +51,32 @@ def _advance(context: Any, builder: Any, signature: Any, args: Any, result: Any)
     # An empty piece of assembly hides the next value from LLVM, and with it the number of iterations.
     following = builder.add(value, value.type(1))
     builder.store(builder.asm(ir.FunctionType(value.type, [value.type]), "", "=r,0", [following], False), place)
+
+
+# Each of these loops is a kernel of its own, so that LLVM takes the time to vectorise it only once.
+
+
+@kernel
+def fill(column: Int8s | Int64s, first: int, end: int, value: int) -> None:
+    if first + 1 == end:  # LLVM may make a call of `memset` out of the loop, which is slow for one item.
+        column[first] = value
+    else:
+        for place in range(first, end):
+            column[place] = value
+
+
+@kernel
+def sum_of(column: Int8s | Int64s, count: int) -> int:
+    total = 0
+    for place in range(count):
+        total += column[place]
+    return total
+
+
+@kernel
+def sum_of_products(left: Int64s, right: Int64s, count: int) -> int:
+    """The factors must fit in 32 bits, for which there is a quicker instruction."""
+    total = 0
+    for place in range(count):
+        total += (left[place] & 0xFFFFFFFF) * (right[place] & 0xFFFFFFFF)
+    return total

@@ -21,7 +21,7 @@ def _guessing() -> None:
 
 
 def _playing() -> None:
-    mb.simulate(**_SMALL)
+    mb.simulate(first_click="xp", **_SMALL)
     mb.simulate(size=["7x5", "45x33"], density=0.1, topology=["square", "torus"], rules="all", n=20, quiet=True)
     mb.generate(seed=0, **_SMALL)
     mb.generate(size="9x9", mines=35, method="walk", seed=0, quiet=True)
