@@ -9,14 +9,15 @@ import pandas as pd
 from numpy.typing import NDArray
 
 import minebatch as mb
-from minebatch.intervals import Z
+from minebatch.intervals import mean_error
 
 CLASSIC: dict[str, Any] = {"preset": "expert", "first_click": "safe", "start": "corner", "seed": 11}
 WIDTH, HEIGHT, MINES = 30, 16, 99
 OPENING_CELLS = 20  # A position with no more cells decided is an opening.
-GAMES = 800
-TRIED = {"opening": 36, "middle": 40}  # positions of each stage that get rollouts
+GAMES = 2500
+TRIED = {"opening": 900, "middle": 1100}  # positions of each stage that get rollouts
 CHOOSING_ROUNDS, SCORING_LAYOUTS = (100, 200, 400), 1200
+REACH = 0.1  # The intervals allow for rare moves, not yet met, that give away this chance of winning.
 
 View = NDArray[np.int8]
 
@@ -113,29 +114,26 @@ def rolled_out_stage(stage: str, guesses: list[Guess], games: int, tried: int) -
     found = [gain_by_rollouts(one, times[key], 10 * place) for place, (key, one) in enumerate(distinct.items())]
     gains, variances, apparent = np.array(found).T
     # The draws of one position share their noise, which the spread between draws does not show.
-    variance = np.repeat(gains, counts).var(ddof=1) / len(drawn) + (counts * (counts - 1)) @ variances / len(drawn) ** 2
-    per_game = len(guesses) / games
-    row = _row(
-        stage,
-        per_game,
-        len(drawn),
-        counts @ (gains != 0),
-        per_game * (counts @ gains) / len(drawn),
-        per_game * math.sqrt(variance),
-    )
+    shared, per_game = (counts * (counts - 1)) @ variances / len(drawn), len(guesses) / games
+    row = {"stage": stage, "guesses_per_game": per_game, "positions": len(drawn), "changed": counts @ (gains != 0)}
+    row |= points(np.repeat(gains, counts), per_game, shared)
     return row | {"apparent_points": 100 * per_game * (counts @ apparent) / len(drawn)}
 
 
 def searched_stage(guesses: list[Guess], games: int) -> dict[str, Any]:
     losses = np.array([one.exact_loss for one in guesses], float)
-    by_game = np.bincount([one.game for one in guesses], losses, games)
-    error = by_game.std(ddof=1) / math.sqrt(games)
-    return _row("end", len(guesses) / games, len(guesses), (losses > 1e-9).sum(), by_game.mean(), error)
+    row = {"stage": "end", "guesses_per_game": len(guesses) / games, "positions": len(guesses)}
+    return row | {"changed": (losses > 1e-9).sum()} | points(np.bincount([one.game for one in guesses], losses, games))
 
 
-def _row(stage: str, per_game: float, positions: int, changed: int, lost: float, error: float) -> dict[str, Any]:
-    counts = {"stage": stage, "guesses_per_game": per_game, "positions": positions, "changed": int(changed)}
-    return counts | {"points": 100 * lost, "ci_low": 100 * (lost - Z * error), "ci_high": 100 * (lost + Z * error)}
+def points(gains: NDArray[Any], per_game: float = 1.0, shared_variance: float = 0.0) -> dict[str, float]:
+    """Give the mean gain in a game, in points, with an interval that holds even if few of the gains are not 0."""
+    mean, error = (
+        gains.mean(),
+        mean_error(len(gains), gains.var(ddof=1) + shared_variance, max(REACH, abs(gains).max())),
+    )
+    found = {"points": mean, "ci_low": mean - error, "ci_high": mean + error}
+    return {name: 100 * per_game * value for name, value in found.items()}
 
 
 def by_stage(guesses: list[Guess]) -> dict[str, list[Guess]]:

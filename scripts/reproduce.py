@@ -1,6 +1,6 @@
 """Rebuild all in results/published/. Every run is seeded, so only `seconds` and `written_at` change.
 
-With no step named, it runs all but `best` and `rare`, the two long ones.
+With no step named, it runs all but `best`, `rare` and `regret`, the long ones.
 """
 
 import argparse
@@ -186,7 +186,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     every_step = [*STEPS, "census", "regret", "optimum"]
     parser.add_argument("steps", nargs="*", metavar="STEP", help=f"{', '.join(every_step)} or pictures")
-    steps = parser.parse_args().steps or [step for step in every_step if step not in ("best", "rare")]
+    steps = parser.parse_args().steps or [step for step in every_step if step not in ("best", "rare", "regret")]
     if unknown := set(steps) - {*every_step, "pictures"}:
         parser.error(f"unknown step {unknown.pop()}")
     for step in steps:

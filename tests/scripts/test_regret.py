@@ -4,6 +4,7 @@ import importlib.util
 
 import numpy as np
 import pandas as pd
+import pytest
 from samples import ROOT
 
 import minebatch as mb
@@ -20,6 +21,16 @@ def test_rollouts_less_their_luck_find_the_exact_worth_of_a_move():
     exact = [mb.solve(view, 99, move=divmod(cell, 30)).move.win_chance for cell in cells]
     found = regret.worth(view, cells, 3000, 0)
     assert (abs(found.mean(axis=1) - exact) <= 4 * found.std(axis=1) / 3000**0.5).all()
+
+
+@pytest.mark.parametrize("positions", [40, 800, 2500])
+def test_the_interval_holds_where_few_positions_differ(positions):
+    """As in the real table, one position in fifty gives something away, and most of the sum is in a few of those."""
+    random = np.random.default_rng(0)
+    samples = regret.REACH * random.random((400, positions)) ** 6 * (random.random((400, positions)) < 0.02)
+    truth, found = 100 * regret.REACH / 7 * 0.02, pd.DataFrame(map(regret.points, samples))
+    assert ((found["ci_low"] <= truth) & (truth <= found["ci_high"])).mean() >= 0.95
+    assert positions < 2500 or (found["ci_low"] > 0).mean() > 0.5
 
 
 def test_the_page_gives_the_published_table():
