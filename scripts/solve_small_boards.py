@@ -17,7 +17,8 @@ from minebatch.studies.optimum.table import MOST_LAYOUTS
 
 SMALL = [(cells // height, height) for cells in range(2, 21) for height in range(1, 5) if cells % height == 0]
 LARGE = [(5, 5), (6, 6)]
-REACH = 725  # The table holds this many games, the small boards first. Raise it to take the table further.
+REACH = 750  # The table tries this many games, the small boards first. Raise it to take the table further.
+TOO_LONG = [(6, 6, 24, "zero"), (5, 5, 13, "safe")]  # These are left out, since one start takes many minutes.
 
 
 class Game(NamedTuple):
@@ -70,7 +71,7 @@ def rows_of(game: Game) -> pd.DataFrame:
     starts = list(game.starts())
     rows = mb.optimum(f"{game.width}x{game.height}", game.mines, first_click=game.first_click, start=starts)
     if rows["wins"].hasnans:
-        raise SystemExit(f"{game} passed the budget, so its best start is not known; lower REACH")
+        raise SystemExit(f"{game} passed the budget, so its best start is not known; add it to TOO_LONG")
     place = int(np.argmax(rows["win_rate"]))
     best_wins: Any = {place: wins_of_best(game, starts[place])}
     return rows.assign(best_wins=pd.Series(best_wins, rows.index, "Int64"))
@@ -82,7 +83,7 @@ def solve_small_boards(results: Path) -> None:
     table = pd.read_parquet(partial) if partial.exists() else pd.DataFrame(columns=Game._fields)
     done = set(table[list(Game._fields)].itertuples(index=False, name=None))
     for game in (games_on(SMALL) + games_on(LARGE))[:REACH]:
-        if game not in done:
+        if game not in done and game not in TOO_LONG:
             print("optimum", game, flush=True)
             table = pd.concat([table, rows_of(game)], ignore_index=True) if len(table) else rows_of(game)
             with replacing(partial) as scratch:
