@@ -10,6 +10,7 @@ small and fill the lanes, they stay there for the second step too. Otherwise eac
 """
 
 import math
+from functools import cached_property
 
 import numpy as np
 
@@ -65,7 +66,11 @@ class Dealer(Struct):
         if self._settings != (settings := (deal.mines, deal.first_click, deal.start, deal.mine_chance)):
             self._prepare(deal)
             needs_more = self.marks == _ANY_COUNT or self.marks_are_safe or self.moves_start_mine
-            self.finish, self._settings = Routine(_finish, self, int) if needs_more else DO_NOTHING, settings
+            self.finish, self._settings = self._finishing if needs_more else DO_NOTHING, settings
+
+    @cached_property
+    def _finishing(self) -> Routine:
+        return Routine(_finish, self, int)
 
     def _prepare(self, deal: Deal) -> None:
         layouts, spared = self.layouts, deal.spared

@@ -149,7 +149,8 @@ def streaming_pass(found: Plane, wraps: bool) -> Any:
         ages = {each: range(1, lead[each] - last[each] + 1) for each in sorted(kept, key=lambda f: lead[f] - last[f])}
         totals = accumulate(map(len, ages.values()))
         ringed = [each for each, total in zip(ages, totals, strict=True) if total > _MOST_HELD]
-        held = {(each, age): cgutils.alloca_once(builder, _ROWS) for each in kept for age in ages[each]}
+        in_registers = [(each, age) for each in kept if each not in ringed for age in ages[each]]
+        held = {place: cgutils.alloca_once(builder, _ROWS) for place in in_registers}
         rows_kept = 1 << max((len(ages[each]) - 1 for each in ringed), default=0).bit_length()
         ring = cgutils.alloca_once(builder, _ROWS, max(1, rows_kept * len(ringed)))
 

@@ -125,10 +125,11 @@ def clues_around(known: Knowledge, cell: int) -> int:
 
 @inline
 def is_beside(known: Knowledge, cell: int, other: int) -> bool:
-    """Give whether two cells of a grid touch."""
     beside = False
     for direction in range(8):
-        beside |= known.neighbours[8 * cell + direction] == other
+        beside |= neighbour(known, cell, direction) == other
+    for direction in short_range(8, known.degree):
+        beside |= neighbour(known, cell, direction) == other
     return beside
 
 

@@ -43,7 +43,7 @@ from minebatch.wording import named
 if TYPE_CHECKING:
     from minebatch.game.live import LiveGames
 
-_DEALING = ("size", "mines", "density", "preset", "first_click", "placement")
+ONLY_DEALING = ("size", "mines", "density", "preset", "first_click", "placement")
 _TRACE_SLOWNESS = 12  # This overstates it, so that a task's notes are small enough for their memory to be reused.
 
 
@@ -165,7 +165,7 @@ class BoardSource(Reading):
 
     def given(self, *only_for_dealing: str) -> Boards:
         """Give the caller's boards, and refuse the options that would deal others."""
-        for name in [name for name in (*_DEALING, *only_for_dealing) if getattr(self, name) is not None][:1]:
+        for name in [name for name in (*ONLY_DEALING, *only_for_dealing) if getattr(self, name) is not None][:1]:
             raise InputError(f"{getattr(named, name)} deals a board, but a layout is given too; give one or the other")
         topology = None if self.topology is None else topology_of(self.topology)
         if isinstance(self.boards, str | os.PathLike):
@@ -184,7 +184,9 @@ class BoardSource(Reading):
     def dealt(self, verb: str, first: Any = None, n: Any = None) -> Boards:
         """Give boards of the run that the options name. `verb` says what they are for, should they name none."""
         require_no_symbols(self.symbols)
-        if all(value is None for value in (first, n, *(getattr(self, name) for name in (*_DEALING, "board", "seed")))):
+        if all(
+            value is None for value in (first, n, *(getattr(self, name) for name in (*ONLY_DEALING, "board", "seed")))
+        ):
             run = f"{named.size}, {named.mines}, {named.seed} and {named.board}"
             raise InputError(f"nothing to {verb}; give a layout, or {run} of a run")
         dealing = {one.name: value for one in fields(OneDealing) if (value := getattr(self, one.name)) is not None}

@@ -22,10 +22,8 @@ from minebatch.settings import ranges
 from minebatch.settings.dealing import Dealing
 from minebatch.settings.options import Number, Reading, Several, Start, option
 from minebatch.settings.values import whole
-from minebatch.studies.given import BoardSource
+from minebatch.studies.given import ONLY_DEALING, BoardSource
 from minebatch.wording import named
-
-_DEALING = ("size", "mines", "density", "preset", "first_click", "placement")
 
 
 @dataclass(eq=False, kw_only=True)
@@ -43,7 +41,7 @@ class OwnBoards(Reading, Dealing):
             given = {one.name: getattr(self, one.name) for one in fields(Dealing)}
             return Dealing(**{name: value for name, value in given.items() if value is not None}).deals(each)
         for one in fields(Dealing):
-            if one.name in _DEALING and np.any(getattr(self, one.name) != one.default):
+            if one.name in ONLY_DEALING and np.any(getattr(self, one.name) != one.default):
                 flag = getattr(named, one.name)
                 raise InputError(f"{flag} deals boards, but {named.boards} gives them; leave one out")
         batches = self._batches()

@@ -4,11 +4,11 @@ import numpy as np
 
 from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
 from minebatch.kernel.buffer import Int8s, Int32s, Int64s, UInt32s
-from minebatch.kernel.jit import inline, kernel
+from minebatch.kernel.jit import kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.struct import Struct
 from minebatch.player.deducing import Clues, accept, find_next
-from minebatch.player.knowledge import Knowledge, neighbour
+from minebatch.player.knowledge import Knowledge, is_beside, neighbour
 
 
 class Given(Struct):
@@ -31,7 +31,7 @@ class Given(Struct):
 def keep_position(given: Given) -> None:
     for cell in range(given.known.cells):
         unknown = given.unknown[cell] = given.known.unknown[cell]
-        given.safe[cell], given.is_proved[cell] = count_bits(unknown) - given.known.left[cell], False
+        given.safe[cell] = count_bits(unknown) - given.known.left[cell]
 
 
 @kernel
@@ -63,7 +63,7 @@ def list_pairs(given: Given, cell: int, is_mine: bool, takes_two: bool) -> int:
             shared, unknown = neighbour(known, clue, lowest_bit(unknown)), without_lowest(unknown)
             for onward in short_range(0, known.degree):
                 other = neighbour(known, shared, onward)
-                if given.unknown[other] and not _touches(known, other, cell):
+                if given.unknown[other] and not is_beside(known, other, cell):
                     count = _try_pair(given, count, is_mine, clue, other)
     return count
 
@@ -74,14 +74,6 @@ def _try_pair(given: Given, count: int, is_mine: bool, clue: int, other: int) ->
     more, unknown = given.safe[p] - given.safe[q], given.unknown[p]
     while unknown:
         cell, unknown = neighbour(given.known, p, lowest_bit(unknown)), without_lowest(unknown)
-        more -= not (given.is_proved[cell] or _touches(given.known, q, cell))
+        more -= not (given.is_proved[cell] or is_beside(given.known, q, cell))
     given.pairs[2 * count], given.pairs[2 * count + 1] = clue, other
     return count + (more == 0)
-
-
-@inline
-def _touches(known: Knowledge, cell: int, other: int) -> bool:
-    touches = False
-    for direction in short_range(0, known.degree):
-        touches |= neighbour(known, cell, direction) == other
-    return touches
