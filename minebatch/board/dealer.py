@@ -25,14 +25,22 @@ from minebatch.kernel.loops import fill, short_range
 from minebatch.kernel.random import Stream, next_word, open_stream
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.transpose import bits_in_lanes
-from minebatch.kernel.vectors import WORD_LANES, any_word, copies_of, if_equal, load_words, store_words, word_in
+from minebatch.kernel.vectors import (
+    WORD_LANES,
+    any_word,
+    copies_of,
+    if_equal,
+    load_words,
+    shifted_or_gone,
+    store_words,
+    word_in,
+)
 
 _CHANCE_BITS = 40
 _ROUGH_BITS = 5  # of the chance: so few are enough where the count is corrected afterwards
 _ANY_COUNT = -1
 _DRAWS = 16  # made at a time, for the second step
-# The most pairs of words in a small board. Each draw visits them all, which pays only with the masks of AVX-512.
-_SMALL = 8 if WORD_LANES == 8 else 0
+_SMALL = WORD_LANES  # the most packed words in a small board. Each draw visits them all, so more would not pay
 
 
 class Dealer(Struct):
@@ -49,14 +57,24 @@ class Dealer(Struct):
     uneven_draws: int  # 2**32 modulo the cells: the draws to reject, so that no cell is favoured
     moves_start_mine: bool  # as under the first click xp
     finish: Routine  # (board), or nothing where the marks are just the mines
-    pairs: Int64s  # [pair of words, lane], of small boards
+    # A small board is packed with no gap between its rows, and as many pairs of rows to 64 bits as fit.
+    packed_words: int  # 0 if the boards are not small
+    word_cells: int
+    pair_words: Int64s  # by pair of rows: its packed word
+    pair_shifts: Int64s  # by pair of rows: its first bit there
+    packed: Int64s  # [word, lane]
+    packed_allowed: Int64s
     lacking: Int64s  # by lane: the marks yet to add, which is negative if there are too many
     draws: UInt32s  # [turn, lane]: a cell's bit, or 0 for a rejected draw, and then the place of its word
 
     def __init__(self, layouts: Layouts) -> None:
         self.layouts, self.uneven_draws = layouts, 2**32 % (layouts.width * layouts.height)
         self.lacking, self.draws = np.zeros(WORD_LANES, np.int64), aligned_zeros(2 * _DRAWS * WORD_LANES, np.uint32)
-        self.pairs = aligned_zeros(_SMALL * WORD_LANES, np.int64)
+        per_word = max(32 // layouts.width, 1)
+        self.pair_words, place = np.divmod(np.arange(layouts.height + 1 >> 1), per_word)
+        self.pair_shifts, self.word_cells = 2 * layouts.width * place, 2 * layouts.width * per_word
+        self.packed_words = self.pair_words[-1] + 1 if layouts.stride == 1 and self.pair_words[-1] < _SMALL else 0
+        self.packed, self.packed_allowed = aligned_zeros(_SMALL * WORD_LANES, np.int64), np.zeros(_SMALL, np.int64)
         self.allowed = np.empty_like(layouts.on_board)
         self._settings: object = None
 
@@ -102,13 +120,17 @@ def deal_block(dealer: Dealer, place: int, count: int, first: int) -> int:
         for board in range(count):
             index[place + board] = first + board
     pairs = layouts.height * layouts.stride + 1 >> 1
+    for pair in short_range(0, pairs if dealer.packed_words and count >= WORD_LANES else 0):
+        earlier = dealer.packed_allowed[dealer.pair_words[pair]] if dealer.pair_shifts[pair] else 0
+        rows = read_pair(dealer.allowed, 2 * pair)
+        dealer.packed_allowed[dealer.pair_words[pair]] = earlier | _packed(dealer, pair, rows)
     seed, purpose = copies_of(dealer.seed), copies_of(dealer.fingerprint)
     following = open_stream(seed, purpose, load_words(index, place))
     for board in range(place, place + count, WORD_LANES):
         lanes = min(WORD_LANES, place + count - board)
         # Opening a stream is one long chain of steps, so the CPU is given the next while it marks these boards.
         streams, following = following, open_stream(seed, purpose, load_words(index, board + lanes))
-        if lanes == WORD_LANES and pairs <= _SMALL and dealer.marks != _ANY_COUNT:
+        if lanes == WORD_LANES and dealer.packed_words and dealer.marks != _ANY_COUNT:
             _mark_in_lanes(dealer, board, pairs, streams)
         else:
             _mark_one_by_one(dealer, board, lanes, pairs, streams)
@@ -134,10 +156,10 @@ def _scattered(dealer: Dealer, pair: int, streams: Stream) -> tuple[int, Stream]
 
 @inline
 def _write_pairs(layouts: Layouts, board: int, lanes: int, pair: int, bits: int) -> None:
-    words, pitch = layouts.words, layouts.pitch
+    words, pitch, place = layouts.words, layouts.pitch, board * layouts.pitch + 2 * pair
     for lane in range(WORD_LANES):
         if lane < lanes:
-            write_pair(words, (board + lane) * pitch + 2 * pair, word_in(bits, lane))
+            write_pair(words, place + lane * pitch, word_in(bits, lane))
 
 
 @inline
@@ -158,34 +180,45 @@ def _drawn_cell(draw: int, sizes: tuple[int, int, int, int]) -> tuple[int, int]:
 
 
 @inline
+def _packed(dealer: Dealer, pair: int, rows: int) -> int:
+    """Move a pair of rows to its place in a packed word."""
+    width = dealer.layouts.width
+    return (rows & FULL_WORD | shift_right(rows, 32) << width) << dealer.pair_shifts[pair]
+
+
+@inline
 def _mark_in_lanes(dealer: Dealer, board: int, pairs: int, streams: Stream) -> None:
     """Take both steps in the lanes, so that no branch depends on one board."""
-    cells, allowed, none = dealer.pairs, dealer.allowed, copies_of(0)
-    counts = none
-    for pair in short_range(0, pairs):
-        bits, streams = _scattered(dealer, pair, streams)
-        counts = wrapping_add(counts, bits_in_lanes(bits))
-        store_words(cells, pair * WORD_LANES, bits)
+    layouts, cells, allowed, words = dealer.layouts, dealer.packed, dealer.packed_allowed, dealer.packed_words
+    counts = bits = none = copies_of(0)
+    for pair in short_range(0, pairs if dealer.scatter_chance else 0):
+        rows, streams = _scattered(dealer, pair, streams)
+        counts = wrapping_add(counts, bits_in_lanes(rows))
+        bits = (bits if dealer.pair_shifts[pair] else none) | _packed(dealer, pair, rows)
+        store_words(cells, dealer.pair_words[pair] * WORD_LANES, bits)
     surplus = wrapping_add(wrapping_add(counts & FULL_WORD, shift_right(counts, 32)), -dealer.marks)
     # A board with too few marks is inverted for a while, so that a draw always clears a bit.
     inverted = if_equal(shift_right(surplus, 63), 1, copies_of(-1), none)
-    step, sizes = inverted ^ -1 | 1, _draw_sizes(dealer)
-    for pair in short_range(0, pairs):
-        bits = load_words(cells, pair * WORD_LANES)
-        store_words(cells, pair * WORD_LANES, bits ^ inverted & read_pair(allowed, 2 * pair))
+    for word in short_range(0, words):
+        bits = load_words(cells, word * WORD_LANES) if dealer.scatter_chance else none
+        store_words(cells, word * WORD_LANES, bits ^ inverted & allowed[word])
+    step, word_back = inverted ^ -1 | 1, copies_of(-dealer.word_cells)
+    as_one_row = 1, layouts.height * layouts.width & 0xFFFF, 0, 2**32 - dealer.uneven_draws
     while any_word(surplus):
         draw, streams = next_word(streams)
-        place, is_even = _drawn_cell(draw, sizes)
-        bit, drawn_pair, found = if_equal(surplus, 0, none, is_even << (place & 63)), shift_right(place, 6), none
-        for pair in range(_SMALL):
-            if pair < pairs:
-                bits = load_words(cells, pair * WORD_LANES)
-                found = if_equal(drawn_pair, pair, bits, found)
-                store_words(cells, pair * WORD_LANES, if_equal(drawn_pair, pair, bits & (bit ^ -1), bits))
-        surplus = if_equal(found & bit, 0, surplus, wrapping_add(surplus, step))
+        place, is_even = _drawn_cell(draw, as_one_row)
+        one, found = if_equal(surplus, 0, none, is_even), none
+        for word in range(_SMALL):
+            if word < words:  # A bit that falls past a word's rows finds nothing there.
+                bits, bit = load_words(cells, word * WORD_LANES), shifted_or_gone(one, place)
+                found, place = found | bits & bit, wrapping_add(place, word_back)
+                store_words(cells, word * WORD_LANES, bits & ~bit)
+        surplus = if_equal(found, 0, surplus, wrapping_add(surplus, step))
+    row, gap = (1 << layouts.width) - 1, 32 - layouts.width
     for pair in short_range(0, pairs):
-        bits = load_words(cells, pair * WORD_LANES) ^ inverted & read_pair(allowed, 2 * pair)
-        _write_pairs(dealer.layouts, board, WORD_LANES, pair, bits)
+        word = dealer.pair_words[pair]
+        bits = shift_right(load_words(cells, word * WORD_LANES) ^ inverted & allowed[word], dealer.pair_shifts[pair])
+        _write_pairs(layouts, board, WORD_LANES, pair, bits & row | bits << gap & row << 32)
 
 
 @inline
@@ -264,15 +297,13 @@ def _finish(dealer: Dealer, board: int) -> int:
 
 @inline
 def _move_start_mine(dealer: Dealer, board: int) -> None:
-    layouts, words, word = dealer.layouts, dealer.layouts.words, 0
+    layouts, words, first, word = dealer.layouts, dealer.layouts.words, board * dealer.layouts.pitch, 0
     if layouts.mines[board] == dealer.room:  # independent mines can fill a board, and then this one has nowhere to go
         layouts.mines[board] -= 1
     else:
-        while words[board * layouts.pitch + word] == dealer.allowed[word]:
+        while words[first + word] == dealer.allowed[word]:
             word += 1
-        words[board * layouts.pitch + word] |= 1 << lowest_bit(
-            words[board * layouts.pitch + word] ^ dealer.allowed[word]
-        )
+        words[first + word] |= 1 << lowest_bit(words[first + word] ^ dealer.allowed[word])
     words[word_of(layouts, board, dealer.start_row, dealer.start_col)] ^= 1 << (dealer.start_col & 31)
 
 

@@ -111,6 +111,16 @@ def if_equal(_: Any, left: Any, right: Any, yes: Any, no: Any) -> Any:
 
 
 @intrinsic
+def shifted_or_gone(_: Any, words: Any, places: Any) -> Any:
+    """Shift each lane left by its own number of places. Unless that is from 0 to 63, the lane becomes 0."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.select(builder.icmp_unsigned("<", args[1], _VECTOR(64)), builder.shl(*args), _VECTOR(None))
+
+    return WORDS(WORDS, WORDS), build
+
+
+@intrinsic
 def any_word(_: Any, words: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         lanes = builder.bitcast(builder.icmp_signed("!=", args[0], _VECTOR(None)), ir.IntType(WORD_LANES))

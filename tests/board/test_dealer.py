@@ -151,10 +151,11 @@ def test_boards_refuse_a_start_that_is_not_a_cell_of_theirs(start):
         mb.Boards.from_layouts(np.zeros((3, 3), bool), start)
 
 
-@pytest.mark.parametrize(
-    ("size", "mines"),
-    [("30x16", 99), ("30x16", 400), ("32x16", 250), ("9x9", 10), ("64x8", 60), ("3x1", 1), ("5x5", 0)],
-)
+DEALS = [("30x16", 99), ("30x16", 400), ("32x16", 250), ("9x9", 10), ("64x8", 60), ("3x1", 1), ("5x5", 0)]
+DEALS += [("9x9", 35), ("16x16", 40), ("11x31", 120), ("1x200", 30)]  # These have several pairs of rows to a word.
+
+
+@pytest.mark.parametrize(("size", "mines"), DEALS)
 def test_boards_that_are_dealt_in_the_lanes_equal_those_dealt_alone(size, mines):
     settings = {"size": size, "mines": mines, "first_click": "safe", "seed": 3}
     alone = [np.asarray(mb.deal(**settings, first=index, n=1)) for index in range(64)]
