@@ -16,7 +16,7 @@ from minebatch.display.board_text import board_text
 from minebatch.display.diagram import Diagram
 from minebatch.errors import InputError
 from minebatch.game.live import Bools
-from minebatch.kernel.buffer import Floats, Int8s, Int64s
+from minebatch.kernel.basics import Floats, Int8s, Int64s
 from minebatch.settings.dealing import OneDealing
 from minebatch.settings.options import require_keywords
 from minebatch.settings.values import MAX_SEED, choice, seed_of, whole

@@ -3,11 +3,8 @@
 import numpy as np
 
 from minebatch.board.layout import Layouts, with_sides, write_clues
+from minebatch.kernel.basics import Int8s, Int32s, Struct, UInt32s, inline, kernel, short_range
 from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
-from minebatch.kernel.buffer import Int8s, Int32s, UInt32s
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
 
 
 class Clicks(Struct):

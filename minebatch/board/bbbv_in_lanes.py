@@ -8,11 +8,8 @@ import numpy as np
 
 from minebatch.board.bbbv import Clicks, count_clicks
 from minebatch.board.layout import Layouts
+from minebatch.kernel.basics import Int64s, Struct, UInt32s, aligned_zeros, inline, kernel, short_range
 from minebatch.kernel.bits import shift_right, wrapping_add
-from minebatch.kernel.buffer import Int64s, UInt32s, aligned_zeros
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
 from minebatch.kernel.transpose import bits_in_lanes, into_lanes
 from minebatch.kernel.vectors import VECTOR_LANES, WORD_LANES, copies_of, load_words, store_words, word_in
 

@@ -17,13 +17,10 @@ import numpy as np
 from minebatch.board.boards import Boards
 from minebatch.board.deal import Deal
 from minebatch.board.layout import FIXED, FULL_WORD, Layouts, block_room, has_mine, read_pair, word_of, write_pair
+from minebatch.kernel.basics import Int64s, Struct, UInt32s, aligned_zeros, fill, inline, kernel, short_range
 from minebatch.kernel.bits import count_bits, lowest_bit, shift_right, wrapping_add, wrapping_multiply
-from minebatch.kernel.buffer import Int64s, UInt32s, aligned_zeros
 from minebatch.kernel.calls import DO_NOTHING, Routine, call
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import fill, short_range
 from minebatch.kernel.random import Stream, next_word, open_stream
-from minebatch.kernel.struct import Struct
 from minebatch.kernel.transpose import bits_in_lanes
 from minebatch.kernel.vectors import (
     WORD_LANES,

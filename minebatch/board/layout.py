@@ -5,11 +5,9 @@ import numpy as np
 from minebatch.board.boards import Boards
 from minebatch.board.geometry import Geometry, neighbour_table
 from minebatch.board.position import FLAGGED, HOLE
+from minebatch.kernel.basics import Int8s, Int32s, Int64s, Struct, UInt32s, aligned_zeros, inline, kernel, short_range
 from minebatch.kernel.bits import lowest_bit, without_lowest
-from minebatch.kernel.buffer import Int8s, Int32s, Int64s, UInt8s, UInt32s, aligned_zeros
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
+from minebatch.kernel.buffer import UInt8s
 from minebatch.kernel.vectors import WORD_LANES
 
 FIXED = -1.0  # the `mine_chance` of boards that have a set number of mines

@@ -24,7 +24,7 @@ from minebatch.display.diagram import LOOKS, OUTLINES, Diagram, Marks
 from minebatch.display.solutions import diagram_of, move_remarks, solution_remarks
 from minebatch.errors import InputError
 from minebatch.files import saving
-from minebatch.kernel.buffer import Int8s
+from minebatch.kernel.basics import Int8s
 from minebatch.player.knowledge import NO_TOTAL
 from minebatch.player.solving.solution import Solution, judge_move
 from minebatch.player.solving.task import Task

@@ -3,12 +3,11 @@
 from minebatch.game.loop import Loop, advance
 from minebatch.game.results import DIGESTED
 from minebatch.game.states import GameStates, begin
+from minebatch.kernel.basics import Struct, kernel, short_range
 from minebatch.kernel.bits import scramble
 from minebatch.kernel.calls import DO_NOTHING, Routine, Routines, call, call_nth
-from minebatch.kernel.jit import kernel
-from minebatch.kernel.loops import short_range, sum_of, sum_of_products
+from minebatch.kernel.loops import sum_of, sum_of_products
 from minebatch.kernel.monitor import Monitor, halted, lap, start_clock
-from minebatch.kernel.struct import Struct
 from minebatch.player.stages import DEALING, SETTING_UP, SUMS
 
 _SHORT, _LONG = DIGESTED.values()

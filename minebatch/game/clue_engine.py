@@ -5,11 +5,8 @@ import numpy as np
 from minebatch.board.layout import word_of
 from minebatch.board.position import FLAGGED, HIDDEN
 from minebatch.game.states import GameStates, write_view
-from minebatch.kernel.buffer import Int8s, Int64s
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
+from minebatch.kernel.basics import Int8s, Int64s, Struct, inline, kernel, short_range
 from minebatch.kernel.monitor import Monitor, lap
-from minebatch.kernel.struct import Struct
 from minebatch.kernel.worklist import pop, waiting
 from minebatch.player.deducing import Clues, accept, decide, find_next, learn_clue, restart
 from minebatch.player.knowledge import Knowledge

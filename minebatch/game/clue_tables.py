@@ -5,8 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from minebatch.board.geometry import Geometry, neighbour_table
-from minebatch.kernel.buffer import Int32s, Int64s
-from minebatch.kernel.struct import Struct
+from minebatch.kernel.basics import Int32s, Int64s, Struct
 from minebatch.kernel.vectors import WORD_LANES
 
 

@@ -6,11 +6,9 @@ from numpy.typing import NDArray
 from minebatch.board.layout import has_mine
 from minebatch.game.results import GUESS_ROW
 from minebatch.game.states import GameStates
-from minebatch.kernel.buffer import Floats, Int8s, Int64s
+from minebatch.kernel.basics import Floats, Int8s, Int64s, Struct, kernel
 from minebatch.kernel.callbacks import Callback, call_python
 from minebatch.kernel.calls import Routine, call
-from minebatch.kernel.jit import kernel
-from minebatch.kernel.struct import Struct
 from minebatch.player.counting import COUNTED
 from minebatch.player.guessing.shapes import Shapes, shape_of
 from minebatch.player.knowledge import NO_CELL

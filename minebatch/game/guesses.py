@@ -9,13 +9,11 @@ import numpy as np
 from minebatch.game.live import LiveGames
 from minebatch.game.play_settings import batch_size
 from minebatch.game.states import GameStates
-from minebatch.kernel.buffer import Floats, Int64s
+from minebatch.kernel.basics import Floats, Int64s, Struct, kernel
 from minebatch.kernel.callbacks import Callback, call_python
 from minebatch.kernel.calls import Routine, call
-from minebatch.kernel.jit import kernel
 from minebatch.kernel.monitor import Monitor, halted, lap
 from minebatch.kernel.random import next_fraction, open_stream
-from minebatch.kernel.struct import Struct
 from minebatch.player.knowledge import NO_CELL
 from minebatch.player.solving.turns import Turns, ask
 from minebatch.player.stages import GUESSING

@@ -17,8 +17,7 @@ from minebatch.board.position import FLAGGED, HIDDEN
 from minebatch.errors import InputError
 from minebatch.game.play_settings import PlaySettings
 from minebatch.game.states import BY_BOARD, Cells, GameStates, begin, is_undecided, move, write_views
-from minebatch.kernel.buffer import Int8s, Int64s
-from minebatch.kernel.jit import inline, kernel
+from minebatch.kernel.basics import Int8s, Int64s, inline, kernel
 from minebatch.player.knowledge import NO_DENSITY, NO_TOTAL
 from minebatch.player.solving.turns import Positions
 

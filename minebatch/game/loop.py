@@ -10,12 +10,9 @@ from minebatch.game.bitboard.windows import Windows
 from minebatch.game.clue_engine import ClueEngine
 from minebatch.game.rounds import NO_TURN
 from minebatch.game.states import GameStates, is_cleared, note_cells
-from minebatch.kernel.buffer import Int8s, Int64s
+from minebatch.kernel.basics import Int8s, Int64s, Struct, inline, kernel, short_range
 from minebatch.kernel.calls import Routine, Routines, call, call_nth
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, halted, lap
-from minebatch.kernel.struct import Struct
 from minebatch.player.knowledge import NO_CELL, NO_TOTAL
 from minebatch.player.rules.deduction import Deduction, start_afresh
 from minebatch.player.stages import COUNTING, GUESSING, SETTING_UP

@@ -14,8 +14,7 @@ from minebatch.game.loop import Loop, advance
 from minebatch.game.play_settings import PlaySettings
 from minebatch.game.results import NO_GRADE, Records, Wanted, new_records
 from minebatch.game.states import BY_BOARD, Cells, GameStates, begin, write_views
-from minebatch.kernel.buffer import Int8s, Int64s
-from minebatch.kernel.jit import kernel
+from minebatch.kernel.basics import Int8s, Int64s, kernel
 from minebatch.kernel.monitor import Monitor
 from minebatch.player.rules.sets import LADDER
 

@@ -8,11 +8,9 @@ from numpy.typing import NDArray
 
 from minebatch.game.bitboard.window_round import EasyRounds
 from minebatch.game.results import ROUND_COUNTS
-from minebatch.kernel.buffer import Int8s, Int32s
+from minebatch.kernel.basics import Int8s, Int32s, Struct, kernel
 from minebatch.kernel.callbacks import Callback, call_python
 from minebatch.kernel.calls import Routine, call
-from minebatch.kernel.jit import kernel
-from minebatch.kernel.struct import Struct
 from minebatch.player.knowledge import Knowledge
 from minebatch.player.rules.sets import Rules
 from minebatch.player.solving.smallest_proofs import ProofFinder

@@ -11,10 +11,7 @@ from numpy.typing import NDArray
 
 from minebatch.board.layout import Layouts, has_mine, with_sides, word_of, write_clues
 from minebatch.board.position import HIDDEN
-from minebatch.kernel.buffer import Int8s, Int64s, UInt32s, aligned_zeros
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import fill, short_range
-from minebatch.kernel.struct import Struct
+from minebatch.kernel.basics import Int8s, Int64s, Struct, UInt32s, aligned_zeros, fill, inline, kernel, short_range
 from minebatch.kernel.transpose import write_counts
 
 _SWITCHES = ("moved", "at_start", "won", "lost", "over_budget")

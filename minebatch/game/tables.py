@@ -16,13 +16,10 @@ from minebatch.board.geometry import Geometry
 from minebatch.board.layout import read_pair, write_pair
 from minebatch.game.clue_tables import ClueTable, clue_tables
 from minebatch.game.states import GameStates, note_cells
+from minebatch.kernel.basics import Int32s, Int64s, Struct, aligned_zeros, inline, kernel, short_range
 from minebatch.kernel.bits import count_bits
-from minebatch.kernel.buffer import Int32s, Int64s, aligned_zeros
 from minebatch.kernel.calls import Routine, Routines, call_nth
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, halted, lap
-from minebatch.kernel.struct import Struct
 from minebatch.kernel.transpose import transpose_bits
 from minebatch.kernel.vectors import WORD_LANES, copies_of, load_words, store_words
 from minebatch.player.rules.rule import BaseRule, Own, TableSweep

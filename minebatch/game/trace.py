@@ -13,12 +13,10 @@ from minebatch.board.geometry import Size
 from minebatch.game.bitboard.window_round import EasyRounds
 from minebatch.game.rounds import NO_TURN
 from minebatch.game.states import GameStates
-from minebatch.kernel.buffer import UInt32s, aligned_zeros, as_buffer
+from minebatch.kernel.basics import Struct, UInt32s, aligned_zeros, inline, kernel, short_range
+from minebatch.kernel.buffer import as_buffer
 from minebatch.kernel.calls import Routine, call
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
 from minebatch.kernel.plane import ROWS, load, row_slot, store
-from minebatch.kernel.struct import Struct
 from minebatch.kernel.transpose import write_numbers
 
 

@@ -18,12 +18,10 @@ from minebatch.game.loop import Loop, advance
 from minebatch.game.play_settings import PlaySettings
 from minebatch.game.states import GameStates, begin, copy_four
 from minebatch.game.workspace import Workspace
-from minebatch.kernel.buffer import Int32s, Int64s, UInt32s, aligned_zeros
+from minebatch.kernel.basics import Int32s, Int64s, Struct, UInt32s, aligned_zeros, inline, kernel
 from minebatch.kernel.halt import Halt
-from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.monitor import halted
 from minebatch.kernel.random import Stream, next_fraction, open_stream
-from minebatch.kernel.struct import Struct
 from minebatch.player.rules.sets import OVERLAP, SATURATION
 
 _ANY_MISS = 2**40

@@ -8,12 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from minebatch.kernel.basics import Int8s, Int32s, Int64s, Struct, inline, kernel, short_range
 from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
-from minebatch.kernel.buffer import Int8s, Int32s, Int64s
 from minebatch.kernel.calls import Routine, Routines, call_nth
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
 from minebatch.kernel.worklist import WorkList, clear, push
 from minebatch.player.knowledge import (
     MINE,

@@ -4,11 +4,8 @@ import numpy as np
 
 from minebatch.board.geometry import Geometry, neighbour_table
 from minebatch.board.position import HIDDEN, HOLE
+from minebatch.kernel.basics import Int8s, Int32s, Int64s, Struct, UInt32s, inline, kernel, short_range
 from minebatch.kernel.bits import lowest_bit, put_member
-from minebatch.kernel.buffer import Int8s, Int32s, Int64s, UInt32s
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
 
 # Beside a clue and HIDDEN (undecided), a cell may be:
 MINE = -2

@@ -13,11 +13,10 @@ from numba.extending import is_jitted
 
 from minebatch.board.position import HIDDEN
 from minebatch.errors import InputError
-from minebatch.kernel.buffer import Floats, Int8s, as_grid
+from minebatch.kernel.basics import Floats, Int8s, Struct, kernel
+from minebatch.kernel.buffer import as_grid
 from minebatch.kernel.callbacks import Callback, call_python, cause_of
 from minebatch.kernel.calls import Routine
-from minebatch.kernel.jit import kernel
-from minebatch.kernel.struct import Struct
 from minebatch.player.knowledge import NO_DENSITY, NO_TOTAL, SAFE
 from minebatch.player.view import PlayerView
 

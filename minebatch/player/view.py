@@ -5,11 +5,8 @@ from math import nan
 import numpy as np
 
 from minebatch.board.position import HIDDEN
+from minebatch.kernel.basics import Floats, Struct, inline, kernel, short_range
 from minebatch.kernel.bits import count_bits
-from minebatch.kernel.buffer import Floats
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
 from minebatch.player.counting.prover import Prover
 from minebatch.player.knowledge import MINE, NO_TOTAL, SAFE, Around, Knowledge, neighbour
 

@@ -10,7 +10,7 @@ from minebatch.board.geometry import Geometry, Size
 from minebatch.board.position import EDGES, FLAGGED, HIDDEN, HOLE, Position
 from minebatch.board.topology import Topology, chosen_topology
 from minebatch.errors import InputError
-from minebatch.kernel.buffer import Int8s, Int64s
+from minebatch.kernel.basics import Int8s, Int64s
 from minebatch.machine import require_memory
 from minebatch.player.knowledge import NO_TOTAL
 from minebatch.player.ladder import require_cell_by_cell

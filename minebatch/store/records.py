@@ -18,7 +18,7 @@ import pyarrow.parquet as pq
 from minebatch.errors import InputError
 from minebatch.files import locked, replacing, require_writable, storing
 from minebatch.game.results import NO_GRADE, RECORD_COLUMNS, Records, some_records
-from minebatch.kernel.buffer import Int64s
+from minebatch.kernel.basics import Int64s
 from minebatch.player.ladder import RUNGS
 from minebatch.store.arrow import arrow_array, parquet_at, require_known_version
 from minebatch.store.table import FORMAT_VERSION, KEY_DEFAULTS, LABELS, MODEL_DEFAULTS, Key, digest_of

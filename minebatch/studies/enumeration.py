@@ -15,7 +15,7 @@ from minebatch.board.boards import Boards
 from minebatch.board.deal import Deal
 from minebatch.board.layout import NO_INDEX
 from minebatch.game.walkers import free_cells
-from minebatch.kernel.buffer import Floats
+from minebatch.kernel.basics import Floats
 
 _TASK_CELLS = 2**20
 

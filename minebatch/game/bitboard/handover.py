@@ -5,13 +5,11 @@ import numpy as np
 from minebatch.board.layout import FULL_WORD
 from minebatch.game.bitboard.windows import Windows
 from minebatch.game.states import write_cells
+from minebatch.kernel.basics import Int64s, Struct, UInt32s, aligned_zeros, inline, kernel
 from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
-from minebatch.kernel.buffer import Int64s, UInt32s, aligned_zeros
 from minebatch.kernel.formula import input_plane
-from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.monitor import lap
 from minebatch.kernel.plane import COLS, ROWS, any_cell, count_cells, load, row_slot, store, window_code
-from minebatch.kernel.struct import Struct
 from minebatch.kernel.worklist import pop, waiting
 from minebatch.player.knowledge import Knowledge, forget, set_clue
 from minebatch.player.rules.planes import near

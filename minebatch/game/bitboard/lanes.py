@@ -20,14 +20,11 @@ import numpy as np
 from minebatch.board.geometry import Geometry
 from minebatch.game.bitboard.sweeps import ListedSweep
 from minebatch.game.states import GameStates
+from minebatch.kernel.basics import Int64s, Struct, UInt32s, aligned_zeros, inline, kernel, short_range
 from minebatch.kernel.bits import count_bits, wrapping_add
-from minebatch.kernel.buffer import Int64s, UInt32s, aligned_zeros
 from minebatch.kernel.calls import Routine, Routines, call_nth
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, lap
 from minebatch.kernel.passes import LANES, MARGIN, ROW_WORDS, cascading_pass, searching_pass, streaming_pass
-from minebatch.kernel.struct import Struct
 from minebatch.kernel.transpose import ORDERS, bits_in_lanes, into_lanes, order_of, out_of_lanes, reordered
 from minebatch.kernel.vectors import VECTOR_LANES, copies_of, load_words, store_words
 from minebatch.player.rules.planes import UNDECIDED_SAFE

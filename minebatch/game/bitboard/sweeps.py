@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from minebatch.board.geometry import Geometry
 from minebatch.game.bitboard.tiling import WIDE_OVERLAP
-from minebatch.kernel.jit import kernel
+from minebatch.kernel.basics import kernel
 from minebatch.player.rules.rule import BaseRule, Looks, PlaneSweep
 from minebatch.player.stages import sweeps_stage
 

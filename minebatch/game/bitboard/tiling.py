@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minebatch.board.geometry import Geometry
-from minebatch.kernel.buffer import UInt32s, aligned_zeros
+from minebatch.kernel.basics import UInt32s, aligned_zeros
 from minebatch.kernel.plane import COLS, PARTS, ROWS
 
 USUAL_OVERLAP, WIDE_OVERLAP = 4, 8

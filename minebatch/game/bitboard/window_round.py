@@ -7,13 +7,10 @@ import numpy as np
 
 from minebatch.game.bitboard.sweeps import ListedSweep
 from minebatch.game.bitboard.windows import Windows, compiled_sweep
-from minebatch.kernel.buffer import Int8s, Int64s, UInt32s, aligned_zeros
+from minebatch.kernel.basics import Int8s, Int64s, Struct, UInt32s, aligned_zeros, kernel, short_range
 from minebatch.kernel.calls import Routine, call
 from minebatch.kernel.formula import union
-from minebatch.kernel.jit import kernel
-from minebatch.kernel.loops import short_range
 from minebatch.kernel.plane import COLS, ROWS, any_cell, count_cells, load, store, window_code
-from minebatch.kernel.struct import Struct
 from minebatch.kernel.worklist import push
 from minebatch.player.rules.planes import UNDECIDED, near
 from minebatch.player.rules.rule import PlaneSweep

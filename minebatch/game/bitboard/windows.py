@@ -10,14 +10,11 @@ from minebatch.board.layout import FULL_WORD, Layouts, read_pair, write_pair
 from minebatch.game.bitboard.sweeps import ListedSweep
 from minebatch.game.bitboard.tiling import USUAL_OVERLAP, WIDE_OVERLAP, tile
 from minebatch.game.states import GameStates
-from minebatch.kernel.buffer import Int32s, Int64s, UInt32s, aligned_zeros
+from minebatch.kernel.basics import Int32s, Int64s, Struct, UInt32s, aligned_zeros, inline, kernel, short_range
 from minebatch.kernel.calls import Routine, Routines, call_nth
 from minebatch.kernel.formula import Plane, input_plane
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, lap
 from minebatch.kernel.plane import COLS, ROWS, any_cell, count_cells, load, load_rows, row_slot, store, window_code
-from minebatch.kernel.struct import Struct
 from minebatch.kernel.worklist import WorkList, clear, pop, push, waiting
 from minebatch.player.rules.planes import UNDECIDED, near
 from minebatch.player.stages import WINDOW_UPKEEP

@@ -2,11 +2,8 @@
 
 import numpy as np
 
-from minebatch.kernel.buffer import Int32s
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
+from minebatch.kernel.basics import Int32s, Struct, inline, kernel, short_range
 from minebatch.kernel.monitor import Monitor, lap
-from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import NOTHING, ONE, TINY, add, divide, plain_product, scaled
 from minebatch.player.counting import COUNTED, IMPOSSIBLE, OVER_BUDGET
 from minebatch.player.counting.forward import Forward, count_forward

@@ -6,12 +6,9 @@ than eight neighbours. Above the slots of the first word, a blank clue counts it
 
 import numpy as np
 
+from minebatch.kernel.basics import Int32s, Int64s, Struct, inline, kernel, short_range
 from minebatch.kernel.bits import count_bits, shift_right, wrapping_multiply
-from minebatch.kernel.buffer import Int32s, Int64s
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import halted
-from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import NOTHING, ONE, add, scaled
 from minebatch.player.counting import OVER_BUDGET
 from minebatch.player.counting.groups import Route

@@ -6,11 +6,8 @@ The cells of a group are interchangeable, so counting asks only how many mines e
 import numpy as np
 
 from minebatch.board.geometry import DIRECTIONS
+from minebatch.kernel.basics import Floats, Int8s, Int32s, Int64s, Struct, inline, kernel, short_range
 from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
-from minebatch.kernel.buffer import Floats, Int8s, Int32s, Int64s
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
 from minebatch.player.knowledge import Knowledge, clues_around, neighbour
 
 # Places on a 5 x 5 grid add up: two steps from a clue name another clue, whichever cell lay between them.

@@ -6,10 +6,7 @@ binomial number of ways. The join is one more forward and backward pass, with a 
 
 import numpy as np
 
-from minebatch.kernel.buffer import Int32s
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
+from minebatch.kernel.basics import Int32s, Struct, inline, kernel, short_range
 from minebatch.kernel.wide import NOTHING, ONE, Wide, Wides, add, divide, multiply, plain_product, scaled
 from minebatch.player.counting import COUNTED, IMPOSSIBLE, OVER_BUDGET
 from minebatch.player.counting.components import Components, chance_from, clear_backward, count_backward, finish_stage

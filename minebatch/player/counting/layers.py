@@ -15,12 +15,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from minebatch.kernel.buffer import Floats, Int32s, Int64s, UInt8s
+from minebatch.kernel.basics import Floats, Int32s, Int64s, Struct, UInt8s, inline, kernel
 from minebatch.kernel.callbacks import Callback, call_python
-from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.monitor import Monitor, halted
 from minebatch.kernel.pool import drop_pooled
-from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import PLAIN_BITS, Wides
 from minebatch.player.ladder import MAX_ENTRIES
 

@@ -3,12 +3,9 @@
 import numpy as np
 
 from minebatch.board.position import HIDDEN
+from minebatch.kernel.basics import Int32s, Int64s, Struct, inline, kernel, short_range
 from minebatch.kernel.bits import count_members, lowest_bit, without_lowest
-from minebatch.kernel.buffer import Int32s, Int64s
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor
-from minebatch.kernel.struct import Struct
 from minebatch.player.counting import COUNTED, IMPOSSIBLE, OVER_BUDGET
 from minebatch.player.counting.components import Components, add_component, keep_only, weigh_alone
 from minebatch.player.counting.groups import Groups, is_gathered

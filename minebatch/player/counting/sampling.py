@@ -8,11 +8,8 @@ through the join gives each component its number of mines, and one through each 
 import numpy as np
 
 from minebatch.board.position import HIDDEN
-from minebatch.kernel.buffer import Int32s, UInt8s
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
+from minebatch.kernel.basics import Int32s, Struct, UInt8s, inline, kernel, short_range
 from minebatch.kernel.random import Stream, next_fraction, open_stream
-from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import ONE, Wide, divide, multiply, plain_product, scaled
 from minebatch.player.counting.join import Join, is_fixed
 from minebatch.player.counting.layers import END, FIRST, ONWARD, SPAN

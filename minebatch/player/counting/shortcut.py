@@ -2,13 +2,10 @@
 
 import numpy as np
 
+from minebatch.kernel.basics import Floats, Struct, UInt32s, aligned_zeros, inline, kernel, short_range
 from minebatch.kernel.bits import count_members
-from minebatch.kernel.buffer import Floats, UInt32s, aligned_zeros
 from minebatch.kernel.formula import Plane
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
 from minebatch.kernel.plane import ROWS, any_cell, count_cells, load, store
-from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import ONE, plain_product
 from minebatch.player.counting import COUNTED, components, prover as proving
 from minebatch.player.counting.components import add_component, chance_from, finish_stage

@@ -14,12 +14,9 @@ import hashlib
 
 import numpy as np
 
+from minebatch.kernel.basics import Int32s, Int64s, Struct, UInt32s, aligned_zeros, inline, kernel, short_range
 from minebatch.kernel.bits import count_bits, lowest_bit, packed_bits, shift_right, without_lowest, wrapping_multiply
-from minebatch.kernel.buffer import Int32s, Int64s, UInt32s, aligned_zeros
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
 from minebatch.kernel.plane import ROWS, count_cells, load, store
-from minebatch.kernel.struct import Struct
 from minebatch.player.knowledge import Knowledge
 
 FAIR_COINS, _COINS = 9, 64

@@ -10,11 +10,8 @@ take_back(what_if)
 import numpy as np
 
 from minebatch.board.position import HIDDEN
+from minebatch.kernel.basics import Int8s, Int32s, Struct, inline, kernel, short_range
 from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
-from minebatch.kernel.buffer import Int8s, Int32s
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import ONE, Wides, divide, plain_product
 from minebatch.player.counting import COUNTED
 from minebatch.player.counting.components import add_component, keep_only, weigh_alone

@@ -7,12 +7,9 @@ no game.
 import numpy as np
 
 from minebatch.board.position import HIDDEN
+from minebatch.kernel.basics import Int32s, Int64s, Struct, inline, kernel, short_range
 from minebatch.kernel.bits import count_bits, scramble
-from minebatch.kernel.buffer import Int32s, Int64s
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, halted, lap
-from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import ONE, plain_product
 from minebatch.player.counting.join import is_fixed
 from minebatch.player.counting.what_if import WhatIf, note_position

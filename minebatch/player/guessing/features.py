@@ -8,10 +8,7 @@ import math
 import numpy as np
 
 from minebatch.board.position import HIDDEN
-from minebatch.kernel.buffer import Floats, Int32s
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
+from minebatch.kernel.basics import Floats, Int32s, Struct, inline, kernel, short_range
 from minebatch.kernel.wide import logarithm
 from minebatch.player.counting.what_if import INTERIOR
 from minebatch.player.guessing.network import FEATURES, Input, Singles

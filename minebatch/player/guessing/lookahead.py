@@ -6,11 +6,8 @@ That takes a count for each cell, so a glance, which counts nothing, first estim
 import numpy as np
 
 from minebatch.board.position import HIDDEN
-from minebatch.kernel.buffer import Floats, Int32s
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
+from minebatch.kernel.basics import Floats, Int32s, Struct, inline, kernel, short_range
 from minebatch.kernel.monitor import Monitor, halted, lap
-from minebatch.kernel.struct import Struct
 from minebatch.player.counting.what_if import INTERIOR, WhatIf, recount, suppose_opened, take_back, weigh
 from minebatch.player.guessing.features import Features, describe_candidate
 from minebatch.player.guessing.network import Network, take_candidate, worth

@@ -14,10 +14,9 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from minebatch.kernel.buffer import aligned_zeros, pointer_to
-from minebatch.kernel.jit import inline, kernel
+from minebatch.kernel.basics import Struct, aligned_zeros, inline, kernel
+from minebatch.kernel.buffer import pointer_to
 from minebatch.kernel.plain import in_python
-from minebatch.kernel.struct import Struct
 from minebatch.kernel.vectors import LONG, in_all_lanes
 
 # The inputs by name, in the order of their weights. features.py and outcomes.py say how each is found.

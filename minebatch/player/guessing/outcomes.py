@@ -3,8 +3,7 @@
 import math
 
 from minebatch.board.position import HIDDEN
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
+from minebatch.kernel.basics import inline, kernel, short_range
 from minebatch.player.guessing.features import RISKY_LIST, SAFE_LIST, SHORTLIST, Features, sum_forced_risks, sum_threats
 from minebatch.player.guessing.network import GUESS_FEATURES, NEXT_GUESSES, Input
 from minebatch.player.guessing.prospects import (

@@ -6,9 +6,8 @@ from typing import Any
 import numba
 
 from minebatch.board.position import HIDDEN, what_is_there
+from minebatch.kernel.basics import Struct, kernel
 from minebatch.kernel.calls import Routine, call
-from minebatch.kernel.jit import kernel
-from minebatch.kernel.struct import Struct
 from minebatch.player.knowledge import NO_CELL
 from minebatch.player.own_functions import AnswerError, Answers, Custom
 from minebatch.player.strategies import CUSTOM, Strategy

@@ -12,12 +12,9 @@ so a change to the order of the search, or to how its work is counted, changes t
 
 import numpy as np
 
+from minebatch.kernel.basics import Int32s, Int64s, Struct, aligned_zeros, inline, kernel, short_range
 from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
-from minebatch.kernel.buffer import Int32s, Int64s, aligned_zeros
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, halted
-from minebatch.kernel.struct import Struct
 
 MAX_CELLS = 64
 UNKNOWN = -1

@@ -3,11 +3,8 @@
 import numpy as np
 
 from minebatch.board.position import HIDDEN
+from minebatch.kernel.basics import Floats, Int8s, Int32s, Struct, inline, kernel, short_range
 from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
-from minebatch.kernel.buffer import Floats, Int8s, Int32s
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
 from minebatch.kernel.wide import TINY
 from minebatch.player.counting.join import Join
 from minebatch.player.knowledge import Around, Knowledge

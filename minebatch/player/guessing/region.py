@@ -3,11 +3,8 @@
 import numpy as np
 
 from minebatch.board.position import HIDDEN
+from minebatch.kernel.basics import Int8s, Int32s, Int64s, Struct, inline, kernel, short_range
 from minebatch.kernel.bits import count_bits, lowest_bit, scramble, shift_right, without_lowest
-from minebatch.kernel.buffer import Int8s, Int32s, Int64s
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
 from minebatch.player.counting.what_if import INTERIOR, WhatIf
 from minebatch.player.guessing.perfect import LEAST_SLOTS, MAX_CELLS, Search, prepare
 from minebatch.player.knowledge import look_around

@@ -7,11 +7,8 @@ number in every layout. And where the part's number of mines is not settled, the
 import numpy as np
 
 from minebatch.board.position import HIDDEN
+from minebatch.kernel.basics import Int32s, Int64s, Struct, inline, kernel, short_range
 from minebatch.kernel.bits import count_bits, shift_right
-from minebatch.kernel.buffer import Int32s, Int64s
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
 from minebatch.player.counting.prover import count_all
 from minebatch.player.knowledge import NO_TOTAL, Knowledge, clues_around, neighbour
 from minebatch.player.view import PlayerView

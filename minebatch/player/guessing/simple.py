@@ -3,9 +3,8 @@
 import numpy as np
 
 from minebatch.board.position import HIDDEN
+from minebatch.kernel.basics import kernel, short_range
 from minebatch.kernel.bits import count_bits
-from minebatch.kernel.jit import kernel
-from minebatch.kernel.loops import short_range
 from minebatch.player.knowledge import NO_CELL, Around, look_around
 from minebatch.player.strategies import RANDOM, SAFEST
 from minebatch.player.view import PlayerView, find_chances

@@ -7,10 +7,7 @@ what follows a guess is judged on its own island.
 import numpy as np
 
 from minebatch.board.position import HIDDEN
-from minebatch.kernel.buffer import Floats, Int8s, Int32s
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
+from minebatch.kernel.basics import Floats, Int8s, Int32s, Struct, inline, kernel, short_range
 from minebatch.player.counting.what_if import INTERIOR
 from minebatch.player.guessing.prospects import DEAD, PROSPECT_WORTH, prospect
 from minebatch.player.guessing.traps import Traps

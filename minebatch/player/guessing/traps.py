@@ -9,10 +9,7 @@ that its being safe would make less likely. The idea is David Hill's.
 import numpy as np
 
 from minebatch.board.position import HIDDEN
-from minebatch.kernel.buffer import Floats, Int8s, Int32s
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
+from minebatch.kernel.basics import Floats, Int8s, Int32s, Struct, inline, kernel, short_range
 from minebatch.player.counting.what_if import WhatIf, recount, suppose, take_back, weigh
 from minebatch.player.guessing.prospects import FRESH, Survey, chance_of
 from minebatch.player.knowledge import MINE, NO_CELL, OFF_BOARD, Knowledge

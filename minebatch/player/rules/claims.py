@@ -6,11 +6,9 @@ import numba
 import numpy as np
 
 from minebatch.board.position import HIDDEN
+from minebatch.kernel.basics import Struct, inline, short_range
 from minebatch.kernel.calls import Routine, call
-from minebatch.kernel.jit import inline
-from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import halted
-from minebatch.kernel.struct import Struct
 from minebatch.player.counting import COUNTED, IMPOSSIBLE
 from minebatch.player.counting.prover import count_all, count_each
 from minebatch.player.knowledge import MINE, NO_DENSITY, NO_TOTAL

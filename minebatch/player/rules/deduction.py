@@ -2,11 +2,8 @@
 
 import numpy as np
 
+from minebatch.kernel.basics import Int8s, Int32s, Struct, inline, short_range
 from minebatch.kernel.bits import lowest_bit, without_lowest
-from minebatch.kernel.buffer import Int8s, Int32s
-from minebatch.kernel.jit import inline
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
 from minebatch.player.knowledge import Knowledge, neighbour
 from minebatch.player.rules.picture import MOST_CLUES
 from minebatch.player.rules.rule import Found

@@ -1,9 +1,7 @@
 """A cell that is the same in every layout that fits is decided. solving/exact_steps.py finds the words for it."""
 
+from minebatch.kernel.basics import Struct, inline, short_range
 from minebatch.kernel.calls import DO_NOTHING, Routine, call
-from minebatch.kernel.jit import inline
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
 from minebatch.player.counting import COUNTED
 from minebatch.player.counting.prover import count_all, prove
 from minebatch.player.counting.shortcut import Shortcut, prove_by_trials

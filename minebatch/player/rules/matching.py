@@ -3,11 +3,8 @@
 import numpy as np
 
 from minebatch.board.position import HIDDEN
+from minebatch.kernel.basics import Int64s, Struct, inline, kernel, short_range
 from minebatch.kernel.bits import count_bits
-from minebatch.kernel.buffer import Int64s
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
 from minebatch.player.knowledge import MINE, Knowledge
 from minebatch.player.rules.deduction import NOT_FOUND, Deduction, note_cell
 from minebatch.player.rules.picture import Placing

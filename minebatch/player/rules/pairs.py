@@ -5,12 +5,9 @@ from typing import Any
 import numpy as np
 
 from minebatch.board.geometry import Cell
+from minebatch.kernel.basics import Int32s, Struct, UInt32s, inline, kernel, short_range
 from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
-from minebatch.kernel.buffer import Int32s, UInt32s
 from minebatch.kernel.formula import Plane, union
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
 from minebatch.player.knowledge import Knowledge, clues_around, neighbour, way_back
 from minebatch.player.rules.deduction import NOT_FOUND, Deduction, note_around
 from minebatch.player.rules.planes import CLUES, SPAN, UNDECIDED_MINES, UNDECIDED_SAFE, any_in, moved_to

@@ -2,9 +2,8 @@
 
 from typing import Any
 
+from minebatch.kernel.basics import Struct, inline
 from minebatch.kernel.bits import count_bits
-from minebatch.kernel.jit import inline
-from minebatch.kernel.struct import Struct
 from minebatch.player.knowledge import Knowledge
 from minebatch.player.rules.deduction import NOT_FOUND, Deduction, note_around
 from minebatch.player.rules.planes import CLUES, UNDECIDED_MINES, UNDECIDED_SAFE, near

@@ -3,9 +3,7 @@
 from typing import Any
 
 from minebatch.board.position import HIDDEN
-from minebatch.kernel.jit import inline
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
+from minebatch.kernel.basics import Struct, inline, short_range
 from minebatch.player.knowledge import NO_TOTAL, Knowledge
 from minebatch.player.rules.deduction import NOT_FOUND, Deduction, note_cell
 from minebatch.player.rules.rule import BaseRule, Found, Looks

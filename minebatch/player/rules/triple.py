@@ -9,11 +9,8 @@ from typing import Any
 import numpy as np
 
 from minebatch.board.geometry import DIRECTIONS, PAIR_OFFSETS, Cell
+from minebatch.kernel.basics import Int8s, Int64s, Struct, inline, kernel, short_range
 from minebatch.kernel.bits import count_bits, lowest_bit, scramble, without_lowest
-from minebatch.kernel.buffer import Int8s, Int64s
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
 from minebatch.player.knowledge import NO_CELL, Knowledge, neighbour
 from minebatch.player.rules.deduction import NOT_FOUND, Deduction, note_cell
 from minebatch.player.rules.pairs import Partners, list_partners

@@ -7,7 +7,7 @@ import numpy as np
 
 from minebatch.board.geometry import Cell, Geometry
 from minebatch.board.position import HIDDEN
-from minebatch.kernel.buffer import Floats
+from minebatch.kernel.basics import Floats
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
 from minebatch.player.counting import COUNTED

@@ -2,11 +2,8 @@
 
 import numpy as np
 
+from minebatch.kernel.basics import Int8s, Int32s, Int64s, Struct, UInt32s, kernel, short_range
 from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
-from minebatch.kernel.buffer import Int8s, Int32s, Int64s, UInt32s
-from minebatch.kernel.jit import kernel
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
 from minebatch.player.deducing import Clues, accept, find_next
 from minebatch.player.knowledge import Knowledge, is_beside, neighbour
 

@@ -3,13 +3,11 @@
 import numpy as np
 
 from minebatch.board.geometry import Geometry
-from minebatch.kernel.buffer import Floats, Int64s
+from minebatch.kernel.basics import Floats, Int64s, Struct, kernel
 from minebatch.kernel.calls import Routine, call
 from minebatch.kernel.halt import Halt
-from minebatch.kernel.jit import kernel
 from minebatch.kernel.monitor import halted
 from minebatch.kernel.pool import borrowed
-from minebatch.kernel.struct import Struct
 from minebatch.player.counting import COUNTED
 from minebatch.player.guessing.best import Best, guess_best
 from minebatch.player.guessing.simple import guess_safest

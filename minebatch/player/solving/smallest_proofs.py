@@ -7,11 +7,8 @@ import numpy as np
 
 from minebatch.board.geometry import Geometry
 from minebatch.board.position import HIDDEN
-from minebatch.kernel.buffer import Int8s, Int32s
+from minebatch.kernel.basics import Int8s, Int32s, Struct, kernel, short_range
 from minebatch.kernel.calls import Routine, Routines, call_nth
-from minebatch.kernel.jit import kernel
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
 from minebatch.player.counting.prover import count_each
 from minebatch.player.deducing import next_active
 from minebatch.player.knowledge import NO_CELL, NO_TOTAL

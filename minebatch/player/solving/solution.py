@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from minebatch.board.geometry import Cell
 from minebatch.board.position import FLAGGED, HOLE
 from minebatch.errors import InputError
-from minebatch.kernel.buffer import Floats, Int8s
+from minebatch.kernel.basics import Floats, Int8s
 from minebatch.kernel.halt import Halt
 from minebatch.player.counting import COUNTED, IMPOSSIBLE
 from minebatch.player.solving.solver import solve_positions

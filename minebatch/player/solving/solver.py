@@ -6,12 +6,10 @@ import numpy as np
 
 from minebatch.board.geometry import Geometry
 from minebatch.board.position import FLAGGED, HIDDEN, HOLE
+from minebatch.kernel.basics import Floats, Int8s, Int64s, Struct, inline, kernel
 from minebatch.kernel.bits import count_members
-from minebatch.kernel.buffer import Floats, Int8s, Int64s
 from minebatch.kernel.halt import Halt
-from minebatch.kernel.jit import inline, kernel
 from minebatch.kernel.monitor import Monitor, halted
-from minebatch.kernel.struct import Struct
 from minebatch.player.counting import COUNTED, IMPOSSIBLE, OVER_BUDGET
 from minebatch.player.counting.prover import Prover, count_all, count_each
 from minebatch.player.deducing import Clues, accept, decide, find_next, learn_clue, restart

@@ -11,7 +11,7 @@ import numpy as np
 from minebatch.board.geometry import Cell, Geometry
 from minebatch.board.position import FLAGGED
 from minebatch.board.topology import Topology
-from minebatch.kernel.buffer import Int8s, Int64s
+from minebatch.kernel.basics import Int8s, Int64s
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
 from minebatch.player.knowledge import NO_CELL, NO_DENSITY, NO_TOTAL

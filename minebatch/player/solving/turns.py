@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from minebatch.board.geometry import Geometry
 from minebatch.board.position import HIDDEN, what_is_there
 from minebatch.errors import InputError
-from minebatch.kernel.buffer import Floats, Int8s, Int64s
+from minebatch.kernel.basics import Floats, Int8s, Int64s
 from minebatch.kernel.halt import Halt, new_halt
 from minebatch.kernel.pool import borrowed
 from minebatch.player.counting import COUNTED

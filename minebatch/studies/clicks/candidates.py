@@ -2,10 +2,8 @@
 
 import numpy as np
 
+from minebatch.kernel.basics import Floats, Int8s, Int32s, Int64s, Struct, inline, kernel
 from minebatch.kernel.bits import count_bits
-from minebatch.kernel.buffer import Floats, Int8s, Int32s, Int64s
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.struct import Struct
 from minebatch.studies.clicks.units import LONE, MINE, RIM, Units, is_on_rim, nearby, share_opening
 
 _SLOPES = (0, 0.4, -0.4, 0.8, -0.8, 0.2, -0.2, 0.6, -0.6, 1.1, -1.1)  # of lines that sweep along the long side

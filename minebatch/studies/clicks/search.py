@@ -9,12 +9,9 @@ import math
 
 import numpy as np
 
+from minebatch.kernel.basics import Int32s, Int64s, Struct, inline, kernel, short_range
 from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
-from minebatch.kernel.buffer import Int32s, Int64s
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, halted
-from minebatch.kernel.struct import Struct
 from minebatch.studies.clicks.candidates import DROPPED, Candidates, find_candidates, order_candidates, span_around
 from minebatch.studies.clicks.units import LONE, MINE, Units, nearby, share_opening
 

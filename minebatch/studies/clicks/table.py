@@ -13,11 +13,9 @@ from minebatch.board.boards import Boards, joined
 from minebatch.board.geometry import Cell, Geometry, clues_of
 from minebatch.errors import InputError, warn
 from minebatch.formats.text import printable
-from minebatch.kernel.buffer import Int64s, UInt8s
+from minebatch.kernel.basics import Int64s, Struct, UInt8s, kernel
 from minebatch.kernel.halt import Halt
-from minebatch.kernel.jit import kernel
 from minebatch.kernel.pool import borrowed
-from minebatch.kernel.struct import Struct
 from minebatch.machine import require_memory
 from minebatch.player.ladder import require_cell_by_cell
 from minebatch.run.driver import Workers, driving

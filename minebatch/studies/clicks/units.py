@@ -3,10 +3,7 @@
 import numpy as np
 
 from minebatch.board.geometry import Size
-from minebatch.kernel.buffer import Int8s, Int32s, UInt8s
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
+from minebatch.kernel.basics import Int8s, Int32s, Struct, UInt8s, inline, kernel, short_range
 
 WALL, MINE, ZERO, RIM, LONE = range(5)  # a cell's kind; a clue beside a zero is on the rim of an opening
 

@@ -7,10 +7,7 @@ still needs, less 1 for the chord, and less 1 more while the clue itself is clos
 import numpy as np
 from numpy.typing import NDArray
 
-from minebatch.kernel.buffer import Int8s, Int32s
-from minebatch.kernel.jit import inline, kernel
-from minebatch.kernel.loops import short_range
-from minebatch.kernel.struct import Struct
+from minebatch.kernel.basics import Int8s, Int32s, Struct, inline, kernel, short_range
 from minebatch.studies.clicks.units import LONE, MINE, RIM, ZERO, Units, nearby, sum_marks
 
 _BARRED = 32  # taken off the premium of a cell that may not be played; more than any cell can regain

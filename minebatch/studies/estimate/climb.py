@@ -18,7 +18,7 @@ from minebatch.game.play_settings import PlaySettings
 from minebatch.game.results import Wanted
 from minebatch.game.walkers import Walkers
 from minebatch.game.workspace import workspace_for
-from minebatch.kernel.buffer import Floats, Int64s
+from minebatch.kernel.basics import Floats, Int64s
 from minebatch.kernel.halt import Halt
 
 WALKERS = 96  # for the same work, fewer walkers that go farther agree better, but fill the vector lanes worse

@@ -15,7 +15,7 @@ import numpy as np
 from minebatch.board.deal import Deal
 from minebatch.game.walkers import free_cells
 from minebatch.intervals import Z, student
-from minebatch.kernel.buffer import Floats
+from minebatch.kernel.basics import Floats
 from minebatch.run.driver import Driver
 from minebatch.studies.enumeration import log_choose
 from minebatch.studies.estimate.climb import Climb, Replica

@@ -17,7 +17,7 @@ from minebatch.board.boards import Boards, joined
 from minebatch.board.deal import Deal
 from minebatch.errors import InputError, warn
 from minebatch.game.walkers import free_cells, needs_a_zero, sampling_fault
-from minebatch.kernel.buffer import Int64s
+from minebatch.kernel.basics import Int64s
 from minebatch.kernel.halt import Halt
 from minebatch.run.driver import Driver, Workers, driving
 from minebatch.studies.chunks import rough_seconds, warn_of_budget

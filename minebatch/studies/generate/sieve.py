@@ -19,7 +19,7 @@ from minebatch.board.dealer import deal_boards
 from minebatch.errors import InputError
 from minebatch.game.play_settings import PlaySettings
 from minebatch.game.results import NO_GRADE, Wanted
-from minebatch.kernel.buffer import Int64s
+from minebatch.kernel.basics import Int64s
 from minebatch.kernel.halt import Halt
 from minebatch.player.ladder import MAX_CELLS, RUNGS
 from minebatch.player.rules.sets import EXACT

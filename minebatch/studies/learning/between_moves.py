@@ -13,7 +13,7 @@ from minebatch.board.position import HIDDEN
 from minebatch.game.live import Bools, LiveGames
 from minebatch.game.results import Wanted
 from minebatch.game.workspace import workspace_for
-from minebatch.kernel.buffer import Int8s, Int64s
+from minebatch.kernel.basics import Int8s, Int64s
 from minebatch.kernel.halt import Halt, new_halt
 from minebatch.player.counting import COUNTED
 from minebatch.player.guessing.simple import TIE

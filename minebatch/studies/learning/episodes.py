@@ -11,7 +11,7 @@ from minebatch.board.boards import Boards
 from minebatch.board.deal import Deal
 from minebatch.errors import InputError
 from minebatch.game.live import LiveGames, bytes_a_game
-from minebatch.kernel.buffer import Floats, Int64s
+from minebatch.kernel.basics import Floats, Int64s
 from minebatch.machine import require_memory
 from minebatch.player.rules.sets import Rules
 from minebatch.settings.dealing import OneDealing

@@ -13,7 +13,7 @@ from minebatch.board.topology import Topology
 from minebatch.errors import InputError
 from minebatch.files import PathName
 from minebatch.game.live import Bools, LiveGames, bytes_a_game, games_from
-from minebatch.kernel.buffer import Int8s, Int64s
+from minebatch.kernel.basics import Int8s, Int64s
 from minebatch.machine import require_memory
 from minebatch.player.ladder import require_cell_by_cell
 from minebatch.player.rules.sets import Rules

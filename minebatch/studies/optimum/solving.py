@@ -9,11 +9,9 @@ import numpy as np
 
 from minebatch.board.deal import Deal
 from minebatch.board.geometry import Cell, Geometry
+from minebatch.kernel.basics import Int64s, kernel, short_range
 from minebatch.kernel.bits import lowest_bit, scramble, without_lowest
-from minebatch.kernel.buffer import Int64s
 from minebatch.kernel.halt import Halt
-from minebatch.kernel.jit import kernel
-from minebatch.kernel.loops import short_range
 from minebatch.kernel.monitor import Monitor, halted
 from minebatch.machine import require_memory
 from minebatch.player.guessing.perfect import LEAST_SLOTS, MAX_CELLS, MIRRORS, UNKNOWN, Search, most_wins, prepare

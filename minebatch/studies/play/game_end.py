@@ -14,7 +14,7 @@ from minebatch.errors import InputError
 from minebatch.formats.ruled import ruled_table
 from minebatch.game.explanations import explain_games, unopened_task
 from minebatch.game.results import Wanted
-from minebatch.kernel.buffer import Int8s
+from minebatch.kernel.basics import Int8s
 from minebatch.player.rules.sets import EXACT, LADDER
 from minebatch.player.solving.solution import Solution, solve_task
 from minebatch.player.steps import Step

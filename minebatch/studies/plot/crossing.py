@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
-from minebatch.kernel.buffer import Floats
+from minebatch.kernel.basics import Floats
 from minebatch.store.points import COMBINATION, OWN, SIDES, pooled_points
 from minebatch.store.table import LABELS, Table, in_reading_order
 from minebatch.studies.plot.thresholds import RESULTS, Thresholds

@@ -16,7 +16,7 @@ from minebatch.board.position import FLAGGED, HIDDEN, Position
 from minebatch.formats.batches import batches
 from minebatch.formats.json_lines import geometry_fields
 from minebatch.game.results import Wanted
-from minebatch.kernel.buffer import Int64s
+from minebatch.kernel.basics import Int64s
 from minebatch.kernel.halt import Halt, new_halt
 from minebatch.machine import require_memory
 from minebatch.player.counting import COUNTED

@@ -12,7 +12,7 @@ from minebatch.board.position import FLAGGED
 from minebatch.errors import InputError
 from minebatch.formats.replays import PlayerMove, Recording
 from minebatch.formats.text import quoted
-from minebatch.kernel.buffer import Int8s
+from minebatch.kernel.basics import Int8s
 from minebatch.kernel.halt import Halt
 from minebatch.player.ladder import RUNGS
 from minebatch.player.solving.hints import hint_steps

@@ -8,7 +8,7 @@ from minebatch.board.position import FLAGGED
 from minebatch.display.board_page import Page, require_page_size, title_of
 from minebatch.display.diagram import CHANCE, FATAL, LOOKS, MINE, UNPROVED_FLAG, WRONG_FLAG, Diagram, Marks
 from minebatch.formats.replays import Recording
-from minebatch.kernel.buffer import Int8s
+from minebatch.kernel.basics import Int8s
 from minebatch.player.solving.solution import Solution
 from minebatch.studies.review.games import Review
 from minebatch.studies.review.judging import HARD_RUNGS, Judged, Solve, has_usual_odds

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from minebatch.formats.replays import Recording
-from minebatch.kernel.buffer import Int8s
+from minebatch.kernel.basics import Int8s
 from minebatch.player.words import name_cells
 from minebatch.studies.review.games import Review
 from minebatch.studies.review.judging import Judged, has_usual_odds, trusted_flags
