@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import KW_ONLY, dataclass, fields
+from dataclasses import KW_ONLY
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import product
 from typing import Any
@@ -17,14 +17,13 @@ from minebatch.board.topology import Topology
 from minebatch.errors import InputError
 from minebatch.files import PathName
 from minebatch.settings import ranges
-from minebatch.settings.options import Number, Several, Start, option
+from minebatch.settings.options import Number, Options, Several, Start, option
 from minebatch.settings.ranges import PRESETS, require_few
 from minebatch.settings.values import MAX_BOARDS, topology_of, whole, with_holes
 from minebatch.wording import named
 
 
-@dataclass(eq=False)
-class BoardSweep:
+class BoardSweep(Options):
     """The options that say which boards a sweep covers and where their games begin, unchecked."""
 
     size: Several[str] | None = option(None, "WxH", "width by height, such as 30x16, up to 4096x4096")
@@ -46,8 +45,7 @@ class BoardSweep:
     holes: ArrayLike | PathName | None = option(None, "FILE", "cut cells out: rows of . for a cell and ~ for a hole")
 
 
-@dataclass(eq=False, kw_only=True)
-class Dealing(BoardSweep):
+class Dealing(BoardSweep, kw_only=True):
     """The options of a sweep whose boards are dealt at random."""
 
     preset: Several[str] | None = option(
@@ -105,8 +103,7 @@ class Dealing(BoardSweep):
         return [PRESETS[name][0] for name in presets] if self.size is None else ranges.sizes(self.size)
 
 
-@dataclass(eq=False)
-class OneDealing:
+class OneDealing(Options):
     """The options of `Dealing`, for a function that takes one value of each."""
 
     size: str | None = None
@@ -121,14 +118,11 @@ class OneDealing:
     holes: ArrayLike | PathName | None = None
     placement: str = "fixed"
 
-    def _as_sweep(self, **changes: Any) -> Dealing:
-        return Dealing(**{one.name: getattr(self, one.name) for one in fields(Dealing)} | changes)
-
     def geometry(self) -> Geometry:
-        return next(self._as_sweep()._geometries())
+        return next(Dealing(**self.values_of(Dealing))._geometries())
 
     def deal(self, **changes: Any) -> Deal:
-        deal, *others = self._as_sweep(**changes).deals()
+        deal, *others = Dealing(**self.values_of(Dealing) | changes).deals()
         if others:
             raise InputError("this takes one value for each setting of the boards; a sweep takes several")
         return deal

@@ -1,4 +1,4 @@
-"""Declaring options. Each is a field of a dataclass, which is both a function's keyword and a command's flag.
+"""Declaring options. Each is a field of an `Options` class, and is both a function's keyword and a command's flag.
 
 The field's name gives the flag and the name in errors, as wording.py says. Its type says whether the flag takes
 several values, and `option` adds the help. A field that is declared again, with another type or default, keeps the
@@ -7,10 +7,10 @@ help that it has in the shared groups of this folder. A flag's value stays text,
 
 import inspect
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import partial, wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeAlias, TypeVar
+from typing import Any, ParamSpec, TypeAlias, TypeVar, dataclass_transform
 
 from minebatch.board.geometry import Cell
 from minebatch.files import PathName, require_free
@@ -31,6 +31,19 @@ Player = str | Strategy | Callable[[Any], tuple[int, int] | None]
 Symbols = Mapping[str, str | int] | Iterable[str]
 LABEL_PLACES = ("none", "top", "left", "both")
 SYMBOL_MEANINGS = ("hidden", "flag", "zero", "mine", "safe")
+
+
+@dataclass_transform(eq_default=False)
+class Options:
+    """Each subclass is a dataclass, with only an `__init__`: anything more would slow the start of every command."""
+
+    def __init_subclass__(cls, kw_only: bool = False) -> None:
+        cls.__doc__ = cls.__doc__ or cls.__name__  # Without one, `dataclass` would write out the whole signature.
+        dataclass(eq=False, repr=False, kw_only=kw_only)(cls)
+
+    def values_of(self, group: Any) -> dict[str, Any]:
+        """Give the values that these options have for the fields of a group."""
+        return {one.name: getattr(self, one.name) for one in fields(group)}
 
 
 def option(default: Any, metavar: str = "", help: str = "", **parsing: Any) -> Any:
@@ -79,8 +92,7 @@ def taking(
     return decorate
 
 
-@dataclass(eq=False, kw_only=True)
-class Reading:
+class Reading(Options, kw_only=True):
     """The options that say how to read a grid of text."""
 
     labels: str | None = option(
@@ -94,16 +106,14 @@ class Reading:
     )
 
 
-@dataclass(eq=False, kw_only=True)
-class Writing:
+class Writing(Options, kw_only=True):
     """The options of all that writes a picture, a page or an export."""
 
     force: bool = option(False, help="replace a file that you may have made; a table of runs is only ever added to")
     quiet: bool = False
 
 
-@dataclass(eq=False, kw_only=True)
-class Showing(Writing):
+class Showing(Writing, kw_only=True):
     """The options that show one board's steps."""
 
     explain: bool = option(False, help="give the reason for each step")
@@ -116,8 +126,7 @@ class Showing(Writing):
         return image, output_path(self.html, named.html, PAGE_ENDINGS, self.force)
 
 
-@dataclass(eq=False, kw_only=True)
-class Exporting(Writing):
+class Exporting(Writing, kw_only=True):
     """The options of a table that is written whole."""
 
     out: PathName | None = option(None, "FILE", "write the table as Parquet, .csv or .jsonl, or with - print it as CSV")

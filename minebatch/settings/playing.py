@@ -3,7 +3,7 @@
 from argparse import BooleanOptionalAction
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, replace
 from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -26,7 +26,7 @@ from minebatch.player.strategies import (
 from minebatch.run.driver import Workers
 from minebatch.settings import ranges
 from minebatch.settings.dealing import Dealing
-from minebatch.settings.options import Exporting, Number, Player, Several, keyword_only, option
+from minebatch.settings.options import Exporting, Number, Options, Player, Several, keyword_only, option
 from minebatch.settings.values import MAX_BOARDS, budget_of, choice, number, path_of, threads_of, whole
 from minebatch.store.export import TEXT_ENDINGS
 from minebatch.store.table import Key, Row, Table
@@ -63,8 +63,7 @@ class Job(NamedTuple):
         return (key or self.keys()[0])._asdict() | {"density": self.density}
 
 
-@dataclass(eq=False, kw_only=True)
-class Running:
+class Running(Options, kw_only=True):
     """The options of any long work."""
 
     threads: int | None = option(None, "N", "default: all the cores that this process may use")
@@ -76,8 +75,7 @@ class Running:
         return Workers(1 if is_plain else threads_of(self.threads), quiet=self.quiet)
 
 
-@dataclass(eq=False, kw_only=True)
-class Playing(Running):
+class Playing(Running, kw_only=True):
     """The options that say how games are played, beside the rules and the guess."""
 
     use_total: bool | None = option(
@@ -95,8 +93,7 @@ class Playing(Running):
         return for_placement(settings, deal.is_fixed, self.use_total)
 
 
-@dataclass(eq=False, kw_only=True)
-class PlayingAnywhere(Playing):
+class PlayingAnywhere(Playing, kw_only=True):
     """The options of games that may also be played in other processes."""
 
     scheduler: str | None = option(None, "ADDRESS", "play on this Dask cluster")
@@ -106,8 +103,7 @@ class PlayingAnywhere(Playing):
         return replace(super().workers(ways), scheduler=self.scheduler, executor=self.executor)
 
 
-@dataclass(eq=False, kw_only=True)
-class Storing(Exporting):
+class Storing(Exporting, kw_only=True):
     """The options of a table that is added to and taken up again, unless it is exported."""
 
     out: PathName | None = option(
@@ -132,7 +128,6 @@ class Storing(Exporting):
         return file
 
 
-@dataclass(eq=False)
 class StoredSweep(PlayingAnywhere, Storing, Dealing):
     """The options of a sweep over boards and rules."""
 
@@ -146,8 +141,7 @@ class StoredSweep(PlayingAnywhere, Storing, Dealing):
     )
 
 
-@dataclass(eq=False, kw_only=True)
-class RateSweep(StoredSweep):
+class RateSweep(StoredSweep, kw_only=True):
     """The options of a sweep that plays whole games, until their rate is known well enough."""
 
     guess: Several[Player] = option(
@@ -164,8 +158,7 @@ class RateSweep(StoredSweep):
         return (DEFAULT_BOARDS if ci is None else most) if self.n is None else whole(self.n, named.n, 1, most), ci
 
 
-@dataclass(eq=False, kw_only=True)
-class LogicSweep(StoredSweep):
+class LogicSweep(StoredSweep, kw_only=True):
     """The options of a sweep that makes no guesses, and in which each set of rules has a pass of its own."""
 
     guess: str = keyword_only("none")

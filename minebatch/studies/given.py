@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from dataclasses import KW_ONLY, dataclass, fields, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -143,7 +143,6 @@ class Underway(ABC):
         """The games, with nothing left for their rules to do."""
 
 
-@dataclass(eq=False)
 class BoardSource(Reading):
     """None leaves a setting to the boards that are given."""
 
@@ -189,11 +188,10 @@ class BoardSource(Reading):
         ):
             run = f"{named.size}, {named.mines}, {named.seed} and {named.board}"
             raise InputError(f"nothing to {verb}; give a layout, or {run} of a run")
-        dealing = {one.name: value for one in fields(OneDealing) if (value := getattr(self, one.name)) is not None}
+        dealing = {name: value for name, value in self.values_of(OneDealing).items() if value is not None}
         return OneDealing(**dealing).dealt((self.board or 0) if first is None else first, 1 if n is None else n)
 
 
-@dataclass(eq=False)
 class GamesOptions(Playing, BoardSource):
     start: Start | None = option(
         None, "ROW,COL", "the first cell, from 0; or center or corner (default: the file's, else the first zero)"

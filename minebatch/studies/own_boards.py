@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
@@ -26,8 +26,7 @@ from minebatch.studies.given import ONLY_DEALING, BoardSource
 from minebatch.wording import named
 
 
-@dataclass(eq=False, kw_only=True)
-class OwnBoards(Reading, Dealing):
+class OwnBoards(Reading, Dealing, kw_only=True):
     """The options of a sweep that plays dealt boards, or else the caller's. None leaves a setting to those boards."""
 
     boards: Boards | ArrayLike | PathName | None = option(None, "FILE", "play these layouts, in place of dealt ones")
@@ -38,8 +37,8 @@ class OwnBoards(Reading, Dealing):
     def deals(self, each: int = 1) -> dict[Deal, float]:
         if self.boards is None:
             require_no_symbols(self.symbols)
-            given = {one.name: getattr(self, one.name) for one in fields(Dealing)}
-            return Dealing(**{name: value for name, value in given.items() if value is not None}).deals(each)
+            given = {name: value for name, value in self.values_of(Dealing).items() if value is not None}
+            return Dealing(**given).deals(each)
         for one in fields(Dealing):
             if one.name in ONLY_DEALING and np.any(getattr(self, one.name) != one.default):
                 flag = getattr(named, one.name)

@@ -1,7 +1,5 @@
 """Counting what each rule does, and the pictures that hard rounds rest on."""
 
-from dataclasses import dataclass
-
 import minebatch
 from minebatch.files import PathName
 from minebatch.player.ladder import require_cell_by_cell
@@ -17,7 +15,6 @@ from minebatch.studies.stored import run_tallies
 from minebatch.wording import named
 
 
-@dataclass(eq=False)
 class CensusOptions(OwnBoards, LogicSweep):
     pass
 
@@ -33,8 +30,7 @@ def census(asked: CensusOptions) -> Frame:
     return _run(asked, Census()).frame()
 
 
-@dataclass(eq=False, kw_only=True)
-class PatternsOptions(CensusOptions):
+class PatternsOptions(CensusOptions, kw_only=True):
     top: Number | None = option(None, "N", "how many pictures to print (default: 10)")
     image: PathName | None = option(None, "FILE", "also draw the commonest as a sheet, in PNG, SVG or PDF")
 

@@ -1,7 +1,7 @@
 """How few clicks clear a board."""
 
 import os
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, replace
 from functools import partial
 from typing import Any
 
@@ -25,7 +25,6 @@ from minebatch.wording import harmless, named
 _ENDINGS = (*EXTENSIONS, *SUFFIXES, ".csv", ".tsv")
 
 
-@dataclass(eq=False)
 class ClicksOptions(Running, Exporting, BoardSource):
     boards: Boards | ArrayLike | Several[PathName] | None = option(  # type: ignore[assignment]
         None, "FILE", "layouts, a replay, a game ID or a link; a folder; or - for standard input", positional=True

@@ -1,7 +1,7 @@
 """Two players on the same boards."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, MISSING, dataclass
+from dataclasses import KW_ONLY, MISSING
 from typing import Any, NamedTuple
 
 from minebatch.board.geometry import TOPOLOGIES
@@ -26,7 +26,6 @@ Side = Player | Rules | Mapping[str, Any]
 _SIDE = rf"({'|'.join([*RUNGS, *GUESSES, *TOPOLOGIES])}|total|no-total|budget)\b.*"
 
 
-@dataclass(eq=False)
 class CompareOptions(OwnBoards, RateSweep):
     a: Side = option(MISSING, "A", "the first side", positional=True, fits=_SIDE)
     b: Side = option(MISSING, "B", "the second side; the difference is A minus B", positional=True, fits=_SIDE)

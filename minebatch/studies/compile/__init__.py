@@ -4,7 +4,7 @@ import logging
 import os
 import subprocess
 import sys
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from minebatch.kernel.compiler.emit import Code
 
 
-@dataclass(eq=False)
 class CompileOptions(Running):
     threads: int | None = None
     quiet: bool = False

@@ -1,7 +1,7 @@
 """The share of boards that a rung wins, however small."""
 
 import math
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 
 from minebatch.errors import InputError
 from minebatch.settings.options import Number, option, taking
@@ -13,7 +13,6 @@ from minebatch.studies.estimate.table import Estimates
 from minebatch.wording import named
 
 
-@dataclass(eq=False)
 class EstimateOptions(LogicSweep):
     n: Number | None = option(None, "N", "the most boards that one curve may play (default: some minutes' worth)")
     _: KW_ONLY

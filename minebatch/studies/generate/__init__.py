@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, replace
 from typing import Any
 
 import numpy as np
@@ -30,7 +30,6 @@ _WALK_LENGTH = 12  # a walk forgets its start by a factor of e in 1 to 2; see do
 _Range = tuple[int, int] | range | int | str | None
 
 
-@dataclass(eq=False)
 class GenerateOptions(PlayingAnywhere, OneDealing):
     n: Number = option(1, "N", "the number of boards (default: 1)")
     _: KW_ONLY

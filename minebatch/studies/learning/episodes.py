@@ -33,8 +33,7 @@ class _Supply:
     stride: int = 1
 
 
-@dataclass(eq=False, kw_only=True)
-class Episodes(OneDealing, Playing):
+class Episodes(OneDealing, Playing, kw_only=True):
     """`count` games at a time. The other fields are the environments' keywords."""
 
     count: int

@@ -1,6 +1,6 @@
 """Perfect play on small boards."""
 
-from dataclasses import KW_ONLY, dataclass, fields
+from dataclasses import KW_ONLY
 
 from minebatch.errors import InputError, warn
 from minebatch.settings.dealing import BoardSweep, Dealing
@@ -13,7 +13,6 @@ from minebatch.studies.optimum.table import DEFAULT_STEPS, MOST_CELLS, MOST_STEP
 from minebatch.wording import named
 
 
-@dataclass(eq=False)
 class OptimumOptions(Running, Storing, BoardSweep):
     size: Several[str] | None = option(None, "WxH", f"such as 5x5, with up to {MOST_CELLS} cells")
     _: KW_ONLY
@@ -50,7 +49,7 @@ def _run(asked: OptimumOptions) -> Results:
     """
     if asked.size is None or (asked.mines is None and asked.density is None):
         raise InputError(f"optimum needs a small board; give {named.size} and {named.mines}, such as 5x5 and 4")
-    deals = Dealing(**{one.name: getattr(asked, one.name) for one in fields(BoardSweep)}).deals()
+    deals = Dealing(**asked.values_of(BoardSweep)).deals()
     for deal in deals:
         require_solvable(deal)
     budget = DEFAULT_STEPS if asked.budget is None else whole(asked.budget, named.budget, 1, MOST_STEPS)

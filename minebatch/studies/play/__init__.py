@@ -1,7 +1,7 @@
 """Dealing boards and playing given ones: for a row for each game, its last position, its guesses or its rounds."""
 
 import json as json_module
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -24,7 +24,6 @@ from minebatch.studies.given import GamesOptions, GivenGames, Outcomes
 from minebatch.wording import named
 
 
-@dataclass(eq=False)
 class DealOptions(OneDealing):
     n: Number = 1
     first: Number = field(default=0, kw_only=True)
@@ -36,7 +35,6 @@ def deal(asked: DealOptions) -> Boards:
     return asked.dealt(asked.first, asked.n)
 
 
-@dataclass(eq=False)
 class PlayOptions(Showing, Exporting, GamesOptions):
     pass
 
@@ -87,8 +85,7 @@ def _plain(table: Frame) -> Frame:
     return table.assign(steps=table["steps"].map(lambda steps: [step.as_dict() for step in steps]))
 
 
-@dataclass(eq=False, kw_only=True)
-class EndViewsOptions(GamesOptions):
+class EndViewsOptions(GamesOptions, kw_only=True):
     flags: bool = False
 
 
@@ -103,8 +100,7 @@ def end_views(asked: EndViewsOptions) -> NDArray[np.int8]:
     return views if asked.flags else np.add(views, views == FLAGGED, out=views)  # FLAGGED + 1 is HIDDEN.
 
 
-@dataclass(eq=False, kw_only=True)
-class GuessesOptions(GamesOptions):
+class GuessesOptions(GamesOptions, kw_only=True):
     views: bool = False
 
 

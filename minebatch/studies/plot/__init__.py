@@ -2,7 +2,7 @@
 
 import re
 from argparse import BooleanOptionalAction
-from dataclasses import KW_ONLY, MISSING, dataclass, fields
+from dataclasses import KW_ONLY, MISSING
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +11,7 @@ from minebatch.display.table_text import rows_text
 from minebatch.errors import InputError
 from minebatch.files import PathName
 from minebatch.player.rules.sets import Rules
-from minebatch.settings.options import Exporting, Number, Several, Start, Writing, keyword_only, option, taking
+from minebatch.settings.options import Exporting, Number, Options, Several, Start, Writing, keyword_only, option, taking
 from minebatch.settings.ranges import listed
 from minebatch.settings.values import PICTURE_ENDINGS, number, output_path, whole
 from minebatch.store.table import Frame, Table
@@ -25,8 +25,7 @@ if TYPE_CHECKING:
 _PRINT_DPI, _MOST_INCHES = 200, 40
 
 
-@dataclass(eq=False, kw_only=True)
-class Filters:
+class Filters(Options, kw_only=True):
     """Each keeps only the rows that have one of its values."""
 
     size: Several[str] | None = option(None, "WxH", "rows of these sizes")
@@ -43,12 +42,10 @@ class Filters:
     use_total: bool | None = option(None, help="rows played with the total, or without", action=BooleanOptionalAction)
 
 
-@dataclass(eq=False)
 class TableSource(Filters):
     table: "Frame | PathName" = option(MISSING, "FILE", "a table", positional=True, fits=r".*\.(parquet|pq|csv|jsonl)")
 
 
-@dataclass(eq=False)
 class PlotOptions(Writing, TableSource):
     out: PathName | None = option(None, "FILE", "a .png, .svg or .pdf file (default: the table's name, as .png)")
     _: KW_ONLY
@@ -130,7 +127,7 @@ def _chosen_rows(asked: TableSource) -> tuple[Table, Frame]:
     from minebatch.store.points import read_rows
 
     table, rows = read_rows(asked.table, all_tables())
-    return table, table.trusted(select_rows(rows, {one.name: getattr(asked, one.name) for one in fields(Filters)}))
+    return table, table.trusted(select_rows(rows, asked.values_of(Filters)))
 
 
 def _inches(given: Any) -> tuple[float, float]:
@@ -141,7 +138,6 @@ def _inches(given: Any) -> tuple[float, float]:
     return sides[0], sides[1]
 
 
-@dataclass(eq=False)
 class ThresholdOptions(Exporting, TableSource):
     level: Number = option(0.5, "VALUE", "the value that a curve crosses (default: 0.5)")
     y: str = option("win_rate", "COLUMN", "win_rate (default), opened_share, flagged_share or another number")

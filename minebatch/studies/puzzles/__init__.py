@@ -1,6 +1,6 @@
 """Positions that need just a given rung, each with its complete answer."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import Any
 
 from minebatch.player.ladder import NEEDS
@@ -11,7 +11,6 @@ from minebatch.store.table import Frame
 from minebatch.studies import Shown, command
 
 
-@dataclass(eq=False)
 class PuzzlesOptions(Running, Exporting, OneDealing):
     n: Number = option(1, "N", "the number of puzzles (default: 1)")
     _: KW_ONLY

@@ -1,6 +1,6 @@
 """Reviewing a player's games."""
 
-from dataclasses import KW_ONLY, MISSING, dataclass
+from dataclasses import KW_ONLY, MISSING
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from minebatch.studies.review.games import Review
 
 
-@dataclass(eq=False)
 class ReviewOptions(Running, Exporting):
     files: Several[PathName] = option(MISSING, "FILE", "a replay, or a folder to search for them", positional=True)
     _: KW_ONLY

@@ -1,7 +1,6 @@
 """Listing the rules that can be added to a rung."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from minebatch.files import PathName
@@ -40,7 +39,6 @@ def rules(*additions: Any, out: PathName | None = None, force: bool = False, qui
     return table
 
 
-@dataclass(eq=False)
 class RulesOptions(Exporting):
     additions: Iterable[str] = option(
         (), "ADDITION", "a file of patterns, a picture or a name (default: all that are built in)", positional=True

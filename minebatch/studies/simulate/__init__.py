@@ -1,7 +1,6 @@
 """Playing many random boards, for their win rates or to see where the time goes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 from minebatch.display.table_text import rows_text
@@ -14,8 +13,7 @@ from minebatch.studies.own_boards import OwnBoards
 from minebatch.studies.simulate.simulation import Simulation
 
 
-@dataclass(eq=False, kw_only=True)
-class SimulateOptions(OwnBoards, RateSweep):
+class SimulateOptions(OwnBoards, RateSweep, kw_only=True):
     records: PathName | None = option(None, "DIR", "also keep a row for each board in this folder")
 
 

@@ -4,7 +4,7 @@ import json as json_module
 import os
 import sys
 from collections.abc import Callable
-from dataclasses import KW_ONLY, MISSING, dataclass, field
+from dataclasses import KW_ONLY, MISSING, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 _HINT = "give only the steps to the first safe cells, or with --move to that cell; with exists, only whether any do"
 
 
-@dataclass(eq=False)
 class PositionOptions(Running):
     view: Position | ArrayLike | PathName = option(
         MISSING, "FILE", "a .mine file, a ruled table or a grid; - for standard input", positional=True
@@ -45,8 +44,7 @@ class PositionOptions(Running):
     budget: Number | None = None
 
 
-@dataclass(eq=False, kw_only=True)
-class SolveOptions(Reading, Showing, PositionOptions):
+class SolveOptions(Reading, Showing, PositionOptions, kw_only=True):
     mines_left: ArrayLike | None = option(
         None, "N", "in place of --mines, the game's counter: the total less the flags"
     )
@@ -110,7 +108,6 @@ def hint(
     return list(found.hint)
 
 
-@dataclass(eq=False)
 class SampleOptions(PositionOptions):
     n: Number = 1
     first: Number = field(default=0, kw_only=True)
