@@ -60,12 +60,6 @@ class ReadOptions:
             raise InputError(f"{evidence}, so this is a layout, not a position; play takes layouts{cure}")
 
 
-def require_no_symbols(symbols: Symbols | None) -> None:
-    """Refuse symbols for boards that come from no file, since ignoring them would misread the boards."""
-    if symbols:
-        raise InputError(f"{named.symbols} is for a file's symbols, and no file is given; give one, or leave it out")
-
-
 def _pairs(symbols: Symbols | None) -> list[tuple[object, object]]:
     if symbols is None or isinstance(symbols, Mapping):
         return list((symbols or {}).items())

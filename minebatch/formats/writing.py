@@ -18,10 +18,10 @@ from minebatch.files import PathName, expanded, require_free, saving
 from minebatch.formats import graph_text, json_lines, mbf, npy, parquet, pttacg, ruled, tatham
 from minebatch.formats.notes import MOST_LINES
 from minebatch.formats.text import MAX_LINES, MAX_TEXT_BYTES
+from minebatch.settings.options import FORMATS
 from minebatch.settings.values import whole
 from minebatch.wording import named, unknown
 
-FORMATS = ("parquet", "npy", "table", "grid", "mbf", "tatham", "pttacg", "json")
 EXTENSIONS = {f".{name}": name for name in FORMATS}
 EXTENSIONS |= {".pq": "parquet", ".txt": "table", ".abf": "mbf", ".jsonl": "json"}
 

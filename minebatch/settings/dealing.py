@@ -19,8 +19,10 @@ from minebatch.files import PathName
 from minebatch.settings import ranges
 from minebatch.settings.options import Number, Options, Several, Start, option
 from minebatch.settings.ranges import PRESETS, require_few
-from minebatch.settings.values import MAX_BOARDS, topology_of, whole, with_holes
+from minebatch.settings.values import MAX_BOARDS, whole, with_holes
 from minebatch.wording import named
+
+ONLY_DEALING = ("size", "mines", "density", "preset", "first_click", "placement")  # Given boards take none of these.
 
 
 class BoardSweep(Options):
@@ -88,8 +90,7 @@ class Dealing(BoardSweep, kw_only=True):
 
     def _geometries(self) -> Iterator[Geometry]:
         """A `Topology` brings its size, unless one is given. Beside a name, the first such size serves the name too."""
-        whole_ones = ranges.several(self.topology, named.topology, lambda item: [topology_of(item)])
-        topologies = [with_holes(each, self.holes) for each in whole_ones]
+        topologies = [with_holes(each, self.holes) for each in ranges.topologies(self.topology)]
         own_sizes = [each.size for each in topologies if isinstance(each, Topology)]
         is_sized = self.size is not None or self.preset is not None or not own_sizes
         for size, topology in product(self._sizes() if is_sized else own_sizes[:1], topologies):

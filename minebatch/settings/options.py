@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, ParamSpec, TypeAlias, TypeVar, dataclass_transform
 
 from minebatch.board.geometry import Cell
+from minebatch.errors import InputError
 from minebatch.files import PathName, require_free
 from minebatch.player.strategies import Strategy
 from minebatch.settings.values import PAGE_ENDINGS, PICTURE_ENDINGS, output_path, path_of
@@ -31,6 +32,7 @@ Player = str | Strategy | Callable[[Any], tuple[int, int] | None]
 Symbols = Mapping[str, str | int] | Iterable[str]
 LABEL_PLACES = ("none", "top", "left", "both")
 SYMBOL_MEANINGS = ("hidden", "flag", "zero", "mine", "safe")
+FORMATS = ("parquet", "npy", "table", "grid", "mbf", "tatham", "pttacg", "json")  # that boards can be written in
 
 
 @dataclass_transform(eq_default=False)
@@ -104,6 +106,12 @@ class Reading(Options, kw_only=True):
         f"what a grid's symbols mean, as in hidden=. zero=space; the names are {', '.join(SYMBOL_MEANINGS)}",
         fits=r"\s*[a-z]+\s*=.*",
     )
+
+    def require_no_symbols(self) -> None:
+        """Refuse symbols for boards that come from no file, since ignoring them would misread the boards."""
+        if self.symbols:
+            cure = "give one, or leave it out"
+            raise InputError(f"{named.symbols} is for a file's symbols, and no file is given; {cure}")
 
 
 class Writing(Options, kw_only=True):

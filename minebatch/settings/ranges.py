@@ -8,10 +8,11 @@ from typing import Any, TypeVar
 import numpy as np
 
 from minebatch.board.geometry import MAX_SIDE, Cell, Geometry, Size
+from minebatch.board.topology import Topology
 from minebatch.errors import InputError
 from minebatch.player.ladder import RUNGS
 from minebatch.player.rules.sets import Rules
-from minebatch.settings.values import choice, is_cell, number, seed_of, start_of, whole
+from minebatch.settings.values import choice, is_cell, number, seed_of, start_of, topology_of, whole
 from minebatch.wording import named
 
 MAX_COMBINATIONS = 100_000
@@ -98,6 +99,10 @@ def seeds(given: Any) -> list[int]:
 
 def names(given: Any, flag: str, known: Iterable[str]) -> list[str]:
     return several(given, flag, lambda item: [choice(item, flag, list(known))])
+
+
+def topologies(given: Any) -> list[str | Topology]:
+    return several(given, named.topology, lambda item: [topology_of(item)])
 
 
 def rule_sets(given: Any) -> list[Rules]:

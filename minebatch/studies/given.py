@@ -16,7 +16,6 @@ from minebatch.board.topology import Topology, chosen_topology
 from minebatch.errors import InputError
 from minebatch.files import PathName
 from minebatch.formats.batches import rows_with_index
-from minebatch.formats.options import require_no_symbols
 from minebatch.game.play_settings import PlaySettings
 from minebatch.game.results import (
     GUESS_ROW,
@@ -33,7 +32,7 @@ from minebatch.kernel.halt import Halt
 from minebatch.machine import require_memory
 from minebatch.player.rules.sets import Rules
 from minebatch.run.driver import BRIEF_SECONDS, Workers, driving
-from minebatch.settings.dealing import OneDealing
+from minebatch.settings.dealing import ONLY_DEALING, OneDealing
 from minebatch.settings.options import Number, Player, Reading, Start, option
 from minebatch.settings.playing import Playing, for_placement, one_play_settings
 from minebatch.settings.values import seed_of, start_of, topology_of, whole, with_holes
@@ -43,7 +42,6 @@ from minebatch.wording import named
 if TYPE_CHECKING:
     from minebatch.game.live import LiveGames
 
-ONLY_DEALING = ("size", "mines", "density", "preset", "first_click", "placement")
 _TRACE_SLOWNESS = 12  # This overstates it, so that a task's notes are small enough for their memory to be reused.
 
 
@@ -173,7 +171,7 @@ class BoardSource(Reading):
             how = {name: getattr(self, name) for name in ("labels", "symbols", "board", "topology")}
             boards = _as_boards(read(self.boards, "layout", **how))
         else:
-            require_no_symbols(self.symbols)
+            self.require_no_symbols()
             boards = _as_boards(self.boards)
             if self.board is not None:
                 boards = boards[rows_with_index(boards.index, whole(self.board, named.board, 0, 2**62))]
@@ -182,7 +180,7 @@ class BoardSource(Reading):
 
     def dealt(self, verb: str, first: Any = None, n: Any = None) -> Boards:
         """Give boards of the run that the options name. `verb` says what they are for, should they name none."""
-        require_no_symbols(self.symbols)
+        self.require_no_symbols()
         if all(
             value is None for value in (first, n, *(getattr(self, name) for name in (*ONLY_DEALING, "board", "seed")))
         ):

@@ -17,12 +17,10 @@ from minebatch.board.geometry import Cell
 from minebatch.board.given_deal import GivenDeal
 from minebatch.errors import InputError
 from minebatch.files import PathName, expanded
-from minebatch.formats.options import require_no_symbols
 from minebatch.settings import ranges
-from minebatch.settings.dealing import Dealing
+from minebatch.settings.dealing import ONLY_DEALING, Dealing
 from minebatch.settings.options import Number, Reading, Several, Start, option
 from minebatch.settings.values import whole
-from minebatch.studies.given import ONLY_DEALING, BoardSource
 from minebatch.wording import named
 
 
@@ -36,20 +34,25 @@ class OwnBoards(Reading, Dealing, kw_only=True):
 
     def deals(self, each: int = 1) -> dict[Deal, float]:
         if self.boards is None:
-            require_no_symbols(self.symbols)
+            self.require_no_symbols()
             given = {name: value for name, value in self.values_of(Dealing).items() if value is not None}
             return Dealing(**given).deals(each)
         for one in fields(Dealing):
             if one.name in ONLY_DEALING and np.any(getattr(self, one.name) != one.default):
                 flag = getattr(named, one.name)
                 raise InputError(f"{flag} deals boards, but {named.boards} gives them; leave one out")
-        batches = self._batches()
+        from minebatch.studies.given import BoardSource  # A run of dealt boards should not wait for this.
+
+        topologies = [None] if self.topology is None else ranges.topologies(self.topology)
+        only_topology = topologies[0] if len(topologies) == 1 else None  # A file's clues are checked on it.
+        source = BoardSource(self.boards, labels=self.labels, symbols=self.symbols, topology=only_topology)
+        batches = self._batches(source.given)
         first, count, mines, layouts, starts, own_start = _survey(batches())
         if self.start is None and own_start is None:
             raise InputError(f"not all of these boards carry a start cell; give {named.start}, such as center")
         self.n: Any = count if self.n is None else whole(self.n, f"{named.n}, for these boards,", 1, count)
         seeds, deals = ranges.seeds((first.seed or 0) if self.seed is None else self.seed), dict[Deal, float]()
-        for topology in ranges.listed(self.topology):
+        for topology in topologies:
             geometry, mean = BoardSource(first, topology=topology, holes=self.holes).given().geometry, mines / count
             cells = [own_start] if own_start and self.start is None else ranges.starts(self.start, geometry)
             for cell, seed in product(cells, seeds):
@@ -59,17 +62,14 @@ class OwnBoards(Reading, Dealing, kw_only=True):
                 ranges.require_few(each * len(deals))
         return deals
 
-    def _batches(self) -> Callable[[], Iterator[Boards]]:
+    def _batches(self, read_whole: Callable[[], Boards]) -> Callable[[], Iterator[Boards]]:
         """Give a function that goes through the boards from the first."""
         from minebatch.formats.reading import is_streamed, stream  # The readers are slow to load.
 
         path = expanded(self.boards) if isinstance(self.boards, str | os.PathLike) else None
         if path and not self.symbols and is_streamed(path):
             return partial(stream, path, path.stat().st_mtime_ns)
-        topologies = list(ranges.listed(self.topology))
-        topology = topologies[0] if len(topologies) == 1 else None  # A file's clues are checked on it.
-        source = BoardSource(self.boards, labels=self.labels, symbols=self.symbols, topology=topology)
-        return partial(iter, [source.given()])
+        return partial(iter, [read_whole()])
 
 
 class _Survey(NamedTuple):

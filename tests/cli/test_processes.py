@@ -132,7 +132,7 @@ import_all()
 for command in COMMANDS:
     with contextlib.suppress(SystemExit):
         main([command, "--help"])
-assert "numba" not in sys.modules
+assert not {"numba", "subprocess", "minebatch.formats.text", "minebatch.display.diagram"} & sys.modules.keys()
 assert main(["--n", "10"]) == main(["--n", "20", "--records", "r"]) == 0
 assert "pandas" not in sys.modules
 """

@@ -18,8 +18,7 @@ from minebatch.kernel.compiler.emit import compile_function, name_in
 from minebatch.player.rules.rule import stages_with
 from minebatch.player.rules.sets import OVERLAP
 from minebatch.run.driver import Workers
-from minebatch.studies.compile import _compile_all
-from minebatch.studies.compile.first_uses import read_part
+from minebatch.studies.compile.processes import compile_all, read_part
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="perf is Linux's")
@@ -52,10 +51,10 @@ def test_code_that_is_compiled_under_profiling_is_the_usual_code(monkeypatch):
 
 
 def test_every_function_that_profile_names_has_assembly_without_another_process(cli, monkeypatch):
-    codes = [code for code in _compile_all(Workers(2, quiet=True)) if code.optimised]
+    codes = [code for code in compile_all(Workers(2, quiet=True)) if code.optimised]
     names = [f".{name}[" for code in codes for name in (name_in(code.symbol), *code.inlined)]
     assert all(any(f".{stage.function}[" in name for name in names) for stage in stages_with(OVERLAP.members))
-    monkeypatch.delattr("minebatch.studies.compile._start")
+    monkeypatch.delattr("minebatch.studies.compile.processes._start")
     status, out, _ = cli("compile --assembly prover.count_all")
     assert status == 0 and out.startswith("# player.counting.prover.count_all\n") and re.search(r"\n\s+ret", out)
     headings = re.findall("^# player.*", mb.compile(assembly="Subtraction.sweeps[far][lanes]"), re.MULTILINE)
@@ -71,7 +70,7 @@ def test_an_inline_function_is_shown_in_its_callers_and_other_names_are_refused(
 
 
 def test_a_first_use_is_made_again_if_any_of_its_code_has_gone(monkeypatch):
-    symbols, read_entry = [code.symbol for code in _compile_all(Workers(2, quiet=True))], cache.read_entry
+    symbols, read_entry = [code.symbol for code in compile_all(Workers(2, quiet=True))], cache.read_entry
     assert read_part(0, {})
     monkeypatch.setattr(cache, "read_entry", lambda name: None if name == symbols[0] else read_entry(name))
     assert not read_part(0, {})

@@ -101,3 +101,10 @@ def test_a_streamed_file_of_mixed_sizes_is_refused(tmp_path, streamed):
     pd.concat(pd.read_parquet(tmp_path / f"{name}.parquet") for name in "ab").to_parquet(tmp_path / "c.parquet")
     with pytest.raises(ValueError, match=r"c\.parquet: its boards differ in size"):
         mb.simulate(boards=tmp_path / "c.parquet")
+
+
+def test_topologies_may_come_from_an_iterator_but_not_be_none_at_all():
+    boards = mb.deal("9x9", 10, n=3)
+    assert mb.simulate(boards=boards, topology=iter(["square", "torus"]))["topology"].tolist() == ["square", "torus"]
+    with pytest.raises(ValueError, match="topology is an empty list"):
+        mb.simulate(boards=boards, topology=[])

@@ -11,18 +11,14 @@ from minebatch.board.boards import Boards
 from minebatch.display.table_text import frame_text
 from minebatch.errors import InputError
 from minebatch.files import PathName, expanded
-from minebatch.formats.replays import SUFFIXES
-from minebatch.formats.writing import EXTENSIONS
 from minebatch.settings.options import Exporting, Number, Several, option, taking
 from minebatch.settings.playing import Running
 from minebatch.settings.ranges import listed
-from minebatch.settings.values import files_in, whole
+from minebatch.settings.values import whole
 from minebatch.store.table import Frame
 from minebatch.studies import Shown, command
 from minebatch.studies.given import BoardSource
 from minebatch.wording import harmless, named
-
-_ENDINGS = (*EXTENSIONS, *SUFFIXES, ".csv", ".tsv")
 
 
 class ClicksOptions(Running, Exporting, BoardSource):
@@ -61,7 +57,7 @@ def clicks(asked: ClicksOptions) -> Frame:
     if asked.boards is None:
         table = count(asked.dealt("count", asked.first, asked.n))
     elif _names_many(asked.boards):
-        table = table_of_files(files_in(listed(asked.boards), "layout", _ENDINGS), read, count)
+        table = table_of_files(listed(asked.boards), read, count)
     else:
         table = count(read(asked.boards))
     export(table)

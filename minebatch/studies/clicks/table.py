@@ -1,7 +1,7 @@
 """The clicks of a batch of boards, as a table."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +12,16 @@ from numpy.typing import NDArray
 from minebatch.board.boards import Boards, joined
 from minebatch.board.geometry import Cell, Geometry, clues_of
 from minebatch.errors import InputError, warn
+from minebatch.formats.replays import SUFFIXES
 from minebatch.formats.text import printable
+from minebatch.formats.writing import EXTENSIONS
 from minebatch.kernel.basics import Int64s, Struct, UInt8s, kernel
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
 from minebatch.machine import require_memory
 from minebatch.player.ladder import require_cell_by_cell
 from minebatch.run.driver import Workers, driving
+from minebatch.settings.values import files_in
 from minebatch.studies.clicks.search import UNKNOWN, ClickSearch, fewest_clicks
 from minebatch.studies.clicks.units import LONE, ZERO, Units, find_units
 from minebatch.studies.clicks.zini import Greedy, zini
@@ -95,9 +98,10 @@ def _require_countable(boards: Boards) -> None:
 
 
 def table_of_files(
-    paths: list[Path], read: Callable[[Path], Boards], count: Callable[[Boards], pd.DataFrame]
+    files: Iterable[Any], read: Callable[[Path], Boards], count: Callable[[Boards], pd.DataFrame]
 ) -> pd.DataFrame:
-    """Count the boards of many files. Those of one geometry go together, so that all the threads have work."""
+    """Count the boards of files and folders. Those of one geometry go together, so that all the threads have work."""
+    paths = files_in(files, "layout", (*EXTENSIONS, *SUFFIXES, ".csv", ".tsv"))
     batches, faults = defaultdict[Geometry, list[tuple[int, Boards]]](list), []
     for place, path in enumerate(paths):
         try:

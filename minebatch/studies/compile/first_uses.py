@@ -3,12 +3,9 @@
 Each function runs in a process of its own. The longest come first, and the first two share the least.
 """
 
-import sys
-import warnings
 from typing import Any
 
 import minebatch as mb
-from minebatch.run.cluster import this_build
 
 _STUCK = [[-1] * 6, [-1, 1, -1, 2, -1, -1], [-1] * 6]
 _CLEAR = [[-1, -1, -1], [1, 2, 1]]
@@ -86,28 +83,3 @@ def _live_games() -> None:
 
 
 FIRST_USES = (_guessing, _playing, _whole_games, _explaining, _added_rules, _any_board, _census, _live_games)
-
-
-def use_one(part: int) -> None:
-    """Make one of the first uses, and leave in the cache a list of the code that it needed."""
-    from minebatch.kernel.compiler import cache, loader
-
-    warnings.simplefilter("ignore")
-    FIRST_USES[part]()
-    cache.write_entry(_list_name(part), list(loader.loaded))
-    sys.exit(cache.CANNOT_SAVE if cache.unsaved else 0)
-
-
-def read_part(part: int, codes: dict[str, Any]) -> bool:
-    """Add the code that a first use needs to `codes`, by its symbols. Give whether the cache has all of it."""
-    from minebatch.kernel.compiler.cache import read_entry
-
-    symbols = read_entry(_list_name(part)) or []
-    codes |= {symbol: code for symbol in symbols if (code := codes.get(symbol) or read_entry(symbol))}
-    return bool(symbols) and codes.keys() >= set(symbols)
-
-
-def _list_name(part: int) -> str:
-    from minebatch.kernel.compiler.loader import symbol_for
-
-    return symbol_for("first_uses", part, this_build())

@@ -12,13 +12,12 @@ from minebatch.board.deal import Deal
 from minebatch.board.geometry import clues_of
 from minebatch.errors import InputError
 from minebatch.files import PathName
-from minebatch.formats.writing import FORMATS, check_write, write
 from minebatch.player.ladder import RUNGS
 from minebatch.player.rules.own import Rule
 from minebatch.player.rules.pattern import Pattern
 from minebatch.player.rules.sets import Rules
 from minebatch.settings.dealing import OneDealing
-from minebatch.settings.options import Number, Start, option, taking
+from minebatch.settings.options import FORMATS, Number, Start, option, taking
 from minebatch.settings.playing import RUNG_HELP, PlayingAnywhere
 from minebatch.settings.values import MAX_BOARDS, choice, whole
 from minebatch.studies import command, note
@@ -69,6 +68,7 @@ def generate(asked: GenerateOptions) -> Boards:
     be far from uniform. After `tries` boards in a row that do not qualify, or `timeout` seconds, either raises a
     ValueError. `out`, `format` and `force` are as for `write`, and `scheduler` and `executor` as for `simulate`.
     """
+    from minebatch.formats.writing import check_write, write
     from minebatch.studies.generate.search import search
     from minebatch.studies.generate.sieve import Deadline, Sieve, tries_of
     from minebatch.studies.generate.walk import Walk

@@ -6,7 +6,6 @@ from dataclasses import KW_ONLY, MISSING
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from minebatch.display.picture_file import save_figure
 from minebatch.display.table_text import rows_text
 from minebatch.errors import InputError
 from minebatch.files import PathName
@@ -97,6 +96,7 @@ def _plot(asked: PlotOptions) -> None:
 
 
 def _draw(asked: PlotOptions) -> "Figure":
+    from minebatch.display.picture_file import save_figure
     from minebatch.display.plots.canvas import Canvas
     from minebatch.display.plots.charts import column_chart, find_charts, own_column
     from minebatch.display.plots.drawing import preferred

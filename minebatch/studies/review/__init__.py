@@ -8,7 +8,6 @@ import minebatch
 from minebatch.display.table_text import frame_text
 from minebatch.errors import InputError
 from minebatch.files import PathName
-from minebatch.formats.replays import SUFFIXES, require_toollib
 from minebatch.settings.options import Exporting, Number, Several, option, taking
 from minebatch.settings.playing import Running
 from minebatch.settings.ranges import listed
@@ -74,6 +73,7 @@ def _review(asked: ReviewOptions) -> Shown:
 
 
 def _reviews(asked: ReviewOptions, with_summary: bool) -> "list[Review]":
+    from minebatch.formats.replays import SUFFIXES, require_toollib
     from minebatch.studies.review.games import review_files
     from minebatch.studies.review.page import review_page
 

@@ -14,7 +14,6 @@ from minebatch.board.boards import Boards
 from minebatch.board.geometry import Cell
 from minebatch.board.position import EDGES, Position
 from minebatch.board.topology import Topology
-from minebatch.display.board_text import board_text
 from minebatch.errors import warn
 from minebatch.files import PathName
 from minebatch.player.rules.sets import Rules
@@ -151,6 +150,7 @@ def _solve(asked: SolveOptions, json: bool) -> None:
 
 
 def _print_solution(found: "Solution") -> None:
+    from minebatch.display.board_text import board_text
     from minebatch.display.solutions import diagram_of, solution_remarks
 
     steps = found.hint if isinstance(found.hint, list) else found.steps

@@ -11,7 +11,6 @@ from minebatch.display.board_page import require_page_size, solution_page, title
 from minebatch.display.picture_file import save_diagram
 from minebatch.display.solutions import diagram_of
 from minebatch.errors import InputError
-from minebatch.formats.options import require_no_symbols
 from minebatch.formats.reading import read
 from minebatch.player.rules.sets import Rules
 from minebatch.player.solving.hints import hint_steps, steps_deciding
@@ -41,7 +40,7 @@ def solve_asked(asked: "SolveOptions") -> Solution:
         how = {name: getattr(asked, name) for name in ("hidden", "labels", "symbols")}
         given: Any = read(view, "position", topology=topology, **how)
     else:
-        require_no_symbols(asked.symbols)
+        asked.require_no_symbols()
         given = view
     topology = positions.topology_for(given, topology, asked.holes)
     views = positions.checked_views(given, topology)

@@ -14,6 +14,7 @@ from samples import ROOT, run_python
 
 from minebatch.kernel import wide
 from minebatch.kernel.vectors import VECTOR_BITS
+from minebatch.studies.compile import processes
 from minebatch.studies.compile.first_uses import FIRST_USES
 
 EDGE_RUNS = """
@@ -89,12 +90,12 @@ print(*loader.loaded)
 
 
 def test_compile_says_where_the_cache_is_or_why_it_failed(cli, monkeypatch):
-    monkeypatch.setattr("minebatch.studies.compile.FIRST_USES", FIRST_USES[:1])
+    monkeypatch.setattr(processes, "FIRST_USES", FIRST_USES[:1])
     status, out, message = cli("compile --quiet")
     assert (status, message) == (0, "") and list(Path(out.removeprefix("the cache is in ").strip()).glob("*.nbc"))
-    monkeypatch.setattr("minebatch.studies.compile.read_part", lambda *_: False)
+    monkeypatch.setattr(processes, "read_part", lambda *_: False)
     failing = [sys.executable, "-c", "raise SystemExit(1)"]
-    monkeypatch.setattr("minebatch.studies.compile._start", lambda _: subprocess.Popen(failing, stderr=subprocess.PIPE))
+    monkeypatch.setattr(processes, "_start", lambda _: subprocess.Popen(failing, stderr=subprocess.PIPE))
     assert cli("compile") == (1, "", "minebatch: a compiling process ended with status 1\n")
 
 
