@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -49,11 +49,17 @@ def on_cluster(address: str) -> Iterator[tuple[Executor, Callable[[], int]]]:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError):
         raise InputError(f"cannot reach a Dask scheduler at {address}; start one with `dask scheduler`") from None
+
+    @lru_cache(maxsize=1)
+    def threads(period: float) -> int:
+        """Workers come and go, so they are counted again in each period of time."""
+        return max(1, sum(client.nthreads().values()))
+
     try:
         if not client.nthreads():
             warn(f"the scheduler at {address} has no workers yet; waiting for one")
         _require_same_build(client)
-        yield client.get_executor(pure=False), _ThreadCount(client)
+        yield client.get_executor(pure=False), lambda: threads(time.monotonic() // _RECOUNT_SECONDS)
     except (CancelledError, OSError, distributed.KilledWorker) as error:
         raise RunError(
             f"lost the Dask cluster at {address} ({type(error).__name__}); {named(resume=True)} goes on"
@@ -69,16 +75,3 @@ def _require_same_build(client: Any) -> None:
         if build != this_build() and not isinstance(build, OSError):  # a worker that has just gone is no matter
             has = f"minebatch {build}" if isinstance(build, str) else "no minebatch that can be imported"
             raise RunError(f"worker {worker} has {has}, not {this_build()}; install the same one everywhere")
-
-
-class _ThreadCount:
-    """The cluster's threads, as they come and go."""
-
-    def __init__(self, client: Any) -> None:
-        self._client, self._count, self._recount_at = client, 1, 0.0
-
-    def __call__(self) -> int:
-        if time.monotonic() >= self._recount_at:
-            self._count = max(1, sum(self._client.nthreads().values()))
-            self._recount_at = time.monotonic() + _RECOUNT_SECONDS
-        return self._count

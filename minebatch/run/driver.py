@@ -142,6 +142,13 @@ def _uses(kind: Hashable) -> Iterator[int]:
     return count_up()
 
 
+def run_all(work: Callable[[range, Halt], None], count: int, seconds_each: float, noun: str, workers: Workers) -> None:
+    """Cover `range(count)` with work that writes its results in place."""
+    with driving(workers) as driver:
+        for _ in driver.over(work, count, seconds_each, noun):
+            pass
+
+
 def run_one(work: Callable[[Halt], Result], is_brief: bool = False) -> Result:
     """Run a single piece of work that may take long, in such a way that Ctrl-C stops it."""
     with driving(Workers(1, quiet=True), is_brief and work.__qualname__) as driver:

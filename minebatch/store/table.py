@@ -155,7 +155,7 @@ class Table:
         return []
 
     def pooled(self, *counts: int) -> tuple[float, float, float]:
-        """Give the measure and its interval, from the `counts` of several seeds together."""
+        """Give the measure and its interval, from the `counts` of a row, or of several seeds together."""
         raise NotImplementedError
 
     def corrections(self, row: Row) -> Row:

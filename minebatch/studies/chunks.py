@@ -38,8 +38,17 @@ def play_chunks(chunks: list[Chunk], halt: Halt) -> list[Played]:
     return played
 
 
+def play_boards(boards: Boards, settings: PlaySettings, wanted: Wanted, halt: Halt) -> Played:
+    """Play all these boards by logic, in this thread."""
+    return play_chunks([Chunk(boards, settings, range(len(boards)), 0, wanted)], halt)[0]
+
+
 def rough_seconds(size: Size, settings: PlaySettings) -> float:
-    """Give the time for one board, within a factor of ten or so. It sizes the first chunks, and affects no result."""
+    """Give the time for one board, within a factor of ten or so, and the same on every machine.
+
+    It sizes the first chunks, which affects no result. But it also sets the default `tries` of `generate` and
+    `puzzles`, so a change here moves where they give up, and which boards a seed gives with `method="walk"`.
+    """
     if settings.guess not in ("none", "random", "safest"):
         return 2e-6 * (size.cells + 500)
     return 2e-9 * (size.cells + 100) * (20 if settings.needs_player or settings.engine == "clue" else 1)

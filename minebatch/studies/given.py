@@ -181,9 +181,7 @@ class BoardSource(Reading):
     def dealt(self, verb: str, first: Any = None, n: Any = None) -> Boards:
         """Give boards of the run that the options name. `verb` says what they are for, should they name none."""
         self.require_no_symbols()
-        if all(
-            value is None for value in (first, n, *(getattr(self, name) for name in (*ONLY_DEALING, "board", "seed")))
-        ):
+        if first is None and n is None and all(getattr(self, one) is None for one in (*ONLY_DEALING, "board", "seed")):
             run = f"{named.size}, {named.mines}, {named.seed} and {named.board}"
             raise InputError(f"nothing to {verb}; give a layout, or {run} of a run")
         dealing = {name: value for name, value in self.values_of(OneDealing).items() if value is not None}

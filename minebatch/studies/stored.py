@@ -72,6 +72,11 @@ class StoredTally(Tally):
     def results_of(self, settings: Row, sums: Sums) -> list[Row]:
         """Give the other columns of one key's rows."""
 
+    def half_width(self, sums: Sums) -> float:
+        table = self.file.table
+        _, low, high = table.pooled(*[sums[name] for name in table.counts])
+        return (high - low) / 2
+
     def take_up(self, place: int, plays_all: bool) -> Sums:
         """Give the sums to go on from, and note what must first be checked. Rows that are replaced need no check."""
         rows = self.file.stored(self.settings[place])

@@ -20,7 +20,7 @@ from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
 from minebatch.machine import require_memory
 from minebatch.player.ladder import require_cell_by_cell
-from minebatch.run.driver import Workers, driving
+from minebatch.run.driver import Workers, run_all
 from minebatch.settings.values import files_in
 from minebatch.studies.clicks.search import UNKNOWN, ClickSearch, fewest_clicks
 from minebatch.studies.clicks.units import LONE, ZERO, Units, find_units
@@ -79,9 +79,7 @@ def clicks_table(boards: Boards, budget: int | None, with_moves: bool, workers: 
                 if with_moves and fewest[board] != UNKNOWN:
                     moves[board] = _clicks_for(boards[board], _best_chords(search))
 
-    with driving(workers) as driver:
-        for _ in driver.over(work, len(boards), boards.size.cells * (1e-5 if budget else 3e-8), "boards"):
-            pass
+    run_all(work, len(boards), boards.size.cells * (1e-5 if budget else 3e-8), "boards", workers)
     table = pd.DataFrame({"board": boards.index} | {name: getattr(counts, name) for name in _COUNTS})
     if budget:
         table["fewest_clicks"] = pd.arrays.IntegerArray(fewest, fewest == UNKNOWN)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from minebatch.board.geometry import TOPOLOGIES
 from minebatch.game.results import DIGESTED, Wanted
-from minebatch.intervals import paired_difference
+from minebatch.intervals import paired_difference as paired_difference
 from minebatch.kernel.halt import Halt
 from minebatch.player.ladder import RUNGS
 from minebatch.player.rules.sets import Rules
@@ -17,7 +17,7 @@ from minebatch.store.table import Frame, Results, Row
 from minebatch.studies import command
 from minebatch.studies.chunks import Chunk, play_chunks
 from minebatch.studies.compare.sides import paired_jobs
-from minebatch.studies.compare.table import Comparisons, comparison_results, paired_settings
+from minebatch.studies.compare.table import Comparisons, paired_settings
 from minebatch.studies.own_boards import OwnBoards
 from minebatch.studies.stored import StoredTally, run_tallies
 from minebatch.studies.tally import Counted, Sums
@@ -104,9 +104,8 @@ class Comparison(StoredTally):
 
         return [play(*task) for task in tasks]
 
-    def half_width(self, sums: Sums) -> float:
-        low, high = paired_difference(sums["only_a"], sums["only_b"], sums["n"])
-        return (high - low) / 2
-
     def results_of(self, settings: Row, sums: Sums) -> list[Row]:
-        return [comparison_results(sums)]
+        n, row = sums["n"], {name: sums[name] for name in Comparisons.counts}
+        difference, low, high = self.file.table.pooled(*row.values())
+        rates = {"win_rate_a": sums["wins_a"] / n, "win_rate_b": sums["wins_b"] / n}
+        return [row | rates | {"difference": difference, "ci_low": low, "ci_high": high}]

@@ -16,7 +16,6 @@ from minebatch.store.table import (
     topology_names,
     typed,
 )
-from minebatch.studies.tally import Sums
 
 _OF_A_PLAYER = ["rules", "rules_definition", "guess", "guess_version", "budget"]
 # These stand for both sides too, and are null there where the sides differ.
@@ -71,12 +70,6 @@ def paired_settings(first: Job, second: Job) -> Row:
     a, b = (job.row() for job in (first, second))
     sides = {f"{name}_{side}": row[name] for name in _EACH_SIDE for side, row in (("a", a), ("b", b))}
     return {name: a[name] if a[name] == b[name] else None for name in (*_SHARED, "density")} | sides
-
-
-def comparison_results(sums: Sums) -> Row:
-    row: Row = {name: sums[name] for name in _COUNTS}
-    row["difference"], row["ci_low"], row["ci_high"] = Comparisons().pooled(sums["only_a"], sums["only_b"], sums["n"])
-    return row | {f"win_rate_{side}": sums[f"wins_{side}"] / sums["n"] for side in "ab"}
 
 
 def _name_sides(first: Row, second: Row) -> str:

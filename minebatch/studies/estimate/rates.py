@@ -13,7 +13,7 @@ from minebatch.kernel.halt import Halt
 from minebatch.run.driver import Driver
 from minebatch.settings.playing import Job
 from minebatch.store.table import Row
-from minebatch.studies.chunks import Chunk, play_chunks
+from minebatch.studies.chunks import play_boards
 from minebatch.studies.enumeration import Family, boards_of, deals_behind, log_choose, tasks_of
 from minebatch.studies.tally import Sums, Tally
 
@@ -113,5 +113,5 @@ def play_all(driver: Driver, rate: Rate, families: list[Family]) -> tuple[float,
 def _play(job: Job, task: tuple[Family, range], halt: Halt) -> tuple[float, int]:
     """Give the number of deals that end in a won layout, and of the layouts that counting gave up on."""
     boards = boards_of(job.deal, *task)
-    (results,) = play_chunks([Chunk(boards, job.settings, range(len(boards)), 0, Wanted.RECORDS)], halt)[0].records
+    (results,) = play_boards(boards, job.settings, Wanted.RECORDS, halt).records
     return float(deals_behind(job.deal, boards[results["won"]]).sum()), int(results["over_budget"].sum())

@@ -25,7 +25,7 @@ from minebatch.player.ladder import MAX_CELLS, RUNGS
 from minebatch.player.rules.sets import EXACT
 from minebatch.run.driver import Driver, Result, Work, Workers, driving
 from minebatch.settings.values import MAX_BOARDS, number, whole
-from minebatch.studies.chunks import Chunk, play_chunks, rough_seconds, warn_of_budget
+from minebatch.studies.chunks import Chunk, play_boards, play_chunks, rough_seconds, warn_of_budget
 from minebatch.wording import named
 
 _PATIENCE_SECONDS = 10  # as `rough_seconds` reckons them, which is the same on every machine
@@ -134,11 +134,11 @@ class Sieve:
         kept = deal_boards(self.deal, places + span.start) if given is None else given[places + span.start]
         kept = replace(kept, grade=self._grades(kept, records["grade"][places], halt))
         if self.losing and len(kept):
-            (lost,) = play_chunks([Chunk(kept, self.losing, range(len(kept)), 0, Wanted.RECORDS)], halt)[0].records
+            (lost,) = play_boards(kept, self.losing, Wanted.RECORDS, halt).records
             kept = kept[~lost["won"] & ~lost["over_budget"] & (halt[0] == 0)]
         if self.hard_rounds is not None and len(kept):  # Rounds cost several games, so only the winners are counted.
-            chunk = Chunk(kept, self.settings, range(len(kept)), 0, Wanted.ROUNDS)
-            if (rounds := play_chunks([chunk], halt)[0].rounds) is not None and not halt[0]:
+            rounds = play_boards(kept, self.settings, Wanted.ROUNDS, halt).rounds
+            if rounds is not None and not halt[0]:
                 hard = rounds["rounds"][:, self.settings.rules.easy_rules :].sum(axis=1)
                 kept = kept[(hard >= self.hard_rounds.start) & (hard < self.hard_rounds.stop)]
         return kept, np.flatnonzero(records["over_budget"]) + span.start
@@ -147,8 +147,7 @@ class Sieve:
         """Name the grades. A board that took an added rule is graded by the whole ladder, if any rung wins it."""
         if len(lacking := np.flatnonzero(grades == NO_GRADE)) and boards.size.cells <= MAX_CELLS:
             ladder, wanted = replace(self.settings, rule_sets=(EXACT,)), Wanted.RECORDS | Wanted.GRADES
-            (played,) = play_chunks([Chunk(boards[lacking], ladder, range(len(lacking)), 0, wanted)], halt)
-            grades[lacking] = played.records[0]["grade"]
+            grades[lacking] = play_boards(boards[lacking], ladder, wanted, halt).records[0]["grade"]
         return np.array([*RUNGS, ""]).take(grades, mode="clip")
 
     @property

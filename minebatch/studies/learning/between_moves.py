@@ -19,7 +19,7 @@ from minebatch.player.counting import COUNTED
 from minebatch.player.guessing.simple import TIE
 from minebatch.player.knowledge import NO_CELL
 from minebatch.player.solving.next_moves import next_moves
-from minebatch.run.driver import Workers, driving
+from minebatch.run.driver import Workers, run_all
 from minebatch.studies.chunks import rough_seconds
 
 _BRIEF_SECONDS = 0.01
@@ -98,6 +98,5 @@ def _spread(work: Callable[[range, Halt], None], count: int, seconds_each: float
         work(range(count), _NEVER)
         return
     # Leaving the pool waits for the halted tasks, so that none writes to the games once the caller has them back.
-    with ThreadPoolExecutor(workers.threads, "minebatch") as pool, driving(replace(workers, executor=pool)) as driver:
-        for _ in driver.over(work, count, seconds_each, "games"):
-            pass
+    with ThreadPoolExecutor(workers.threads, "minebatch") as pool:
+        run_all(work, count, seconds_each, "games", replace(workers, executor=pool))

@@ -28,7 +28,7 @@ from minebatch.player.solving.task import Task
 from minebatch.settings.playing import Playing
 from minebatch.settings.values import MAX_BOARDS, choice, whole
 from minebatch.store.export import export_parts
-from minebatch.studies.chunks import Chunk, play_chunks
+from minebatch.studies.chunks import Chunk, play_boards, play_chunks
 from minebatch.studies.generate.sieve import Deadline, Sieve, tries_of
 from minebatch.wording import named
 
@@ -65,7 +65,7 @@ class PuzzleSieve(Sieve):
     def solved(self, boards: Boards, halt: Halt) -> tuple[Task, Puzzles]:
         """Give the positions in which the rung below is stuck, and their answers."""
         below = replace(self.settings, rule_sets=self.settings.rule_sets[:1])
-        views = play_chunks([Chunk(boards, below, range(len(boards)), 0, Wanted.END_VIEWS)], halt)[0].end_views
+        views = play_boards(boards, below, Wanted.END_VIEWS, halt).end_views
         assert views is not None
         views[(views == FLAGGED) | (halt[0] != 0)] = HIDDEN
         totals = boards.mines if self.deal.is_fixed else np.full(len(boards), NO_TOTAL)

@@ -11,6 +11,7 @@ from minebatch.player.rules.standard import PICTURES
 from minebatch.settings.options import Exporting, option
 from minebatch.store.table import Frame
 from minebatch.studies import Shown, command
+from minebatch.wording import counted
 
 _ABOUT = {
     "triple": "decides each cell that is the same in every way to meet a clue and up to two that share cells with it",
@@ -72,6 +73,6 @@ def _entry(addition: Addition) -> Entry:
     if not isinstance(addition, Pattern):
         return Entry(addition.name, "", "", f"your own function, version {addition.version}")
     counts = {"safe cell": int(addition.safe.sum()), "mine": int(addition.mines.sum())}
-    about = " and ".join(f"{count} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count)
+    about = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
     picture, proves = (text.replace("\n", "/") for text in (addition.picture, addition.proves))
     return Entry(addition.name, picture, proves, f"proves {about}")

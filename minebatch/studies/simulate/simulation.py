@@ -8,7 +8,6 @@ from minebatch.board.given_deal import GivenDeal
 from minebatch.errors import InputError
 from minebatch.files import PathName
 from minebatch.game.results import DIGESTED, Wanted
-from minebatch.intervals import wilson
 from minebatch.run.sweep import Sweep
 from minebatch.settings.playing import Job, jobs_of, play_settings_of, require_names
 from minebatch.settings.values import path_of
@@ -75,10 +74,6 @@ class Pass(StoredTally):
             from minebatch.board.layout import block_room
 
             self.step = block_room(job.deal.geometry)
-
-    def half_width(self, sums: Sums) -> float:
-        low, high = wilson(sums["wins"], sums["n"])
-        return (high - low) / 2
 
     def add(self, task: Chunk, result: Counted, seconds: float) -> int:
         count, played = super().add(task, result, seconds), result.played

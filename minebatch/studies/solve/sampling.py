@@ -15,7 +15,7 @@ from minebatch.player.counting.sampling import Sampler, Samples, draw_layouts
 from minebatch.player.rules.sets import EXACT
 from minebatch.player.solving.solver import Solver, count, solve_positions
 from minebatch.player.solving.task import Task, why_impossible
-from minebatch.run.driver import Workers, driving, run_one
+from minebatch.run.driver import Workers, run_all, run_one
 from minebatch.settings.positions import checked_density, checked_totals, checked_views, own_totals, topology_for
 from minebatch.settings.values import MAX_BOARDS, budget_of, seed_of, topology_of, whole
 
@@ -67,8 +67,6 @@ def sample_task(task: Task, numbers: range, seed: int, workers: Workers) -> Boar
         if outcome != COUNTED:
             raise InputError(f"counting this position takes more than the budget of {task.budget:,}; raise budget")
         sampler = Sampler(solver.prover.join)
-        with driving(workers) as driver:
-            for _ in driver.over(draw, len(numbers), 3e-9 * (geometry.cells + 30), "layouts"):
-                pass
+        run_all(draw, len(numbers), 3e-9 * (geometry.cells + 30), "layouts", workers)
     starts, index = np.full((len(numbers), 2), NO_START), np.arange(numbers.start, numbers.stop)
     return Boards(packed, geometry.width, starts, index, topology=task.topology, mine_chance=task.density)
