@@ -69,7 +69,7 @@ def arrow_array(values: Sequence[Any] | NDArray[Any], kind: type, valid: NDArray
         texts = [*map(str.encode, values)]
         buffers: list[Any] = [np.cumsum([0, *map(len, texts)], dtype=np.int32), b"".join(texts)]
     elif kind is bool:
-        buffers = [np.packbits(values, bitorder="little")]
+        buffers = [np.packbits(np.asarray(values, np.bool_), bitorder="little")]
     else:
         buffers = [np.ascontiguousarray(values, np.int64 if kind is int else np.float64)]
     validity = None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))

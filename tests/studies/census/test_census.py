@@ -227,3 +227,9 @@ def test_a_name_that_looks_like_a_formula_is_drawn_as_it_is(tmp_path):
     for study in (mb.patterns, mb.census, mb.simulate):
         mb.plot(study(preset="expert", rules=rules, n=20), tmp_path / f"{study.__name__}.svg")
         assert "overlap+$1_$" in (tmp_path / f"{study.__name__}.svg").read_text("utf-8")
+
+
+def test_games_without_a_hard_round_give_an_empty_table_of_pictures(cli):
+    table = mb.patterns(n=2, rules="saturation")
+    assert table.empty and {"picture", "use_total"} <= set(table)
+    assert cli("patterns --n 2 --rules zero --out - --json")[:2] == (0, "[]\n")
