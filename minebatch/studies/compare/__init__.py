@@ -16,14 +16,14 @@ from minebatch.settings.playing import Job, RateSweep
 from minebatch.store.table import Frame, Results, Row
 from minebatch.studies import command
 from minebatch.studies.chunks import Chunk, play_chunks
-from minebatch.studies.compare.sides import paired_jobs
+from minebatch.studies.compare.sides import SIDE_SETTINGS, paired_jobs
 from minebatch.studies.compare.table import Comparisons, paired_settings
 from minebatch.studies.own_boards import OwnBoards
 from minebatch.studies.stored import StoredTally, run_tallies
 from minebatch.studies.tally import Counted, Sums
 
 Side = Player | Rules | Mapping[str, Any]
-_SIDE = rf"({'|'.join([*RUNGS, *GUESSES, *TOPOLOGIES])}|total|no-total|budget)\b.*"
+_SIDE = rf"({'|'.join([*RUNGS, *GUESSES, *TOPOLOGIES, *SIDE_SETTINGS])}|total|no-total)\b.*"
 
 
 class CompareOptions(OwnBoards, RateSweep):

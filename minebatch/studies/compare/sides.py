@@ -17,7 +17,7 @@ from minebatch.settings.playing import Job, jobs_of, one_play_settings
 from minebatch.settings.values import topology_of
 from minebatch.wording import named, unknown
 
-_OWN = ("rules", "guess", "use_total", "budget", "engine", "topology")
+SIDE_SETTINGS = ("rules", "guess", "use_total", "budget", "engine", "topology")
 _WORDS: dict[str, dict[str, Any]] = {
     "total": {"use_total": True},
     "no-total": {"use_total": False},
@@ -68,8 +68,9 @@ def _own_settings(side: Any) -> dict[str, Any]:
         if twice := own.keys() & found.keys():
             raise InputError(f"the side {side!r} gives its {twice.pop()} twice; keep one")
         own |= found
-    if strangers := [name for name in own if name not in _OWN]:
-        raise InputError(f"both sides play the same boards, so they differ in {', '.join(_OWN)}; not {strangers[0]!r}")
+    if strangers := [name for name in own if name not in SIDE_SETTINGS]:
+        allowed = ", ".join(SIDE_SETTINGS)
+        raise InputError(f"both sides play the same boards, so they differ in {allowed}; not {strangers[0]!r}")
     if isinstance(told := own.get("use_total"), str):
         own["use_total"] = {"true": True, "false": False}.get(told.lower(), told)
     return own

@@ -55,7 +55,9 @@ class Comparisons(Table):
 
     def sides(self, rows: list[Row]) -> list[str]:
         """The names of rules and topologies are told apart among all the sides of all the rows."""
-        every = [{name: row[f"{name}_{side}"] for name in _EACH_SIDE} for row in rows for side in "ab"]
+        every: list[Row] = [
+            {name: row.get(f"{name}_{side}") for name in (*_EACH_SIDE, "engine")} for row in rows for side in "ab"
+        ]
         for name, told_apart in ("rules", distinct_names), ("topology", topology_names):
             labels = told_apart([side[name] for side in every], [side[f"{name}_definition"] for side in every])
             every = [side | {name: label} for side, label in zip(every, labels, strict=True)]
@@ -69,6 +71,7 @@ class Comparisons(Table):
 def paired_settings(first: Job, second: Job) -> Row:
     a, b = (job.row() for job in (first, second))
     sides = {f"{name}_{side}": row[name] for name in _EACH_SIDE for side, row in (("a", a), ("b", b))}
+    sides |= {"engine_a": first.settings.engine, "engine_b": second.settings.engine}  # printed, but not stored
     return {name: a[name] if a[name] == b[name] else None for name in (*_SHARED, "density")} | sides
 
 
@@ -81,7 +84,7 @@ def _name_sides(first: Row, second: Row) -> str:
 
 
 def _words(own: Row, other: Row) -> list[str]:
-    differs = {name: own[name] != other[name] for name in _EACH_SIDE}
+    differs = {name: own[name] != other[name] for name in own}
     guesses = own["guess"] != "none"
     version = f" v{own['guess_version']}" * (differs["guess_version"] and not differs["guess"])
     words = [
@@ -90,5 +93,6 @@ def _words(own: Row, other: Row) -> list[str]:
         f"budget {own['budget']:,}" * (differs["budget"] and not differs["rules"]),
         own["topology"] * differs["topology"],
         ("total known" if own["use_total"] else "no total") * differs["use_total"],
+        f"{own['engine']} engine" * differs["engine"],
     ]
     return list(filter(None, words))

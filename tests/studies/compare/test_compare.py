@@ -90,3 +90,10 @@ def test_a_plot_shows_the_difference_with_seeds_pooled():
     corners = set(map(tuple, axes.collections[0].get_paths()[0].vertices))
     assert corners == {(mines, end) for mines, *counts in sums.itertuples() for end in paired_difference(*counts)}
     assert axes.get_ylim()[0] < table["difference"].mean() < 0
+
+
+def test_sides_that_differ_only_in_their_engine_are_named_by_it_even_after_a_flag(cli):
+    for again in "", "--resume":
+        status, text, _ = cli(f"compare --preset beginner engine=vector engine=clue --n 50 --out t.parquet {again}")
+        assert status == 0 and "vector engine minus clue engine (subtraction)" in text
+    assert "engine_a" not in pd.read_parquet("t.parquet")
