@@ -40,7 +40,9 @@ def tries_of(given: Any, deal: Deal, settings: PlaySettings) -> int:
 
 class Deadline:
     def __init__(self, given: Any) -> None:
-        if (seconds := None if given is None else float(number(given, named.timeout))) is not None and seconds <= 0:
+        seconds = None if given is None else float(number(given, named.timeout))
+        # To `number`, 5m is five million, where minutes would be meant.
+        if seconds is not None and (seconds <= 0 or str(given).strip().lower().endswith("m")):
             raise InputError(f"{named.timeout} must be a number of seconds above 0, not {given}")
         self._seconds, self._end = seconds, time.monotonic() + (seconds or math.inf)
 

@@ -59,3 +59,8 @@ def test_the_seed_is_random_unless_given():
 def test_boards_that_counting_could_not_judge_are_warned_of():
     with pytest.warns(UserWarning, match="left out"):
         mb.generate(n=20, rules="exact", budget=5, seed=1)
+
+
+def test_a_timeout_in_minutes_is_not_taken_for_millions_of_seconds(cli):
+    status, _, said = cli("generate --preset beginner --timeout 5m")
+    assert status == 2 and "a number of seconds" in said
