@@ -5,6 +5,7 @@ import graphlib
 import inspect
 import re
 from dataclasses import fields
+from functools import cache
 
 import pytest
 from samples import ROOT
@@ -33,6 +34,7 @@ def nodes_of(path, with_types=True):
     return ast.walk(tree)
 
 
+@cache
 def imports(with_types=True):
     """The modules of the package that each of its modules imports, at the top or in a function."""
     return {
