@@ -1,4 +1,4 @@
-"""What is shown of a solution: its diagram, the remarks below that, its JSON, and its table in a notebook."""
+"""What is shown of a solution: its diagram, the remarks below that, and its table in a notebook."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -29,18 +29,12 @@ def solution_remarks(found: Solution, on_page: bool = False) -> Iterator[str]:
         yield f"Mines: {new or 'none new'}; already flagged: {old}" if old else f"Mines: {new or 'none'}"
     if found.wrong_flags.any():
         yield f"Wrong flags, on cells that are safe: {name_cells(_cells(found.wrong_flags))}"
-    if (advice := found.guess) and on_page:
-        yield from move_remarks(found, found.move, "your move", advice.safest)
+    advice = found.guess
+    yield from move_remarks(found, found.move, "your move", advice.safest if advice else None, judges_safest=on_page)
+    if advice:
         yield f"Why {name_cells([advice.cell])} is recommended: {advice.why}"
-    elif advice:
-        yield f"Recommended guess: {_describe(advice)}"
-        yield f"Why: {advice.why}"
-        yield from (f"Runner-up: {_describe(move)}" for move in advice.runners_up)
-        yield f"Safest cell: {name_cells([advice.safest])}, at a risk of {percent(advice.safest_risk)}"
-    if advice and (cause := advice.why_no_win_chance or (found.move and found.move.why_no_win_chance)):
-        yield f"A win chance is missing: {cause}."
-    if found.move and not (advice and on_page):
-        yield f"Your move: {_verdict(found, found.move)}"
+        if cause := advice.why_no_win_chance or (found.move and found.move.why_no_win_chance):
+            yield f"A win chance is missing: {cause}."
     if found.open_edges:
         yield f"Open edges: {', '.join(found.open_edges)}. {_part_remark(found)}"
     if not found.complete:
@@ -58,15 +52,19 @@ def _part_remark(found: Solution) -> str:
     return "No mine total is used. Chances need the rules exact, and --density or the --preset of the whole board."
 
 
-def move_remarks(found: Solution, own: "Move | None", own_name: str, safest: Cell | None) -> Iterator[str]:
-    """Compare a move with the advice and the safest cell. Each cell gets one line."""
+def move_remarks(
+    found: Solution, own: "Move | None", own_name: str, safest: Cell | None, judges_safest: bool = True
+) -> Iterator[str]:
+    """Compare a move with the advice and the safest cell, which may take a search to judge. Each cell gets one line."""
     rows = [(own_name, own.cell, _verdict(found, own))] if own else []
     if advice := found.guess:
-        rivals: list[tuple[str, Advice | Move]] = [("recommended guess", advice)]
+        rows.append(("recommended guess", advice.cell, f"{_describe(advice)}."))
         known = {move.cell: move for move in advice.runners_up}  # These may have rollouts, which a new one would lack.
-        rivals += [("safest cell", known.get(safest) or judge_move(found, safest))] if safest else []
-        rivals += [("runner-up", move) for move in advice.runners_up]
-        rows += [(name, move.cell, f"{_describe(move)}.") for name, move in rivals]
+        if safest and (judges_safest or safest in known):
+            rows.append(("safest cell", safest, f"{_describe(known.get(safest) or judge_move(found, safest))}."))
+        elif safest:
+            rows.append(("safest cell", safest, f"{name_cells([safest])}, at a risk of {percent(advice.safest_risk)}."))
+        rows += [("runner-up", move.cell, f"{_describe(move)}.") for move in advice.runners_up]
     for cell in dict.fromkeys(cell for _, cell, _ in rows):
         name, words = next((name, words) for name, other, words in rows if other == cell)
         yield f"{name.capitalize()}{' and safest cell' * (cell == safest and name != 'safest cell')}: {words}"

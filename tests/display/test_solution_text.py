@@ -30,8 +30,21 @@ def test_a_move_is_judged_as_perfect_play_would():
     ],
 )
 def test_the_verdict_on_a_move(cli, flags, words):
-    last = cli(f"solve '{EXAMPLES}'/{flags}")[1].splitlines()[-1]
-    assert last.startswith("Your move: ") and last.endswith(words)
+    (line,) = [line for line in cli(f"solve '{EXAMPLES}'/{flags}")[1].splitlines() if line.startswith("Your move")]
+    assert line.endswith(words)
+
+
+@pytest.mark.parametrize(
+    ("move", "headings"),
+    [
+        ("0,1", "Your move: (0,1)/Recommended guess: (0,2)/Safest cell: (0,0)/Runner-up: (2,2)"),
+        ("0,2", "Your move: (0,2)/Safest cell: (0,0)/Runner-up: (0,1)/Runner-up: (2,2)"),
+        ("0,0", "Your move and safest cell: (0,0)/Recommended guess: (0,2)/Runner-up: (0,1)/Runner-up: (2,2)"),
+    ],
+)
+def test_each_guess_stands_under_one_heading(cli, move, headings):
+    lines = cli(f"solve '{EXAMPLES}'/guess.mine --move {move}")[1].splitlines()
+    assert [line.partition(", at")[0] for line in lines if ", at a risk" in line] == headings.split("/")
 
 
 @pytest.mark.parametrize(
@@ -50,8 +63,10 @@ def test_a_forced_guess_beside_a_safer_cell_comes_with_its_reason(cli):
     answer = json.loads(cli("solve pair.mine --move 0,20 --json")[1])
     guess = answer["guess"]
     assert guess["risk"] == pytest.approx(0.5) and guess["safest_risk"] < 0.1
-    assert guess["reason"] in ("sealed", "fifty_fifty") and f"Why: {guess['why']}\n" in out and "50/50" in out
-    assert out.count("Runner-up: ") == len(guess["runners_up"]) > 0
+    assert guess["reason"] in ("sealed", "fifty_fifty") and f"recommended: {guess['why']}\n" in out and "50/50" in out
+    others = {tuple(guess["safest"]), *(tuple(move["cell"]) for move in guess["runners_up"])}
+    assert guess["runners_up"] and out.count("Runner-up: ") == len(others) - 1
+    assert all(out.count(f": ({row},{col}), at a risk") == 1 for row, col in others)
     assert answer["move"]["cell"] == [0, 20] and answer["move"]["rank"] > 1
 
 
