@@ -10,6 +10,7 @@ A user's graph has one more comment, with its neighbours. Any other text goes to
 
 import json
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -71,7 +72,7 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
     for number, text in every:
         if (found := _COMMENT.fullmatch(text)) and comments.setdefault(found[1].lower(), found[2]) != found[2]:
             raise InputError(f"line {number} gives a second topology; put each kind of board in a file of its own")
-    total = next((int(found[1]) for line in every if (found := TOTAL.fullmatch(line.text))), None)
+    totals = [Line(number, found[1]) for number, text in every if (found := TOTAL.fullmatch(text))]
     rest = noted.collect(line for line in every if not _COMMENT.fullmatch(line.text))
     grids = [list(rows) for is_row, rows in groupby(rest, _is_row) if is_row]
     if not grids:
@@ -81,8 +82,9 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
     if options.kind == "position" or (options.kind is None and (first == HIDDEN).any()):
         if len(grids) > 1:
             raise InputError(f"line {grids[1][0].number} begins a second grid, but a file holds one position")
-        return Position(first, total, topology)
-    boards = gather((_layout(rows, topology) for rows in grids), options.board)
+        return Position(first, int(totals[0].text) if totals else None, topology)
+    total_above = {bisect(noted.first_lines, total.number): total for total in totals}
+    boards = gather((_layout(rows, total_above.get(at), topology) for at, rows in enumerate(grids)), options.board)
     return replace(noted.applied_to(boards), topology=topology)
 
 
@@ -116,7 +118,7 @@ def _topology(comments: dict[str, str], view: NDArray[np.int8], options: ReadOpt
     return Geometry(width, height, own).topology
 
 
-def _layout(rows: list[Line], topology: str | Topology) -> FoundLayout:
+def _layout(rows: list[Line], total: Line | None, topology: str | Topology) -> FoundLayout:
     view, place = _view(rows), f"line {rows[0].number}"
     if (view == HIDDEN).any():
         ReadOptions("layout").refuse_position(f"the grid at {place} has hidden cells")
@@ -124,4 +126,6 @@ def _layout(rows: list[Line], topology: str | Topology) -> FoundLayout:
     right = np.select([holes, view == FLAGGED], [HOLE, FLAGGED], clues_of(view == FLAGGED, topology))
     for row, col in np.argwhere(view != right)[:1].tolist():
         raise InputError(f"line {rows[row].number}: cell ({row}, {col}) disagrees with the layout on '{topology}'")
+    if total and int(total.text) != (mines := (view == FLAGGED).sum()):
+        raise InputError(f"line {total.number} gives {total.text} mines, but the layout has {mines}; correct either")
     return FoundLayout(place, view == FLAGGED)

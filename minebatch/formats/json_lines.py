@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import product
 from typing import Any
@@ -24,6 +24,19 @@ from minebatch.wording import unknown
 # Between the objects there may be an array's brackets and commas, comments, and the fences of Markdown.
 _BETWEEN = re.compile(r"(?:[\s,\[\]]|(?://|```).*)*+")
 _DECODER = json.JSONDecoder(parse_float=lambda text: int(value) if (value := float(text)).is_integer() else value)
+
+
+def _is_whole(value: Any) -> bool:
+    return type(value) is int and 0 <= value < 2**63
+
+
+# A test of each optional value, and the words for what passes it.
+_FIELDS: dict[str, tuple[Callable[[Any], bool], str]] = {
+    **dict.fromkeys(["board", "mines", "seed"], (_is_whole, "a whole number")),
+    "start": (lambda cell: isinstance(cell, list) and len(cell) == 2 and all(map(_is_whole, cell)), "[row, col]"),
+    "topology": (lambda name: isinstance(name, str), "a name"),
+    "mine_chance": (lambda chance: type(chance) in (int, float) and 0 <= chance <= 1, "a number from 0 to 1"),
+}
 
 
 def recognises(lines: list[Line]) -> bool:
@@ -74,7 +87,7 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position | lis
         found = [Position(row["cells"], row.get("mines"), topology) for row in rows]
         return found if len(found) > 1 else found[0]
     options.refuse_layout(f"{places[0]} holds a layout")
-    index = np.array([row.get("board", place) for place, row in enumerate(rows)], np.int64)
+    index = np.array([at if row.get("board") is None else row["board"] for at, row in enumerate(rows)], np.int64)
     chosen = np.arange(len(rows))[rows_with_index(index, options.board)]
     boards = gather((FoundLayout(places[at], rows[at]["cells"] != 0, rows[at].get("start")) for at in chosen), None)
     grades, (seed, *others) = [rows[at].get("grade") or "" for at in chosen], {row.get("seed") for row in rows}
@@ -102,19 +115,11 @@ def _checked(row: dict[str, Any], kind: str, cells: NDArray[Any], place: str) ->
         raise InputError(f"{place}: its {kind} must be rows of whole numbers from {least} to {most}")
     if [row.get("height", len(cells)), row.get("width", cells.shape[1])] != list(cells.shape):
         raise InputError(f"{place}: its {kind} has {len(cells)} rows of {cells.shape[1]}, unlike its height and width")
-    if not _has_right_types(row):
-        raise InputError(f"{place}: board, mines and seed must be whole numbers, start [row, col], and topology a name")
+    for name, (fits, kind_of_value) in _FIELDS.items():
+        if row.get(name) is not None and not fits(row[name]):
+            raise InputError(f"{place}: its {name} must be {kind_of_value}")
     if row.get("grade") not in (None, *RUNGS):
         raise InputError(f"{place}: {unknown('grade', row['grade'], RUNGS)}")
     if kind == "layout" and row.get("mines") not in (None, cells.sum()):
         raise InputError(f"{place} gives {row['mines']} mines, and its layout has {cells.sum()}; correct either")
     return row | {"place": place, "kind": kind, "cells": cells.astype(np.int8), kind: None}
-
-
-def _has_right_types(row: dict[str, Any]) -> bool:
-    start, chance = [0, 0] if row.get("start") is None else row["start"], row.get("mine_chance")
-    if not (isinstance(start, list) and len(start) == 2 and isinstance(row.get("topology") or "", str)):
-        return False
-    numbers = [row.get("board", 0), row.get("mines") or 0, row.get("seed") or 0, *start]
-    is_chance = chance is None or (type(chance) in (int, float) and 0 <= chance <= 1)
-    return is_chance and all(type(number) is int and 0 <= number < 2**63 for number in numbers)

@@ -13,6 +13,7 @@ from minebatch.formats.grid import layout_of, position_of
 from minebatch.formats.grid.cells import CellGrid, makes_sense
 from minebatch.formats.grid.rows import rows_of
 from minebatch.formats.grid.sections import Section, sized
+from minebatch.formats.notes import Notes
 from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import NUMBER, Line, is_fence, is_remark
 
@@ -33,6 +34,8 @@ def recognises(lines: list[Line]) -> bool:
 
 
 def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
+    notes = Notes()
+    lines = notes.collect(lines)
     number, found = next((number, found) for number, text in lines if (found := _HEADER.fullmatch(text)))
     size, total = size_at(f"line {number}", int(found[1]), int(found[2])), Line(number, found[3])
     gaps = "" if " " in options.symbols else None
@@ -41,8 +44,9 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
     rest = list(below)
     for second in (line.number for line in rest if "x" in line.text and _HEADER.fullmatch(line.text)):
         raise InputError(f"line {second} begins a second board, but a .mine file holds one; split the file")
-    if options.kind == "layout" and CellGrid(section.rows, options).any("*X"):
-        return gather([layout_of(section, options)], options.board)  # No .mine file has * or X, so this is a layout.
+    if options.kind == "layout" and CellGrid(section.rows, options).any("*X"):  # No .mine file has * or X.
+        notes.first_lines.append(number)
+        return notes.applied_to(gather([layout_of(section, options)], options.board))
     options.refuse_position(f"line {number} is the header of a .mine file")
     as_position = replace(options, kind="position", topology="square")
     for row in rows_of(iter(rest[:1]), options):

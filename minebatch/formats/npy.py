@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import warnings
 from collections.abc import Iterator
 from typing import IO, Any
@@ -22,13 +23,9 @@ from minebatch.wording import named
 MAGIC = b"\x93NUMPY"
 
 
-def recognises(data: bytes) -> bool:
-    return data.startswith(MAGIC)
-
-
 def read(data: bytes, options: ReadOptions) -> Boards | Position:
     array = _array(data)
-    if array.dtype != np.bool_ and any(symbol.lstrip("-").isdigit() for symbol in options.symbols):
+    if any(re.fullmatch("TRUE|FALSE" if array.dtype == np.bool_ else "-?[0-9]+", name) for name in options.symbols):
         grids = array.reshape(-1, *array.shape[-2:])
         return grid.read((Line(at + 1, str(cells.tolist())) for at, cells in enumerate(grids)), options)
     if array.dtype == np.bool_:

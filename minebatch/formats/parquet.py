@@ -29,10 +29,6 @@ _GRAPH = "topology_definition"
 _ROW_BYTES = 200  # the memory that a row takes, apart from its layout
 
 
-def recognises(data: bytes) -> bool:
-    return data.startswith(MAGIC)
-
-
 def read(data: bytes, options: ReadOptions) -> Boards:
     import pyarrow as pa
 

@@ -35,6 +35,7 @@ from minebatch.machine import require_memory
 from minebatch.settings.options import Symbols
 
 WHOLE_BYTES = 2**24  # A smaller file is never streamed, so that it gets every check and message of `read`.
+_ARRAYS = (npy.MAGIC, parquet.MAGIC)  # how the files begin that are not bound by the limits on text
 _BLOCK = 1 << 20
 _GROWTH = 3  # the peak memory of reading, as a multiple of the file's size
 _NEXT_POSITION = re.compile(r"# position \d+ of a batch")  # as `write` marks them
@@ -112,17 +113,17 @@ def _on_topology(found: _One, options: ReadOptions) -> _One:
 
 def _read_bytes(data: bytes, suffix: str, options: ReadOptions) -> Found:
     try:
-        for binary in (npy, parquet, mbf):
-            if binary.recognises(data):
-                if binary is mbf:
-                    options.require_squares("MBF")
-                return binary.read(data, options)
+        if data.startswith(_ARRAYS):
+            return (npy if data.startswith(npy.MAGIC) else parquet).read(data, options)
+        if mbf.recognises(data):
+            options.require_squares("MBF")
+            return mbf.read(data, options)
         return _read_lines(lines_of(decode(data), options.symbols), options)
     except InputError:
         for kind, mark in _NO_BOARDS.items():
             if re.match(mark, data[:4096], re.S):
                 raise InputError(f"this is {kind}") from None
-        if data.startswith((npy.MAGIC, parquet.MAGIC)) or not (replay := replays.binary_kind(data, suffix)):
+        if data.startswith(_ARRAYS) or not (replay := replays.binary_kind(data, suffix)):
             raise
     options.require_squares("a replay")
     return replays.read(data, replay, options)
@@ -133,11 +134,8 @@ def _read_lines(lines: Iterator[Line], options: ReadOptions) -> Found:
     if json_lines.recognises(head):
         return json_lines.read(chain(head, lines), options)
     if head and _NEXT_POSITION.match(head[0].text):
-        parts = groupby(chain(head, lines), lambda line: bool(_NEXT_POSITION.match(line.text)))
         options.refuse_position(f"line {head[0].number} numbers a position")
-        options = replace(options, kind="position")
-        found: list[Any] = [_read_lines(part, options) for is_mark, part in parts if not is_mark]
-        return found
+        return _read_positions(chain(head, lines), replace(options, kind="position"))
     if graph_text.recognises(head, options):
         return graph_text.read(chain(head, lines), options)
     if (own := notes.topology_in(head)) and not options.has_topology:  # The clues are checked on it.
@@ -150,6 +148,17 @@ def _read_lines(lines: Iterator[Line], options: ReadOptions) -> Found:
             return text.read(chain(head, lines), options)
     reader = mbf.read_hex if not options.symbols and mbf.recognises_hex(head) else grid.read
     return reader(chain(head, lines), options)
+
+
+def _read_positions(lines: Iterator[Line], options: ReadOptions) -> list[Any]:
+    """Read the position below each mark. If one were missing in silence, the later ones would get other numbers."""
+    runs, found = groupby(lines, lambda line: bool(_NEXT_POSITION.match(line.text))), []
+    for _, marks in runs:
+        mark, *more_marks = marks
+        if more_marks or not (below := next(runs, None)):
+            raise InputError(f"line {mark.number} has no position below it; restore that, or remove the line")
+        found.append(_read_lines(below[1], options))
+    return found
 
 
 def load_file(path: str, instead: str = "a path, - for standard input, a game ID, a link or MBF hex") -> bytes:
@@ -177,7 +186,7 @@ def _load_standard_input() -> bytes:
 def _load(stream: IO[bytes], known_size: int) -> bytes:
     """A pipe has no size to check beforehand, so the limits are checked again as each block comes."""
     blocks = [stream.read(_BLOCK)]
-    is_array = blocks[0].startswith((npy.MAGIC, parquet.MAGIC))
+    is_array = blocks[0].startswith(_ARRAYS)
     while True:
         size = max(known_size, (len(blocks) - 1) * _BLOCK + len(blocks[-1]))
         if not is_array and size > MAX_TEXT_BYTES:
@@ -196,7 +205,7 @@ def is_streamed(path: Path) -> bool:
     if not path.is_file() or path.stat().st_size <= WHOLE_BYTES:
         return False
     with path.open("rb") as file:
-        return file.read(8).startswith((parquet.MAGIC, npy.MAGIC))
+        return file.read(8).startswith(_ARRAYS)
 
 
 def stream(path: Path, written_at: int) -> Iterator[Boards]:
@@ -206,7 +215,7 @@ def stream(path: Path, written_at: int) -> Iterator[Boards]:
     first = None
     try:
         with path.open("rb") as file:
-            for batch in (parquet if parquet.recognises(file.read(8)) else npy).stream(file):
+            for batch in (parquet if file.read(8).startswith(parquet.MAGIC) else npy).stream(file):
                 first = first or batch[:1]
                 if (batch.geometry, batch.mine_chance) != (first.geometry, first.mine_chance):
                     raise InputError("its boards differ in size or in their model; put each kind in a file of its own")

@@ -94,6 +94,14 @@ TABLE = "     1   2\n1  | E | X |\n2  | E | E |\n3  | E | E |\n"
         ("0,1,-1\n0,1,1", "layout", "clues with -1 for each mine.*mine=-1"),
         ('{\n "board": [\n  [0, 1],\n  [0, 0]\n ]\n}', None, "JSON object"),
         ('[{"cells": [[0, 1], [0, 0]]}]', None, "JSON object"),
+        ('{"layout": [[0, 1]], "seed": []}', None, "line 1: its seed must be a whole number"),
+        ('{"layout": [[0, 1]], "mines": []}', None, "line 1: its mines must be a whole number"),
+        ('{"view": [[1, -1]], "mines": ""}', None, "line 1: its mines must be a whole number"),
+        ('{"layout": [[0, 1]], "start": [0]}', None, r"line 1: its start must be \[row, col\]"),
+        ('{"layout": [[0, 1]], "mine_chance": 20}', None, "line 1: its mine_chance must be a number from 0 to 1"),
+        ("# topology: hex\n# mines: 1\n0: X 1\n\n# mines: 2\n0: 1 X", None, "line 5 gives 2 mines.* has 1"),
+        ("# position 0 of a batch\n# position 1 of a batch\n1H", None, "line 1 has no position below it"),
+        ("# position 0 of a batch\n1H\n# position 1 of a batch\n", None, "line 3 has no position below it"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", None, "an image"),
         (b"\xff\xd8\xff\xe0\0\x10JFIF\0", None, "an image"),
         ('<?xml version="1.0"?>\n<svg width="9">\n</svg>', None, "an image"),
@@ -134,3 +142,7 @@ def test_a_huge_file_is_refused_unread(tmp_path, size, message):
         assert tracemalloc.get_traced_memory()[1] < 5e6
     finally:
         tracemalloc.stop()
+
+
+def test_true_and_false_can_be_named_in_an_array():
+    assert np.array_equal(parse(npy_bytes(~MINES), symbols="mine=False safe=True"), [MINES])

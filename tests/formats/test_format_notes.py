@@ -67,3 +67,9 @@ def test_a_start_as_people_type_it(text, start):
 def test_a_note_that_fits_no_board_is_refused(text, message):
     with pytest.raises(InputError, match=message):
         parse(text, "layout")
+
+
+def test_a_layout_under_a_header_with_its_total_keeps_its_notes():
+    found = parse("# topology: torus\n# start: 1,1\n# mine chance: 0.1\n4x3x1\n*...\n....\n....\n", "layout")
+    assert (found.topology, found.start, found.mine_chance) == ("torus", (1, 1), 0.1)
+    assert parse("4x3x1\n*...\n....\n....\n# start: 1,2\n", "layout").start == (1, 2)
