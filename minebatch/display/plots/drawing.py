@@ -15,6 +15,7 @@ from minebatch.display.plots.charts import Chart, split
 from minebatch.display.plots.naming import describe
 from minebatch.player.ladder import RUNGS
 from minebatch.store.points import SIDES
+from minebatch.wording import harmless
 
 # Okabe and Ito's colours, which stay apart under colour blindness; the shapes keep them apart in grey.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000", "#8C8C8C")
@@ -30,13 +31,14 @@ X_LABELS = {
     "use_total": "Mine total",
 }
 PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}  # keeps a $ in a user's text from starting a formula
+SLANTED: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}  # for crowded labels
 
 Pen = dict[str, Any]  # how a series is drawn
 
 
 def printable(text: str) -> str:
-    """Give the text without the stray bytes of a command line that is not UTF-8, which no font can draw."""
-    return text.encode(errors="replace").decode()
+    """Replace stray bytes, which no font can draw, and write out control characters, which SVG cannot hold."""
+    return "\n".join(map(harmless, text.encode(errors="replace").decode().splitlines()))
 
 
 def preferred(setting: Any, ours: Any) -> Any:
@@ -112,10 +114,9 @@ def draw_points(axes: Axes, chart: Chart, rows: pd.DataFrame, pens: dict[str, Pe
         places = points[along].cat.codes + aside
         axes.errorbar(places, points["y"], bars, label=label, capsize=2.5, **pens[label])
     names = [_category_name(chart, group) for _, group in split(chart.rows, [along])]
-    longest = max(len(line) for name in names for line in name.splitlines())
+    longest = max(len(line) for name in names for line in name.split("\n"))
     crowded = longest * len(names) * font_size("font.size", 10) > (640 if len(chart.panels) == 1 else 360)
-    slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
-    axes.set_xticks(range(len(names)), list(map(printable, names)), **slant, **PLAIN)
+    axes.set_xticks(range(len(names)), list(map(printable, names)), **(SLANTED if crowded else {}), **PLAIN)
     axes.set_xlim(-0.6, len(names) - 0.4)
     _label_x(axes, chart)
 
@@ -138,7 +139,7 @@ def _label_sizes(axes: Axes, rows: pd.DataFrame) -> None:
             ticks.append(cells)
     axes.set_xscale("log")
     axes.minorticks_off()
-    axes.set_xticks(ticks, [names[cells] for cells in ticks], rotation=35, ha="right", rotation_mode="anchor")
+    axes.set_xticks(ticks, [names[cells] for cells in ticks], **SLANTED)
 
 
 def draw_heat_map(axes: Axes, rows: pd.DataFrame) -> Colorbar:

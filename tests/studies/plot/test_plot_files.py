@@ -1,4 +1,5 @@
 import sys
+from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
@@ -15,6 +16,12 @@ def test_a_stored_table_is_drawn_in_the_format_named(tmp_path, name, start):
     plot(tmp_path / "summary.parquet", tmp_path / "new" / name)
     assert [path.name for path in (tmp_path / "new").iterdir()] == [name]
     assert (tmp_path / "new" / name).read_bytes().startswith(start)
+
+
+def test_empty_names_and_control_characters_give_a_sound_picture(tmp_path):
+    plot(summary().assign(label=""), tmp_path / "a.svg", x="label", title="a\x1bb")
+    assert ElementTree.parse(tmp_path / "a.svg").getroot().tag.endswith("svg")
+    assert "a\\x1bb" in (tmp_path / "a.svg").read_text("utf-8")
 
 
 def test_a_figure_shows_in_a_notebook_without_pyplot():
