@@ -14,7 +14,7 @@ from minebatch.kernel.plain import PLAIN, in_python, signed, unsigned
 from minebatch.kernel.vectors import CPU_FEATURES, LONG, WORDS, call_llvm, in_all_lanes
 
 
-def _instruction(operands: list[Any], emit: Callable[..., Any]) -> tuple[Any, Any]:
+def _on_words(operands: list[Any], emit: Callable[..., Any]) -> tuple[Any, Any]:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return emit(builder, *(in_all_lanes(builder, arg, args[0].type) for arg in args))
 
@@ -25,40 +25,40 @@ def _instruction(operands: list[Any], emit: Callable[..., Any]) -> tuple[Any, An
 @in_python(lambda word: unsigned(word).bit_count())
 @intrinsic
 def count_bits(_: Any, word: Any) -> Any:
-    return _instruction([word], lambda builder, word: builder.ctpop(word))
+    return _on_words([word], lambda builder, word: builder.ctpop(word))
 
 
 @in_python(lambda word: unsigned(~word & word - 1).bit_count())
 @intrinsic
 def lowest_bit(_: Any, word: Any) -> Any:
     """Give the place of the lowest set bit; 64 if there is none."""
-    return _instruction([word], lambda builder, word: builder.cttz(word, ir.IntType(1)(0)))
+    return _on_words([word], lambda builder, word: builder.cttz(word, ir.IntType(1)(0)))
 
 
 @in_python(lambda word: signed(word & word - 1))
 @intrinsic
 def without_lowest(_: Any, word: Any) -> Any:
-    return _instruction([word], lambda builder, word: builder.and_(word, builder.sub(word, word.type(1))))
+    return _on_words([word], lambda builder, word: builder.and_(word, builder.sub(word, word.type(1))))
 
 
 @in_python(lambda word, places: signed(unsigned(word) >> int(places)))
 @intrinsic
 def shift_right(_: Any, word: Any, places: Any) -> Any:
     """Shift in zeros, where `>>` would copy the sign."""
-    return _instruction([word, places], lambda builder, word, places: builder.lshr(word, places))
+    return _on_words([word, places], lambda builder, word, places: builder.lshr(word, places))
 
 
 @in_python(lambda left, right: signed(int(left) + int(right)))
 @intrinsic
 def wrapping_add(_: Any, left: Any, right: Any) -> Any:
     """Add modulo 2**64. With `+`, LLVM may assume that the sum does not overflow."""
-    return _instruction([left, right], lambda builder, left, right: builder.add(left, right))
+    return _on_words([left, right], lambda builder, left, right: builder.add(left, right))
 
 
 @in_python(lambda left, right: signed(int(left) * int(right)))
 @intrinsic
 def wrapping_multiply(_: Any, left: Any, right: Any) -> Any:
-    return _instruction([left, right], lambda builder, left, right: builder.mul(left, right))
+    return _on_words([left, right], lambda builder, left, right: builder.mul(left, right))
 
 
 def _packed_by_loop(word: int, mask: int) -> int:
@@ -70,7 +70,7 @@ def _packed_by_loop(word: int, mask: int) -> int:
 
 @intrinsic
 def _pext(_: Any, word: Any, mask: Any) -> Any:
-    return _instruction([word, mask], lambda builder, *args: call_llvm(builder, "llvm.x86.bmi.pext.64", LONG, *args))
+    return _on_words([word, mask], lambda builder, *args: call_llvm(builder, "llvm.x86.bmi.pext.64", LONG, *args))
 
 
 # This gives the bits of a word that lie under a mask, packed together at the low end.

@@ -15,6 +15,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 from numba.np.arrayobj import make_array, populate_array
 from numpy.typing import NDArray
 
+from minebatch.kernel.jit import instruction
 from minebatch.kernel.plain import in_python
 
 Int8s = NDArray[np.int8]
@@ -23,6 +24,7 @@ Int32s = NDArray[np.int32]
 UInt32s = NDArray[np.uint32]
 Int64s = NDArray[np.int64]
 Floats = NDArray[np.float64]
+BUFFER = types.Any  # in the signature of an `instruction`: a buffer of any items
 
 
 class BufferType(types.Type):
@@ -38,15 +40,16 @@ class _BufferModel(models.StructModel):
         super().__init__(manager, buffer, [("data", types.CPointer(buffer.stored)), ("length", types.int64)])
 
 
-def pointer_to(context: Any, builder: Any, buffer: Any, index: Any, count: int = 1) -> Any:
-    """Give the address of `count` items from `index` on."""
+def pointer_to(context: Any, builder: Any, buffer: Any, index: Any, count: int = 1, shape: Any = None) -> Any:
+    """Give the address of `count` items from `index` on. With a `shape`, it points to one value of that LLVM type."""
     if config.BOUNDSCHECK:
         length = builder.extract_value(buffer, 1)
         last = builder.add(index, index.type(count - 1))
         outside = builder.or_(builder.icmp_unsigned(">=", index, length), builder.icmp_unsigned(">=", last, length))
         with cgutils.if_unlikely(builder, outside):
             context.call_conv.return_user_exc(builder, IndexError, ("a kernel left its buffer",))
-    return builder.gep(builder.extract_value(buffer, 0), [index], inbounds=True)
+    pointer = builder.gep(builder.extract_value(buffer, 0), [index], inbounds=True)
+    return pointer if shape is None else builder.bitcast(pointer, shape.as_pointer())
 
 
 @type_callable(operator.getitem)
@@ -90,14 +93,10 @@ def _len(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 @in_python(lambda buffer: buffer[0])
-@intrinsic
-def read_fresh(_: Any, buffer: Any) -> Any:
+@instruction(types.int64(BUFFER))
+def read_fresh(context: Any, builder: Any, buffer: Any) -> Any:
     """Read the first item of an int64 buffer that another thread writes. A plain read may be hoisted out of a loop."""
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load_atomic(pointer_to(context, builder, args[0], ir.IntType(64)(0)), "monotonic", 8)
-
-    return types.int64(buffer), build
+    return builder.load_atomic(pointer_to(context, builder, buffer, ir.IntType(64)(0)), "monotonic", 8)
 
 
 @in_python(lambda buffer, height, width: buffer[: height * width].reshape(height, width))
@@ -124,7 +123,7 @@ def as_buffer(_: Any, array: Any) -> Any:
         parts = make_array(array)(context, builder, args[0])
         return cgutils.make_anonymous_struct(builder, [parts.data, parts.nitems])
 
-    return BufferType(array.dtype)(array), build
+    return (BufferType(array.dtype)(array), build) if array.is_c_contig else None
 
 
 def aligned_zeros(length: int, dtype: Any) -> NDArray[Any]:

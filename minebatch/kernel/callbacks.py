@@ -12,9 +12,8 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import types
-from numba.extending import intrinsic
 
-from minebatch.kernel.jit import inline
+from minebatch.kernel.jit import inline, instruction
 from minebatch.kernel.plain import in_python
 from minebatch.kernel.struct import Struct
 
@@ -64,9 +63,6 @@ def call_python(callback: Callback) -> int:
 
 
 @in_python(lambda address: _Prototype(address)())
-@intrinsic
-def _call_address(_: Any, address: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.call(builder.inttoptr(args[0], ir.FunctionType(ir.IntType(64), []).as_pointer()), [])
-
-    return types.int64(types.int64), build
+@instruction(types.int64(types.int64))
+def _call_address(context: Any, builder: Any, address: Any) -> Any:
+    return builder.call(builder.inttoptr(address, ir.FunctionType(ir.IntType(64), []).as_pointer()), [])

@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 from numba.core import types
-from numba.extending import intrinsic
 
 from minebatch.kernel.buffer import Floats, Int64s, read_fresh
 from minebatch.kernel.callbacks import Callback, call_python
 from minebatch.kernel.halt import new_halt
-from minebatch.kernel.jit import inline, kernel
+from minebatch.kernel.jit import inline, instruction, kernel
 from minebatch.kernel.plain import in_python
 from minebatch.kernel.struct import Struct
 from minebatch.kernel.vectors import LONG, call_llvm
@@ -62,9 +61,9 @@ def halted(monitor: Monitor) -> bool:
 
 
 @in_python(time.perf_counter_ns)
-@intrinsic
-def clock(_: Any) -> Any:
-    return types.int64(), lambda context, builder, signature, args: call_llvm(builder, "llvm.readcyclecounter", LONG)
+@instruction(types.int64())
+def clock(context: Any, builder: Any) -> Any:
+    return call_llvm(builder, "llvm.readcyclecounter", LONG)
 
 
 @inline

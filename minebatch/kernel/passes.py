@@ -17,10 +17,10 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic
 
-from minebatch.kernel.buffer import pointer_to
+from minebatch.kernel.buffer import BUFFER, pointer_to
 from minebatch.kernel.formula import Plane
+from minebatch.kernel.jit import instruction
 from minebatch.kernel.vectors import INT, LONG, VECTOR_LANES, in_all_lanes
 
 LANES, PLANES, MARGIN = 2 * VECTOR_LANES, 3, 32
@@ -33,9 +33,9 @@ _ROWS = ir.VectorType(INT, VECTOR_LANES)
 class _Vector:
     """An emitter of the code for one vector of lanes, from lane `first` on. `marks` gathers the bits that change."""
 
-    def __init__(self, context: Any, builder: Any, args: Any, wraps: bool, first: Any) -> None:
+    def __init__(self, context: Any, builder: Any, grids: Any, wraps: bool, first: Any) -> None:
         self.context, self.builder, self.wraps, self.first = context, builder, wraps, first
-        self.planes, self.row_at, self.height, width = args[:4]
+        self.planes, self.row_at, self.height, width = grids
         self.width = in_all_lanes(builder, builder.trunc(width, INT), _ROWS)
         self.marks = cgutils.alloca_once_value(builder, _ROWS(None))
 
@@ -44,7 +44,7 @@ class _Vector:
         place = builder.load(pointer_to(context, builder, self.row_at, builder.add(row, LONG(MARGIN))))
         place.set_metadata("invariant.load", builder.module.add_metadata([]))
         place = builder.add(place, builder.add(self.first, LONG(plane * LANES)))
-        return builder.bitcast(pointer_to(context, builder, self.planes, place, VECTOR_LANES), _ROWS.as_pointer())
+        return pointer_to(context, builder, self.planes, place, VECTOR_LANES, _ROWS)
 
     def load(self, plane: int, row: Any) -> Any:
         return self.builder.load(self.address(plane, row), align=4)
@@ -78,19 +78,16 @@ class _Vector:
 def _pass(emit: Callable[[Any, list[_Vector], Any], None], vectors: int, wraps: bool) -> Any:
     """Make a pass. `emit` writes the loop over the rows for so many vectors, which repeats over `count` lanes."""
 
-    @intrinsic
-    def run(_: Any, planes: Any, row_at: Any, height: Any, width: Any, step: Any, count: Any) -> Any:
-        def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            marked = cgutils.alloca_once_value(builder, LONG(0))
-            with cgutils.for_range_slice(builder, LONG(0), args[5], LONG(VECTOR_LANES * vectors)) as (first, _):
-                firsts = [builder.add(first, LONG(VECTOR_LANES * place)) for place in range(vectors)]
-                some = [_Vector(context, builder, args, wraps, first) for first in firsts]
-                emit(builder, some, args[4])
-                for vector in some:
-                    builder.store(builder.or_(builder.load(marked), vector.marked_lanes()), marked)
-            return builder.load(marked)
-
-        return types.int64(planes, row_at, *[types.int64] * 4), build
+    @instruction(types.int64(BUFFER, BUFFER, *[types.int64] * 4))
+    def run(context: Any, builder: Any, planes: Any, row_at: Any, rows: Any, cols: Any, step: Any, count: Any) -> Any:
+        marked = cgutils.alloca_once_value(builder, LONG(0))
+        with cgutils.for_range_slice(builder, LONG(0), count, LONG(VECTOR_LANES * vectors)) as (first, _):
+            firsts = [builder.add(first, LONG(VECTOR_LANES * place)) for place in range(vectors)]
+            some = [_Vector(context, builder, (planes, row_at, rows, cols), wraps, first) for first in firsts]
+            emit(builder, some, step)
+            for vector in some:
+                builder.store(builder.or_(builder.load(marked), vector.marked_lanes()), marked)
+        return builder.load(marked)
 
     return run
 

@@ -18,9 +18,9 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic, lower_builtin, type_callable
 
-from minebatch.kernel.buffer import pointer_to
+from minebatch.kernel.buffer import BUFFER, pointer_to
 from minebatch.kernel.formula import Plane, input_plane
-from minebatch.kernel.jit import inline
+from minebatch.kernel.jit import inline, instruction
 from minebatch.kernel.plain import in_python
 from minebatch.kernel.vectors import INT, LONG, VECTOR_LANES, VectorType, call_llvm
 
@@ -97,31 +97,19 @@ def row_slot(plane: int, row: int) -> int:
     return plane * ROWS + (row & PARTS - 1) * VECTOR_LANES + (row >> PARTS - 1)
 
 
-def _plane_pointer(context: Any, builder: Any, buffer: Any, plane: Any) -> Any:
-    first = builder.mul(plane, plane.type(ROWS))
-    return builder.bitcast(pointer_to(context, builder, buffer, first, ROWS), WHOLE.as_pointer())
-
-
 @in_python(lambda buffer, plane: int.from_bytes(buffer[ROWS * plane : ROWS * (plane + 1)], "little"))
-@intrinsic
-def load(_: Any, buffer: Any, plane: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_plane_pointer(context, builder, *args), align=4)
-
-    return PLANE(buffer, types.int64), build
+@instruction(PLANE(BUFFER, types.int64))
+def load(context: Any, builder: Any, buffer: Any, plane: Any) -> Any:
+    return builder.load(pointer_to(context, builder, buffer, builder.mul(plane, LONG(ROWS)), ROWS, WHOLE), align=4)
 
 
-@intrinsic
-def load_rows(_: Any, buffer: Any, first: Any) -> Any:
+@instruction(PLANE(BUFFER, types.int64))
+def load_rows(context: Any, builder: Any, buffer: Any, first: Any) -> Any:
     """Load a plane from 16 words that are its rows in order."""
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        pointer = builder.bitcast(pointer_to(context, builder, args[0], args[1], ROWS), WHOLE.as_pointer())
-        rows = cgutils.unpack_tuple(builder, builder.load(pointer, align=4), PARTS)
-        parts = [builder.shuffle_vector(rows[0], rows[-1], PART([*range(part, ROWS, PARTS)])) for part in range(PARTS)]
-        return cgutils.pack_array(builder, parts)
-
-    return PLANE(buffer, types.int64), build
+    whole = builder.load(pointer_to(context, builder, buffer, first, ROWS, WHOLE), align=4)
+    rows = cgutils.unpack_tuple(builder, whole, PARTS)
+    parts = [builder.shuffle_vector(rows[0], rows[-1], PART([*range(part, ROWS, PARTS)])) for part in range(PARTS)]
+    return cgutils.pack_array(builder, parts)
 
 
 def _store_in_python(buffer: Any, plane: int, value: int) -> None:
@@ -130,32 +118,22 @@ def _store_in_python(buffer: Any, plane: int, value: int) -> None:
 
 
 @in_python(_store_in_python)
-@intrinsic
-def store(_: Any, buffer: Any, plane: Any, value: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        builder.store(args[2], _plane_pointer(context, builder, args[0], args[1]), align=4)
-        return context.get_dummy_value()
-
-    return types.none(buffer, types.int64, PLANE), build
+@instruction(types.none(BUFFER, types.int64, PLANE))
+def store(context: Any, builder: Any, buffer: Any, plane: Any, value: Any) -> None:
+    builder.store(value, pointer_to(context, builder, buffer, builder.mul(plane, LONG(ROWS)), ROWS, WHOLE), align=4)
 
 
 @in_python(bool)
-@intrinsic
-def any_cell(_: Any, plane: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        joined = reduce(builder.or_, cgutils.unpack_tuple(builder, args[0], PARTS))
-        bits = builder.bitcast(joined, ir.IntType(32 * VECTOR_LANES))
-        return builder.icmp_unsigned("!=", bits, bits.type(0))
-
-    return types.boolean(PLANE), build
+@instruction(types.boolean(PLANE))
+def any_cell(context: Any, builder: Any, plane: Any) -> Any:
+    joined = reduce(builder.or_, cgutils.unpack_tuple(builder, plane, PARTS))
+    bits = builder.bitcast(joined, ir.IntType(32 * VECTOR_LANES))
+    return builder.icmp_unsigned("!=", bits, bits.type(0))
 
 
 @in_python(int.bit_count)
-@intrinsic
-def count_cells(_: Any, plane: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        parts, kind = cgutils.unpack_tuple(builder, args[0], PARTS), f"v{VECTOR_LANES}i32"
-        counts = reduce(builder.add, [call_llvm(builder, f"llvm.ctpop.{kind}", PART, part) for part in parts])
-        return builder.zext(call_llvm(builder, f"llvm.vector.reduce.add.{kind}", INT, counts), LONG)
-
-    return types.int64(PLANE), build
+@instruction(types.int64(PLANE))
+def count_cells(context: Any, builder: Any, plane: Any) -> Any:
+    parts, kind = cgutils.unpack_tuple(builder, plane, PARTS), f"v{VECTOR_LANES}i32"
+    counts = reduce(builder.add, [call_llvm(builder, f"llvm.ctpop.{kind}", PART, part) for part in parts])
+    return builder.zext(call_llvm(builder, f"llvm.vector.reduce.add.{kind}", INT, counts), LONG)

@@ -8,8 +8,8 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from minebatch.kernel.bits import shift_right
-from minebatch.kernel.buffer import Int64s, pointer_to
-from minebatch.kernel.jit import kernel
+from minebatch.kernel.buffer import BUFFER, Int64s, pointer_to
+from minebatch.kernel.jit import instruction, kernel
 from minebatch.kernel.loops import short_range
 from minebatch.kernel.vectors import (
     CPU_FEATURES,
@@ -54,8 +54,7 @@ def _four_rows(context: Any, builder: Any, args: Any) -> tuple[list[Any], list[A
     lanes, place, row_words, words, starts, row = args[:6]
 
     def address(buffer: Any, first: Any, offset: Any, vector: Any) -> Any:
-        pointer = pointer_to(context, builder, buffer, builder.add(first, offset), vector.count)
-        return builder.bitcast(pointer, vector.as_pointer())
+        return pointer_to(context, builder, buffer, builder.add(first, offset), vector.count, vector)
 
     places = map(LONG, range(VECTOR_LANES))
     by_grid = [address(words, builder.load(pointer_to(context, builder, starts, at)), row, _FOUR) for at in places]
@@ -123,46 +122,36 @@ def transpose_bits(vectors: Int64s) -> None:
 ORDERS = np.argsort(~np.arange(256)[:, None] >> np.arange(8) & 1, kind="stable").astype(np.uint32).ravel()
 
 
-@intrinsic
-def order_of(_: Any, orders: Any, chosen: Any) -> Any:
+@instruction(WORDS(BUFFER, types.int64))
+def order_of(context: Any, builder: Any, orders: Any, chosen: Any) -> Any:
     """Give the order for `reordered` that brings the chosen lanes to the front. `orders` is ORDERS."""
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        result = context.get_value_type(WORDS)
-        if VECTOR_LANES == 8:
-            row = pointer_to(context, builder, args[0], builder.mul(args[1], LONG(8)), 8)
-            return builder.load(builder.bitcast(row, result.as_pointer()), align=4)
-        flags = builder.bitcast(builder.trunc(args[1], ir.IntType(16)), ir.VectorType(ir.IntType(1), 16))
-        compress = "llvm.x86.avx512.mask.compress.v16i32"
-        return builder.bitcast(call_llvm(builder, compress, _ROWS, _ROWS([*range(16)]), _ROWS(None), flags), result)
-
-    return WORDS(orders, types.int64), build
+    if VECTOR_LANES == 8:
+        return builder.load(pointer_to(context, builder, orders, builder.mul(chosen, LONG(8)), 8, WORDS.shape), align=4)
+    flags = builder.bitcast(builder.trunc(chosen, ir.IntType(16)), ir.VectorType(ir.IntType(1), 16))
+    compress = "llvm.x86.avx512.mask.compress.v16i32"
+    return builder.bitcast(call_llvm(builder, compress, _ROWS, _ROWS([*range(16)]), _ROWS(None), flags), WORDS.shape)
 
 
-@intrinsic
-def reordered(_: Any, vector: Any, order: Any) -> Any:
+@instruction(WORDS(WORDS, WORDS))
+def reordered(context: Any, builder: Any, vector: Any, order: Any) -> Any:
     """Reorder lanes of 32 bits, so that lane i takes lane `order[i]`."""
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        vector, order = (builder.bitcast(arg, _ROWS) for arg in args)
-        if _PERMUTE:
-            return builder.bitcast(call_llvm(builder, _PERMUTE, _ROWS, vector, order), args[0].type)
-        result = _ROWS(None)
-        for lane in map(INT, range(VECTOR_LANES)):
-            taken = builder.extract_element(vector, builder.extract_element(order, lane))
-            result = builder.insert_element(result, taken, lane)
-        return builder.bitcast(result, args[0].type)
-
-    return WORDS(WORDS, WORDS), build
+    vector, order = builder.bitcast(vector, _ROWS), builder.bitcast(order, _ROWS)
+    if _PERMUTE:
+        return builder.bitcast(call_llvm(builder, _PERMUTE, _ROWS, vector, order), WORDS.shape)
+    result = _ROWS(None)
+    for lane in map(INT, range(VECTOR_LANES)):
+        taken = builder.extract_element(vector, builder.extract_element(order, lane))
+        result = builder.insert_element(result, taken, lane)
+    return builder.bitcast(result, WORDS.shape)
 
 
 def _flags(builder: Any, word: Any) -> Any:
     return builder.bitcast(builder.trunc(word, INT), ir.VectorType(ir.IntType(1), 32))
 
 
-def _store_some(context: Any, builder: Any, args: Any, values: Any) -> None:
-    """Store the first of 32 values. The arguments are the buffer, the place and their number."""
-    (out, first, count), bits = args[:3], values.type.element.width
+def _store_some(context: Any, builder: Any, out: Any, first: Any, count: Any, values: Any) -> None:
+    """Store the first `count` of 32 values, from `out[first]` on."""
+    bits = values.type.element.width
     pointer_to(context, builder, out, builder.sub(builder.add(first, count), LONG(1)))  # a bounds check
     target = pointer_to(context, builder, out, first)
     if "+avx512bw" in CPU_FEATURES:  # Only then is there an instruction that stores some of a vector's bytes.
@@ -173,23 +162,19 @@ def _store_some(context: Any, builder: Any, args: Any, values: Any) -> None:
         cgutils.raw_memcpy(builder, target, cgutils.alloca_once_value(builder, values), count, bits // 8)
 
 
-@intrinsic
-def write_counts(_: Any, out: Any, first: Any, count: Any, counted: Any, twos: Any, ones: Any) -> Any:
+@instruction(types.none(BUFFER, types.int64, types.int64, types.UniTuple(types.int64, 8), types.int64, types.int64))
+def write_counts(context: Any, builder: Any, out: Any, first: Any, count: Any, words: Any, twos: Any, ones: Any) -> Any:
     """Write up to 32 bytes, each from its own bit of some words.
 
-    A byte is the number of the `counted` words that have its bit. It is instead -2 where `twos` has that, and -1
-    where `ones` has.
+    A byte is the number of the eight `words` that have its bit. It is instead -2 where `twos` has that, and -1 where
+    `ones` has.
     """
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        total = (bytes_ := ir.VectorType(ir.IntType(8), 32))(None)
-        for word in cgutils.unpack_tuple(builder, args[3]):
-            total = builder.select(_flags(builder, word), builder.add(total, bytes_(1)), total)
-        for word, value in (args[4], -2), (args[5], -1):
-            total = builder.select(_flags(builder, word), bytes_(value), total)
-        _store_some(context, builder, args, total)
-
-    return types.none(out, types.int64, types.int64, types.UniTuple(types.int64, 8), types.int64, types.int64), build
+    total = (bytes_ := ir.VectorType(ir.IntType(8), 32))(None)
+    for word in cgutils.unpack_tuple(builder, words):
+        total = builder.select(_flags(builder, word), builder.add(total, bytes_(1)), total)
+    for word, value in (twos, -2), (ones, -1):
+        total = builder.select(_flags(builder, word), bytes_(value), total)
+    _store_some(context, builder, out, first, count, total)
 
 
 @intrinsic
@@ -204,17 +189,13 @@ def write_numbers(_: Any, out: Any, first: Any, count: Any, words: Any, start: A
             word = builder.zext(builder.load(pointer_to(context, builder, args[3], place)), LONG)
             twice = builder.shl(builder.load(total), numbers(1))
             builder.store(builder.select(_flags(builder, word), builder.add(twice, numbers(1)), twice), total)
-        _store_some(context, builder, args, builder.sub(builder.load(total), numbers(1)))
+        _store_some(context, builder, args[0], args[1], args[2], builder.sub(builder.load(total), numbers(1)))
 
     return types.none(out, types.int64, types.int64, words, *[types.int64] * 3), build
 
 
-@intrinsic
-def bits_in_lanes(_: Any, vector: Any) -> Any:
+@instruction(WORDS(WORDS))
+def bits_in_lanes(context: Any, builder: Any, vector: Any) -> Any:
     """Give the number of set bits in each lane of 32."""
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        counts = call_llvm(builder, f"llvm.ctpop.v{VECTOR_LANES}i32", _ROWS, builder.bitcast(args[0], _ROWS))
-        return builder.bitcast(counts, args[0].type)
-
-    return WORDS(WORDS), build
+    counts = call_llvm(builder, f"llvm.ctpop.v{VECTOR_LANES}i32", _ROWS, builder.bitcast(vector, _ROWS))
+    return builder.bitcast(counts, WORDS.shape)

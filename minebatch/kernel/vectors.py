@@ -9,9 +9,10 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.registry import cpu_target
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
-from minebatch.kernel.buffer import pointer_to
+from minebatch.kernel.buffer import BUFFER, pointer_to
+from minebatch.kernel.jit import instruction
 
 CPU_FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 VECTOR_BITS = 512 if "+avx512f" in CPU_FEATURES else 256  # LLVM cuts a vector up where the registers are narrower.
@@ -51,14 +52,14 @@ def in_all_lanes(builder: Any, value: Any, vector: Any) -> Any:
     return builder.shuffle_vector(one, one, ir.VectorType(INT, vector.count)(None))
 
 
-def _define(operation: Any, instruction: str) -> None:
+def _define(operation: Any, method: str) -> None:
     """Give kernels an operator between a vector and either a vector or an int."""
 
     def typer(left: Any, right: Any) -> Any:
         return WORDS(WORDS, WORDS if right == WORDS else types.int64) if left == WORDS else None
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return getattr(builder, instruction)(args[0], in_all_lanes(builder, args[1], _VECTOR))
+        return getattr(builder, method)(args[0], in_all_lanes(builder, args[1], _VECTOR))
 
     type_callable(operation)(lambda _: typer)
     lower_builtin(operation, WORDS, types.Any)(build)
@@ -70,60 +71,39 @@ type_callable(operator.invert)(lambda _: lambda words: WORDS if words == WORDS e
 lower_builtin(operator.invert, WORDS)(lambda context, builder, signature, args: builder.not_(args[0]))
 
 
-def _place(context: Any, builder: Any, args: Any) -> Any:
-    return builder.bitcast(pointer_to(context, builder, args[0], args[1], WORD_LANES), _VECTOR.as_pointer())
+@instruction(WORDS(BUFFER, types.int64))
+def load_words(context: Any, builder: Any, buffer: Any, first: Any) -> Any:
+    return builder.load(pointer_to(context, builder, buffer, first, WORD_LANES, _VECTOR), align=8)
 
 
-@intrinsic
-def load_words(_: Any, buffer: Any, first: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_place(context, builder, args), align=8)
-
-    return WORDS(buffer, types.int64), build
+@instruction(types.none(BUFFER, types.int64, WORDS))
+def store_words(context: Any, builder: Any, buffer: Any, first: Any, words: Any) -> None:
+    builder.store(words, pointer_to(context, builder, buffer, first, WORD_LANES, _VECTOR), align=8)
 
 
-@intrinsic
-def store_words(_: Any, buffer: Any, first: Any, words: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[2], _place(context, builder, args), align=8)
-
-    return types.none(buffer, types.int64, WORDS), build
+@instruction(WORDS(types.int64))
+def copies_of(context: Any, builder: Any, word: Any) -> Any:
+    return in_all_lanes(builder, word, _VECTOR)
 
 
-@intrinsic
-def copies_of(_: Any, word: Any) -> Any:
-    return WORDS(types.int64), lambda context, builder, signature, args: in_all_lanes(builder, args[0], _VECTOR)
+@instruction(types.int64(WORDS, types.int64))
+def word_in(context: Any, builder: Any, words: Any, lane: Any) -> Any:
+    return builder.extract_element(words, lane)
 
 
-@intrinsic
-def word_in(_: Any, words: Any, lane: Any) -> Any:
-    return types.int64(WORDS, types.int64), lambda context, builder, signature, args: builder.extract_element(*args)
-
-
-@intrinsic
-def if_equal(_: Any, left: Any, right: Any, yes: Any, no: Any) -> Any:
+@instruction(WORDS(WORDS, types.int64, WORDS, WORDS))
+def if_equal(context: Any, builder: Any, left: Any, right: Any, yes: Any, no: Any) -> Any:
     """Lane by lane, `yes` where `left` equals the int `right`, and `no` elsewhere."""
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.select(builder.icmp_signed("==", args[0], in_all_lanes(builder, args[1], _VECTOR)), *args[2:])
-
-    return WORDS(WORDS, types.int64, WORDS, WORDS), build
+    return builder.select(builder.icmp_signed("==", left, in_all_lanes(builder, right, _VECTOR)), yes, no)
 
 
-@intrinsic
-def shifted_or_gone(_: Any, words: Any, places: Any) -> Any:
+@instruction(WORDS(WORDS, WORDS))
+def shifted_or_gone(context: Any, builder: Any, words: Any, places: Any) -> Any:
     """Shift each lane left by its own number of places. Unless that is from 0 to 63, the lane becomes 0."""
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.select(builder.icmp_unsigned("<", args[1], _VECTOR(64)), builder.shl(*args), _VECTOR(None))
-
-    return WORDS(WORDS, WORDS), build
+    return builder.select(builder.icmp_unsigned("<", places, _VECTOR(64)), builder.shl(words, places), _VECTOR(None))
 
 
-@intrinsic
-def any_word(_: Any, words: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        lanes = builder.bitcast(builder.icmp_signed("!=", args[0], _VECTOR(None)), ir.IntType(WORD_LANES))
-        return builder.icmp_signed("!=", lanes, lanes.type(0))
-
-    return types.boolean(WORDS), build
+@instruction(types.boolean(WORDS))
+def any_word(context: Any, builder: Any, words: Any) -> Any:
+    lanes = builder.bitcast(builder.icmp_signed("!=", words, _VECTOR(None)), ir.IntType(WORD_LANES))
+    return builder.icmp_signed("!=", lanes, lanes.type(0))
