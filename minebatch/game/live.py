@@ -16,7 +16,7 @@ from minebatch.board.layout import FIXED, Layouts, has_mine, put_boards
 from minebatch.board.position import FLAGGED, HIDDEN
 from minebatch.errors import InputError
 from minebatch.game.play_settings import PlaySettings
-from minebatch.game.states import BY_BOARD, Cells, GameStates, begin, is_undecided, move, write_views
+from minebatch.game.states import BY_BOARD, GameStates, begin, is_undecided, move, write_views
 from minebatch.kernel.basics import Int8s, Int64s, inline, kernel
 from minebatch.player.knowledge import NO_DENSITY, NO_TOTAL
 from minebatch.player.solving.turns import Positions
@@ -31,7 +31,6 @@ class LiveGames:
         self.geometry, self.settings, self.room = geometry, settings, room
         self.states = GameStates(Layouts(geometry, room))
         self.opened, self.moved = self.states.opened, self.states.moved
-        self._target = Cells(np.empty(0, np.int8))
         self._dealers = lru_cache(maxsize=1)(partial(_dealers_by_start, self.states.layouts))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -116,8 +115,7 @@ class LiveGames:
 
     def views(self, places: Int64s, out: Int8s | None = None) -> Int8s:
         views = np.empty((len(places), self.geometry.height, self.geometry.width), np.int8) if out is None else out
-        self._target.cells = views.reshape(-1)
-        write_views(self.states, places, self._target)
+        write_views(self.states, places, views.reshape(-1))
         return views
 
     def totals(self, places: Int64s) -> Int64s:

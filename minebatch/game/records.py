@@ -13,7 +13,7 @@ from minebatch.game.building import LoopBuilder
 from minebatch.game.loop import Loop, advance
 from minebatch.game.play_settings import PlaySettings
 from minebatch.game.results import NO_GRADE, Records, Wanted, new_records
-from minebatch.game.states import BY_BOARD, Cells, GameStates, begin, write_views
+from minebatch.game.states import BY_BOARD, GameStates, begin, write_views
 from minebatch.kernel.basics import Int8s, Int64s, kernel
 from minebatch.kernel.monitor import Monitor
 from minebatch.player.rules.sets import LADDER
@@ -56,7 +56,7 @@ class Collector:
                 column[span] = getattr(stop.games, name)[:count] if name in BY_BOARD else shared.get(name, 0)
             records["grade"][span][~records["won"][span]] = NO_GRADE
         if results.end_views is not None:
-            write_views(games, np.arange(count), Cells(results.end_views[first:]))
+            write_views(games, np.arange(count), results.end_views[first:].reshape(-1))
         if results.work is not None:
             results.work[span] = games.work[:count]
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from minebatch.board.layout import Layouts, has_mine, with_sides, word_of, write_clues
 from minebatch.board.position import HIDDEN
 from minebatch.kernel.basics import Int8s, Int64s, Struct, UInt32s, aligned_zeros, fill, inline, kernel, short_range
+from minebatch.kernel.buffer import as_buffer
 from minebatch.kernel.transpose import write_counts
 
 _SWITCHES = ("moved", "at_start", "won", "lost", "over_budget")
@@ -144,16 +145,8 @@ def write_view(games: GameStates, board: int, out: Int8s, first: int, uncovered:
             above, here = here, below
 
 
-class Cells(Struct):
-    """An array of views, `[board, row, col]`, as a kernel's buffer."""
-
-    cells: Int8s
-
-    def __init__(self, views: Int8s) -> None:
-        self.cells = views.reshape(-1)
-
-
 @kernel
-def write_views(games: GameStates, places: Int64s, views: Cells) -> None:
+def write_views(games: GameStates, places: Int64s, out: Int8s) -> None:
+    """Write the views of some games, one after another, into a flat array."""
     for at in range(len(places)):
-        write_view(games, places[at], views.cells, at * games.layouts.width * games.layouts.height, False)
+        write_view(games, places[at], as_buffer(out), at * games.layouts.width * games.layouts.height, False)
