@@ -11,7 +11,7 @@ from minebatch.board.layout import Layouts
 from minebatch.kernel.basics import Int64s, Struct, UInt32s, aligned_zeros, inline, kernel, short_range
 from minebatch.kernel.bits import shift_right, wrapping_add
 from minebatch.kernel.transpose import bits_in_lanes, into_lanes
-from minebatch.kernel.vectors import VECTOR_LANES, WORD_LANES, copies_of, load_words, store_words, word_in
+from minebatch.kernel.vectors import VECTOR_LANES, any_word, copies_of, load_words, store_words
 
 _BOTH = 1 + (1 << 32)  # It copies a value into both lanes of a word. A lane's top bit stays clear, so no carry crosses.
 
@@ -76,7 +76,7 @@ def _count_in_lanes(block: BlockClicks) -> None:
         runs, shared_runs = wrapping_add(runs, _runs(filled | above)), wrapping_add(shared_runs, _runs(above))
         islands, above = islands | filled ^ load_words(block.zeros, row * VECTOR_LANES), filled
     store_words(block.far_from_zeros, 0, far)
-    store_words(block.openings, 0, wrapping_add(runs, wrapping_add(shared_runs ^ -1, 1)))  # runs - shared_runs
+    store_words(block.openings, 0, wrapping_add(runs, wrapping_add(~shared_runs, 1)))  # runs - shared_runs
     # On each side of an opening in an island lie a clue, its mine and one more clue: seven columns with the opening.
     for step in (1, 2, 3):
         islands = islands & islands << step
@@ -87,29 +87,26 @@ def _count_in_lanes(block: BlockClicks) -> None:
 def _far_from(cells: UInt32s, row: int, inside: int) -> int:
     at = row * VECTOR_LANES
     any_row = load_words(cells, at - VECTOR_LANES) | load_words(cells, at) | load_words(cells, at + VECTOR_LANES)
-    return inside & ((any_row | any_row << 1 | shift_right(any_row, 1)) ^ -1)
+    return inside & ~(any_row | any_row << 1 | shift_right(any_row, 1))
 
 
 @inline
 def _runs(cells: int) -> int:
-    return bits_in_lanes(cells & (cells << 1 ^ -1))
+    return bits_in_lanes(cells & ~(cells << 1))
 
 
 @inline
-def _flood(block: BlockClicks, first: int, step: int, inside: int) -> int:
-    """Spread `outside` through the cells that are not zeros, row by row from `first`. Gives 0 if nothing changes."""
+def _flood(block: BlockClicks, first: int, step: int, inside: int) -> bool:
+    """Spread `outside` through the cells that are not zeros, row by row from `first`. False if nothing changes."""
     walls, changes = (1 | 1 << block.layouts.width - 1) * _BOTH, copies_of(0)
     wet = inside
     for turn in short_range(0, block.layouts.height):
         at = (first + turn * step) * VECTOR_LANES
         before, dry = load_words(block.outside, at), inside ^ load_words(block.zeros, at)
         wet = dry & (wet | before | walls)
-        wet = wet | dry & (wrapping_add(dry, wet) ^ -1)  # The carry of a sum runs up each run from a wet cell.
+        wet = wet | dry & ~wrapping_add(dry, wet)  # The carry of a sum runs up each run from a wet cell.
         for distance in (1, 2, 4):
             wet, dry = wet | dry & shift_right(wet, distance), dry & shift_right(dry, distance)
         changes = changes | wet ^ before
         store_words(block.outside, at, wet)
-    changed = 0
-    for lane in range(WORD_LANES):
-        changed |= word_in(changes, lane)
-    return changed
+    return any_word(changes)

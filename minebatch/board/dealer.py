@@ -199,7 +199,7 @@ def _mark_in_lanes(dealer: Dealer, board: int, pairs: int, streams: Stream) -> N
     for word in short_range(0, words):
         bits = load_words(cells, word * WORD_LANES) if dealer.scatter_chance else none
         store_words(cells, word * WORD_LANES, bits ^ inverted & allowed[word])
-    step, word_back = inverted ^ -1 | 1, copies_of(-dealer.word_cells)
+    step, word_back = ~inverted | 1, copies_of(-dealer.word_cells)
     as_one_row = 1, layouts.height * layouts.width & 0xFFFF, 0, 2**32 - dealer.uneven_draws
     while any_word(surplus):
         draw, streams = next_word(streams)
