@@ -7,14 +7,13 @@ Boards wait in a queue for each table, the cheapest table first. A board that a 
 queue, and any other goes on to the next. A board that passes the last table unchanged is at the fixpoint.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 
-from minebatch.board.geometry import Geometry
+from minebatch.board.geometry import Geometry, neighbour_table
 from minebatch.board.layout import read_pair, write_pair
-from minebatch.game.clue_tables import ClueTable, clue_tables
 from minebatch.game.states import GameStates, note_cells
 from minebatch.kernel.basics import Int32s, Int64s, Struct, aligned_zeros, inline, kernel, short_range
 from minebatch.kernel.bits import count_bits
@@ -34,6 +33,44 @@ def table_room(geometry: Geometry) -> int:
     return min(32 * SEATS, 2**22 // (geometry.height * -(-geometry.width // 32)))
 
 
+class ClueTable(Struct):
+    """A row for each clue P, or each P and Q. A cell is given as the place of its vectors in `Tables`."""
+
+    p: Int32s
+    q: Int32s
+    cells: Int32s  # for each row in turn: the cells that P has to itself, and then those of Q
+    bounds: Int32s  # where each of those lists begins, and at last where they end
+
+    def __init__(self, geometry: Geometry, p: Int64s, q: Int64s, own: Int32s) -> None:
+        """`own` is `[row, P or Q, direction]`, with the extra cell where there is none."""
+        rows, cols = np.divmod(np.arange(geometry.cells, dtype=np.int32), geometry.width)
+        places = WORD_LANES * (rows * 32 * -(-geometry.width // 32) + cols)
+        self.p, self.q, self.cells = places[p], places[q], places[own[own < geometry.cells]]
+        self.bounds = np.cumsum([0, *(own < geometry.cells).sum(axis=2).ravel()], dtype=np.int32)
+
+
+@lru_cache(maxsize=4)
+def _clue_tables(geometry: Geometry, clues: int) -> dict[int, ClueTable]:
+    """Give the tables for a rule of one clue or of two, by the number of the sweep: near pairs, and then far."""
+    near, none = neighbour_table(geometry), geometry.cells
+    if clues == 1:
+        p = np.flatnonzero(near.min(axis=1) < none)
+        return {0: ClueTable(geometry, p, p, np.stack([near[p], np.full_like(near[p], none)], axis=1))}
+    # Two clues share a cell for each way from one to the other in two steps.
+    p, q = np.broadcast_arrays(np.arange(none)[:, None, None], near[near[:-1]])
+    pairs, shared = np.unique((p * none + q)[(p < q) & (q < none)], return_counts=True)
+    # Where they share just one and a pair rule holds, one of them is saturated, and the other is soon after.
+    (p, q), shared = np.divmod(pairs[shared > 1], none), shared[shared > 1]
+    own = np.stack([near[p], near[q]], axis=1)
+    is_shared = (own == q[:, None, None]) | (own == p[:, None, None])  # or one of the clues themselves
+    for direction in range(near.shape[1]):
+        is_shared |= own == own[:, ::-1, direction, None]
+    own[is_shared] = none
+    is_close = 3 * shared >= (own < none).sum(axis=(1, 2))  # These pairs cost least, and make most of the finds.
+    halves = enumerate([is_close, ~is_close])
+    return {number: ClueTable(geometry, p[some], q[some], own[some]) for number, some in halves if some.any()}
+
+
 class Tables(Struct):
     monitor: Monitor
     sweeps: Routines  # by table: (these tables, whether to go backwards)
@@ -51,7 +88,7 @@ class Tables(Struct):
         covered, sweeps, stages = {rule.covers for rule in rules}, [], []
         for place, rule in enumerate(rules):
             if rule.on_tables and rule.name not in covered:
-                for number, table in clue_tables(geometry, rule.on_tables.clues).items():
+                for number, table in _clue_tables(geometry, rule.on_tables.clues).items():
                     name = f"{rule.sweep_stage(number).function}[tables]"
                     sweeps.append(Routine(_sweep_by(rule.on_tables, name), table, Tables, int))
                     stages.append(sweeps_stage(place, number))
