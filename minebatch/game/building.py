@@ -7,7 +7,7 @@ import numpy as np
 from minebatch.board.geometry import Geometry
 from minebatch.game.bitboard.handover import Handover, show
 from minebatch.game.bitboard.lanes import Lanes, fits_a_lane, settle_together
-from minebatch.game.bitboard.sweeps import fits_planes, has_sweeps, needed, sweeps_of
+from minebatch.game.bitboard.sweeps import has_sweeps, needed, sweeps_of
 from minebatch.game.bitboard.window_round import EasyRounds, WindowRound, easy_rounds, sweep_once
 from minebatch.game.bitboard.windows import Windows
 from minebatch.game.clue_engine import ClueEngine
@@ -31,7 +31,7 @@ from minebatch.player.knowledge import Knowledge
 from minebatch.player.ladder import require_cell_by_cell
 from minebatch.player.own_functions import Custom, customs_of
 from minebatch.player.rules.deduction import Deduction
-from minebatch.player.rules.rule import BaseRule, Looks
+from minebatch.player.rules.rule import BaseRule, Looks, fits_planes
 from minebatch.player.solving.smallest_proofs import ProofFinder
 from minebatch.player.stages import COUNTING, clues_stage
 from minebatch.player.strategies import CUSTOM, Policy, Strategy

@@ -6,7 +6,7 @@ from functools import cached_property
 from minebatch.board.geometry import Geometry, Size
 from minebatch.errors import InputError
 from minebatch.player.ladder import DEFAULT_BUDGET, require_cell_by_cell
-from minebatch.player.rules.rule import BaseRule
+from minebatch.player.rules.rule import fits_planes
 from minebatch.player.rules.sets import Rules
 from minebatch.player.strategies import Guess, Policy, name_and_version
 from minebatch.wording import named
@@ -60,8 +60,8 @@ class PlaySettings:
 
     @property
     def is_bounded(self) -> bool:
-        """Whether no move can take long, as it can with a raised budget or any function of the user's."""
-        return isinstance(self.guess, str) and not self.rules.functions and self.budget <= DEFAULT_BUDGET
+        """Whether no move can take long, as it can with a strategy of the user's."""
+        return isinstance(self.guess, str) and self.rules.are_bounded(self.budget)
 
     @cached_property
     def needs_player(self) -> bool:
@@ -71,10 +71,8 @@ class PlaySettings:
 
     def suits_tables(self, geometry: Geometry) -> bool:
         """Give whether such boards are swept from tables: those that planes of bits cannot show, unless too large."""
-        if geometry.is_grid and not (geometry.wraps and min(geometry.width, geometry.height) < BaseRule.span):
-            return False
         most_cells = min(_MOST_SWEPT_CELLS, _MOST_PAIRS // max(geometry.most_neighbours, 1) ** 2)
-        return self.engine == "vector" and geometry.cells <= most_cells
+        return self.engine == "vector" and not fits_planes(geometry) and geometry.cells <= most_cells
 
     def least_boards(self, size: Geometry) -> int:
         """Give the fewest boards for a block. A policy's last batches in a block are short, so it gets long blocks."""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from minebatch.board.geometry import Geometry
 from minebatch.game.bitboard.tiling import WIDE_OVERLAP
 from minebatch.kernel.basics import kernel
-from minebatch.player.rules.rule import BaseRule, Looks, PlaneSweep
+from minebatch.player.rules.rule import BaseRule, Looks, PlaneSweep, fits_planes
 from minebatch.player.stages import sweeps_stage
 
 
@@ -22,15 +22,10 @@ class ListedSweep(NamedTuple):
         return kernel(function, variant, f"{self.rule.sweep_stage(self.number).function}[{shape}]")
 
 
-def fits_planes(geometry: Geometry, span: int = BaseRule.span) -> bool:
-    """Give whether planes of bits can show a rule. On a torus narrower than its span, a rule overlaps itself."""
-    is_wide = not geometry.wraps or min(geometry.width, geometry.height) >= span
-    return geometry.is_grid and span <= WIDE_OVERLAP + 1 and is_wide
-
-
 def has_sweeps(rule: BaseRule, geometry: Geometry) -> bool:
+    fits = fits_planes(geometry, rule.span) and rule.span <= WIDE_OVERLAP + 1
     # A user's function has no sweeps, and is ruled out first so that the cache below does not keep it alive.
-    return rule.looks is Looks.AT_CHANGED_CLUES and fits_planes(geometry, rule.span) and bool(_sweeps(rule))
+    return fits and rule.looks is Looks.AT_CHANGED_CLUES and bool(_sweeps(rule))
 
 
 @lru_cache(maxsize=1024)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from minebatch.board.geometry import Geometry
 from minebatch.errors import InputError
 from minebatch.kernel.formula import Plane
 from minebatch.player.ladder import ADDITIONS, RUNGS
@@ -93,6 +94,11 @@ class BaseRule:
     def sentence(self, known: "Knowledge", found: Found) -> str:
         """Say why an instance holds. Its cells have not been decided yet."""
         raise NotImplementedError
+
+
+def fits_planes(geometry: Geometry, span: int = BaseRule.span) -> bool:
+    """Give whether planes of bits can show a rule. On a torus narrower than its span, a rule overlaps itself."""
+    return geometry.is_grid and (not geometry.wraps or min(geometry.width, geometry.height) >= span)
 
 
 def checked_name(name: object, noun: str) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 
 from minebatch.errors import InputError
 from minebatch.files import expanded
-from minebatch.player.ladder import ADDITIONS, RUNGS
+from minebatch.player.ladder import ADDITIONS, DEFAULT_BUDGET, RUNGS
 from minebatch.player.rules.own import Rule
 from minebatch.player.rules.pattern import Pattern
 from minebatch.player.rules.pattern_file import MOST_ADDITIONS, read_patterns
@@ -116,6 +116,10 @@ class Rules:
     def counts_mines(self) -> bool:
         """Whether any of its rules can reason from the mine total."""
         return self.is_exact or "total" in self.additions or bool(self.functions)
+
+    def are_bounded(self, budget: int) -> bool:
+        """Give whether no deduction can take long, as it can with a raised budget or a function of the user's."""
+        return budget <= DEFAULT_BUDGET and not self.functions
 
     def extends(self, other: "Rules") -> bool:
         """Give whether it is the other's rules and then some more, so that a game can go on where those are stuck."""

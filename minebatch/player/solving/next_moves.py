@@ -3,7 +3,7 @@
 import numpy as np
 
 from minebatch.board.geometry import Geometry
-from minebatch.kernel.basics import Floats, Int64s, Struct, kernel
+from minebatch.kernel.basics import Int64s, Struct, kernel
 from minebatch.kernel.calls import Routine, call
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.monitor import halted
@@ -34,16 +34,16 @@ def next_moves(positions: Positions, strategy: str, halt: Halt) -> tuple[Int64s,
     puzzles.chances = np.empty(0)
     with borrowed(Adviser, positions.geometry, positions.budget, strategy) as adviser:
         adviser.solver.stopping_at(halt)
-        _choose_all(adviser, puzzles, positions.densities.astype(np.float64), cells)
+        _choose_all(adviser, puzzles, cells)
     return cells, int((puzzles.outcomes != COUNTED).sum())
 
 
 @kernel
-def _choose_all(adviser: Adviser, puzzles: Puzzles, densities: Floats, cells: Int64s) -> None:
+def _choose_all(adviser: Adviser, puzzles: Puzzles, cells: Int64s) -> None:
     """A strategy guesses only where it must, so the first cell that is proved safe comes before any guess."""
     solver, known = adviser.solver, adviser.solver.known
     for board in range(len(cells)):
-        puzzles.density, cells[board] = densities[board], NO_CELL
+        cells[board] = NO_CELL
         solve_positions(solver, puzzles, board, board + 1)
         if halted(solver.prover.monitor):
             return

@@ -109,7 +109,7 @@ class Puzzles(Struct):
     trust_flags: bool
     views: Int8s
     totals: Int64s  # or NO_TOTAL
-    density: float  # or NO_DENSITY
+    densities: Floats  # or NO_DENSITY
     safe: Int8s
     mines: Int8s
     chances: Floats  # empty where none are wanted
@@ -138,7 +138,7 @@ def solve_positions(solver: Solver, puzzles: Puzzles, first: int, end: int) -> N
 @kernel
 def load_position(solver: Solver, puzzles: Puzzles, board: int, find_mines: bool) -> None:
     offset = board * solver.known.cells
-    solver.board, solver.known.density = board, puzzles.density
+    solver.board, solver.known.density = board, puzzles.densities[board]
     load(solver.loader, puzzles.views, offset, puzzles.totals[board], puzzles.trust_flags, find_mines)
 
 

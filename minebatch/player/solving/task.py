@@ -15,7 +15,6 @@ from minebatch.kernel.basics import Int8s, Int64s
 from minebatch.kernel.halt import Halt
 from minebatch.kernel.pool import borrowed
 from minebatch.player.knowledge import NO_CELL, NO_DENSITY, NO_TOTAL
-from minebatch.player.ladder import DEFAULT_BUDGET
 from minebatch.player.own_functions import customs_of, explained
 from minebatch.player.rules.sets import Rules
 from minebatch.player.solving.solver import Puzzles, Solver, solve_positions
@@ -48,8 +47,7 @@ class Task:
     @cached_property
     def is_brief(self) -> bool:
         """Whether no kernel can take long over it."""
-        is_bounded = self.budget <= DEFAULT_BUDGET and not self.rules.functions
-        return is_bounded and len(self.views) * self.seconds_each < BRIEF_SECONDS
+        return self.rules.are_bounded(self.budget) and len(self.views) * self.seconds_each < BRIEF_SECONDS
 
     @cached_property
     def has_chances(self) -> bool:
@@ -80,7 +78,7 @@ class Task:
     def puzzles(self, with_answers: bool = True) -> Puzzles:
         puzzles = Puzzles()
         puzzles.views, puzzles.totals, puzzles.trust_flags = self.views.ravel(), self.totals, self.trust_flags
-        puzzles.density = NO_DENSITY if self.density is None else self.density
+        puzzles.densities = np.full(len(self.views), NO_DENSITY if self.density is None else self.density, np.float64)
         if with_answers:
             puzzles.is_exact, puzzles.rule_count = self.rules.is_exact, self.rule_count
             # These share a block, since numpy uses huge pages from 4 MB. Page faults take a tenth of a batch's time.

@@ -1,7 +1,6 @@
 """What a policy is given, and the check of what it gives back."""
 
 from functools import cached_property
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,23 +31,19 @@ class Positions(NamedTuple):
     budget: int
 
     def puzzles(self) -> Puzzles:
-        """Give the positions as a solver takes them. The caller sets `density` for each position."""
-        return Task(self.views, self.totals, EXACT, True, self.budget, self.geometry.topology, NO_DENSITY).puzzles()
+        """Give the positions as a solver takes them."""
+        puzzles = Task(self.views, self.totals, EXACT, True, self.budget, self.geometry.topology, NO_DENSITY).puzzles()
+        puzzles.densities = self.densities
+        return puzzles
 
     def solved(self, halt: Halt, estimate: bool = False) -> Puzzles:
         """Count the positions. Where a count does not finish, the chances are NaN or estimated."""
         puzzles = self.puzzles()
         chances = puzzles.chances.reshape(self.views.shape)
         with borrowed(Solver, self.geometry, self.budget) as solver:
-
-            def solve(first: int, end: int) -> None:
-                puzzles.density = self.densities[first]
-                solve_positions(solver.stopping_at(halt), puzzles, first, end)
-
-            for first, end in pairwise([0, *(np.flatnonzero(np.diff(self.densities)) + 1).tolist(), len(chances)]):
-                solve(first, end)
+            solve_positions(solver.stopping_at(halt), puzzles, 0, len(chances))
             for board in np.flatnonzero(puzzles.outcomes != COUNTED).tolist() if estimate and not halt[0] else []:
-                solve(board, board + 1)
+                solve_positions(solver, puzzles, board, board + 1)
                 find_chances(player := PlayerView(solver.prover))
                 chances[board] = player.chances.reshape(chances[board].shape)
         return puzzles
