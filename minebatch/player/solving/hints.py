@@ -6,7 +6,7 @@ one that rests on them. The clue engine says which cells a rung decides, and eac
 
 import math
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -57,10 +57,10 @@ class HintSearch:
         self.given, self.left, was_hidden = given, known.left.copy(), known.seen == HIDDEN
         # NO_CELL, being -1, indexes the extra cell, which has no neighbours.
         self.hidden = cache(lambda clue: frozenset(filter(was_hidden.item, table[clue].tolist())))
-        # `ways` has the last steps to each mine found so far. Most follow from one clue, and `_cover` adds those.
         load_position(solver, self.puzzles, 0, True)
         given.is_proved[:] = was_hidden & (known.seen == MINE)
-        self.ways: dict[int, list[LastStep]] = {mine: [] for mine in given.is_proved.nonzero()[0].tolist()}
+        # The last steps to each proved mine. Those above follow from one clue, and `_cover` adds the few that it needs.
+        self.ways: dict[int, list[LastStep]] = {}
         self._covers: dict[frozenset[int], Chain] = {frozenset(): ()}
 
     def by_local_rules(self, rung: int) -> list[Step]:
@@ -81,8 +81,8 @@ class HintSearch:
         # Past the budget, mines that are counted first may bring a safe cell within it.
         while found := simplest_count(self.solver, True, self._distance) or simplest_count(self.solver):
             clues, with_total = found
-            mines = self.ways.keys() if with_total else self.ways.keys() & self._hidden_near(clues)
-            last, rests_on = Argument(tuple(clues), True, with_total), frozenset(mines)
+            cells = range(self.known.cells) if with_total else [cell for clue in clues for cell in self.hidden(clue)]
+            last, rests_on = Argument(tuple(clues), True, with_total), self._proved_among(cells)
             step = exact_step(self.solver, clues, with_total)
             if step.safe:
                 return self._trimmed((*self._cover(rests_on), last), EXACT)
@@ -102,10 +102,10 @@ class HintSearch:
         pairs = {(clue, NO_CELL if other == extra else other) for clue, other in zip(listed, listed, strict=True)}
         for clue, other in sorted(pairs):
             p, q = (other, clue) if is_mine else (clue, other)
-            mines = frozenset(self.ways.keys() & (own := self.hidden(p) - self.hidden(q)))
+            mines = self._proved_among(own := self.hidden(p) - self.hidden(q))
             if rung < OVERLAP and mines != own:  # Below `overlap`, one side must have nothing left undecided.
                 mines |= self.hidden(q) - self.hidden(p)
-            if self.ways.keys() >= mines and not (rung == ZERO and self.known.seen[clue]):
+            if self._proved_among(mines) == mines and not (rung == ZERO and self.known.seen[clue]):
                 steps.append((Argument((p, q)), mines))
         return steps
 
@@ -116,7 +116,7 @@ class HintSearch:
         steps: dict[Argument, None] = {}
         wanted, chains, proves = set(mines), dict[int, list[Chain]](), defaultdict[Chain, set[int]](set)
         for mine in mines:
-            self.ways[mine] = self.ways[mine] or self._last_steps(mine, True, SATURATION)
+            self.ways[mine] = self.ways.get(mine) or self._last_steps(mine, True, SATURATION)
             chains[mine] = [(*self._cover(before), last) for last, before in self.ways[mine]]
             for chain in chains[mine]:
                 proves[chain].add(mine)
@@ -128,8 +128,8 @@ class HintSearch:
         self._covers[mines] = tuple(steps)
         return self._covers[mines]
 
-    def _hidden_near(self, clues: Collection[int]) -> set[int]:
-        return {cell for clue in clues for cell in self.hidden(clue)}
+    def _proved_among(self, cells: Iterable[int]) -> frozenset[int]:
+        return frozenset(filter(self.given.is_proved.item, cells))
 
     def _trimmed(self, chain: Chain, rung: int) -> list[Step]:
         """Give the steps of a chain, without any step that the rest can do without."""

@@ -14,7 +14,7 @@ class Given(Struct):
     known: Knowledge
     unknown: UInt32s
     safe: Int8s  # by clue: the safe cells among its hidden neighbours
-    is_proved: Int8s  # by cell: whether it is a mine that has a proof. Python marks these
+    is_proved: Int8s  # by cell: whether it is a mine that has a proof so far
     proofs: Int32s  # as in a `Deduction`
     pairs: Int64s  # two clues for each
 
