@@ -40,7 +40,7 @@ def guess_log(boards, **settings):
 def fresh_player(solution):
     """A `Best` that has seen nothing but this position."""
     task = solution.task
-    solver, best = _adviser(task.geometry, task.budget)
+    solver, _, best = _adviser(task.geometry, task.budget)
     solve_positions(solver, task.puzzles(), 0, 1)
     count(solver)
     return best

@@ -1,7 +1,6 @@
 """The guess to make when no cell is safe, why, and how other guesses compare."""
 
-from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,7 +24,6 @@ from minebatch.player.view import PlayerView, find_chances
 from minebatch.run.driver import run_one
 from minebatch.wording import named
 
-Answer = TypeVar("Answer")
 # One position can afford a deeper search than a million games can. The perfect move, and each move that is asked about,
 # gets _MOVE_WORK. All their rivals share _RIVALS_WORK.
 _MOVE_WORK, _RIVALS_WORK = 100_000_000, 50_000_000
@@ -111,25 +109,29 @@ class Advice(_AdviceFields):
     def why(self) -> str:
         return WHY[self.reason]
 
-
-class _Safest(NamedTuple):
-    """It stands in for `Best` on a board that is not a grid, where guesses are ranked by risk alone."""
-
-    player: PlayerView
+    def _move_at(self, cell: Cell) -> Move | None:
+        return next((move for move in self._compared if move.cell == cell), None)
 
 
-Player = Best | _Safest
+def advise(task: Task, asked: int | None = None) -> Advice | None:
+    """Advise a guess in a task's one position, which has chances and no safe cell. `asked` is a cell to rank too."""
 
+    def work(halt: Halt) -> Advice | None:
+        with borrowed(_adviser, task.geometry, task.budget) as (solver, player, best):
+            known = solver.known
+            solve_positions(solver.stopping_at(halt), task.puzzles(), 0, 1)
+            if not known.undecided or count(solver) != COUNTED or (asked is not None and known.seen[asked] != HIDDEN):
+                return None
+            find_chances(player)
+            played = safest = guess_safest(player)
+            if best and known.mines != NO_TOTAL:
+                played = guess_best(best)
+                count(solver)
+            reason, ranked = REASONS[player.reason], _ranked(player, best, played, asked)
+            reason = reason if ranked[0].cell == divmod(played, known.width) else "endgame"
+            return Advice.of(ranked, reason, divmod(safest, known.width), float(player.chances[safest]))
 
-def advise(task: Task) -> Advice | None:
-    """Advise a guess in a task's one position, which has chances and no safe cell."""
-
-    def answer(best: Player, cell: int, reason: str, safest: int) -> Advice:
-        ranked, width = _ranked(best, cell), task.geometry.width
-        reason = reason if ranked[0].cell == divmod(cell, width) else "endgame"
-        return Advice.of(ranked, reason, divmod(safest, width), float(best.player.chances[safest]))
-
-    return _after_choosing(task, answer)
+    return run_one(work)
 
 
 def advise_safest(chances: Floats) -> Advice:
@@ -145,52 +147,31 @@ def advise_safest(chances: Floats) -> Advice:
 
 def judge(task: Task, cell: Cell) -> Move | None:
     """Judge the user's own guess, at an undecided cell of a position that `advise` takes."""
-    asked = cell[0] * task.geometry.width + cell[1]
-
-    def answer(best: Player, chosen: int, reason: str, safest: int) -> Move | None:
-        if not task.geometry.holds(cell) or best.player.known.seen[asked] != HIDDEN:
-            return None
-        return next(move for move in _ranked(best, chosen, asked) if move.cell == tuple(cell))
-
-    return _after_choosing(task, answer)
+    advice = advise(task, cell[0] * task.geometry.width + cell[1]) if task.geometry.holds(cell) else None
+    return advice._move_at(cell) if advice else None
 
 
-def _after_choosing(task: Task, answer: Callable[[Player, int, str, int], Answer]) -> Answer | None:
-    def work(halt: Halt) -> Answer | None:
-        with borrowed(_adviser, task.geometry, task.budget) as (solver, best):
-            solve_positions(solver.stopping_at(halt), task.puzzles(), 0, 1)
-            if not solver.known.undecided or count(solver) != COUNTED:
-                return None
-            find_chances(best.player)
-            cell = safest = guess_safest(best.player)
-            if solver.known.mines != NO_TOTAL and isinstance(best, Best):
-                cell = guess_best(best)
-                count(solver)
-            return answer(best, cell, REASONS[best.player.reason], safest)
-
-    return run_one(work)
-
-
-def _adviser(geometry: Geometry, budget: int) -> tuple[Solver, Player]:
+def _adviser(geometry: Geometry, budget: int) -> tuple[Solver, PlayerView, Best | None]:
+    """A board that is not a grid has no `Best`, so its guesses are ranked by risk alone."""
     solver = Solver(geometry, budget)
-    best = (Best if geometry.is_grid else _Safest)(PlayerView(solver.prover))
-    best.player.complete = True
-    return solver, best
+    player = PlayerView(solver.prover)
+    player.complete = True
+    return solver, player, Best(player) if geometry.is_grid else None
 
 
-def _ranked(best: Player, played: int, asked: int | None = None) -> list[Move]:
+def _ranked(player: PlayerView, best: Best | None, played: int, asked: int | None) -> list[Move]:
     """Give the advised move, then its rivals, best first. `played` is the move of `best`.
 
     Where the search finishes, the layouts won decide. Elsewhere `played` leads, and the rest follow by their scores.
     """
-    known, chances = best.player.known, best.player.chances
+    known, chances = player.known, player.chances
     undecided = np.flatnonzero(known.seen[:-1] == HIDDEN)
     safest_first = undecided[np.argsort(chances[undecided].round(12), kind="stable")].tolist()
     wanted = [played] if asked is None else [played, asked]
     progress: dict[int, float] = {}
     wins: dict[int, float] = {}
     cause = "graph" if not known.is_grid else "total" if known.mines == NO_TOTAL else "size"
-    if known.mines == NO_TOTAL or not isinstance(best, Best):
+    if known.mines == NO_TOTAL or best is None:
         merits = {cell: -chances[cell] for cell in [*wanted, *safest_first[:MAX_CANDIDATES]]}
     else:
         note_position(best.what_if)

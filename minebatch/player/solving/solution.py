@@ -150,10 +150,9 @@ def judge_move(found: Solution, cell: Cell) -> "Move":
     from minebatch.player.solving.advice import Move, judge
 
     require_hidden(found, cell)
-    if not found.mines[cell] and found.guess and not found.open_edges:
-        compared = (move for move in found.guess._compared if move.cell == cell)
-        if move := next(compared, None) or judge(found.task, cell):
-            return move
+    advice = None if found.mines[cell] or found.open_edges else found.guess
+    if advice and (move := advice._move_at(cell) or judge(found.task, cell)):
+        return move
     risks = np.select([found.safe, found.mines], [0, 1], np.nan) if found.probability is None else found.probability
     if np.isnan(risk := float(risks[cell])):
         chances = f"{named.mines} or {named.density}, and the rules exact"
