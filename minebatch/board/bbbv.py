@@ -57,7 +57,7 @@ def _count_on_graph(clicks: Clicks, layouts: Layouts, board: int) -> tuple[int, 
 def _far_from(layouts: Layouts, cells: UInt32s, first: int, far: UInt32s) -> int:
     """Find and count the cells that neither are nor touch one of `cells`."""
     count = 0
-    for column in range(layouts.stride):
+    for column in short_range(0, layouts.stride):
         above, here = with_sides(layouts, cells, first, -1, column), with_sides(layouts, cells, first, 0, column)
         for row in short_range(0, layouts.height):
             below = with_sides(layouts, cells, first, row + 1, column)
@@ -72,18 +72,18 @@ def _far_from(layouts: Layouts, cells: UInt32s, first: int, far: UInt32s) -> int
 def _count_openings(clicks: Clicks, layouts: Layouts) -> int:
     """Count the openings, by union-find: they are the runs of zeros, less the joins that link two separate sets."""
     height, starts = layouts.height, clicks.row_start
-    for row in range(height):
+    for row in short_range(0, height):
         starts[row + 1] = _list_runs(clicks, layouts, row, starts[row])
     joins = 0
-    for row in range(height):
+    for row in short_range(0, height):
         if row or layouts.wraps:
             joins += _join_rows(clicks, row - 1 if row else height - 1, row)
     if not layouts.wraps:
         return starts[height] - joins
-    for row in range(height):
+    for row in short_range(0, height):
         last = starts[row + 1] - 1
         if last >= starts[row] and clicks.run_last[last] == layouts.width - 1:
-            for near in range(row + height - 1, row + height + 2):
+            for near in short_range(row + height - 1, row + height + 2):
                 first = starts[near % height]
                 if first < starts[near % height + 1] and clicks.run_first[first] == 0:
                     joins += _join(clicks.parent, first, last)
@@ -93,7 +93,7 @@ def _count_openings(clicks: Clicks, layouts: Layouts) -> int:
 @inline
 def _list_runs(clicks: Clicks, layouts: Layouts, row: int, runs: int) -> int:
     ended = runs
-    for column in range(layouts.stride):
+    for column in short_range(0, layouts.stride):
         word = row * layouts.stride + column
         zeros = clicks.zeros[word]
         firsts = zeros & ~(zeros << 1 | (clicks.zeros[word - 1] >> 31 if column else 0))

@@ -113,7 +113,7 @@ def add_up(totals: Totals, games: GameStates, count: int) -> None:
     totals.guesses += sum_of(games.guesses, count)
     totals.over_budget += sum_of(games.over_budget, count)
     short = long = 0
-    for board in range(count if index[0] < _LONG else 0):  # The boards of a run come in order.
+    for board in short_range(0, count if index[0] < _LONG else 0):  # The boards of a run come in order.
         ending = flagged[board] << 32 | games.guesses[board] << 1 | games.won[board]
         digest = scramble(scramble(index[board] << 32 | opened[board]) ^ ending) & 0xFFFFFFFF
         short, long = short + digest * (index[board] < _SHORT), long + digest * (index[board] < _LONG)

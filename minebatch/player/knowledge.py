@@ -45,7 +45,8 @@ class Knowledge(Struct):
         table = neighbour_table(geometry)
         self.degree, self.neighbours = table.shape[1], table.ravel()
         self.back, self.holes = np.zeros(0 if self.is_grid else table.size, np.int8), np.flatnonzero(geometry.holes)
-        _find_ways_back(self)
+        if not self.is_grid:  # so that a grid does not wait for it to compile
+            _find_ways_back(self)
         self.seen = np.full(geometry.cells + 1, OFF_BOARD, np.int8)
         self.left = np.zeros(geometry.cells + 1, np.int8)
         self.unknown = np.zeros(geometry.cells + 1, np.uint32)

@@ -5,7 +5,7 @@ import numpy as np
 from minebatch.board.layout import FULL_WORD
 from minebatch.game.bitboard.windows import Windows
 from minebatch.game.states import write_cells
-from minebatch.kernel.basics import Int64s, Struct, UInt32s, aligned_zeros, inline, kernel
+from minebatch.kernel.basics import Int64s, Struct, UInt32s, aligned_zeros, inline, kernel, short_range
 from minebatch.kernel.bits import count_bits, lowest_bit, without_lowest
 from minebatch.kernel.formula import input_plane
 from minebatch.kernel.monitor import lap
@@ -43,7 +43,7 @@ def show(handover: Handover) -> int:
     if not windows.shown:
         windows.shown = True
         forget(known, windows.total)
-        for window in range(len(windows.opened_in)):
+        for window in short_range(0, len(windows.opened_in)):
             store(handover.was_hidden, window, load(windows.on_board, window))
     while waiting(windows.visited):
         window = pop(windows.visited)

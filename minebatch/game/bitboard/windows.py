@@ -60,7 +60,7 @@ class Windows(Struct):
         self.stages = np.array([each.stage for each in sweeps], np.int64)
         self.finishes = any(each.rule.finishes for each in sweeps)
 
-    @inline
+    @kernel
     def resume(self, games: GameStates, board: int, is_settled: bool, total: int) -> None:
         """Take up a game. If it `is_settled`, the lanes have left nothing for the sweeps to find."""
         clear(self.changed)
@@ -68,25 +68,25 @@ class Windows(Struct):
         self.opened, self.total, self.shown = 0, total, False
         _cut(self, games.layouts, games.layouts.words, board, self.mines)
         if games.at_start[board] and not is_settled:
-            for window in range(len(self.opened_in)):
+            for window in short_range(0, len(self.opened_in)):
                 store(self.hidden, window, load(self.on_board, window))
                 self.opened_in[window] = 0
             self.decide(games.layouts.start_row[board], games.layouts.start_col[board], False)
             return
         _cut(self, games.layouts, games.hidden, board, self.hidden)
-        for window in range(len(self.opened_in)):
+        for window in short_range(0, len(self.opened_in)):
             self.opened_in[window] = 0
             if any_cell(load(self.on_board, window) & ~load(self.hidden, window)):
                 push(self.visited if is_settled else self.changed, window)
                 _count_open_cells(self, window)
 
-    @inline
+    @kernel
     def pause(self, games: GameStates, board: int) -> None:
         """Bring the game's state up to date."""
         layouts, words = games.layouts, games.hidden
-        for down in range(self.down):
+        for down in short_range(0, self.down):
             top = down * self.row_step - self.rim
-            for across in range(self.across):
+            for across in short_range(0, self.across):
                 window, left = down * self.across + across, across * self.col_step - self.rim
                 first, skipped = board * layouts.pitch + (max(left, 0) >> 5), max(-left, 0)
                 for row in short_range(max(-top, 0), min(ROWS, self.height - top)):
@@ -107,7 +107,7 @@ class Windows(Struct):
     @inline
     def count_flagged(self) -> int:
         flagged = 0
-        for window in range(len(self.opened_in)):
+        for window in short_range(0, len(self.opened_in)):
             flagged += count_cells(load(self.owned, window) & load(self.mines, window) & ~load(self.hidden, window))
         return flagged
 
@@ -168,8 +168,8 @@ def _count_open_cells(windows: Windows, window: int) -> None:
 def _cut(windows: Windows, layouts: Layouts, words: UInt32s, board: int, planes: UInt32s) -> None:
     """Copy one board of `words` into the planes, as it lies under each window."""
     first, stride, height = board * layouts.pitch, layouts.stride, layouts.height
-    for down in range(windows.down):
-        for across in range(windows.across):
+    for down in short_range(0, windows.down):
+        for across in short_range(0, windows.across):
             window, top, left = down * windows.across + across, down * windows.row_step, across * windows.col_step
             if windows.rim:
                 for row in range(ROWS):
@@ -181,7 +181,9 @@ def _cut(windows: Windows, layouts: Layouts, words: UInt32s, board: int, planes:
                 for row in range(ROWS):
                     word = first + (top + row) * stride + (left >> 5)
                     planes[row_slot(window, row)] = read_pair(words, word) >> (left & 31)
-    for window in range(len(windows.opened_in)):  # In the loop above, each load would stall on the recent stores.
+    for window in short_range(
+        0, len(windows.opened_in)
+    ):  # In the loop above, each load would stall on the recent stores.
         store(planes, window, load(planes, window) & load(windows.on_board, window))
 
 

@@ -8,7 +8,7 @@ import operator
 from functools import cache
 from typing import Any
 
-from numba.core import compiler, lowering, typed_passes, types, untyped_passes
+from numba.core import cgutils, compiler, lowering, typed_passes, types, untyped_passes
 from numba.core.compiler_machinery import PassManager, register_pass
 from numba.core.registry import cpu_target
 
@@ -52,6 +52,10 @@ def _typing_context() -> Any:
 
 
 class _Lower(lowering.Lower):
+    def alloca_lltype(self, name: str, lltype: Any, datamodel: Any = None) -> Any:
+        """Make room for a variable. numba's method also measures it, slowly, for debug info that kernels lack."""
+        return cgutils.alloca_once(self.builder, lltype, name=name)
+
     def lower_binop(self, resty: Any, expr: Any, op: Any) -> Any:
         """Lower an operator by the signature that typing found. numba's method types it up to four times more."""
         context, builder, signature = self.context, self.builder, self.fndesc.calltypes[expr]
