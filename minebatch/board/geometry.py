@@ -81,6 +81,8 @@ class Geometry(Size):
     def __post_init__(self) -> None:
         super().__post_init__()
         if not isinstance(own := self.topology, str):
+            if not hasattr(own, "tiling"):
+                raise InputError(f"{named.topology} must be a name or a Topology, not {own!r:.60}")
             if own.size != Size(self.width, self.height):
                 raise InputError(f"the topology '{own}' is {own.size}, not {self}")
             vars(self)["topology"] = own.name if own.name == own.tiling else own

@@ -117,3 +117,9 @@ BOARD = {"topology": CUT, "mines": 3}
 def test_what_needs_squares_or_a_cell_is_refused(call, words):
     with pytest.raises(ValueError, match=words):
         call()
+
+
+@pytest.mark.parametrize("topology", [None, 6, [[1], [0]], np.array([[1], [0]])])
+def test_boards_refuse_what_is_no_topology(topology):
+    with pytest.raises(ValueError, match="topology must be a name or a Topology"):
+        mb.Boards.from_layouts([[0, 1]], topology=topology)
