@@ -74,3 +74,8 @@ def test_the_listing_shows_what_each_addition_proves(cli):
     assert cli("rules 1-9")[0] == 2
     shown = mb.Pattern(ONE_TWO, "<i>")._repr_html_()
     assert "&lt;i&gt;" in shown and shown.count("<td") == 8 and ">s<" in shown and ">*<" in shown
+
+
+def test_an_addition_after_too_many_repeats_is_not_silently_dropped():
+    with pytest.raises(ValueError, match="at most 64 patterns"):
+        mb.Rules("zero", ["1-1"] * 700, "1-2")

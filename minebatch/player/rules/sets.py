@@ -27,6 +27,7 @@ def built_in(name: str) -> BaseRule:
 
 
 Addition = str | Pattern | Rule  # The text is one of ADDITIONS.
+_MOST_GIVEN = 10 * MOST_ADDITIONS  # with repeats, so that an endless list is refused too
 
 
 @dataclass(frozen=True, init=False)
@@ -47,9 +48,10 @@ class Rules:
         if name.strip().lower() not in RUNGS:
             shown = getattr(rung, "name", name or rung)
             raise InputError(f"{unknown(named.rules, shown, RUNGS)}, and join additions by +")
-        given = list(islice(_additions_in([rest, *additions] if plus else additions), 10 * MOST_ADDITIONS))
+        given = list(islice(_additions_in([rest, *additions] if plus else additions), _MOST_GIVEN + 1))
         added = sorted(dict.fromkeys(given), key=lambda each: isinstance(each, Rule))
-        if sum(isinstance(each, Pattern) for each in added) > MOST_ADDITIONS or len(added) > 2 * MOST_ADDITIONS:
+        patterns = sum(isinstance(each, Pattern) for each in added)
+        if patterns > MOST_ADDITIONS or len(added) > 2 * MOST_ADDITIONS or len(given) > _MOST_GIVEN:
             most = f"{MOST_ADDITIONS} patterns, and {2 * MOST_ADDITIONS} additions"
             raise InputError(f"a set of rules takes at most {most}")
         vars(self).update(rung=name.strip().lower(), additions=tuple(added))
