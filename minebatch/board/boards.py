@@ -100,7 +100,7 @@ class Boards:
         return len(self.packed)
 
     def __getitem__(self, which: Any) -> "Boards":
-        if isinstance(which, int | np.integer):
+        if isinstance(which, int) or getattr(which, "ndim", None) == 0:
             which = [which]
         elif isinstance(which, tuple):
             raise TypeError("Boards select whole boards; use numpy.asarray(boards)[board, row, col] for cells")

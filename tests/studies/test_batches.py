@@ -144,3 +144,10 @@ def test_json_is_read_as_other_programs_save_it(saved, tmp_path):
     mb.write(boards := mb.deal("5x4", 3, n=3), path := tmp_path / "b.jsonl")
     path.write_text(saved([json.loads(line) for line in path.read_text().splitlines()]))
     assert (np.asarray(again := mb.read(path)) == np.asarray(boards)).all() and again.start == boards.start
+
+
+def test_an_array_with_no_axes_selects_as_an_integer_does():
+    boards = mb.deal(preset="beginner", n=3)
+    assert boards[np.array(1)].index.tolist() == [1]
+    found = mb.solve(mb.end_views(boards, rules="zero"), 10)
+    assert found[np.array(1)].as_dict() == found[1].as_dict()

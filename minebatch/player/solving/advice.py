@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from minebatch.board.geometry import Cell, Geometry
 from minebatch.board.position import HIDDEN
@@ -134,10 +135,10 @@ def advise(task: Task, asked: int | None = None) -> Advice | None:
     return run_one(work)
 
 
-def advise_safest(chances: Floats) -> Advice:
-    """Advise by risk alone, from the chances as `[row, col]`."""
+def advise_safest(chances: Floats, undecided: NDArray[np.bool_]) -> Advice:
+    """Advise by risk alone. Both arrays are `[row, col]`."""
     risks = chances.round(12)
-    safest_first = sorted(np.argwhere(chances < 1).tolist(), key=lambda cell: risks[*cell])[: 1 + _RUNNERS_UP]
+    safest_first = sorted(np.argwhere(undecided).tolist(), key=lambda cell: risks[*cell])[: 1 + _RUNNERS_UP]
     ranked = [
         Move((row, col), float(chances[row, col]), None, None, 1 + int((risks < risks[row, col]).sum())).lacking("part")
         for row, col in safest_first

@@ -69,11 +69,11 @@ class Solution:
             return None
         from minebatch.player.solving.advice import advise, advise_safest
 
-        return advise_safest(self.probability) if self.open_edges else advise(self.task)
+        return advise_safest(self.probability, (self.view < 0) & ~self.mines) if self.open_edges else advise(self.task)
 
     def __getitem__(self, which: Any) -> "Solution":
         """Give one position of a batch, as if it had been solved alone; or for a slice, a mask or a list, a batch."""
-        if isinstance(which, int | np.integer):
+        if isinstance(which, int) or getattr(which, "ndim", None) == 0:
             return self[np.array([range(len(self))[which]])]._alone()
         places = np.arange(len(self))[which]
         found = replace(self, task=replace(self.task, views=self.task.views[places], totals=self.task.totals[places]))

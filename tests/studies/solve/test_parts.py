@@ -99,3 +99,7 @@ def test_a_preset_and_a_games_counter_give_the_total(cli):
 def test_totals_and_edges_that_make_no_sense_are_refused(given, message):
     with pytest.raises(ValueError, match=message):
         mb.solve(np.full((3, 3), -1), **given)
+
+
+def test_a_part_whose_cells_are_all_sure_to_be_mines_gets_the_advice_of_a_whole_board():
+    assert mb.solve(parse(".."), density=1, open_edges="left").guess == mb.solve(parse(".."), density=1).guess
