@@ -38,3 +38,12 @@ def test_a_kernel_prints_also_from_an_inline_function(capsys):
 def test_what_a_kernel_cannot_print_is_refused():
     with pytest.raises(Exception, match="can print constant strings"):
         kernel(lambda work: print(work.ring))(WorkList(1))
+
+
+def test_min_max_and_int_give_what_python_gives():
+    def calls(a, b, fraction):
+        return min(a, b), max(a, b), max(a, 0), max(a, b, 1), min(fraction, a), int(a), int(a < b), int(fraction)
+
+    compiled = kernel(calls, "only")
+    for values in (-3, 2, -1.7), (2**62, -(2**62), 2.9), (5, 5, 0.0):
+        assert compiled(*values) == calls(*values)

@@ -8,9 +8,23 @@ import operator
 from functools import cache
 from typing import Any
 
+from llvmlite import ir
 from numba.core import cgutils, compiler, lowering, typed_passes, types, untyped_passes
 from numba.core.compiler_machinery import PassManager, register_pass
 from numba.core.registry import cpu_target
+
+# numba would compile each of these calls from Python, again in every process. They all give an int64.
+_DIRECT_CALLS: dict[tuple[Any, ...], Any] = {
+    (min, types.int64, types.int64): lambda builder, a, b: builder.select(builder.icmp_signed("<", b, a), b, a),
+    (max, types.int64, types.int64): lambda builder, a, b: builder.select(builder.icmp_signed(">", b, a), b, a),
+    (int, types.int64): lambda builder, value: value,
+    (int, types.boolean): lambda builder, value: builder.zext(value, ir.IntType(64)),
+    (int, types.float64): lambda builder, value: builder.fptosi(value, ir.IntType(64)),
+}
+
+
+def _direct_call(function: Any, args: Any) -> Any:
+    return _DIRECT_CALLS.get((getattr(function, "typing_key", None), *map(types.unliteral, args)))
 
 
 class Pipeline(compiler.CompilerBase):
@@ -42,6 +56,8 @@ def _typing_context() -> Any:
     def resolve_function_type(function: Any, args: Any, kws: Any) -> Any:
         if kws or not (isinstance(function, types.BaseFunction) or callable(function)):
             return usual.resolve_function_type(function, args, kws)
+        if _direct_call(function, args):
+            return types.int64(*map(types.unliteral, args))
         key = function, *args
         if key not in known:
             known[key] = usual.resolve_function_type(function, args, kws)
@@ -68,6 +84,13 @@ class _Lower(lowering.Lower):
         operands = zip((expr.lhs.name, expr.rhs.name), signature.args, strict=True)
         values = [context.cast(builder, self.loadvar(name), self.typeof(name), to) for name, to in operands]
         return context.cast(builder, emit(builder, values), signature.return_type, resty)
+
+    def lower_call(self, resty: Any, expr: Any) -> Any:
+        function, signature = self.typeof(expr.func.name), self.fndesc.calltypes[expr]
+        if not (emit := _direct_call(function, signature.args)):
+            return super().lower_call(resty, expr)
+        values = self.fold_call_args(function, signature, expr.args, expr.vararg, expr.kws)
+        return self.context.cast(self.builder, emit(self.builder, *values), types.int64, resty)
 
     def lower_print(self, call: Any) -> None:
         """numba's `print` wants an environment, which kernels lack, and would fail holding the interpreter's lock."""
