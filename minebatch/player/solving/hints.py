@@ -105,7 +105,9 @@ class HintSearch:
             mines = self._proved_among(own := self.hidden(p) - self.hidden(q))
             if rung < OVERLAP and mines != own:  # Below `overlap`, one side must have nothing left undecided.
                 mines |= self.hidden(q) - self.hidden(p)
-            if self._proved_among(mines) == mines and not (rung == ZERO and self.known.seen[clue]):
+                if self._proved_among(mines) != mines:
+                    continue
+            if not (rung == ZERO and self.known.seen[clue]):
                 steps.append((Argument((p, q)), mines))
         return steps
 
