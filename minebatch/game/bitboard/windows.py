@@ -181,9 +181,8 @@ def _cut(windows: Windows, layouts: Layouts, words: UInt32s, board: int, planes:
                 for row in range(ROWS):
                     word = first + (top + row) * stride + (left >> 5)
                     planes[row_slot(window, row)] = read_pair(words, word) >> (left & 31)
-    for window in short_range(
-        0, len(windows.opened_in)
-    ):  # In the loop above, each load would stall on the recent stores.
+    # In the loop above, each load would stall on the recent stores.
+    for window in short_range(0, len(windows.opened_in)):
         store(planes, window, load(planes, window) & load(windows.on_board, window))
 
 

@@ -93,7 +93,7 @@ def list_all(prover: Prover) -> None:
     """After a join, list the proofs of the frontier and of the interior."""
     known, join = prover.known, prover.join
     list_proofs(prover)
-    if known.mines != NO_TOTAL and join.interior and join.interior_chance in (0.0, 1.0):
+    if known.mines != NO_TOTAL and join.interior and not 0 < join.interior_chance < 1:
         for cell in range(known.cells):
             if known.seen[cell] == HIDDEN and not is_gathered(prover.parts.groups, cell):
                 add_proof(prover, cell, join.interior_chance)

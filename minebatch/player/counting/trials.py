@@ -117,7 +117,7 @@ def _fill_component(trials: Trials, low: int, high: int) -> tuple[int, int]:
             kept, may_pack = fitting & distinct, False
             for coin in short_range(tosses, FAIR_COINS):  # A coin not yet tossed only repeats the trials.
                 kept = kept & ~load(trials.coins, coin)
-            if count_cells(kept) <= 2 ** (FAIR_COINS - 1):
+            if count_cells(kept) <= 1 << FAIR_COINS - 1:
                 store(planes, _KEPT, kept)
                 tosses = _pack(trials, trials.first_plane[part], filled, count_cells(kept))
                 fitting, distinct = load(planes, filled), load(planes, ALL)
