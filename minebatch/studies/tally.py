@@ -38,7 +38,8 @@ class Tally(Combination):
         self.gaps: list[range] = []  # boards to play even though the sums have them
         self._readers: dict[Deal, Reader] = {}
         self.least = job.settings.least_boards(job.deal.geometry)
-        self.work_each = self._seconds_each = self.slowness * rough_seconds(job.deal.geometry, job.settings)
+        # The rough time errs on the long side, and would cut a short run into more tasks than are worth handing over.
+        self.work_each = self._seconds_each = self.slowness * rough_seconds(job.deal.geometry, job.settings) / 4
         self._resumed_at, self._next = [each["n"] for each in sums], 0
         self.work_left = self._work_left()
 
