@@ -144,11 +144,8 @@ class Workspace:
         )
 
     def _run(self, deal: Routine, boards: range) -> None:
-        try:
+        with self.naming_faults():
             play_games(self._plays, deal, self.monitor, boards.start, boards.stop, self.room)
-        except Exception:
-            with self.naming_faults():  # It is entered only now, since a sweep of small runs would feel its cost.
-                raise
 
     @contextmanager
     def naming_faults(self, games: GameStates | None = None) -> Iterator[None]:

@@ -3,6 +3,7 @@
 import numbers
 import os
 import re
+import secrets
 from collections.abc import Iterable, Sequence
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
@@ -96,7 +97,7 @@ def files_in(given: Iterable[Any], noun: str, endings: Sequence[str]) -> list[Pa
 
 def seed_of(value: Any) -> int:
     is_random = isinstance(value, str) and value.lower() == "random"
-    return int.from_bytes(os.urandom(8)) & MAX_SEED if is_random else whole(value, named.seed, 0, MAX_SEED)
+    return secrets.randbelow(MAX_SEED + 1) if is_random else whole(value, named.seed, 0, MAX_SEED)
 
 
 def budget_of(value: Any) -> int:
