@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import minebatch as mb
@@ -60,3 +61,13 @@ def test_control_characters_never_reach_the_terminal(cli):
     for line in ("plot named.parquet --guess b", "--n 1\x1b", "--seed 1.5\x1f", "--\x1b[2J", "solve \x1b[2J"):
         status, _, said = cli(line)
         assert status == 2 and "\\x1" in said and said[:-1].isprintable()
+
+
+def test_odd_arrays_and_paths_are_read_or_refused_by_name():
+    assert mb.simulate("9x9", np.array(3), n=1, seed=np.array(5))[["mines", "seed"]].to_numpy().tolist() == [[3, 5]]
+    with pytest.raises(ValueError, match=r"^cannot read start array\(3\)"):
+        mb.simulate(start=np.array(3))
+    with pytest.raises(ValueError, match=r"^mines must be one whole number"):
+        mb.solve([[[-1, 1]], [[1, -1]]], mines=[[1, 2], [3]])
+    with pytest.raises(ValueError, match=r"^the file to write must be a path, not 5"):
+        mb.write(mb.deal(), 5)

@@ -1,6 +1,5 @@
 """Writing layouts and positions: the table of formats, and what each can hold."""
 
-import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -14,12 +13,12 @@ from minebatch.board.boards import NO_START, Boards
 from minebatch.board.geometry import MAX_SIDE, Geometry
 from minebatch.board.position import Position
 from minebatch.errors import InputError, warn
-from minebatch.files import PathName, expanded, require_free, saving
+from minebatch.files import PathName, require_free, saving
 from minebatch.formats import graph_text, json_lines, mbf, npy, parquet, pttacg, ruled, tatham
 from minebatch.formats.notes import MOST_LINES
 from minebatch.formats.text import MAX_LINES, MAX_TEXT_BYTES
 from minebatch.settings.options import FORMATS
-from minebatch.settings.values import whole
+from minebatch.settings.values import path_of, whole
 from minebatch.wording import named, unknown
 
 EXTENSIONS = {f".{name}": name for name in FORMATS}
@@ -167,7 +166,7 @@ def _save(file: Path, pieces: Iterable[bytes]) -> None:
 
 
 def _file(path: Destination) -> Path | None:
-    return None if path is None or os.fspath(path) == "-" else expanded(path)
+    return None if path is None or str(path) == "-" else path_of(path, "the file to write")
 
 
 def _format(file: Path | None, format: str | None) -> str:

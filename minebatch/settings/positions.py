@@ -1,5 +1,6 @@
 """Checking the positions and mine totals that a caller gives."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -50,12 +51,13 @@ def checked_views(given: Any, topology: str | Topology = "square") -> Int8s:
 
 
 def checked_totals(mines: Any, boards: int) -> Int64s:
-    if isinstance(mines, int) or np.ndim(mines) == 0:
+    if isinstance(mines, str) or not np.iterable(mines):
         return np.full(boards, NO_TOTAL if mines is None else whole(mines, named.mines, 0, 10**9), np.int64)
-    totals = np.asarray(mines)
-    if totals.shape != (boards,) or totals.dtype.kind not in "iu" or (totals < 0).any():
-        raise InputError(f"mines must be one whole number from 0, or one for each of the {boards:,} positions")
-    return totals.astype(np.int64)
+    with suppress(ValueError):  # which numpy raises for a ragged list
+        totals = np.asarray(mines)
+        if totals.shape == (boards,) and totals.dtype.kind in "iu" and (totals >= 0).all():
+            return totals.astype(np.int64)
+    raise InputError(f"mines must be one whole number from 0, or one for each of the {boards:,} positions")
 
 
 def checked_edges(edges: Any, topology: str | Topology) -> tuple[str, ...]:

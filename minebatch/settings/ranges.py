@@ -28,7 +28,7 @@ def require_few(combinations: int) -> None:
 
 
 def listed(given: Any) -> Iterable[Any]:
-    return given if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given]
+    return given if np.iterable(given) and not isinstance(given, str | bytes) else [given]
 
 
 def several(given: Any, flag: str, read: Callable[[Any], Iterable[Value]]) -> list[Value]:
