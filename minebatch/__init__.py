@@ -7,7 +7,7 @@ import lazy_loader as _lazy_loader
 
 from minebatch.kernel.compiler.imported import watch as _watch
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"
 
 _watch()  # The compile cache must know what code each module really ran.
 

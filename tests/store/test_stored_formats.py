@@ -4,6 +4,7 @@ import shutil
 import time
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
@@ -110,6 +111,21 @@ def test_format_2_resumes_to_what_an_unbroken_run_gives(tmp_path):
         mb.simulate(**run, n=300, **stored(new))
     assert_frame_equal(*(sums(pd.read_parquet(place / "summary.parquet")) for place in (old, new)))
     # The work of counting is no part of the promise, since a faster counter does less.
+    assert_frame_equal(*(games(place).drop(columns=["counting_steps", "format_version"]) for place in (old, new)))
+
+
+def store_other_boards(place, n):
+    """This made fixtures/format_4/other_boards, with an `n` of 100."""
+    ring = mb.Topology([[(cell - 1) % 12, (cell + 1) % 12] for cell in range(12)], "12x1", "ring")
+    for topology in ring, mb.Topology.of("hex", "5x4", holes=np.eye(4, 5, dtype=bool)):
+        mb.simulate(topology=topology, mines=2, n=n, seed=7, rules=["saturation", "exact"], **stored(place))
+
+
+def test_format_4_resumes_on_holes_and_graphs_to_what_an_unbroken_run_gives(tmp_path):
+    old, new = shutil.copytree(ROOT / "tests/fixtures/format_4/other_boards", tmp_path / "old"), tmp_path / "new"
+    assert pd.read_parquet(old / "summary.parquet")["n"].tolist() == [100] * 4 and len(games(old)) == 400
+    store_other_boards(old, 150), store_other_boards(new, 150)
+    assert_frame_equal(*(sums(pd.read_parquet(place / "summary.parquet")) for place in (old, new)))
     assert_frame_equal(*(games(place).drop(columns=["counting_steps", "format_version"]) for place in (old, new)))
 
 
