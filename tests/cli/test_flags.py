@@ -95,6 +95,7 @@ def test_bash_completes_commands_and_flags(capsys, typed, offered):
     assert done.stdout.split() == [offered]
 
 
+@pytest.mark.filterwarnings("ignore:the npy format cannot hold the start cell")
 def test_clicks_takes_many_files_and_folders(cli, tmp_path):
     batches = {
         "a.parquet": mb.deal("9x9", 10, n=2, first=5),

@@ -31,6 +31,6 @@ def test_fitting_writes_weights_of_the_shape_that_best_reads(script, tmp_path, m
 
 
 def test_ablating_gives_a_line_for_each_change(script, capsys):
-    ablate = script("ablate", "--games", 10)
+    ablate = script("ablate", "--games", 300)  # Fewer could take no time at all by Windows' coarse clock.
     ablate.main()
     assert capsys.readouterr().out.count("±") == len(ablate.CHANGES) - 1
