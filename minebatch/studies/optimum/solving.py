@@ -61,7 +61,10 @@ class _Attempt:
         return steps
 
     def _wins(self, breadth: int, to_beat: int, work: int) -> int:
-        self.search.breadth, self.search.salt = breadth, hash((self.geometry, breadth))
+        # The memory is shared, and the same mines mean another game on another board, or to another player.
+        board = self.geometry
+        self.search.breadth = breadth
+        self.search.salt = board.width << 24 | board.height << 16 | board.wraps << 8 | breadth
         return most_wins(self.search, to_beat, work)
 
 

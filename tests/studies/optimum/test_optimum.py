@@ -73,6 +73,14 @@ def test_a_row_does_not_depend_on_the_others_or_on_the_threads():
         assert grids[1, row, col] == mb.optimum("5x3", 5, first_click="safe", start=(row, col))["wins"][0]
 
 
+@pytest.mark.parametrize("topologies", [["square", "torus"], ["torus", "square"]])
+def test_boards_of_one_run_do_not_take_each_others_results(topologies):
+    run = {"mines": [1, 3], "first_click": "safe", "start": "corner", "threads": 1}
+    together = mb.optimum(["4x3", "3x4", "4x4"], topology=topologies, **run)
+    for (size, topology), rows in together.groupby(["size", "topology"]):
+        assert rows["wins"].tolist() == mb.optimum(size, topology=topology, **run)["wins"].tolist()
+
+
 def test_past_the_budget_the_bounds_hold_and_close_in():
     settings = {"size": "4x4", "mines": [3, 5], "first_click": "safe", "start": "all", "threads": 1}
     exact, gaps = mb.optimum(**settings)["wins"], []
