@@ -11,7 +11,10 @@ from minebatch.board.deal import Deal
 
 @dataclass(frozen=True, slots=True)
 class GivenDeal(Deal):
-    """`mines` is the boards' rounded mean, and `start` is NO_START twice where each board keeps its own."""
+    """`mines` is the rounded mean of all the boards, played or not, so that a longer run has the same key.
+
+    `start` is NO_START twice where each board keeps its own.
+    """
 
     digest: str = ""  # of the layouts and their start cells, in order
     batches: Callable[[], Iterator[Boards]] = field(default=lambda: iter([]), compare=False)

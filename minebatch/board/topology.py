@@ -107,8 +107,12 @@ class Topology:
 
 
 def chosen_topology(own: str | Topology, asked: str | Topology | None) -> str | Topology:
-    """Give the topology that was asked for, or else a board's own. Asking for "hex" leaves hexagons their holes."""
-    return own if asked is None or asked == getattr(own, "tiling", "") else asked
+    """Give the topology that was asked for, or else a board's own. Asking for a name leaves the board its holes."""
+    if asked is None or asked == getattr(own, "tiling", ""):
+        return own
+    if isinstance(asked, str) and isinstance(own, Topology) and own.holes.any():
+        return Topology.of(asked, str(own.size), own.holes)
+    return asked
 
 
 def _require_few(cells: int) -> None:

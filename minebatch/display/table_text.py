@@ -12,6 +12,7 @@ from minebatch.store.table import (
     are_given,
     distinct_names,
     placement_name,
+    real_cells,
     topology_names,
 )
 from minebatch.wording import harmless
@@ -44,13 +45,12 @@ def rows_text(table: Table, rows: list[Row], with_density: bool = False) -> str:
     names = sides or distinct_names((row["rules"] for row in rows), (row["rules_definition"] for row in rows))
     topologies = topology_names((row["topology"] for row in rows), (row["topology_definition"] for row in rows))
     for row, name, topology in zip(rows[:_MOST_ROWS], names, topologies, strict=False):
-        is_independent = row["placement"] == "independent"
         line = {
             "size": LABELS["size"](row),
             "topology": topology or "" if "topology" in unusual else None,
             "placement": placement_name(row["placement"]) if shows_placement else None,
             "density": f"{row['density']:g}" if with_density and "mines" in row else None,
-            "mines": f"{'~' * is_independent}{row['mines']}" if "mines" in row else None,
+            "mines": _mines(row) if "mines" in row else None,
             "first click": row["first_click"],
             "start": f"{row['start_row']},{row['start_col']}".replace("-1,-1", "own"),
             "sides" if sides else "rules": name,
@@ -64,3 +64,10 @@ def rows_text(table: Table, rows: list[Row], with_density: bool = False) -> str:
 def percent_digits(row: Row) -> int:
     """Give the decimals of a percentage that show two figures of the width of the row's interval."""
     return max(2, 1 - math.floor(math.log10(100 * (row["ci_high"] - row["ci_low"]))))
+
+
+def _mines(row: Row) -> str:
+    """Given boards show the mean of those that were played."""
+    if are_given(row):
+        return f"{round(row['density'] * real_cells(row), 1):.10g}"
+    return f"{'~' * (row['placement'] == 'independent')}{row['mines']}"

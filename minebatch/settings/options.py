@@ -120,6 +120,13 @@ class Writing(Options, kw_only=True):
     force: bool = option(False, help="replace a file that you may have made; a table of runs is only ever added to")
     quiet: bool = False
 
+    def __post_init__(self) -> None:
+        out = getattr(self, "out", None)
+        for name in [name for name in ("image", "html") if out is not None and getattr(self, name, None) is not None]:
+            flag = getattr(named, name)
+            if path_of(getattr(self, name), flag).resolve() == path_of(out, named.out).resolve():
+                raise InputError(f"{flag} and {named.out} name the same file; give each its own")
+
 
 class Showing(Writing, kw_only=True):
     """The options that show one board's steps."""

@@ -95,6 +95,7 @@ def read_export(path: Path) -> Frame:
     try:
         if path.suffix.lower() == ".jsonl":
             return pd.DataFrame([dict(json.loads(line)) for line in text.split("\n") if line.strip()])
+        csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # A graph's definition is one long cell.
         # A spreadsheet may have saved it with another separator, and with empty rows.
         table = pd.read_csv(
             io.StringIO(text), sep=None, engine="python", keep_default_na=False, na_values=[""], dtype=_NAMES

@@ -15,7 +15,7 @@ from minebatch.errors import InputError
 from minebatch.files import expanded
 from minebatch.store.arrow import kind_of, read_table, require_known_version
 from minebatch.store.export import is_export, read_export
-from minebatch.store.table import KEY_COLUMNS, KEY_DEFAULTS, LABELS, Table, are_given
+from minebatch.store.table import GIVEN_PLACEMENT, KEY_COLUMNS, KEY_DEFAULTS, LABELS, Table, are_given, real_cells
 from minebatch.wording import likely_meant, named
 
 SIDES = "plot:sides"  # a column for `Table.sides`. A row that has sides has no rules and no guess
@@ -92,7 +92,14 @@ def pooled_points(rows: pd.DataFrame, table: Table, y: str, x: str | None = None
     low, high = (rows["ci_low"], rows["ci_high"]) if y == table.measure else (values - error, values + error)
     counts = {name: rows.get(name, 0) if "n" in table.columns else 0 for name in ("n", "over_budget", *table.counts)}
     runs = rows[[*COMBINATION, "seed", "density"]].assign(**own, **counts, y=values, low=low, high=high)
-    runs["seed"] = runs["seed"].mask(are_given(runs), 0)  # Another seed gives those no other boards.
+    if (given := are_given(runs)).any():
+        # Sets that were given one name still differ in density, or else in the results of one seed and length.
+        # Another seed alone gives no other boards.
+        is_renamed = given & ~runs["placement"].str.fullmatch(GIVEN_PLACEMENT)
+        runs = runs.assign(set_density=runs["density"].where(is_renamed, 0)).drop_duplicates()
+        combination.append("set_density")
+        sets = runs.groupby([*combination, "seed", "n"], observed=True).cumcount()
+        runs["seed"] = runs["seed"].mask(are_given(runs), sets)
     # Two rows with one seed both start at board 0, so the shorter run is part of the longer.
     runs = runs.assign(known=values.notna()).sort_values(["known", "n"], ascending=False, kind="stable")
     runs = runs.drop_duplicates([*combination, "seed"])
@@ -104,8 +111,9 @@ def pooled_points(rows: pd.DataFrame, table: Table, y: str, x: str | None = None
         shared = runs[runs.duplicated(combination, keep=False)].groupby(combination, observed=True)
         points.loc[several, ["y", "low", "high"]] = np.array([_pooled(seeds, table, y) for _, seeds in shared])
     points = points.reset_index()
-    real = [*map(LABELS["actual_density"], points.to_dict("records"))]  # type: ignore[arg-type]
-    return points.assign(real_density=real if "mines" in table.columns else np.nan)
+    records: Any = points.to_dict("records")
+    real = [*map(LABELS["actual_density"], records)] if "mines" in table.columns else np.nan
+    return points.assign(real_density=real, real_cells=[*map(real_cells, records)])
 
 
 def _pooled(seeds: pd.DataFrame, table: Table, y: str) -> tuple[float, float, float]:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT_VERSION = 4
+GIVEN_PLACEMENT = r"(given \w{4})\w{12}"  # The group is as much of the boards' digest as is shown.
 Frame: TypeAlias = "pd.DataFrame"  # for the files that must not load pandas
 Row = dict[str, Any]  # An unknown float is NaN, and any other unknown value is None.
 
@@ -77,7 +78,7 @@ def are_given(rows: Any) -> Any:
 
 
 def placement_name(placement: str) -> str:
-    return re.sub(r"^(given \w{4})\w{12}$", r"\1", placement)
+    return re.sub(f"^{GIVEN_PLACEMENT}$", r"\1", placement)
 
 
 def _actual_density(row: Row) -> float:

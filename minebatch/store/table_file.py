@@ -23,6 +23,7 @@ from minebatch.store.table import (
     Results,
     Row,
     Table,
+    are_given,
     in_reading_order,
 )
 from minebatch.wording import named
@@ -64,7 +65,7 @@ class TableFile:
                     places, self._places[key] = self._places.get(key, {}), {}
                     for row in parts:
                         place = self._places[key][row.get(table.part)] = places.pop(row.get(table.part), len(self.rows))
-                        self.rows[place : place + 1] = [row | stamp | {"density": old["density"]}]
+                        self.rows[place : place + 1] = [row | stamp | _kept_label(old)]
                     dropped.update(places.values())
             kept = [place for place in range(len(self.rows)) if place not in dropped]
             stored = _arrow_table(table, [self.rows[place] for place in kept])
@@ -77,9 +78,9 @@ class TableFile:
         for row in rows:
             labels = {"minebatch_version": __version__, "written_at": None}
             for old in self.stored(row)[:1]:
-                labels["density"] = old["density"]
+                labels |= _kept_label(old)
                 if self.table.uncertainty(old) == self.table.uncertainty(row):
-                    labels |= {name: old[name] for name in STAMP}
+                    labels |= {name: old[name] for name in (*STAMP, "density")}
             row |= labels
         results = Results(self.table, rows, self.name, lambda: _arrow_table(self.table, rows))
         if self.export:
@@ -135,6 +136,11 @@ class TableFile:
 
     def _refusal(self, fault: str) -> InputError:
         return InputError(f"{self.name} {fault}; it is left as it is, so give another {named.out}")
+
+
+def _kept_label(old: Row) -> Row:
+    """A row keeps the density that was first asked for. That of given boards is no label, but a measurement."""
+    return {} if are_given(old) else {"density": old["density"]}
 
 
 def _arrow_table(table: Table, rows: list[Row]) -> Any:

@@ -114,6 +114,14 @@ def test_clicks_takes_many_files_and_folders(cli, tmp_path):
     assert cli("clicks b/notes.txt b/notes.txt")[0] == 2
 
 
+@pytest.mark.parametrize(
+    "line", ["play --seed 0 --image a.png", "play --seed 0 --html a.htm", "patterns --image a.png"]
+)
+def test_two_outputs_may_not_share_a_file(cli, tmp_path, line):
+    status, _, said = cli(f"{line} --out ./{line.split()[-1]}")
+    assert status == 2 and "the same file" in said and not list(tmp_path.iterdir())
+
+
 def test_one_screen_has_one_numbering(cli, tmp_path):
     explained, plain = (cli(f"play --preset beginner --board 4 {flag}")[1] for flag in ("--explain", ""))
     heading, top = [line for line in explained.splitlines() if not line.startswith("#")][:2]

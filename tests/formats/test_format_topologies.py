@@ -100,3 +100,28 @@ def test_an_environment_masks_holes_and_wastes_a_first_click_on_one():
     assert env.step(0)[1] < 0
     view = env.step(8)[0]
     assert view[1, 1] == 0 and env.observation_space.contains(view) and env.render().ndim == 3
+
+
+def test_holes_stay_when_another_topology_is_named():
+    boards, names = mb.deal(topology=CUT, mines=4, first_click="safe", n=200), ["hex", "square"]
+    cut = [mb.Topology.of(name, "7x5", HOLES) for name in names]
+    wins = [mb.play(boards, topology=topology)["won"].sum() for topology in cut]
+    assert mb.simulate(boards=boards, topology=names)["wins"].tolist() == wins
+    for run in {"boards": boards}, {"holes": HOLES, "mines": 4, "first_click": "safe", "n": 200, "start": boards.start}:
+        assert mb.compare(*names, **run)[["wins_a", "wins_b"]].iloc[0].tolist() == wins
+
+
+def test_plots_know_of_holes():
+    run = {"holes": HOLES, "first_click": "safe", "start": ["corner", "center"], "mines": [2, 3], "n": 20}
+    for table, y in (mb.simulate(**run), "win_rate"), (mb.compare("hex", "square", **run), "win_rate_a"):
+        assert mb.threshold(table, y=y, start="corner")[["start_row", "start_col"]].to_numpy().tolist() == [[0, 1]]
+    sizes = [mb.simulate(**board, mines=3, n=20, start=(1, 1)) for board in ({"holes": HOLES}, {"size": "4x4"})]
+    lines = mb.plot(pd.concat(sizes), x="size").axes[0].lines
+    assert sorted(cells for line in lines for cells in line.get_xdata()) == [16, 31]
+    assert "triangle with holes" in mb.plot(mb.census(topology=CUT, mines=3, n=20)).subfigs[0].get_suptitle()
+
+
+def test_an_export_with_a_large_graph_is_read(tmp_path):
+    graph = mb.Topology(mb.Topology.of("square", "70x70").neighbours, "70x70")
+    mb.simulate(topology=graph, mines=5, n=1, engine="clue", out=tmp_path / "t.csv")
+    assert mb.threshold(tmp_path / "t.csv")["topology_definition"][0] == graph.definition

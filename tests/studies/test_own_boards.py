@@ -108,3 +108,23 @@ def test_topologies_may_come_from_an_iterator_but_not_be_none_at_all():
     assert mb.simulate(boards=boards, topology=iter(["square", "torus"]))["topology"].tolist() == ["square", "torus"]
     with pytest.raises(ValueError, match="topology is an empty list"):
         mb.simulate(boards=boards, topology=[])
+
+
+def test_the_density_is_that_of_the_boards_played_and_follows_a_resumed_run(cli):
+    mb.write(np.concatenate([mb.deal("9x9", mines, n=200) for mines in (5, 25)]), "sorted.npy")
+    for n, mean in (200, 5), (300, 35 / 3), (100, 35 / 3):  # The last run finds a longer one stored.
+        printed = cli(f"--boards sorted.npy --start center -n {n} --resume -o t.parquet")[1]
+        (row,) = pd.read_parquet("t.parquet").to_dict("records")
+        assert row["density"] == row["actual_density"] == pytest.approx(mean / 81)
+        assert f" {mean:.3g} " in printed
+
+
+def test_sets_with_one_name_are_neither_dropped_nor_counted_twice():
+    random = np.random.default_rng(0)
+    sets = [random.random((2000, 4, 4)) < density for density in (0.04, 0.06, 0.08)]  # Each rounds to one mine.
+    table = pd.concat(mb.simulate(boards=boards, start=(0, 0)) for boards in sets).assign(placement="ours")
+    (line,) = mb.plot(table).axes[0].lines
+    assert line.get_ydata().tolist() == table["win_rate"].tolist()
+    assert 0.04 < mb.threshold(table, level=0.75)["density"][0] < 0.08
+    alike = [mb.simulate(boards=np.asarray(mb.deal("9x9", 10, n=300, seed=seed)), start=(4, 4)) for seed in (1, 2, 2)]
+    assert "600 boards" in mb.plot(pd.concat(alike).assign(placement="ours")).subfigs[0].get_supxlabel()

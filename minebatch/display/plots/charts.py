@@ -149,7 +149,7 @@ def _chart(rows: pd.DataFrame, x: str) -> Chart:
     # Sizes make a curve if their areas differ and the mines or the density stay fixed. So the presets make points.
     sizes = worded["size"].nunique()
     held = not followers(worded, ["size"], varying(worded, ["load"]))
-    ordered = sizes > 1 and (rows["width"] * rows["height"]).nunique() == sizes
+    ordered = sizes > 1 and rows["real_cells"].nunique() == sizes
     return _arranged("curves" if held and ordered else "points", x, worded)
 
 

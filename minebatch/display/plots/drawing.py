@@ -84,7 +84,7 @@ def series_pens(chart: Chart) -> dict[str, Pen]:
 def draw_curves(axes: Axes, chart: Chart, rows: pd.DataFrame, pens: dict[str, Pen]) -> None:
     x = chart.x
     for label, curve in split(rows, chart.legend):
-        places = {"size": curve["width"] * curve["height"], "density": curve["real_density"], "mines": curve["mines"]}
+        places = {"size": curve["real_cells"], "density": curve["real_density"], "mines": curve["mines"]}
         curve = curve.assign(x=curve["column"].astype(float) if chart.column else places[x]).sort_values("x")
         pen, every = pens[label], 1 + len(curve) // 40
         axes.plot(curve["x"], curve["y"], label=label, markevery=every, **pen)
@@ -130,8 +130,8 @@ def _category_name(chart: Chart, rows: pd.DataFrame) -> str:
 
 
 def _label_sizes(axes: Axes, rows: pd.DataFrame) -> None:
-    """Place sizes by the logarithm of their area, and name as many as there is room for."""
-    names = dict(sorted(zip(rows["width"] * rows["height"], rows["size"], strict=True)))
+    """Place sizes by the logarithm of their cells, and name as many as there is room for."""
+    names = dict(sorted(zip(rows["real_cells"], rows["size"], strict=True)))
     least_ratio = (max(names) / min(names)) ** (1 / 14)
     ticks = [min(names)]
     for cells in names:

@@ -14,7 +14,7 @@ from minebatch.board.geometry import TOPOLOGIES
 from minebatch.player.ladder import RUNGS
 from minebatch.player.strategies import GUESSES
 from minebatch.store.points import COMBINATION, OWN, SIDES
-from minebatch.store.table import MODEL_DEFAULTS, distinct_names, placement_name, topology_names
+from minebatch.store.table import MODEL_DEFAULTS, distinct_names, placement_name, real_cells, topology_names
 
 # The load is mines or density, and `own` stands for the user's columns.
 SETTINGS = ("size", "load", "topology", "placement", "total", "first_click", "start", "rung", "strategy", "own")
@@ -42,7 +42,8 @@ def in_start_map(rows: pd.DataFrame) -> "pd.Series[bool]":
     """Mark the rows that come from a run over all start cells, even one that was stopped early."""
     others = [column for column in COMBINATION if not column.startswith("start_")]
     starts = rows.assign(cell=cell_names(rows)).groupby(others)["cell"].transform("nunique")
-    return (starts > MOST_STARTS_AS_POINTS) | ((starts > 1) & (starts == rows["width"] * rows["height"]))
+    cells = [*map(real_cells, rows.to_dict("records"))]
+    return (starts > MOST_STARTS_AS_POINTS) | ((starts > 1) & (starts == cells))
 
 
 def name_settings(rows: pd.DataFrame) -> pd.DataFrame:
@@ -61,14 +62,16 @@ def name_settings(rows: pd.DataFrame) -> pd.DataFrame:
         return names.mask(ambiguous, names + rows[detail].map(wording.format))
 
     # Of two ways to name a setting, the one with fewer values is the one that the user held fixed.
+    own = [column for column in rows.columns if column.startswith(OWN)]
     if rows["real_density"].isna().all():  # The table has no such setting.
         load = ordered(pd.Series("", rows.index), rows["mines"])
     elif rows["density"].nunique() < rows["mines"].nunique() or rows["mine_chance"].any():
         load = ordered(rows["density"].map("density {:.10g}".format), rows["density"])
+    elif rows.duplicated([*COMBINATION, *own]).any():  # Sets of given boards round to the same mines.
+        load = ordered(rows["density"].map("density {:.6g}".format), rows["density"])
     else:
         load = ordered(rows["mines"].map("{:,} mines".format).replace("1 mines", "1 mine"), rows["mines"])
     start = min(start_names(rows), cell_names(rows), key=lambda names: names.nunique())
-    own = [column for column in rows.columns if column.startswith(OWN)]
     labels = pd.Series("", rows.index)
     for column in own:
         labels += f", {column.removeprefix(OWN)} " + rows[column].astype(str)
@@ -77,7 +80,7 @@ def name_settings(rows: pd.DataFrame) -> pd.DataFrame:
     strategies = qualified(rows["guess"], "guess_version", " v{}")
     topologies = pd.Series(topology_names(rows["topology"], rows["topology_definition"]), rows.index)
     return rows.assign(
-        size=ordered(size_names(rows), rows["width"] * rows["height"], rows["width"]),
+        size=ordered(size_names(rows), rows["real_cells"], rows["width"]),
         load=load,
         topology=ordered(topologies, rank(rows["topology"], TOPOLOGIES), topologies),
         placement=ordered(rows["placement"].map(placement_name), rows["placement"] != "fixed", rows["placement"]),

@@ -14,7 +14,7 @@ from minebatch.display.plots.drawing import PALETTE, PLAIN, RUNG_COLOURS, SHAPES
 from minebatch.display.plots.naming import size_names
 from minebatch.errors import InputError
 from minebatch.player.rules.pattern import Pattern
-from minebatch.store.table import KEY_COLUMNS, distinct_names, topology_names
+from minebatch.store.table import KEY_COLUMNS, MODEL_DEFAULTS, distinct_names, placement_name, topology_names
 
 _SLANTED: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
 _MOST_PANELS, _SHEET_COLUMNS, _SHEET_PICTURES = 12, 6, 24
@@ -22,14 +22,17 @@ _LOAD = ["mines", "mine_chance"]
 
 
 def _groups(rows: pd.DataFrame, along: list[str]) -> list[tuple[str, pd.DataFrame]]:
-    """Group the rows that agree in every setting but these, under words for the board and whatever else varies."""
+    """Group the rows that agree in every setting but these, under words for the board, its model and what varies."""
     rows = rows.assign(size=size_names(rows), named=distinct_names(rows["rules"], rows["rules_definition"]))
     rows = rows.assign(topology=topology_names(rows["topology"], rows["topology_definition"]))
+    rows = rows.assign(placement=rows["placement"].map(placement_name))
     settings = [name for name in KEY_COLUMNS if name not in along]
     implied = ["width", "height", "mines", "rules", "rules_definition", "topology_definition"]
     implied += ["start_row", "start_col"] * (rows["size"].nunique() > 1)
     implied += ["budget"] * bool(rows.groupby("named")["budget"].nunique().max() == 1)
     varying = [name for name in settings if name not in implied and rows[name].nunique() > 1]
+    model = {name: usual for name, usual in MODEL_DEFAULTS.items() if name in settings}
+    varying += [name for name, usual in model.items() if name not in varying and (rows[name] != usual).any()]
     groups = []
     for _, some in rows.groupby(settings, sort=False):
         row = some.iloc[0]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from minebatch.board.geometry import TOPOLOGIES
-from minebatch.board.topology import Topology
+from minebatch.board.topology import Topology, chosen_topology
 from minebatch.errors import InputError
 from minebatch.player.ladder import RUNGS
 from minebatch.player.rules.own import Rule
@@ -37,7 +37,7 @@ def paired_jobs(a: Any, b: Any, dealing: Dealing, shared: dict[str, Any]) -> lis
     for deal, density in dealing.deals().items():
         jobs = []
         for topology, (settings, use_total) in zip(topologies, ways, strict=True):
-            topology = topology_of(topology or deal.geometry.topology)
+            topology = chosen_topology(deal.geometry.topology, topology_of(topology) if topology else None)
             own_deal = replace(deal, geometry=replace(deal.geometry, topology=topology))
             jobs += jobs_of({own_deal: density}, [settings], use_total)
         if any((job.deal.geometry.holes != deal.geometry.holes).any() for job in jobs):
