@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from minebatch.board.boards import NO_START, Boards
 from minebatch.board.geometry import Cell, Size
+from minebatch.board.topology import Topology
 from minebatch.errors import InputError
 from minebatch.machine import require_memory
 from minebatch.wording import named
@@ -19,6 +20,7 @@ class FoundLayout(NamedTuple):
     place: str  # where the layout begins in its file, such as "line 3"
     mines: NDArray[np.bool_]
     start: Cell | None = None
+    topology: str | Topology = "square"
 
 
 def size_at(place: str, width: int, height: int) -> Size:
@@ -41,6 +43,9 @@ def gather(layouts: Iterable[FoundLayout], board: int | None) -> Boards:
                 f"{layout.place}: this board is {layout.mines.shape[1]}x{layout.mines.shape[0]}, but the one at "
                 f"{first.place} is {width}x{height}; pick one with {named.board}, or put each size in a file of its own"
             )
+        if layout.topology != first.topology:
+            cure = f"pick one with {named.board}, or put each shape in a file of its own"
+            raise InputError(f"{layout.place}: this board has other holes than the one at {first.place}; {cure}")
         packed += np.packbits(layout.mines, axis=-1, bitorder="little").tobytes()
         starts.append(layout.start or (NO_START, NO_START))
         if len(starts) % 4096 == 0:  # The file's size is no bound, since a few bytes of MBF can mean a large board.
@@ -48,7 +53,8 @@ def gather(layouts: Iterable[FoundLayout], board: int | None) -> Boards:
     if not first:
         raise InputError(f"no board has the index {board}; they run from 0 to {index}")
     rows = np.frombuffer(packed, np.uint8).reshape(len(starts), height, -1)
-    return Boards(rows, width, np.array(starts, np.int64), np.arange(len(starts), dtype=np.int64) + (board or 0))
+    indexes = np.arange(len(starts), dtype=np.int64) + (board or 0)
+    return Boards(rows, width, np.array(starts, np.int64), indexes, topology=first.topology)
 
 
 def rows_with_index(index: NDArray[np.int64], board: int | None) -> NDArray[np.intp] | slice:

@@ -27,11 +27,12 @@ from minebatch.formats import notes
 from minebatch.formats.batches import FoundLayout, batches, gather, size_at
 from minebatch.formats.grid.rows import TOTAL
 from minebatch.formats.options import ReadOptions
-from minebatch.formats.text import Line, counts_up, quoted, run_length
+from minebatch.formats.text import Line, quoted, run_length
 
 _CODES = {str(clue): clue for clue in range(MAX_NEIGHBOURS + 1)} | {"~": HOLE}
-_CODES |= dict.fromkeys("H?", HIDDEN) | dict.fromkeys("XF*", FLAGGED)
-_COMMENT = re.compile(r"\s*#\s*(topology|neighbours)\s*:\s*(.*?)\s*", re.I)
+_CODES |= {"H": HIDDEN, "?": HIDDEN, "X": FLAGGED}
+_FOREIGN = re.compile(r"[Ff*]|[,;|]\s*[^\s,;|]")  # A spreadsheet may add separators after the last cell.
+_COMMENT = re.compile(r"\s*#\s*(topology|neighbours)\s*[:=]\s*(.*?)\s*", re.I)
 _LABEL = re.compile(r"\s*[0-9]+:")
 
 
@@ -53,18 +54,14 @@ def _is_row(line: Line) -> bool:
 
 
 def recognises(lines: list[Line], options: ReadOptions) -> bool:
-    """Take what minebatch wrote; and for a board that is no grid, bare rows that have a hole or a clue past 8."""
+    """Take rows as minebatch writes them. The symbols and separators that it never uses are for grid/ to judge."""
     is_named = any("#" in line.text and _COMMENT.fullmatch(line.text) for line in lines)
     if options.symbols or (options.topology in ("square", "torus") and not is_named):
         return False
     if not (rows := [line.text for line in lines if _is_row(line)]):
         return is_named and len(lines[-1].text) > 2**16  # The neighbours of a large graph fill the head by themselves.
-    if all(map(_LABEL.match, rows)) and all({*_cells(row)} <= _CODES.keys() for row in rows[:1]):
-        return True
-    cells = [_cells(row) or [""] for row in rows]
-    codes = {_CODES.get(cell) for row in cells for cell in row}
-    has_labels = any(len(edge) > 2 and counts_up(edge) for edge in (cells[0], [row[0] for row in cells]))
-    return None not in codes and not codes <= {*range(FLAGGED, 9)} and (options.labels == "none" or not has_labels)
+    are_ours = all(_LABEL.match(row) and not _FOREIGN.search(row) for row in rows)
+    return are_ours and {*_cells(rows[0])} <= _CODES.keys()
 
 
 def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
@@ -85,7 +82,7 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
         return Position(first, int(totals[0].text) if totals else None, topology)
     total_above = {bisect(noted.first_lines, total.number): total for total in totals}
     boards = gather((_layout(rows, total_above.get(at), topology) for at, rows in enumerate(grids)), options.board)
-    return replace(noted.applied_to(boards), topology=topology)
+    return replace(noted.applied_to(boards, options), topology=topology)
 
 
 def _view(rows: list[Line]) -> NDArray[np.int8]:
@@ -112,9 +109,9 @@ def _topology(comments: dict[str, str], view: NDArray[np.int8], options: ReadOpt
             raise InputError("the comment with the neighbours is damaged; write the file again") from None
         own = Topology(lists, f"{width}x{height}", str(own))
     elif isinstance(own, str):
-        if own.lower() not in TOPOLOGIES:
+        if (name := own.lower().rstrip(".,; ")) not in TOPOLOGIES:
             raise InputError(f"the topology {quoted(own)} is not built in, and the comment with its neighbours is gone")
-        own = Topology.of(own.lower(), f"{width}x{height}", view == HOLE)
+        own = Topology.of(name, f"{width}x{height}", view == HOLE)
     return Geometry(width, height, own).topology
 
 

@@ -46,7 +46,7 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
         raise InputError(f"line {second} begins a second board, but a .mine file holds one; split the file")
     if options.kind == "layout" and CellGrid(section.rows, options).any("*X"):  # No .mine file has * or X.
         notes.first_lines.append(number)
-        return notes.applied_to(gather([layout_of(section, options)], options.board))
+        return notes.applied_to(gather([layout_of(section, options)], options.board), options)
     options.refuse_position(f"line {number} is the header of a .mine file")
     as_position = replace(options, kind="position", topology="square")
     for row in rows_of(iter(rest[:1]), options):

@@ -10,7 +10,9 @@ from dataclasses import replace
 
 from minebatch.board.boards import NO_START, Boards
 from minebatch.board.geometry import TOPOLOGIES
+from minebatch.board.topology import chosen_topology
 from minebatch.errors import InputError
+from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import Line, quoted
 from minebatch.wording import named
 
@@ -21,11 +23,12 @@ _FROM_ZERO = " (row, column from 0)"
 NOTE = re.compile(
     rf"""[\s"]*\#\s*(?:
         start\s*:\s*\(?(?P<start>[0-9]{{1,9}}\s*,\s*[0-9]{{1,9}}|none)\)?(?:{re.escape(_FROM_ZERO)})?
-        | topology\s*:\s*(?P<topology>\w+)
+        | topology\s*[:=]\s*(?P<topology>\w+)\.?
         | mine\ chance\s*:\s*(?P<mine_chance>0(?:\.[0-9]+)?|1(?:\.0+)?|[1-9](?:\.[0-9]+)?e-[0-9]+)
     )[\s",;]*""",
     re.I | re.X,
 )
+_ABOUT_TOPOLOGY = re.compile(r'[\s"#]*topology\s*[:=]', re.I)
 
 
 def above(boards: Boards) -> list[bytes]:
@@ -44,10 +47,13 @@ def after_all(boards: Boards) -> bytes:
 
 
 def topology_in(lines: list[Line]) -> str | None:
-    """Give the topology that the first such note names."""
-    for line in lines:
-        if "#" in line.text and (note := NOTE.fullmatch(line.text)) and (name := note["topology"]):
-            return _built_in(name.lower())
+    """Give the topology that the first such note names. To ignore a near miss would give answers for squares."""
+    for number, text in lines:
+        if _ABOUT_TOPOLOGY.match(text):
+            if note := NOTE.fullmatch(text):
+                return _built_in(note["topology"].lower())
+            cure = f"write just '# topology: NAME', or pass {named.topology}"
+            raise InputError(f"line {number} seems to name a topology; {cure}")
     return None
 
 
@@ -75,7 +81,7 @@ class Notes:
                 self.found[name].append(Line(line.number, note[name].lower()))
             yield line
 
-    def applied_to(self, boards: Boards) -> Boards:
+    def applied_to(self, boards: Boards, options: ReadOptions) -> Boards:
         starts = boards.starts.copy()
         for at, note in enumerate(self._for_each("start", boards)):
             if note and note.text != "none":
@@ -84,9 +90,9 @@ class Notes:
                     fault = f"the start {row},{col} is off the {boards.size} board"
                     raise InputError(f"line {note.number}: {fault}; give its row and then its column, from 0")
                 starts[at] = row, col
-        topology, chance = self._shared("topology", boards), self._shared("mine_chance", boards)
-        mine_chance = float(chance) if chance else None
-        return replace(boards, starts=starts, topology=_built_in(topology or "square"), mine_chance=mine_chance)
+        own = None if options.has_topology else _built_in(self._shared("topology", boards) or "square")
+        topology, chance = chosen_topology(boards.topology, own), self._shared("mine_chance", boards)
+        return replace(boards, starts=starts, topology=topology, mine_chance=float(chance) if chance else None)
 
     def _for_each(self, name: str, boards: Boards) -> list[Line | None]:
         """Give the note of this name for each of the boards, which may be only some of those in the file."""

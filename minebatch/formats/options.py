@@ -38,6 +38,15 @@ class ReadOptions:
         board = None if board is None else whole(board, named.board, 0, 2**62)
         return cls(kind, labels, board, topology_of(topology or "square"), meanings, topology is not None)
 
+    @property
+    def tiling(self) -> str:
+        return self.topology if isinstance(self.topology, str) else self.topology.tiling
+
+    @property
+    def has_large_clues(self) -> bool:
+        """Whether a clue may pass 8."""
+        return self.tiling in ("triangle", "")
+
     def require_squares(self, what: str) -> None:
         """Refuse another program's board, if it is to be read as any but a grid."""
         if self.topology not in ("square", "torus"):

@@ -30,7 +30,7 @@ from minebatch.formats import (
     replays,
 )
 from minebatch.formats.options import ReadOptions
-from minebatch.formats.text import MAX_TEXT_BYTES, Line, first_lines, lines_of, quoted
+from minebatch.formats.text import MAX_TEXT_BYTES, Line, first_lines, has_word, lines_of, quoted
 from minebatch.machine import require_memory
 from minebatch.settings.options import Symbols
 
@@ -70,7 +70,7 @@ def read(
     Bad input raises a `ValueError` that gives the place. Where a grid can be read in two ways, it names one of these:
 
     - `kind`: "layout" or "position".
-    - `symbols`: what stands for "hidden", "flag", "zero", "mine" or "safe", as in `{"hidden": ".", "zero": "space"}`.
+    - `symbols`: what stands for "hidden", "flag", "zero", "mine", "safe" or "hole", as in `{"zero": "space"}`.
       A symbol is any token, "space" or "empty". `hidden="#"` is short for `symbols={"hidden": "#"}`.
     - `labels`: which edges of a grid are labels, not cells: "none", "top", "left" or "both".
     """
@@ -138,8 +138,10 @@ def _read_lines(lines: Iterator[Line], options: ReadOptions) -> Found:
         return _read_positions(chain(head, lines), replace(options, kind="position"))
     if graph_text.recognises(head, options):
         return graph_text.read(chain(head, lines), options)
-    if (own := notes.topology_in(head)) and not options.has_topology:  # The clues are checked on it.
+    if own := not options.has_topology and notes.topology_in(head):  # The clues are checked on it.
         options = replace(options, topology=own)
+    if (own or options.has_topology) and any(_has_a_hole(line.text) for line in head):
+        options = replace(options, symbols={"~": "hole"} | options.symbols)
     # Formats with a header come first, because their other lines may hold anything.
     for text in (metasweeper, rawvf, mine, links):
         if text.recognises(head):
@@ -148,6 +150,11 @@ def _read_lines(lines: Iterator[Line], options: ReadOptions) -> Found:
             return text.read(chain(head, lines), options)
     reader = mbf.read_hex if not options.symbols and mbf.recognises_hex(head) else grid.read
     return reader(chain(head, lines), options)
+
+
+def _has_a_hole(text: str) -> bool:
+    """A line of nothing but ~ may be a Markdown fence."""
+    return "~" in text and bool(text.strip().strip("~")) and not has_word(text) and not text.lstrip().startswith("#")
 
 
 def _read_positions(lines: Iterator[Line], options: ReadOptions) -> list[Any]:

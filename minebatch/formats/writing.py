@@ -81,11 +81,18 @@ def write(
     if not writer.keeps_start:
         _warn_of_lost_starts(boards, name)
     for is_lost, what, cure in [
-        (boards.topology != "square", "the topology", named(topology=boards.topology)),
+        (boards.topology != "square", "the topology", _naming(boards.geometry)),
         (boards.mine_chance is not None, "the independent placement", named(use_total=False)),
     ]:
         if is_lost and not writer.keeps_model:
             warn(f"the {name} format cannot hold {what}: pass {cure} to play; parquet, table and grid keep it")
+
+
+def _naming(geometry: Geometry) -> str:
+    """Give the options that put boards back on this topology."""
+    if not geometry.tiling:
+        return "the same Topology"
+    return named(topology=geometry.tiling) + f" and {named.holes}" * (geometry.real_cells < geometry.cells)
 
 
 def check_write(size: Geometry, count: int, path: Destination, format: str | None, force: bool) -> None:

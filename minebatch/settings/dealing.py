@@ -17,9 +17,10 @@ from minebatch.board.topology import Topology
 from minebatch.errors import InputError
 from minebatch.files import PathName
 from minebatch.settings import ranges
+from minebatch.settings.holes import with_holes
 from minebatch.settings.options import Number, Options, Several, Start, option
 from minebatch.settings.ranges import PRESETS, require_few
-from minebatch.settings.values import MAX_BOARDS, whole, with_holes
+from minebatch.settings.values import MAX_BOARDS, whole
 from minebatch.wording import named
 
 ONLY_DEALING = ("size", "mines", "density", "preset", "first_click", "placement")  # Given boards take none of these.

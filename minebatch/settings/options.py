@@ -31,7 +31,7 @@ Start = Cell | str
 Player = str | Strategy | Callable[[Any], tuple[int, int] | None]
 Symbols = Mapping[str, str | int] | Iterable[str]
 LABEL_PLACES = ("none", "top", "left", "both")
-SYMBOL_MEANINGS = ("hidden", "flag", "zero", "mine", "safe")
+SYMBOL_MEANINGS = ("hidden", "flag", "zero", "mine", "safe", "hole")
 FORMATS = ("parquet", "npy", "table", "grid", "mbf", "tatham", "pttacg", "json")  # that boards can be written in
 
 

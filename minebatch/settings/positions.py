@@ -15,8 +15,9 @@ from minebatch.kernel.basics import Int8s, Int64s
 from minebatch.machine import require_memory
 from minebatch.player.knowledge import NO_TOTAL
 from minebatch.player.ladder import require_cell_by_cell
+from minebatch.settings.holes import with_holes
 from minebatch.settings.ranges import PRESETS
-from minebatch.settings.values import choice, number, whole, with_holes
+from minebatch.settings.values import choice, number, whole
 from minebatch.wording import named
 
 

@@ -33,9 +33,10 @@ from minebatch.machine import require_memory
 from minebatch.player.rules.sets import Rules
 from minebatch.run.driver import BRIEF_SECONDS, Workers, driving
 from minebatch.settings.dealing import ONLY_DEALING, OneDealing
+from minebatch.settings.holes import with_holes
 from minebatch.settings.options import Number, Player, Reading, Start, option
 from minebatch.settings.playing import Playing, for_placement, one_play_settings
-from minebatch.settings.values import seed_of, start_of, topology_of, whole, with_holes
+from minebatch.settings.values import seed_of, start_of, topology_of, whole
 from minebatch.studies.chunks import Chunk, play_chunks, rough_seconds, warn_of_budget
 from minebatch.wording import named
 

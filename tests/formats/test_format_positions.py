@@ -44,3 +44,9 @@ def test_a_position_that_could_not_be_read_back_is_refused(tmp_path, view, total
 def test_a_second_board_under_a_mine_header_is_not_dropped(row, kind):
     with pytest.raises(ValueError, match="line 4 begins a second board"):
         parse(f"2x1x1\n{row}\n\n2x1x1\n{row}\n", kind)
+
+
+def test_a_total_right_below_the_grid_counts_where_it_could_be_no_row():
+    assert parse("1HHHH\nHHHHH\nHHHHH\n9").mines == 9
+    with pytest.raises(ValueError, match="could be a short row"):
+        parse("1HHHH\nHHHHH\nHHHHH\n3")

@@ -1,11 +1,13 @@
 """Boards of any topology are seen and kept: in text, in files of boards, in stored rows and in pictures."""
 
 import xml.etree.ElementTree as ElementTree
+from dataclasses import replace
 
 import gymnasium
 import numpy as np
 import pandas as pd
 import pytest
+from format_samples import parse
 
 import minebatch as mb
 from minebatch.display.board_picture import board_figure
@@ -44,6 +46,90 @@ def test_typed_text_may_have_large_clues_and_holes(tmp_path):
         r"0: / ~ \ H / H \ H / H \ ".rstrip(),
         r"1: \ H / H \10 / H \ H /",
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 H H\nH H ~",
+        "1 H H\n H H ~",
+        "1HH\nHH~",
+        "1,H,H\nH,H,~",
+        "2 3 2\n1 H H\nH H ~",
+        "  A B C\n1 1 H H\n2 H H ~",
+        "0: 1 H H\n1: H H ~",
+        "0: 1 H H,,\n1: H H ~,,",
+        "A,1,H,H\nB,H,H,~",
+        "```\n1 H H\nH H ~\n```",
+        "1 X X\nX X ~",
+    ],
+)
+@pytest.mark.parametrize("comment", ["# topology: hex", "# Topology = Hex.", "# topology: hex,,"])
+def test_a_typed_grid_with_a_hole_is_read_as_any_grid_is(text, comment):
+    found = parse(f"{comment}\n{text}", "position")
+    assert found.view.tolist() == [[1, -1, -1], [-1, -1, -3]]
+    assert found.topology == mb.Topology.of("hex", "3x2", [[0, 0, 0], [0, 0, 1]])
+
+
+def test_an_empty_cell_keeps_its_place_on_a_board_with_holes():
+    assert parse("# topology: cross\n,1,H\n1,H,~").view.tolist() == [[0, 1, -1], [1, -1, -3]]
+
+
+@pytest.mark.parametrize("label", ["", "{}: "])
+def test_stars_beside_flags_are_hidden_on_a_board_with_holes_too(label):
+    text = f"{label.format(0)}1 F *\n{label.format(1)}* * ~"
+    assert parse(text, topology="hex", labels="left" if label else None).view.tolist() == [[1, -2, -1], [-1, -1, -3]]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("# topology: hex\n,1,H,H\n,H,H,~", "empty cells"),
+        ("# topology: hex\n1HH\nHHH\n~~~", "could be a row"),
+        ("# topology: hex (even rows right)\nH H H\n1 1 H", "line 1 seems to name a topology"),
+        ("topology: hex\nH H H\n1 1 H", "line 1 seems to name a topology"),
+        ("1 H H\nH H ~", "hole=~"),
+        ("# topology: hex\n. * ~\n. . .\n\n~ * .\n. . .", "other holes"),
+    ],
+)
+def test_what_may_be_misread_on_other_boards_is_refused(text, cause):
+    with pytest.raises(ValueError, match=cause):
+        parse(text)
+
+
+def test_typed_layouts_may_have_holes_and_the_callers_topology_wins():
+    cut = mb.Topology.of("hex", "3x2", [[0, 0, 0], [0, 0, 1]])
+    for text in ". . *\n. . ~", "0 0 1\n0 0 ~", "0 1 *\n0 1 ~":
+        for found in parse(f"# topology: hex\n{text}"), parse(f"# topology: walls\n{text}", topology=cut):
+            assert found.topology == cut and np.argwhere(np.asarray(found)[0]).tolist() == [[0, 2]]
+    assert parse(". . *\n. . #", symbols="hole=#").topology.name == "square with holes"
+    with pytest.raises(ValueError, match="has a cell there"):
+        parse("~ . *\n. . ~", topology=cut)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["..\n.#", "0.0,0.0\n0.0,1.0", "False\tFalse\nFalse\tTrue", "0,0,\n0,1,\n,,",
+     "# 2x2 étoile\n# ---\n| . | . |\n| . | ~ |\n"],
+)  # fmt: skip
+def test_holes_as_people_save_them(tmp_path, text):
+    (tmp_path / "holes.txt").write_text(text, encoding="utf-8")
+    boards = mb.deal(holes=tmp_path / "holes.txt", mines=1, first_click="any")
+    assert boards.topology.holes.tolist() == [[False, False], [False, True]]
+
+
+@pytest.mark.parametrize(
+    "text", [".,,.\n,.,.", ".\t\t.\n.\t\t.", "10 10\n....\n...~", "0 . . ~\n1 . . .", "# o .\n. . .", "#REF!,0\n0,1"]
+)
+def test_holes_that_might_be_misread_are_refused(tmp_path, text):
+    (tmp_path / "holes.txt").write_text(text)
+    with pytest.raises(ValueError, match=r"cannot read line \d of --holes"):
+        mb.deal(holes=tmp_path / "holes.txt", mines=1, first_click="any")
+
+
+def test_a_format_without_room_for_holes_names_the_options_that_restore_them(tmp_path):
+    with pytest.warns(UserWarning, match="pass --topology triangle and --holes to play"):
+        mb.write(replace(mb.deal(topology=CUT, mines=2), starts=np.array([[-1, -1]])), tmp_path / "b.npy")
 
 
 def test_a_lost_row_is_refused_since_it_would_shift_the_hexagons_below(tmp_path):

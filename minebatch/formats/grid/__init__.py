@@ -43,7 +43,7 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
         raise InputError(f"{found}; give {known}, or name its cells with {named.symbols}")
     first = next(sections)
     if (options.kind or CellGrid(first.rows, options).kind()) == "layout":
-        return notes.applied_to(gather(_layouts(chain([first], sections), notes, options), options.board))
+        return notes.applied_to(gather(_layouts(chain([first], sections), notes, options), options.board), options)
     position = position_of(first, options)
     if second := next(sections, None):
         raise InputError(
@@ -60,17 +60,17 @@ def _layouts(sections: Iterator[Section], notes: Notes, options: ReadOptions) ->
 
 
 def position_of(section: Section, options: ReadOptions) -> Position:
-    view, total = CellGrid(section.rows, options).view(), section.total
+    view, total = (grid := CellGrid(section.rows, options)).view(), section.total
     if total and int(total.text) > view.size:
         raise InputError(f"line {total.number}: {total.text} mines do not fit in {view.size} cells; correct the line")
-    return Position(view, int(total.text) if total else None, options.topology)
+    return Position(view, int(total.text) if total else None, grid.topology())
 
 
 def layout_of(section: Section, options: ReadOptions) -> FoundLayout:
-    mines, total = CellGrid(section.rows, options).layout(), section.total
+    mines, total = (grid := CellGrid(section.rows, options)).layout(), section.total
     if total and int(total.text) != mines.sum():
         raise InputError(
             f"line {total.number} gives {total.text} mines, but the layout has {mines.sum()}; "
             f"correct one of them, give a position to solve, or name the cells with {named.symbols}"
         )
-    return FoundLayout(f"line {section.rows[0].line}", mines)
+    return FoundLayout(f"line {section.rows[0].line}", mines, topology=grid.topology())

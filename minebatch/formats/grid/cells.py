@@ -7,21 +7,32 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from minebatch.board.geometry import clues_of
-from minebatch.board.position import FLAGGED, HIDDEN
+from minebatch.board.geometry import Geometry, clues_of
+from minebatch.board.position import FLAGGED, HIDDEN, HOLE
+from minebatch.board.topology import Topology
 from minebatch.errors import InputError
 from minebatch.formats.batches import size_at
-from minebatch.formats.grid.splitting import KNOWN, UNKNOWN, TextRow, require_rectangle, symbol_for, unknown_symbol
+from minebatch.formats.grid.splitting import (
+    HOLE_SYMBOL,
+    KNOWN,
+    LARGE_CLUES,
+    UNKNOWN,
+    TextRow,
+    require_rectangle,
+    symbol_for,
+    unknown_symbol,
+)
 from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import RULING, quoted, undecorated
 from minebatch.wording import named
 
-CLUES = "012345678"
+CLUES = "012345678" + LARGE_CLUES
 MINES = "X*M"  # or, in a position, flags
 BLANKS = ".- "  # safe, hidden or an open zero; the space is an empty cell
 LAYOUT_ONLY = "E"
 POSITION_ONLY = "H?F"
 
+_CLUE_OF_CODE = np.array([max(CLUES.find(chr(code)), 0) for code in range(256)], np.int8)
 _EDGES: dict[str, tuple[Any, Any]] = {  # the index of each edge, and of the row or column next to it
     "first row": (np.s_[0], np.s_[1:2]),
     "last row": (np.s_[-1], np.s_[-2:-1]),
@@ -33,11 +44,11 @@ _EDGES: dict[str, tuple[Any, Any]] = {  # the index of each edge, and of the row
 class CellGrid:
     def __init__(self, rows: list[TextRow], options: ReadOptions) -> None:
         require_rectangle(rows, options)
-        size_at(f"line {rows[0].line}", len(rows[0].cells), len(rows))
+        self.size = size_at(f"line {rows[0].line}", len(rows[0].cells), len(rows))
         text = "".join([row.spelled(options) for row in rows])
         self.rows, self.options = rows, options
         self.codes = np.frombuffer(text.encode(), np.uint8).reshape(len(rows), -1)
-        self.used = {symbol for symbol in KNOWN if symbol in text}
+        self.used = {symbol for symbol in KNOWN + LARGE_CLUES if symbol in text}  # A hole bears on no reading.
         if UNKNOWN in text:
             raise unknown_symbol(*self._first(self.where(UNKNOWN)))
 
@@ -117,7 +128,17 @@ class CellGrid:
         if not self.rows[0].sized:
             self._check_padding(is_layout=False)
             self._account_for(unwritten, view < 0, sensible=unwritten != "hidden" or self._has_room(view))
+        view[self.where(HOLE_SYMBOL)] = HOLE
         return view
+
+    def topology(self) -> str | Topology:
+        """Give the topology that the grid is read on. A built-in one takes the grid's holes."""
+        own, holes = self.options.topology, self.where(HOLE_SYMBOL)
+        if isinstance(own, str):
+            return Topology.of(own, str(self.size), holes) if holes.any() else own
+        if (stray := holes & ~Geometry(self.size.width, self.size.height, own).holes).any():
+            raise InputError(f"{self.describe(stray)} is a hole, but '{own}' has a cell there")
+        return own
 
     def is_sensible(self) -> bool:
         # A layout that shows some clues shows them all, apart from zeros.
@@ -134,10 +155,10 @@ class CellGrid:
         return self.any(CLUES) and not self.only("01E" if "safe" in meanings else "01")
 
     def _wrong_clues(self) -> NDArray[np.bool_]:
-        return self.where(CLUES) & (self.codes - ord("0") != self.around(self.where(MINES)))
+        return self.where(CLUES) & (_CLUE_OF_CODE[self.codes] != self.around(self.where(MINES)))
 
     def _view(self) -> NDArray[np.int8]:
-        view = np.where(self.where(CLUES), self.codes - ord("0"), 0).astype(np.int8)
+        view = _CLUE_OF_CODE[self.codes]
         view[self.where(MINES + "F")] = FLAGGED
         view[self.where(self._hidden_symbols())] = HIDDEN
         return view
@@ -183,6 +204,8 @@ class CellGrid:
         spaced = [row for row in self.rows if " " in row.spacing] if unwritten else []
         if spaced and " " not in self.options.symbols and all(len(cell) == 1 for r in self.rows for cell in r.cells):
             shapes = {re.sub(r"\S", "x", row.spacing.rstrip()) for row in self.rows}
+            if self.options.tiling == "hex" and all(" " in shape.strip() for shape in shapes):
+                shapes = set(map(str.lstrip, shapes))  # People indent the rows of hexagons as they lie.
             uneven = len(shapes) > 1 or len(set(re.findall(" +", min(shapes).strip()))) > 1
             # An even margin is an indent, unless it could be zeros, which no unopened cell would touch.
             margins = (edge for edge in (0, -1) if all(row.spacing[edge:][:1] == " " for row in self.rows))

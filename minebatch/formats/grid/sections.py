@@ -179,7 +179,7 @@ def _take_titled(rows: list[TextRow], options: ReadOptions) -> Iterator[Section]
     del rows[:end]
     if len(part) > 1 and _is_total(part[-1], part[-2]) and (part[-1].after_blank or options.kind != "layout"):
         part[0].total = _only_total(lone := part.pop(), part[0].total)
-        if not lone.after_blank:
+        if not lone.after_blank and "9" not in lone.text:  # No row of squares has a 9.
             cure = "complete a row, or put a blank line above a total"
             part[-1].doubt = f"line {lone.line} could be a short row or the mine total; {cure}"
     for block in _blocks(part, only and options.board is not None, options):

@@ -11,10 +11,12 @@ from minebatch.formats.text import RULING, Line, counts_up, has_word, is_fence, 
 from minebatch.wording import named
 
 KNOWN = "012345678X*M.- EH?F"
-UNKNOWN = "~"
+LARGE_CLUES = "9abcdefghijklmnopqrstuvw"  # 9 to 32, each spelled as one character
+HOLE_SYMBOL, UNKNOWN = "~", "!"
 
 _SPELLINGS = {"": " ", "-1": "H", "-2": "F", "TRUE": "*", "FALSE": "E", "\\*": "*"} | {c: c for c in KNOWN}
-_MEANINGS = {"hidden": "H", "flag": "F", "zero": "0", "mine": "*", "safe": "E"}
+_MEANINGS = {"hidden": "H", "flag": "F", "zero": "0", "mine": "*", "safe": "E", "hole": HOLE_SYMBOL}
+_LARGE_SPELLINGS = {str(clue): symbol for clue, symbol in enumerate(LARGE_CLUES, 9)}
 _LONG_CELL = re.compile(r"-[12]|true|false|nan|-?[0-9]\.0{18}e\+00", re.I)
 
 
@@ -59,6 +61,8 @@ class TextRow:
 def symbol_for(cell: str, options: ReadOptions) -> str:
     plain = undecorated(cell)
     meaning = options.symbols.get(cell.upper()) or options.symbols.get(plain)
+    if not meaning and plain in _LARGE_SPELLINGS and options.has_large_clues:
+        return _LARGE_SPELLINGS[plain]
     return _MEANINGS[meaning] if meaning else _SPELLINGS.get(plain, UNKNOWN)
 
 
@@ -67,10 +71,11 @@ def doubted(rows: list[TextRow], doubt: str) -> list[TextRow]:
 
 
 def unknown_symbol(place: str, cell: str) -> InputError:
-    garbled = "" if cell.isascii() else ", or save the file as UTF-8 if that is not what it shows"
+    more = "" if cell.isascii() else ", or save the file as UTF-8 if that is not what it shows"
+    more += ", as in hole=~" * (cell == HOLE_SYMBOL)
     return InputError(
         f"{place}: {quoted(cell)} is an unknown symbol; a layout holds X * M . E and clues, a position 0-8 H ? F; "
-        f"say what it means with {named.symbols} or {named.hidden}{garbled}"
+        f"say what it means with {named.symbols} or {named.hidden}{more}"
     )
 
 
