@@ -58,7 +58,7 @@ class TableFile:
             stamp = {"minebatch_version": __version__, "written_at": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())}
             for row in rows:
                 by_key[table.key_of(row)].append(row)
-            dropped: set[int] = set()
+            dropped, moved = set[int](), dict[int, int]()
             for key, parts in by_key.items():
                 old = (self.stored(parts[0]) or parts)[0]
                 if table.uncertainty(parts[0]) <= table.uncertainty(old):
@@ -67,7 +67,9 @@ class TableFile:
                         place = self._places[key][row.get(table.part)] = places.pop(row.get(table.part), len(self.rows))
                         self.rows[place : place + 1] = [row | stamp | _kept_label(old)]
                     dropped.update(places.values())
-            kept = [place for place in range(len(self.rows)) if place not in dropped]
+                    # The parts of a key stand in the run's order, such as the commonest picture first.
+                    moved.update(zip(sorted(filled := self._places[key].values()), filled, strict=True))
+            kept = [moved.get(place, place) for place in range(len(self.rows)) if place not in dropped]
             stored = _arrow_table(table, [self.rows[place] for place in kept])
             stored = with_own_columns(stored, self._own, [place if place < before else None for place in kept])
             with replacing(self.path, is_alone=True) as scratch, scratch.open("wb") as file:

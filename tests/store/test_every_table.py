@@ -106,6 +106,16 @@ def test_an_impossible_count_is_refused_in_one_line(run, cli, kind, value, tmp_p
 
 
 @every_kind
+def test_a_row_is_the_same_in_a_sweep_as_alone(run):
+    """The combinations of a run share workspaces, dealers and memories, which must not carry anything across."""
+    parts = [f"--mines {mines} --topology {name}" for mines in (3, 4) for name in ("square", "torus")]
+    tables = [run(f"{flags} -o -") for flags in ["--mines 3 4 --topology square torus", *parts]]
+    whole, *alone = (pd.read_csv(io.StringIO(text)) for text in tables)
+    order = [name for name in ("mines", "topology", "picture", "rule") if name in whole]
+    same(whole.sort_values(order), pd.concat(alone).sort_values(order))
+
+
+@every_kind
 def test_a_resumed_run_ends_as_an_unbroken_one_and_plays_only_what_is_left(run, kind, monkeypatch):
     more = "-n 40000" if "-n" in KINDS[kind][0] else ""
     run(f"--mines 3 4 {more} -o whole.parquet")

@@ -233,3 +233,13 @@ def test_games_without_a_hard_round_give_an_empty_table_of_pictures(cli):
     table = mb.patterns(n=2, rules="saturation")
     assert table.empty and {"picture", "use_total"} <= set(table)
     assert cli("patterns --n 2 --rules zero --out - --json")[:2] == (0, "[]\n")
+
+
+def test_stored_pictures_stay_in_order_when_more_boards_are_played(tmp_path):
+    for n in (20, 300):
+        found = mb.patterns(rules="overlap", n=n, out=tmp_path / "t.parquet", resume=True)
+        stored = pd.read_parquet(tmp_path / "t.parquet")
+        assert stored["picture"].tolist() == found["picture"].tolist()
+        stored.assign(**{f"seen_by_{n}": stored["picture"]}).to_parquet(tmp_path / "t.parquet")
+    noted = stored.dropna(subset="seen_by_20")
+    assert len(noted) > 5 and noted["seen_by_20"].tolist() == noted["picture"].tolist()
