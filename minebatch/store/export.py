@@ -96,10 +96,10 @@ def read_export(path: Path) -> Frame:
         if path.suffix.lower() == ".jsonl":
             return pd.DataFrame([dict(json.loads(line)) for line in text.split("\n") if line.strip()])
         csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # A graph's definition is one long cell.
-        # A spreadsheet may have saved it with another separator, and with empty rows.
-        table = pd.read_csv(
-            io.StringIO(text), sep=None, engine="python", keep_default_na=False, na_values=[""], dtype=_NAMES
-        )
+        # A spreadsheet may have saved it with semicolons and decimal commas, and with empty rows.
+        decimal = "," if re.search(r";[0-9]+,[0-9]+;", text) else "."
+        missing: dict[str, Any] = {"keep_default_na": False, "na_values": [""]}
+        table = pd.read_csv(io.StringIO(text), sep=None, engine="python", decimal=decimal, dtype=_NAMES, **missing)
         table = table.dropna(how="all").reset_index(drop=True).fillna(dict.fromkeys(_NAMES, ""))
     except (ValueError, TypeError, csv.Error) as error:
         raise InputError(f"cannot read {path} as a table: {error}") from None

@@ -11,11 +11,12 @@ from pandas.api.types import is_float_dtype, is_numeric_dtype
 
 from minebatch.board.boards import NO_START
 from minebatch.board.geometry import MAX_SIDE
+from minebatch.board.topology import Topology
 from minebatch.errors import InputError
 from minebatch.files import expanded
 from minebatch.store.arrow import kind_of, read_table, require_known_version
 from minebatch.store.export import is_export, read_export
-from minebatch.store.table import GIVEN_PLACEMENT, KEY_COLUMNS, KEY_DEFAULTS, LABELS, Table, are_given, real_cells
+from minebatch.store.table import KEY_COLUMNS, KEY_DEFAULTS, LABELS, Table, are_given, real_cells
 from minebatch.wording import likely_meant, named
 
 SIDES = "plot:sides"  # a column for `Table.sides`. A row that has sides has no rules and no guess
@@ -70,9 +71,25 @@ def _checked(rows: pd.DataFrame, table: Table, source: str) -> pd.DataFrame:
     possible &= ~(rows[[name for name, kind in kinds.items() if kind is int and "start" not in name]] < 0).any(axis=1)
     if not (possible := possible & ~(rows["ci_low"] > rows["ci_high"]) if table.measure else possible).all():
         raise InputError(f"row {possible.argmin()} of {source} has an impossible start, size, count or interval")
+    if "topology_definition_a" in table.columns:
+        _share_holes(rows)
+    if "mines" in table.columns and (given := are_given(rows)).any():  # The key has those of the unplayed boards too.
+        played = rows["density"] * rows.apply(real_cells, axis=1)
+        rows["mines"] = rows["mines"].mask(given, played.round()).astype("int64")
     lacking = {name: kind() for name, kind in KEY_COLUMNS.items() if name not in table.columns}
     records: Any = rows.to_dict("records") if lacking else []
     return rows.assign(**lacking | {SIDES: table.sides(records) or ""})
+
+
+def _share_holes(rows: pd.DataFrame) -> None:
+    """Give the comparisons of two topologies the holes that both sides have, so that those do not count as cells."""
+    apart = rows[(rows["topology_definition"] == "") & (rows["topology_definition_a"] != "")]
+    for _, same in apart.groupby(["width", "height", "topology_definition_a"]):
+        row = same.iloc[0]
+        side = Topology.from_row({**row, "topology": "any", "topology_definition": row["topology_definition_a"]})
+        if side.holes.any():
+            shape = Topology.of("square", str(side.size), side.holes)
+            rows.loc[same.index, ["topology", "topology_definition"]] = "with holes", shape.definition
 
 
 def pooled_points(rows: pd.DataFrame, table: Table, y: str, x: str | None = None) -> pd.DataFrame:
@@ -91,18 +108,14 @@ def pooled_points(rows: pd.DataFrame, table: Table, y: str, x: str | None = None
     error = rows[f"{y}_error"].astype("float64") if y.endswith("_share") and f"{y}_error" in rows else np.nan
     low, high = (rows["ci_low"], rows["ci_high"]) if y == table.measure else (values - error, values + error)
     counts = {name: rows.get(name, 0) if "n" in table.columns else 0 for name in ("n", "over_budget", *table.counts)}
-    runs = rows[[*COMBINATION, "seed", "density"]].assign(**own, **counts, y=values, low=low, high=high)
-    if (given := are_given(runs)).any():
-        # Sets that were given one name still differ in density, or else in the results of one seed and length.
-        # Another seed alone gives no other boards.
-        is_renamed = given & ~runs["placement"].str.fullmatch(GIVEN_PLACEMENT)
-        runs = runs.assign(set_density=runs["density"].where(is_renamed, 0)).drop_duplicates()
-        combination.append("set_density")
-        sets = runs.groupby([*combination, "seed", "n"], observed=True).cumcount()
-        runs["seed"] = runs["seed"].mask(are_given(runs), sets)
-    # Two rows with one seed both start at board 0, so the shorter run is part of the longer.
-    runs = runs.assign(known=values.notna()).sort_values(["known", "n"], ascending=False, kind="stable")
-    runs = runs.drop_duplicates([*combination, "seed"])
+    runs = rows[[*COMBINATION, "density"]].assign(**own, **counts, y=values, low=low, high=high)
+    runs = runs.assign(known=values.notna(), sample=_samples(rows))
+    # Two rows of one sample both start at board 0, so the shorter run is part of the longer. The mines of given boards
+    # depend on how many were played, and sets of them that share a name make a point for each density.
+    runs = runs.sort_values(["known", "n"], ascending=False, kind="stable")
+    runs = runs[~runs.assign(mines=runs["mines"].mask(are_given(runs), 0)).duplicated([*combination, "sample"])]
+    runs["set_density"] = runs["density"].where(are_given(runs), 0.0)
+    combination.append("set_density")
     runs = runs[runs["known"] | ~runs.duplicated(combination)]
 
     groups = runs.groupby(combination, observed=True)
@@ -114,6 +127,23 @@ def pooled_points(rows: pd.DataFrame, table: Table, y: str, x: str | None = None
     records: Any = points.to_dict("records")
     real = [*map(LABELS["actual_density"], records)] if "mines" in table.columns else np.nan
     return points.assign(real_density=real, real_cells=[*map(real_cells, records)])
+
+
+def _samples(rows: pd.DataFrame) -> "pd.Series[str]":
+    """Name the boards that each row was played on. Another seed gives the caller's own boards no others."""
+    digests = rows["boards_digest"].map(str) if "boards_digest" in rows else ""
+    return rows["seed"].map(str).mask(are_given(rows), digests)
+
+
+def longest_runs(rows: pd.DataFrame, table: Table) -> pd.DataFrame:
+    """Give the rows of a table that has several for each key, less those of runs that a longer one includes."""
+    key = [
+        rows["mines"].mask(are_given(rows), 0),
+        _samples(rows),
+        *(rows[name] for name in table.key if name != "mines"),
+    ]
+    longest = rows[rows["n"] == rows.groupby(key)["n"].transform("max")]
+    return longest[longest.groupby([*key, table.part]).cumcount() == 0]
 
 
 def _pooled(seeds: pd.DataFrame, table: Table, y: str) -> tuple[float, float, float]:

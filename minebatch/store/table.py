@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT_VERSION = 4
-GIVEN_PLACEMENT = r"(given \w{4})\w{12}"  # The group is as much of the boards' digest as is shown.
 Frame: TypeAlias = "pd.DataFrame"  # for the files that must not load pandas
 Row = dict[str, Any]  # An unknown float is NaN, and any other unknown value is None.
 
@@ -78,7 +77,7 @@ def are_given(rows: Any) -> Any:
 
 
 def placement_name(placement: str) -> str:
-    return re.sub(f"^{GIVEN_PLACEMENT}$", r"\1", placement)
+    return re.sub(r"^(given \w{4})\w{12}$", r"\1", placement)
 
 
 def _actual_density(row: Row) -> float:
@@ -100,6 +99,7 @@ LABELS: dict[str, Callable[[Row], Any]] = {
     "size": "{width}x{height}".format_map,
     "rung": lambda row: _numbered(row["rules"]),
     "actual_density": _actual_density,
+    "boards_digest": lambda row: row["placement"].removeprefix("given ") if are_given(row) else None,
 }
 # Which minebatch wrote a row, and when. The time is text, since pandas could not sum a table that held times.
 STAMP = typed(str, "minebatch_version written_at")
@@ -108,7 +108,7 @@ _RELATED = """size width height mines density actual_density mine_chance placeme
 first_click start_row start_col seed rules rung rules_definition guess guess_version budget use_total"""
 _TYPES = KEY_COLUMNS | typed(str, "size rung") | typed(float, "density actual_density")
 SETTING_COLUMNS = {name: _TYPES[name] for name in _RELATED.split()}
-BOOKKEEPING = {"format_version": int} | STAMP | {"games_digest": str}
+BOOKKEEPING = {"format_version": int} | STAMP | typed(str, "games_digest boards_digest")
 COMMON_COLUMNS = SETTING_COLUMNS | BOOKKEEPING
 
 

@@ -20,7 +20,7 @@ from minebatch.files import PathName, expanded
 from minebatch.settings import ranges
 from minebatch.settings.dealing import ONLY_DEALING, Dealing
 from minebatch.settings.options import Number, Reading, Several, Start, option
-from minebatch.settings.values import MAX_BOARDS, number, whole
+from minebatch.settings.values import whole
 from minebatch.wording import named
 
 
@@ -47,8 +47,7 @@ class OwnBoards(Reading, Dealing, kw_only=True):
         only_topology = topologies[0] if len(topologies) == 1 else None  # A file's clues are checked on it.
         source = BoardSource(self.boards, labels=self.labels, symbols=self.symbols, topology=only_topology)
         batches = self._batches(source.given)
-        most = MAX_BOARDS if self.n is None else int(number(self.n, named.n))
-        first, count, mines, played_mines, layouts, starts, own_start = _survey(batches(), most)
+        first, count, mines, layouts, starts, own_start = _survey(batches())
         if self.start is None and own_start is None:
             raise InputError(f"not all of these boards carry a start cell; give {named.start}, such as center")
         self.n: Any = count if self.n is None else whole(self.n, f"{named.n}, for these boards,", 1, count)
@@ -59,7 +58,7 @@ class OwnBoards(Reading, Dealing, kw_only=True):
             for cell, seed in product(cells, seeds):
                 digest = hashlib.sha256(layouts + starts * (NO_START in cell)).hexdigest()[:16]
                 deal = GivenDeal(geometry, round(mean), "given", cell, seed, first.mine_chance, digest, batches)
-                deals[deal] = played_mines / self.n / geometry.real_cells
+                deals[deal] = mean / geometry.real_cells
                 ranges.require_few(each * len(deals))
         return deals
 
@@ -77,23 +76,20 @@ class _Survey(NamedTuple):
     first: Boards
     boards: int
     mines: int
-    played_mines: int  # on the first boards, which are to be played
     layouts: bytes  # a digest, as is the next
     starts: bytes
     start: Cell | None  # the cell that all the boards share, NO_START twice if they differ, or None if one has none
 
 
-def _survey(batches: Iterator[Boards], played: int) -> _Survey:
+def _survey(batches: Iterator[Boards]) -> _Survey:
     first, count, mines, layouts, starts, lacks, differ = None, 0, 0, hashlib.sha256(), hashlib.sha256(), False, False
-    played_mines = 0
     for batch in filter(len, batches):
         first = first or batch[:1]
         layouts.update(np.ascontiguousarray(batch.packed).data)
         starts.update(batch.starts.astype("<i2").tobytes())
-        played_mines += int((each := batch.mines)[: max(played - count, 0)].sum())
-        count, mines = count + len(batch), mines + int(each.sum())
+        count, mines = count + len(batch), mines + int(batch.mines.sum())
         lacks, differ = lacks or batch.starts.min() == NO_START, differ or batch.start != first.start
     if first is None:
         raise InputError(f"{named.boards} holds no layouts; give at least one")
     start = None if lacks else (NO_START, NO_START) if differ else first.start
-    return _Survey(first, count, mines, played_mines, layouts.digest(), starts.digest(), start)
+    return _Survey(first, count, mines, layouts.digest(), starts.digest(), start)

@@ -14,7 +14,7 @@ from minebatch.game.results import DIGESTED
 from minebatch.run.driver import Workers
 from minebatch.run.sweep import Sweep
 from minebatch.settings.playing import Job
-from minebatch.store.table import LABELS, Row
+from minebatch.store.table import LABELS, Row, are_given, real_cells
 from minebatch.studies.chunks import warn_of_budget
 from minebatch.studies.tally import Counted, Sums, Tally
 from minebatch.wording import named
@@ -84,6 +84,8 @@ class StoredTally(Tally):
             return Sums()
         sums, n = self.sums_of(rows), rows[0]["n"]
         sums["n"], sums["over_budget"] = n, rows[0]["over_budget"]
+        if are_given(rows[0]):
+            sums["mines"] = round(rows[0]["density"] * n * real_cells(rows[0]))
         (short, few), (long, many) = DIGESTED.items()
         if digests := re.fullmatch("([0-9a-f]{8}) ([0-9a-f]{8})", rows[0]["games_digest"] or ""):
             sums.update({short: int(digests[1], 16), long: int(digests[2], 16)})
@@ -103,12 +105,19 @@ class StoredTally(Tally):
 
     def rows(self) -> list[Row]:
         self._rows = self._rows or [
-            settings | {"n": sums["n"], "over_budget": sums["over_budget"], "games_digest": digest_of(sums)} | row
+            settings | _shared_results(settings, sums) | row
             for settings, sums in zip(self.settings, self.sums, strict=True)
             if sums["n"]
             for row in self.results_of(settings, sums)
         ]
         return self._rows
+
+
+def _shared_results(settings: Row, sums: Sums) -> Row:
+    row: Row = {"n": sums["n"], "over_budget": sums["over_budget"], "games_digest": digest_of(sums)}
+    if are_given(settings):  # A run may stop short of the last boards, which may have other mines.
+        row["density"] = sums["mines"] / sums["n"] / real_cells(settings)
+    return row
 
 
 class _Replay(Tally):

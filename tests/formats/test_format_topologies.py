@@ -201,6 +201,8 @@ def test_plots_know_of_holes():
     run = {"holes": HOLES, "first_click": "safe", "start": ["corner", "center"], "mines": [2, 3], "n": 20}
     for table, y in (mb.simulate(**run), "win_rate"), (mb.compare("hex", "square", **run), "win_rate_a"):
         assert mb.threshold(table, y=y, start="corner")[["start_row", "start_col"]].to_numpy().tolist() == [[0, 1]]
+        (line,) = mb.plot(table, start="corner", x="density", y=y).axes[0].lines
+        assert line.get_xdata() == pytest.approx([2 / 31, 3 / 31])
     sizes = [mb.simulate(**board, mines=3, n=20, start=(1, 1)) for board in ({"holes": HOLES}, {"size": "4x4"})]
     lines = mb.plot(pd.concat(sizes), x="size").axes[0].lines
     assert sorted(cells for line in lines for cells in line.get_xdata()) == [16, 31]

@@ -64,8 +64,9 @@ def test_a_table_reads_well_and_comes_in_every_format(run, kind, tmp_path):
     for other in [*texts, pd.DataFrame(lines), pd.DataFrame(json.loads(run(f"{sweep} --json -o -")))]:
         assert list(other) == list(table) and sorted(other[result]) == sorted(table[result])
     assert {path.name for path in tmp_path.glob("[!.]*")} == {"t.parquet", "t.csv", "t.jsonl"}
-    for name in ("t.csv", "t.jsonl"):
-        assert mb.plot(name, density=0.17).axes
+    texts[0].to_csv("semicolons.csv", sep=";", decimal=",", index=False)
+    for source in ("t.csv", "t.jsonl", "semicolons.csv", texts[0]):
+        assert mb.plot(source, density=0.17).axes
 
     before = (tmp_path / "t.csv").read_bytes()
     assert "--force" in run("--mines 4 -o t.csv", 2) and "not Parquet" in run("--mines 4 -o t.csv --resume", 2)

@@ -1,7 +1,9 @@
 """Sweeps over the caller's own boards."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -126,5 +128,19 @@ def test_sets_with_one_name_are_neither_dropped_nor_counted_twice():
     (line,) = mb.plot(table).axes[0].lines
     assert line.get_ydata().tolist() == table["win_rate"].tolist()
     assert 0.04 < mb.threshold(table, level=0.75)["density"][0] < 0.08
-    alike = [mb.simulate(boards=np.asarray(mb.deal("9x9", 10, n=300, seed=seed)), start=(4, 4)) for seed in (1, 2, 2)]
-    assert "600 boards" in mb.plot(pd.concat(alike).assign(placement="ours")).subfigs[0].get_supxlabel()
+    dealt = [mb.deal("9x9", 10, n=n, seed=seed) for n, seed in [(300, 1), (200, 2), (200, 2)]]
+    alike = pd.concat(mb.simulate(boards=boards, rules="local") for boards in dealt).assign(placement="ours")
+    assert mb.plot(alike).subfigs[0].get_supxlabel().startswith("500 boards")
+
+
+@pytest.mark.parametrize("study", [mb.simulate, mb.census, partial(mb.compare, "overlap", "zero")])
+def test_a_run_that_stops_short_is_labelled_and_drawn_by_the_boards_that_it_played(study, tmp_path):
+    layouts = np.concatenate([mb.deal("9x9", mines, n=600) for mines in (5, 25)])
+    run = {"boards": layouts, "start": "center", "out": tmp_path / "t.parquet", "resume": True}
+    short = study(**run, **({"n": 100} if study is mb.census else {"ci": 0.1}))
+    assert short["density"].tolist() == pytest.approx([5 / 81] * len(short))
+    assert re.search(r"\b5\b", mb.plot(short).subfigs[0].get_suptitle())
+    whole = study(**run)
+    assert whole["density"].tolist() == pytest.approx([15 / 81] * len(whole))
+    joined, alone = (mb.plot(table).subfigs[0] for table in (pd.concat([short, whole]), whole))
+    assert (joined.get_suptitle(), joined.get_supxlabel()) == (alone.get_suptitle(), alone.get_supxlabel())

@@ -149,7 +149,8 @@ def _chart(rows: pd.DataFrame, x: str) -> Chart:
     # Sizes make a curve if their areas differ and the mines or the density stay fixed. So the presets make points.
     sizes = worded["size"].nunique()
     held = not followers(worded, ["size"], varying(worded, ["load"]))
-    ordered = sizes > 1 and rows["real_cells"].nunique() == sizes
+    shapes = len(worded.groupby(["size", "real_cells"], observed=True))  # Holes may give a size several areas.
+    ordered = 1 < sizes == shapes == rows["real_cells"].nunique()
     return _arranged("curves" if held and ordered else "points", x, worded)
 
 

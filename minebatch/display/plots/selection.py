@@ -16,8 +16,6 @@ from minebatch.settings.values import MAX_SEED, cell_of, is_cell, number, whole
 from minebatch.store.points import SIDES
 from minebatch.wording import likely_meant
 
-_BOARD = ["width", "height", "topology", "topology_definition"]
-
 
 def select_rows(rows: pd.DataFrame, wanted: Mapping[str, object]) -> pd.DataFrame:
     """Keep the rows that have, for each setting that is not None, one of the values wanted."""
@@ -73,12 +71,9 @@ def _played_with(rows: pd.DataFrame, value: Any) -> "pd.Series[bool]":
 def _starts_at(rows: pd.DataFrame, value: Any) -> "pd.Series[bool]":
     if isinstance(value, str) and value == "all":
         return in_start_map(rows)
-    # The centre is a different cell on each size, and among other holes. A comparison's sides have the same holes.
-    side = "_a" * ("topology_a" in rows)
-    boards = rows[["width", "height", f"topology{side}", f"topology_definition{side}"]].set_axis(_BOARD, axis=1)
-    cells = pd.Series("", rows.index)
-    for _, same in boards.groupby(_BOARD):
-        row = same.iloc[0]
+    cells = pd.Series("", rows.index)  # The centre is a different cell on each size, and among other holes.
+    for _, same in rows.groupby(["width", "height", "topology_definition"]):
+        row: Any = {**same.iloc[0], "topology": "any"}
         topology = Topology.from_row(row) if row["topology_definition"] else "square"
         cells[same.index] = "{},{}".format(*cell_of(value, Geometry(row["width"], row["height"], topology), "start"))
     return cell_names(rows) == cells

@@ -75,7 +75,7 @@ def _patterns(asked: PatternsOptions) -> Shown:
     """
     results, top = _pictures(asked)
     count = f"{len(results.rows):,} pictures" + f", stored in {results.path}" * bool(results.rows and results.path)
-    return Shown(results.exact_frame, lambda: pictures_text(results.rows[:top]), count)
+    return Shown(results.exact_frame, lambda: pictures_text(results.rows, top), count)
 
 
 def _pictures(asked: PatternsOptions) -> tuple[Results, int]:

@@ -107,7 +107,7 @@ def _terms(row: Row) -> list[str]:
 
 
 def _sums_of(played: Played, boards: range) -> Sums:
-    sums: Sums = Sums({name: played.totals[0][name] for name in ("n", "over_budget", *DIGESTED)})
+    sums: Sums = Sums({name: played.totals[0][name] for name in ("n", "mines", "over_budget", *DIGESTED)})
     if played.rounds is None:  # The run was halted.
         return sums
     for name in COUNTED:
@@ -122,10 +122,10 @@ def _sums_of(played: Played, boards: range) -> Sums:
     return sums
 
 
-def pictures_text(rows: list[Row]) -> str:
-    """Give the pictures in the form of a file of patterns, each with a comment that says how common it is."""
+def pictures_text(rows: list[Row], top: int) -> str:
+    """Give the first pictures in the form of a file of patterns, each with a comment that says how common it is."""
     varying, blocks = [name for name in Key._fields if len({row[name] for row in rows}) > 1], []
-    for place, row in enumerate(rows, 1):
+    for place, row in enumerate(rows[:top], 1):
         about = f"{row['per_board']:.3g} a board, by {row['rule']}"
         about += f", the built-in {row['name']}" if row["name"] else ""
         about += "".join(f", {name} {row[name]}" for name in varying)

@@ -11,7 +11,7 @@ from matplotlib.patches import Rectangle
 from minebatch.display.diagram import LOOKS, MINE, SAFE, UNDECIDED
 from minebatch.display.plots.canvas import Canvas, add_grid, add_legend, set_title
 from minebatch.display.plots.drawing import PALETTE, PLAIN, RUNG_COLOURS, SHAPES, font_size, preferred, printable
-from minebatch.display.plots.naming import size_names
+from minebatch.display.plots.naming import cell_names, size_names
 from minebatch.errors import InputError
 from minebatch.player.rules.pattern import Pattern
 from minebatch.store.table import KEY_COLUMNS, MODEL_DEFAULTS, distinct_names, placement_name, topology_names
@@ -28,7 +28,8 @@ def _groups(rows: pd.DataFrame, along: list[str]) -> list[tuple[str, pd.DataFram
     rows = rows.assign(placement=rows["placement"].map(placement_name))
     settings = [name for name in KEY_COLUMNS if name not in along]
     implied = ["width", "height", "mines", "rules", "rules_definition", "topology_definition"]
-    implied += ["start_row", "start_col"] * (rows["size"].nunique() > 1)
+    has_one_start = cell_names(rows).groupby(rows["size"]).nunique().max() == 1
+    implied += ["start_row", "start_col"] * bool(has_one_start)
     implied += ["budget"] * bool(rows.groupby("named")["budget"].nunique().max() == 1)
     varying = [name for name in settings if name not in implied and rows[name].nunique() > 1]
     model = {name: usual for name, usual in MODEL_DEFAULTS.items() if name in settings}

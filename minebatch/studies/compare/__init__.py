@@ -98,7 +98,8 @@ class Comparison(StoredTally):
             sides = play_chunks(pair, halt)
             (a, over_a), (b, over_b) = ((side.records[0]["won"], side.records[0]["over_budget"]) for side in sides)
             games = {"wins_a": a, "wins_b": b, "only_a": a & ~b, "only_b": b & ~a, "over_budget": over_a | over_b}
-            sums = {"n": len(boards)} | {name: int(which.sum()) for name, which in games.items()}
+            sums = {"n": len(boards), "mines": sides[0].totals[0]["mines"]}
+            sums |= {name: int(which.sum()) for name, which in games.items()}
             sums |= {name: 3 * sides[0].totals[0][name] + sides[1].totals[0][name] for name in DIGESTED}
             return Counted([sums], sum(side.seconds for side in sides))
 

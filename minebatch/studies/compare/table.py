@@ -33,7 +33,7 @@ class Comparisons(Table):
     columns = _SETTINGS | _SIDES | BOOKKEEPING | _COUNTS
     columns |= typed(float, "win_rate_a win_rate_b difference ci_low ci_high")
     optional: dict[str, Any] = dict.fromkeys([*_OF_A_MODEL, *STAMP, "games_digest"])
-    optional |= {"topology_definition_a": "", "topology_definition_b": ""}
+    optional |= {f"{name}_definition_{side}": "" for name in ("rules", "topology") for side in "ab"}
     measure, interval = "difference", "95% paired (Bonett–Price) intervals"
     counts, drawn = ("only_a", "only_b", "n", "wins_a", "wins_b"), ("difference", "ci_low", "ci_high")
 

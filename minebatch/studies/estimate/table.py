@@ -12,14 +12,15 @@ from minebatch.player.rules.sets import Rules
 from minebatch.store.table import COMMON_COLUMNS, Row, Table, typed
 from minebatch.wording import named
 
+_DEALT = {name: kind for name, kind in COMMON_COLUMNS.items() if name != "boards_digest"}
 _RATES = typed(float, "log10_win_rate log10_ci_low log10_ci_high win_rate ci_low ci_high")
 
 
 class Estimates(Table):
     kind, noun, mark, needs_log_axis = "estimates", "a table of estimates", "log10_win_rate", True
-    columns = COMMON_COLUMNS | typed(int, "method_version over_budget boards replicas") | typed(str, "note method")
+    columns = _DEALT | typed(int, "method_version over_budget boards replicas") | typed(str, "note method")
     columns |= {"spread": float} | _RATES
-    optional = Table.optional | dict.fromkeys([*_RATES, "spread"], math.nan) | {"method_version": 1}
+    optional = Table.optional | dict.fromkeys([*_RATES, "spread"], math.nan) | {"method_version": 1, "note": ""}
 
     def uncertainty(self, row: Row) -> float:
         width = 0.0 if row["method"] == "impossible" else row["log10_ci_high"] - row["log10_win_rate"]

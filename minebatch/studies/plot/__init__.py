@@ -101,7 +101,7 @@ def _draw(asked: PlotOptions) -> "Figure":
     from minebatch.display.plots.charts import column_chart, find_charts, own_column
     from minebatch.display.plots.drawing import preferred
     from minebatch.display.plots.figure import draw_charts
-    from minebatch.store.points import pooled_points
+    from minebatch.store.points import longest_runs, pooled_points
 
     path = output_path(asked.out, named.out, PICTURE_ENDINGS, asked.force)
     dpi = preferred("savefig.dpi", _PRINT_DPI) if asked.dpi is None else whole(asked.dpi, named.dpi, 10, 1200)
@@ -109,7 +109,7 @@ def _draw(asked: PlotOptions) -> "Figure":
     texts = [None if text is None else str(text) for text in (asked.title, asked.caption, asked.xlabel, asked.ylabel)]
     canvas = Canvas(asked.ax, None if asked.figsize is None else _inches(asked.figsize), asked.log, *texts)
     if not table.measure:
-        table.figure(rows, x, y, canvas)
+        table.figure(longest_runs(rows, table), x, y, canvas)
     else:
         if (y := y or table.measure) == table.measure and canvas.ylabel is None:
             canvas.ylabel = table.measure_name(rows)

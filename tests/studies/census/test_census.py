@@ -243,3 +243,9 @@ def test_stored_pictures_stay_in_order_when_more_boards_are_played(tmp_path):
         stored.assign(**{f"seen_by_{n}": stored["picture"]}).to_parquet(tmp_path / "t.parquet")
     noted = stored.dropna(subset="seen_by_20")
     assert len(noted) > 5 and noted["seen_by_20"].tolist() == noted["picture"].tolist()
+
+
+def test_what_is_shown_of_a_sweep_says_which_combination_it_is(cli):
+    table = mb.census(["9x9", "8x8"], mines=10, start=["center", "corner"], n=20)
+    assert len({axes.get_title() for axes in mb.plot(table).axes}) == 4
+    assert "width 30" in cli("patterns --preset beginner expert -n 20 --top 1")[1]
