@@ -30,8 +30,9 @@ from minebatch.formats.options import ReadOptions
 from minebatch.formats.text import Line, quoted, run_length
 
 _CODES = {str(clue): clue for clue in range(MAX_NEIGHBOURS + 1)} | {"~": HOLE}
-_CODES |= {"H": HIDDEN, "?": HIDDEN, "X": FLAGGED}
-_FOREIGN = re.compile(r"[Ff*]|[,;|]\s*[^\s,;|]")  # A spreadsheet may add separators after the last cell.
+_CODES |= {"H": HIDDEN, "?": HIDDEN, "X": FLAGGED, "F": FLAGGED}
+_ABOVE_ROWS = re.compile(r"\s*#\s+(0[\s0-9,;]*$|neighbours)")  # the columns' labels, or a graph
+_PARTED = re.compile(r"[,;|]\s*[^\s,;|]")  # A spreadsheet may add separators after the last cell.
 _COMMENT = re.compile(r"\s*#\s*(topology|neighbours)\s*[:=]\s*(.*?)\s*", re.I)
 _LABEL = re.compile(r"\s*[0-9]+:")
 
@@ -54,14 +55,15 @@ def _is_row(line: Line) -> bool:
 
 
 def recognises(lines: list[Line], options: ReadOptions) -> bool:
-    """Take rows as minebatch writes them. The symbols and separators that it never uses are for grid/ to judge."""
+    """Take rows as minebatch writes them. Those that people type are for grid/, where X may be hidden."""
     is_named = any("#" in line.text and _COMMENT.fullmatch(line.text) for line in lines)
     if options.symbols or (options.topology in ("square", "torus") and not is_named):
         return False
     if not (rows := [line.text for line in lines if _is_row(line)]):
         return is_named and len(lines[-1].text) > 2**16  # The neighbours of a large graph fill the head by themselves.
-    are_ours = all(_LABEL.match(row) and not _FOREIGN.search(row) for row in rows)
-    return are_ours and {*_cells(rows[0])} <= _CODES.keys()
+    is_labelled = all(map(_LABEL.match, rows)) and any(_ABOVE_ROWS.match(line.text) for line in lines)
+    are_ours = is_labelled or all("/" in row and "\\" in row for row in rows)
+    return are_ours and not any(map(_PARTED.search, rows))
 
 
 def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:

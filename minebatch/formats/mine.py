@@ -39,7 +39,8 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
     number, found = next((number, found) for number, text in lines if (found := _HEADER.fullmatch(text)))
     size, total = size_at(f"line {number}", int(found[1]), int(found[2])), Line(number, found[3])
     gaps = "" if " " in options.symbols else None
-    below = (line for line in lines if line.text.strip(gaps) and not is_fence(line.text))
+    filled = (line for line in lines if line.text.strip(gaps))
+    below = (line for line in filled if not is_fence(line.text) or line.text.lstrip()[0] in options.symbols)
     section = Section(sized(list(rows_of(islice(below, size.height), options)), size, number, options), total)
     rest = list(below)
     for second in (line.number for line in rest if "x" in line.text and _HEADER.fullmatch(line.text)):

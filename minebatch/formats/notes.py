@@ -28,7 +28,7 @@ NOTE = re.compile(
     )[\s",;]*""",
     re.I | re.X,
 )
-_ABOUT_TOPOLOGY = re.compile(r'[\s"#]*topology\s*[:=]', re.I)
+_ABOUT_TOPOLOGY = re.compile(rf'^[\s"#]*topology\s*[:=]|topology\W+({"|".join(TOPOLOGIES[1:])})', re.I)
 
 
 def above(boards: Boards) -> list[bytes]:
@@ -49,7 +49,7 @@ def after_all(boards: Boards) -> bytes:
 def topology_in(lines: list[Line]) -> str | None:
     """Give the topology that the first such note names. To ignore a near miss would give answers for squares."""
     for number, text in lines:
-        if _ABOUT_TOPOLOGY.match(text):
+        if _ABOUT_TOPOLOGY.search(text):
             if note := NOTE.fullmatch(text):
                 return _built_in(note["topology"].lower())
             cure = f"write just '# topology: NAME', or pass {named.topology}"

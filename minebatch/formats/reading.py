@@ -30,7 +30,7 @@ from minebatch.formats import (
     replays,
 )
 from minebatch.formats.options import ReadOptions
-from minebatch.formats.text import MAX_TEXT_BYTES, Line, first_lines, has_word, lines_of, quoted
+from minebatch.formats.text import MAX_TEXT_BYTES, Line, first_lines, is_remark, lines_of, quoted
 from minebatch.machine import require_memory
 from minebatch.settings.options import Symbols
 
@@ -39,6 +39,7 @@ _ARRAYS = (npy.MAGIC, parquet.MAGIC)  # how the files begin that are not bound b
 _BLOCK = 1 << 20
 _GROWTH = 3  # the peak memory of reading, as a multiple of the file's size
 _NEXT_POSITION = re.compile(r"# position \d+ of a batch")  # as `write` marks them
+_TILDE_FENCE = re.compile(r"\s*~{3,}\s*([a-z]{3,})?\s*")
 _One = TypeVar("_One", bound=Boards | Position)
 Found = Boards | Position | list[Position]
 _NO_BOARDS = {
@@ -140,8 +141,8 @@ def _read_lines(lines: Iterator[Line], options: ReadOptions) -> Found:
         return graph_text.read(chain(head, lines), options)
     if own := not options.has_topology and notes.topology_in(head):  # The clues are checked on it.
         options = replace(options, topology=own)
-    if (own or options.has_topology) and any(_has_a_hole(line.text) for line in head):
-        options = replace(options, symbols={"~": "hole"} | options.symbols)
+    if (own or options.has_topology) and "~" not in options.symbols and any(map(_may_hold_a_hole, head)):
+        options, head = replace(options, symbols=options.symbols | {"~": "hole"}), _with_plain_fences(head)
     # Formats with a header come first, because their other lines may hold anything.
     for text in (metasweeper, rawvf, mine, links):
         if text.recognises(head):
@@ -152,9 +153,19 @@ def _read_lines(lines: Iterator[Line], options: ReadOptions) -> Found:
     return reader(chain(head, lines), options)
 
 
-def _has_a_hole(text: str) -> bool:
-    """A line of nothing but ~ may be a Markdown fence."""
-    return "~" in text and bool(text.strip().strip("~")) and not has_word(text) and not text.lstrip().startswith("#")
+def _may_hold_a_hole(line: Line) -> bool:
+    return "~" in line.text and not _TILDE_FENCE.fullmatch(line.text) and not line.text.lstrip().startswith("#")
+
+
+def _with_plain_fences(lines: list[Line]) -> list[Line]:
+    """Write a pair of ~~~ round the whole grid as ```, since those Markdown fences would now be rows of holes."""
+    rows = [line for line in lines if _TILDE_FENCE.fullmatch(line.text) or not is_remark(line.text)]
+    if len(rows) < 3 or not all(_TILDE_FENCE.fullmatch(line.text) for line in (rows[0], rows[-1])):
+        return lines
+    if re.fullmatch(rf"[^\s,;|]{{{len(rows[0].text.strip())}}}", rows[1].text.strip()):
+        cure = "write a fence as ```, or part the cells by spaces"
+        raise InputError(f"line {rows[0].number} could be a fence or a row of holes; {cure}")
+    return [Line(line.number, "```") if line in (rows[0], rows[-1]) else line for line in lines]
 
 
 def _read_positions(lines: Iterator[Line], options: ReadOptions) -> list[Any]:

@@ -38,7 +38,7 @@ CASES = [
     ]),
     ("2\n1H\nHH", "", "line 1 could be the size or the mine total", [("# mines: 2\n1H\nHH", "1H/HH")]),
     ("1HH\nHHH\n2", "", "line 3 could be a short row", [("1HH\nHHH\n\n2", "1HH/HHH")]),
-    ("2 3 2\nH H H\nH H H", "", "line 1 could be a row, or the size.*--labels none", [
+    ("2 3 2\nH H H\nH H H", "", "line 1 could be a row or a size header.*--labels none", [
         ({"labels": "none"}, "232/HHH/HHH"), ("3x2x2\nH H H\nH H H", "HHH/HHH"),
     ]),
     ("1,H,H\n2,H,H\n3,H,H", "", "first column could be labels.*--labels left", [

@@ -58,7 +58,10 @@ def test_typed_text_may_have_large_clues_and_holes(tmp_path):
         "2 3 2\n1 H H\nH H ~",
         "  A B C\n1 1 H H\n2 H H ~",
         "0: 1 H H\n1: H H ~",
-        "0: 1 H H,,\n1: H H ~,,",
+        "#  0 1 2,,\n0: 1 H H,,\n1: H H ~,,",
+        "0: 1 X X\n1: X X ~",
+        "~~~\n1 H H\nH H ~\n~~~",
+        "row1,1,H,H\nrow2,H,H,~",
         "A,1,H,H\nB,H,H,~",
         "```\n1 H H\nH H ~\n```",
         "1 X X\nX X ~",
@@ -69,6 +72,21 @@ def test_a_typed_grid_with_a_hole_is_read_as_any_grid_is(text, comment):
     found = parse(f"{comment}\n{text}", "position")
     assert found.view.tolist() == [[1, -1, -1], [-1, -1, -3]]
     assert found.topology == mb.Topology.of("hex", "3x2", [[0, 0, 0], [0, 0, 1]])
+
+
+@pytest.mark.parametrize(
+    ("text", "view"),
+    [
+        ("# topology: hex\nH\n1\n~", [[-1], [1], [-3]]),
+        ("# topology: hex\n4x2x1\n~~~H\n01HH", [[-3, -3, -3, -1], [0, 1, -1, -1]]),
+        ("# topology: triangle\n0: / 1 \\ F /\n1: \\ H / H \\", [[1, -2], [-1, -1]]),
+        ("# topology: knight\n0: 0 1\n1: 0 H\n2: H H", [[0, 1], [0, -1], [-1, -1]]),
+        ("2 2\nH,H\nH,1", [[-1, -1], [-1, 1]]),
+        ("0 | 0\n1 | 1\n2 | H\n3 | H\n4 | H", [[0], [1], [-1], [-1], [-1]]),
+    ],
+)
+def test_no_row_is_lost_to_a_fence_or_a_label(text, view):
+    assert parse(text).view.tolist() == view
 
 
 def test_an_empty_cell_keeps_its_place_on_a_board_with_holes():
@@ -88,7 +106,14 @@ def test_stars_beside_flags_are_hidden_on_a_board_with_holes_too(label):
         ("# topology: hex\n1HH\nHHH\n~~~", "could be a row"),
         ("# topology: hex (even rows right)\nH H H\n1 1 H", "line 1 seems to name a topology"),
         ("topology: hex\nH H H\n1 1 H", "line 1 seems to name a topology"),
-        ("1 H H\nH H ~", "hole=~"),
+        ("1 H H\nH H ~", "'hole=~'"),
+        ("# topology hex\nH H H\n1 1 H", "line 1 seems to name a topology"),
+        ("# topology: square\n# topology: hex\nH H H\n1 1 H", "line 2 gives a second topology"),
+        ("# topology: hex\n 0 1 H\n0 1 H\n H H H", "not indented as hexagons"),
+        ("# topology: hex\n1 H H\n H H H\n  H H H", "not indented as hexagons"),
+        ("# topology: hex\n~~~\n1HH\nHH~\n~~~", "a fence or a row of holes"),
+        ("3x3\nHHH\nH4H\nHHH", "a row or a size header"),
+        ("3 3 2\n0 1 2\nH H H\nH 2 H\nH H H", "header"),
         ("# topology: hex\n. * ~\n. . .\n\n~ * .\n. . .", "other holes"),
     ],
 )
@@ -140,8 +165,10 @@ def test_a_lost_row_is_refused_since_it_would_shift_the_hexagons_below(tmp_path)
 
 
 def test_boards_of_two_topologies_in_one_file_are_refused(tmp_path):
-    (tmp_path / "two.txt").write_text("\n".join(f"# topology: {name}\n0: X 1\n1: 1 0\n" for name in ("hex", "cross")))
-    with pytest.raises(ValueError, match="line 5 gives a second topology"):
+    (tmp_path / "two.txt").write_text(
+        "\n".join(f"# topology: {name}\n# 0 1\n0: X 1\n1: 1 0\n" for name in ("hex", "cross"))
+    )
+    with pytest.raises(ValueError, match="line 6 gives a second topology"):
         mb.read(tmp_path / "two.txt")
 
 

@@ -50,6 +50,8 @@ def read(lines: Iterator[Line], options: ReadOptions) -> Boards | Position:
             f"line {second.rows[0].line} begins a second grid, but a file holds one position; split the file, "
             f"remove the line above if the two are one board or, if that line is cells, name them with {named.symbols}"
         )
+    if len({note.text for note in notes.found["topology"]}) > 1 and not options.has_topology:
+        raise InputError(f"line {notes.found['topology'][-1].number} gives a second topology; keep one")
     return position
 
 

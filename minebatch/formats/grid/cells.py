@@ -134,11 +134,23 @@ class CellGrid:
     def topology(self) -> str | Topology:
         """Give the topology that the grid is read on. A built-in one takes the grid's holes."""
         own, holes = self.options.topology, self.where(HOLE_SYMBOL)
+        if self.options.tiling == "hex" and " " not in self.options.symbols:
+            self._check_indents()
         if isinstance(own, str):
             return Topology.of(own, str(self.size), holes) if holes.any() else own
         if (stray := holes & ~Geometry(self.size.width, self.size.height, own).holes).any():
             raise InputError(f"{self.describe(stray)} is a hole, but '{own}' has a cell there")
         return own
+
+    def _check_indents(self) -> None:
+        """Hexagons that are drawn with other rows to the right than ours have other neighbours."""
+        starts = [len(row.spacing) - len(row.spacing.lstrip()) for row in self.rows]
+        ends = [start + len(row.cells[0]) for start, row in zip(starts, self.rows, strict=True)]
+        for edge in starts, ends:  # Cells of several characters may be aligned at either end.
+            if edge[2:] == edge[:-2] and edge[0] == min(edge):
+                return
+        cure = "indent just the odd rows, counted from 0, or none"
+        raise InputError(f"the rows from line {self.rows[0].line} are not indented as hexagons lie here; {cure}")
 
     def is_sensible(self) -> bool:
         # A layout that shows some clues shows them all, apart from zeros.
@@ -205,7 +217,7 @@ class CellGrid:
         if spaced and " " not in self.options.symbols and all(len(cell) == 1 for r in self.rows for cell in r.cells):
             shapes = {re.sub(r"\S", "x", row.spacing.rstrip()) for row in self.rows}
             if self.options.tiling == "hex" and all(" " in shape.strip() for shape in shapes):
-                shapes = set(map(str.lstrip, shapes))  # People indent the rows of hexagons as they lie.
+                shapes = set(map(str.lstrip, shapes))  # `_check_indents` judges those of hexagons.
             uneven = len(shapes) > 1 or len(set(re.findall(" +", min(shapes).strip()))) > 1
             # An even margin is an indent, unless it could be zeros, which no unopened cell would touch.
             margins = (edge for edge in (0, -1) if all(row.spacing[edge:][:1] == " " for row in self.rows))

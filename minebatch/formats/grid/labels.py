@@ -106,6 +106,9 @@ def _most_labels(rows: list[TextRow]) -> tuple[list[str], list[str], list[TextRo
     """Give all that could be top labels and left labels, at the edges of the filled cells, and the rows within them."""
     first, last, begin, end = _filled(rows)
     top, left = list(rows[first].cells[begin:end]), [row.cells[begin] for row in rows[first:last]]
+    is_numbered = left[0].isdigit() and left[-1] not in _CORNER_CLUES and (len(top) == 2 or top[1:2] == ["0"])
+    if counts_up(left) and top[1:] and (is_numbered or left[0].endswith(":")):
+        return [], left, [row.cut(begin + 1) for row in rows[first:last]]  # The corner begins the row labels.
     # A digit in the corner more likely begins the column labels, unless the first column cannot be clues either.
     if counts_up(top[1:]) and counts_up(left[1:]) and not (top[0].isdigit() and left[-1] in _CORNER_CLUES):
         return top[1:], left[1:], [row.cut(begin + 1, end) for row in rows[first + 1 : last]]

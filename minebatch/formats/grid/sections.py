@@ -13,7 +13,7 @@ from minebatch.formats.grid.cells import makes_sense
 from minebatch.formats.grid.labels import heads_a_table, lacks_corner, without_labels
 from minebatch.formats.grid.splitting import TextRow, ragged, require_known
 from minebatch.formats.options import ReadOptions
-from minebatch.formats.text import NUMBER, Line
+from minebatch.formats.text import NUMBER, Line, counts_up
 from minebatch.wording import named
 
 _ROWS_COLS = re.compile(rf"{NUMBER}[\s,;]+{NUMBER}[\s,;]*")
@@ -132,16 +132,19 @@ def _begins_with_header(rows: list[TextRow], options: ReadOptions) -> bool:
         return fits or not heads_a_table(rows[:3])
     if body[0].joined != head[0].joined and (fits or body[0].joined or _WIDTH_HEIGHT.fullmatch(head[0].text)):
         return True
+    if head[0].spacing and re.search("[,;]", body[0].text) and not counts_up(head[0].cells):
+        return True  # Rows have one separator throughout.
     if options.labels is not None or (body[0].barred and heads_a_table(rows[:3])):
         return False
     if not fits or len(body) < height:
         return lines == 1 and width == len(body[0].cells) == 2 and height > 3
-    if len(body) > height:
+    if len(body) > height and not (len(body) == height + 1 and counts_up(body[0].cells) and width > 2):
         followed = lines == 1 and _ROWS_COLS.fullmatch(body[height].text) is not None
         return followed and (len(body[height].cells) != width or _is_end(rows[-1]) or not makes_sense(rows, options))
-    if (as_cells := makes_sense(rows, options)) and _SIZE_AND_TOTAL.fullmatch(rows[0].text):
+    is_checked = options.kind == "layout" and _ROWS_COLS.fullmatch(rows[0].text)  # Both clues had to be right.
+    if (as_cells := makes_sense(rows, options)) and lines == 1 and not is_checked:
         rows[0].doubt = (
-            f"line {rows[0].line} could be a row, or the size and the mine total; "
+            f"line {rows[0].line} could be a row or a size header; "
             f"pass {named(labels='none')} for a row, or write the header as WIDTHxHEIGHTxMINES"
         )
     return not as_cells

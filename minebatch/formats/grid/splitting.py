@@ -72,7 +72,7 @@ def doubted(rows: list[TextRow], doubt: str) -> list[TextRow]:
 
 def unknown_symbol(place: str, cell: str) -> InputError:
     more = "" if cell.isascii() else ", or save the file as UTF-8 if that is not what it shows"
-    more += ", as in hole=~" * (cell == HOLE_SYMBOL)
+    more += ", as in 'hole=~'" * (cell == HOLE_SYMBOL)
     return InputError(
         f"{place}: {quoted(cell)} is an unknown symbol; a layout holds X * M . E and clues, a position 0-8 H ? F; "
         f"say what it means with {named.symbols} or {named.hidden}{more}"
