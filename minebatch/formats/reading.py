@@ -106,10 +106,11 @@ def read(
 
 
 def _on_topology(found: _One, options: ReadOptions) -> _One:
-    if chosen_topology(found.topology, options.topology if options.has_topology else None) == found.topology:
+    topology = chosen_topology(found.topology, options.topology if options.has_topology else None)
+    if topology == found.topology:
         return found
     lost: dict[str, Any] = {"grade": None} if isinstance(found, Boards) else {}  # A grade holds on one topology.
-    return replace(found, topology=options.topology, **lost)
+    return replace(found, topology=topology, **lost)
 
 
 def _read_bytes(data: bytes, suffix: str, options: ReadOptions) -> Found:

@@ -215,9 +215,11 @@ def test_an_environment_masks_holes_and_wastes_a_first_click_on_one():
     assert view[1, 1] == 0 and env.observation_space.contains(view) and env.render().ndim == 3
 
 
-def test_holes_stay_when_another_topology_is_named():
+def test_holes_stay_when_another_topology_is_named(tmp_path):
     boards, names = mb.deal(topology=CUT, mines=4, first_click="safe", n=200), ["hex", "square"]
     cut = [mb.Topology.of(name, "7x5", HOLES) for name in names]
+    mb.write(boards, tmp_path / "boards.parquet")
+    assert mb.read(tmp_path / "boards.parquet", topology="hex").topology == cut[0]
     wins = [mb.play(boards, topology=topology)["won"].sum() for topology in cut]
     assert mb.simulate(boards=boards, topology=names)["wins"].tolist() == wins
     for run in {"boards": boards}, {"holes": HOLES, "mines": 4, "first_click": "safe", "n": 200, "start": boards.start}:
