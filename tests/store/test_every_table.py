@@ -59,7 +59,8 @@ def test_a_table_reads_well_and_comes_in_every_format(run, kind, tmp_path):
 
     run(f"{sweep} -o t.csv"), run(f"{sweep} -o t.jsonl")
     lines = [json.loads(line) for line in (tmp_path / "t.jsonl").read_text().splitlines()]
-    texts = [pd.read_csv(source) for source in ("t.csv", io.StringIO(run(f"{sweep} -o -")))]
+    sources = "t.csv", io.StringIO(run(f"{sweep} -o -"))
+    texts = [pd.read_csv(source, float_precision="round_trip") for source in sources]
     result = KINDS[kind][2]
     for other in [*texts, pd.DataFrame(lines), pd.DataFrame(json.loads(run(f"{sweep} --json -o -")))]:
         assert list(other) == list(table) and sorted(other[result]) == sorted(table[result])
