@@ -1,3 +1,4 @@
+import gc
 import shlex
 
 import pytest
@@ -10,6 +11,12 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Python would search all that numba and pandas have loaded for garbage, over and over."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, product
 
 import numpy as np
@@ -14,6 +14,11 @@ def around(shape, cell, reach=1, wraps=False):
     """Here and below, `wraps` may instead be a graph: the set of each cell's neighbours, with no entry for a hole."""
     if isinstance(wraps, dict):
         return wraps[cell] if reach == 1 else set().union(*(wraps[near] for near in wraps[cell])) - {cell}
+    return set(_around_on_grid(tuple(shape), cell, reach, wraps))
+
+
+@lru_cache(maxsize=2**14)
+def _around_on_grid(shape, cell, reach, wraps):
     cells = set(product(range(cell[0] - reach, cell[0] + reach + 1), range(cell[1] - reach, cell[1] + reach + 1)))
     on_board = {(row % shape[0], col % shape[1]) for row, col in cells}
     return (on_board if wraps else on_board & cells) - {cell}

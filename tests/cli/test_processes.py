@@ -12,6 +12,8 @@ from samples import COMMAND, KILLED, ROOT, WINDOWS, run_python, sums, wait_for
 import minebatch as mb
 
 ENDLESS = ["--preset", "expert", "--engine", "clue", "--n", "1e12", "--out", "s.parquet", "--records", "r", "--quiet"]
+# The command, but for storing first after one second. Only the test of a kill waits for the usual interval.
+STORES_SOON = "from minebatch import process; from minebatch.run import sweep; sweep._STORE_SECONDS = 1; process.run()"
 # Dies with a chosen file half written. It stores often, so as to get there soon.
 DIES_WRITING = """
 import os, sys
@@ -73,11 +75,12 @@ def press_ctrl_c(process):
     ids=["killed", "Ctrl-C", "terminated"],
 )
 def test_a_run_that_is_stopped_resumes(tmp_path, stop, status):
-    with subprocess.Popen([*COMMAND, *ENDLESS], cwd=tmp_path, stderr=subprocess.PIPE, **OWN_CONSOLE) as process:
+    command = COMMAND if status == KILLED else [sys.executable, "-c", STORES_SOON]
+    with subprocess.Popen([*command, *ENDLESS], cwd=tmp_path, stderr=subprocess.PIPE, **OWN_CONSOLE) as process:
         try:
             wait_for((tmp_path / "s.parquet").exists)
             stored = pd.read_parquet(tmp_path / "s.parquet")["n"][0]
-            time.sleep(0.5)
+            time.sleep(0.3)
             stop(process)
             assert process.wait(30) == status
         finally:

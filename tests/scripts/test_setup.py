@@ -26,4 +26,4 @@ def test_setup_gives_pip_to_a_venv_that_lacks_it_and_keeps_the_rest(tmp_path):
     python.chmod(0o755)
     subprocess.run(["sh", tmp_path / "scripts/setup"], check=True, env={"PATH": os.environ["PATH"]})
     assert python.read_text() == PYTHON
-    assert (tmp_path / "asked").read_text().split() == ["pip", "ensurepip", "pip"]
+    assert (tmp_path / "asked").read_text().split() == ["pip", "ensurepip", "pip", "compileall"]
