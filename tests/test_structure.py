@@ -24,6 +24,7 @@ LAYERS = {
 import_all()
 
 
+@cache
 def nodes_of(path, with_types=True):
     """Without `_repr_html_`: a notebook asks the object, which can only pass that on to display/."""
     tree = ast.parse(path.read_text(encoding="utf-8"))
@@ -31,7 +32,7 @@ def nodes_of(path, with_types=True):
         is_for_types = isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"
         if getattr(node, "name", "") == "_repr_html_" or (is_for_types and not with_types):
             node.body = []
-    return ast.walk(tree)
+    return list(ast.walk(tree))
 
 
 @cache

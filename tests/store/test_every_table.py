@@ -10,6 +10,7 @@ from pandas.testing import assert_frame_equal, assert_index_equal
 from samples import ROOT
 
 import minebatch as mb
+from minebatch.store.points import read_rows
 from minebatch.store.table import FORMAT_VERSION
 from minebatch.studies import all_tables, stored
 
@@ -66,8 +67,10 @@ def test_a_table_reads_well_and_comes_in_every_format(run, kind, tmp_path):
         assert sorted(other[result]) == pytest.approx(sorted(table[result]), rel=1e-14)
     assert {path.name for path in tmp_path.glob("[!.]*")} == {"t.parquet", "t.csv", "t.jsonl"}
     texts[0].to_csv("semicolons.csv", sep=";", decimal=",", index=False)
-    for source in ("t.csv", "t.jsonl", "semicolons.csv", texts[0]):
-        assert mb.plot(source, density=0.17).axes
+    assert mb.plot("t.csv", density=0.17).axes
+    for source in ("t.jsonl", "semicolons.csv", texts[0]):
+        found, rows = read_rows(source, all_tables())
+        assert found.kind == kind and sorted(rows[result]) == pytest.approx(sorted(table[result]))
 
     before = (tmp_path / "t.csv").read_bytes()
     assert "--force" in run("--mines 4 -o t.csv", 2) and "not Parquet" in run("--mines 4 -o t.csv --resume", 2)

@@ -96,7 +96,8 @@ def find_charts(rows: pd.DataFrame, x: str | None) -> list[Chart]:
     charts = [] if mapped.all() else _lines_and_points(rows, mapped, x)
     if mapped.any():
         charts.append(_arranged("maps", "start", name_settings(rows[mapped])))
-    _require_few(sum(len(chart.panels) for chart in charts), MOST_PANELS, "panels", name_settings(rows))
+    if (panels := sum(len(chart.panels) for chart in charts)) > MOST_PANELS:  # Naming all the rows is slow.
+        _require_few(panels, MOST_PANELS, "panels", name_settings(rows))
     return charts
 
 
@@ -106,6 +107,10 @@ def _lines_and_points(rows: pd.DataFrame, mapped: "pd.Series[bool]", x: str | No
     rows = rows[starts.isin(starts[~mapped])] if x != "start" else rows[~mapped]
     worded, waiting = name_settings(rows), ~mapped[rows.index]
 
+    def part(which: "pd.Series[bool]") -> pd.DataFrame:
+        """Some of the rows may need other words than all of them do."""
+        return worded if which.all() else name_settings(rows[which])
+
     charts = []
     if x is None:
         for along, held in (("density", ["size"]), ("size", ["density"]), ("size", ["mines"])):
@@ -113,12 +118,12 @@ def _lines_and_points(rows: pd.DataFrame, mapped: "pd.Series[bool]", x: str | No
             length = worded.groupby(lines, observed=True)["n"].transform("size")
             sweep = _beside(worded, waiting, lines) & (length >= SHORTEST_SWEEP)
             if sweep.any():
-                charts.append(_chart(rows[sweep], _load_axis(rows[sweep]) if along == "density" else along))
+                charts.append(_chart(part(sweep), _load_axis(rows[sweep]) if along == "density" else along))
                 waiting &= ~sweep
     if waiting.any():
-        x = x or _most_varied(name_settings(rows[waiting]))
+        x = x or _most_varied(part(waiting))
         lines = [setting for setting in SETTINGS if setting != X_SETTINGS[x]]
-        charts.append(_chart(rows[_beside(worded, waiting, lines)], x))
+        charts.append(_chart(part(_beside(worded, waiting, lines)), x))
     return charts
 
 
@@ -142,15 +147,14 @@ def _load_axis(rows: pd.DataFrame) -> str:
     return "density" if typed.mean() > 0.5 or naming.size_names(rows).nunique() > 1 or has_no_count else "mines"
 
 
-def _chart(rows: pd.DataFrame, x: str) -> Chart:
-    worded = name_settings(rows)
+def _chart(worded: pd.DataFrame, x: str) -> Chart:
     if x != "size":
         return _arranged("curves" if X_SETTINGS[x] == "load" else "points", x, worded)
     # Sizes make a curve if their areas differ and the mines or the density stay fixed. So the presets make points.
     sizes = worded["size"].nunique()
     held = not followers(worded, ["size"], varying(worded, ["load"]))
     shapes = len(worded.groupby(["size", "real_cells"], observed=True))  # Holes may give a size several areas.
-    ordered = 1 < sizes == shapes == rows["real_cells"].nunique()
+    ordered = 1 < sizes == shapes == worded["real_cells"].nunique()
     return _arranged("curves" if held and ordered else "points", x, worded)
 
 
