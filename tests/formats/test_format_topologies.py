@@ -113,7 +113,7 @@ def test_stars_beside_flags_are_hidden_on_a_board_with_holes_too(label):
         ("# topology: hex\n1 H H\n H H H\n  H H H", "not indented as hexagons"),
         ("# topology: hex\n~~~\n1HH\nHH~\n~~~", "a fence or a row of holes"),
         ("3x3\nHHH\nH4H\nHHH", "a row or a size header"),
-        ("3 3 2\n0 1 2\nH H H\nH 2 H\nH H H", "header"),
+        ("3 3 2\n0 1 2\nH H H\nH 2 H\nH H H", "line 5 is a row more than the header"),
         ("# topology: hex\n. * ~\n. . .\n\n~ * .\n. . .", "other holes"),
     ],
 )

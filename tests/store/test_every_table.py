@@ -60,14 +60,15 @@ def test_a_table_reads_well_and_comes_in_every_format(run, kind, tmp_path):
 
     run(f"{sweep} -o t.csv"), run(f"{sweep} -o t.jsonl")
     lines = [json.loads(line) for line in (tmp_path / "t.jsonl").read_text().splitlines()]
-    texts = [pd.read_csv(source) for source in ("t.csv", io.StringIO(run(f"{sweep} -o -")))]
     result = KINDS[kind][2]
+    exactly = {result: float}  # Older pandas may read a number's last digit wrongly.
+    texts = [pd.read_csv(source, converters=exactly) for source in ("t.csv", io.StringIO(run(f"{sweep} -o -")))]
     for other in [*texts, pd.DataFrame(lines), pd.DataFrame(json.loads(run(f"{sweep} --json -o -")))]:
-        assert list(other) == list(table)  # Older pandas may read a number's last digit wrongly.
-        assert sorted(other[result]) == pytest.approx(sorted(table[result]), rel=1e-14)
+        assert list(other) == list(table) and sorted(other[result]) == sorted(table[result])
     assert {path.name for path in tmp_path.glob("[!.]*")} == {"t.parquet", "t.csv", "t.jsonl"}
     texts[0].to_csv("semicolons.csv", sep=";", decimal=",", index=False)
-    assert mb.plot("t.csv", density=0.17).axes
+    for name in ("t.csv", "t.jsonl"):
+        assert mb.plot(name, density=0.17).axes
     for source in ("t.jsonl", "semicolons.csv", texts[0]):
         found, rows = read_rows(source, all_tables())
         assert found.kind == kind and sorted(rows[result]) == pytest.approx(sorted(table[result]))
