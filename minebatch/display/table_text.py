@@ -11,8 +11,8 @@ from minebatch.store.table import (
     Table,
     are_given,
     distinct_names,
+    mean_mines,
     placement_name,
-    real_cells,
     topology_names,
 )
 from minebatch.wording import harmless
@@ -67,7 +67,6 @@ def percent_digits(row: Row) -> int:
 
 
 def _mines(row: Row) -> str:
-    """Given boards show the mean of those that were played."""
     if are_given(row):
-        return f"{round(row['density'] * real_cells(row), 1):.10g}"
+        return f"{round(mean_mines(row), 1):.10g}"
     return f"{'~' * (row['placement'] == 'independent')}{row['mines']}"

@@ -140,7 +140,8 @@ def _read_lines(lines: Iterator[Line], options: ReadOptions) -> Found:
         return _read_positions(chain(head, lines), replace(options, kind="position"))
     if graph_text.recognises(head, options):
         return graph_text.read(chain(head, lines), options)
-    if own := not options.has_topology and notes.topology_in(head):  # The clues are checked on it.
+    own = None if options.has_topology else notes.topology_in(head)
+    if own:  # The clues are checked on it.
         options = replace(options, topology=own)
     if (own or options.has_topology) and "~" not in options.symbols and any(map(_may_hold_a_hole, head)):
         options, head = replace(options, symbols=options.symbols | {"~": "hole"}), _with_plain_fences(head)

@@ -16,7 +16,7 @@ from minebatch.errors import InputError
 from minebatch.files import expanded
 from minebatch.store.arrow import kind_of, read_table, require_known_version
 from minebatch.store.export import is_export, read_export
-from minebatch.store.table import KEY_COLUMNS, KEY_DEFAULTS, LABELS, Table, are_given, real_cells
+from minebatch.store.table import KEY_COLUMNS, KEY_DEFAULTS, LABELS, Table, are_given, mean_mines, real_cells
 from minebatch.wording import likely_meant, named
 
 SIDES = "plot:sides"  # a column for `Table.sides`. A row that has sides has no rules and no guess
@@ -73,9 +73,8 @@ def _checked(rows: pd.DataFrame, table: Table, source: str) -> pd.DataFrame:
         raise InputError(f"row {possible.argmin()} of {source} has an impossible start, size, count or interval")
     if "topology_definition_a" in table.columns:
         _share_holes(rows)
-    if "mines" in table.columns and (given := are_given(rows)).any():  # The key has those of the unplayed boards too.
-        played = rows["density"] * rows.apply(real_cells, axis=1)
-        rows["mines"] = rows["mines"].mask(given, played.round()).astype("int64")
+    if "mines" in table.columns and (given := are_given(rows)).any():
+        rows["mines"] = rows["mines"].mask(given, rows.apply(mean_mines, axis=1).round()).astype("int64")
     lacking = {name: kind() for name, kind in KEY_COLUMNS.items() if name not in table.columns}
     records: Any = rows.to_dict("records") if lacking else []
     return rows.assign(**lacking | {SIDES: table.sides(records) or ""})

@@ -76,6 +76,11 @@ def are_given(rows: Any) -> Any:
     return rows["first_click"] == "given"
 
 
+def mean_mines(row: Any) -> float:
+    """Give the mean mines of the given boards that a row played. Its column `mines` counts the unplayed ones too."""
+    return float(row["density"] * real_cells(row))
+
+
 def placement_name(placement: str) -> str:
     return re.sub(r"^(given \w{4})\w{12}$", r"\1", placement)
 

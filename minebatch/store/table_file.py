@@ -68,7 +68,8 @@ class TableFile:
                         self.rows[place : place + 1] = [row | stamp | _kept_label(old)]
                     dropped.update(places.values())
                     # The parts of a key stand in the run's order, such as the commonest picture first.
-                    moved.update(zip(sorted(filled := self._places[key].values()), filled, strict=True))
+                    filled = self._places[key].values()
+                    moved.update(zip(sorted(filled), filled, strict=True))
             kept = [moved.get(place, place) for place in range(len(self.rows)) if place not in dropped]
             stored = _arrow_table(table, [self.rows[place] for place in kept])
             stored = with_own_columns(stored, self._own, [place if place < before else None for place in kept])

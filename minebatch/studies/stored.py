@@ -14,7 +14,7 @@ from minebatch.game.results import DIGESTED
 from minebatch.run.driver import Workers
 from minebatch.run.sweep import Sweep
 from minebatch.settings.playing import Job
-from minebatch.store.table import LABELS, Row, are_given, real_cells
+from minebatch.store.table import LABELS, Row, are_given, mean_mines, real_cells
 from minebatch.studies.chunks import warn_of_budget
 from minebatch.studies.tally import Counted, Sums, Tally
 from minebatch.wording import named
@@ -85,7 +85,7 @@ class StoredTally(Tally):
         sums, n = self.sums_of(rows), rows[0]["n"]
         sums["n"], sums["over_budget"] = n, rows[0]["over_budget"]
         if are_given(rows[0]):
-            sums["mines"] = round(rows[0]["density"] * n * real_cells(rows[0]))
+            sums["mines"] = round(n * mean_mines(rows[0]))
         (short, few), (long, many) = DIGESTED.items()
         if digests := re.fullmatch("([0-9a-f]{8}) ([0-9a-f]{8})", rows[0]["games_digest"] or ""):
             sums.update({short: int(digests[1], 16), long: int(digests[2], 16)})

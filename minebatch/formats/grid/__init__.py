@@ -62,14 +62,16 @@ def _layouts(sections: Iterator[Section], notes: Notes, options: ReadOptions) ->
 
 
 def position_of(section: Section, options: ReadOptions) -> Position:
-    view, total = (grid := CellGrid(section.rows, options)).view(), section.total
+    grid = CellGrid(section.rows, options)
+    view, total = grid.view(), section.total
     if total and int(total.text) > view.size:
         raise InputError(f"line {total.number}: {total.text} mines do not fit in {view.size} cells; correct the line")
     return Position(view, int(total.text) if total else None, grid.topology())
 
 
 def layout_of(section: Section, options: ReadOptions) -> FoundLayout:
-    mines, total = (grid := CellGrid(section.rows, options)).layout(), section.total
+    grid = CellGrid(section.rows, options)
+    mines, total = grid.layout(), section.total
     if total and int(total.text) != mines.sum():
         raise InputError(
             f"line {total.number} gives {total.text} mines, but the layout has {mines.sum()}; "

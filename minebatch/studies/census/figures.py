@@ -32,8 +32,8 @@ def _groups(rows: pd.DataFrame, along: list[str]) -> list[tuple[str, pd.DataFram
     implied += ["start_row", "start_col"] * bool(has_one_start)
     implied += ["budget"] * bool(rows.groupby("named")["budget"].nunique().max() == 1)
     varying = [name for name in settings if name not in implied and rows[name].nunique() > 1]
-    model = {name: usual for name, usual in MODEL_DEFAULTS.items() if name in settings}
-    varying += [name for name, usual in model.items() if name not in varying and (rows[name] != usual).any()]
+    unusual = [name for name, usual in MODEL_DEFAULTS.items() if (rows[name] != usual).any()]
+    varying += [name for name in unusual if name in settings and name not in varying]
     groups = []
     for _, some in rows.groupby(settings, sort=False):
         row = some.iloc[0]
